@@ -1,0 +1,90 @@
+"""The one type between seeing and judging: what lay on the table at one moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+EMPTY = ""
+
+# hidden: under a hand, or out of view. unknown: like nothing that was taught. ambiguous: like several things.
+Doubt = Literal["hidden", "unknown", "ambiguous"]
+
+
+@dataclass(frozen=True)
+class Sight:
+    """One square or pad slot. A candidate is a label with any facing ("south-tank N", "block-live") or EMPTY."""
+
+    candidates: tuple[str, ...] = (EMPTY,)  # likeliest first; none when hidden or unknown
+    doubt: Doubt | None = None
+
+    @property
+    def sure(self) -> str | None:
+        """What is there, or None when unsure."""
+        return None if self.doubt else self.candidates[0]
+
+
+NOTHING = Sight()
+HIDDEN = Sight((), "hidden")
+UNKNOWN = Sight((), "unknown")
+
+
+@dataclass(frozen=True)
+class PadReading:
+    centre: str | None  # the file of slot 3; None when hidden or not found
+    slots: tuple[Sight, ...]  # five, west to east; a facing means nothing here
+
+
+@dataclass(frozen=True)
+class DieReading:
+    face: int | None  # 0-5; None while it is hidden, tumbling, cocked or away
+    throws: int  # how many throws have come to rest since watching began; a nudge adds none
+
+
+@dataclass(frozen=True)
+class Reading:
+    t: float  # the camera's clock, in seconds
+    squares: Mapping[str, Sight]  # by name ("c2"); a square that is left out is surely empty
+    pads: Mapping[str, PadReading] = field(default_factory=dict)  # by edge ("south"); none if the table has none
+    die: DieReading | None = None  # None when no tray is watched
+    clear: bool = True  # no hand is over the grid
+
+    @property
+    def tiles(self) -> dict[str, str]:
+        return {square: sight.sure for square, sight in self.squares.items() if sight.sure}
+
+    @property
+    def unsure(self) -> list[str]:
+        return [square for square, sight in self.squares.items() if sight.doubt]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "t": self.t,
+            "squares": {square: _sight_to_json(sight) for square, sight in self.squares.items()},
+            "pads": {
+                edge: {"centre": pad.centre, "slots": [_sight_to_json(slot) for slot in pad.slots]}
+                for edge, pad in self.pads.items()
+            },
+            "die": self.die and {"face": self.die.face, "throws": self.die.throws},
+            "clear": self.clear,
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(
+            data["t"],
+            {square: _sight_from_json(sight) for square, sight in data["squares"].items()},
+            {
+                edge: PadReading(pad["centre"], tuple(_sight_from_json(slot) for slot in pad["slots"]))
+                for edge, pad in data["pads"].items()
+            },
+            data["die"] and DieReading(data["die"]["face"], data["die"]["throws"]),
+            data["clear"],
+        )
+
+
+def _sight_to_json(sight: Sight) -> str | dict[str, Any]:
+    return {"doubt": sight.doubt, "candidates": list(sight.candidates)} if sight.sure is None else sight.sure
+
+
+def _sight_from_json(data: str | Mapping[str, Any]) -> Sight:
+    return Sight((data,)) if isinstance(data, str) else Sight(tuple(data["candidates"]), data["doubt"])
