@@ -1,0 +1,58 @@
+"""What every camera offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol, Self
+
+import cv2
+from numpy.typing import NDArray
+
+Picture = NDArray[Any]  # height x width x 3 bytes, BGR
+
+
+class Frame(NamedTuple):
+    t: float  # seconds on the camera's clock
+    picture: Picture | None  # None while a live camera is unplugged
+
+
+class Camera(ABC):
+    live: bool
+    problem: str | None = None  # why there is no picture just now, with the cure
+
+    @property
+    def locked(self) -> Sequence[str]:
+        """Which of focus, exposure and white balance are held."""
+        return ()
+
+    @abstractmethod
+    def frames(self) -> Iterator[Frame]: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Feed(Protocol):
+    """One connection to a live camera. Opening and reading raise BadInput when it is not there."""
+
+    locked: list[str]
+
+    def read(self) -> Picture:
+        """Wait for the next picture."""
+
+    def close(self) -> None: ...
+
+
+def open_capture(source: str | int, backend: int, parameters: Sequence[int] = ()) -> cv2.VideoCapture:
+    """Open without OpenCV's warnings; the caller explains a failure."""
+    level = cv2.utils.logging.getLogLevel()
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    try:
+        return cv2.VideoCapture(source, backend, list(parameters))
+    finally:
+        cv2.utils.logging.setLogLevel(level)
