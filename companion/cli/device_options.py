@@ -1,0 +1,75 @@
+"""The flags that choose a settings file and override it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import platformdirs
+import typer
+
+from calibration.errors import BadInput
+from companion.cli.options import APP_NAME
+
+if TYPE_CHECKING:
+    from companion.settings import Settings
+
+_PANEL = "Settings"
+
+SettingsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--settings",
+        envvar="ISLAND_SETTINGS",
+        help="A settings file. Default: the one that `island settings` shows.",
+        rich_help_panel=_PANEL,
+    ),
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="Override any setting, such as `leds.brightness=0.2`. May be repeated.",
+        rich_help_panel=_PANEL,
+    ),
+]
+LedsOption = Annotated[
+    str | None,
+    typer.Option("--leds", metavar="DRIVER", help="none, ws281x, spi, pico or wled:HOST.", rich_help_panel=_PANEL),
+]
+ButtonsOption = Annotated[
+    str | None, typer.Option("--buttons", metavar="DRIVER", help="none, gpio or pico.", rich_help_panel=_PANEL)
+]
+
+
+def default_settings() -> Path:
+    return platformdirs.user_config_path(APP_NAME) / "settings.toml"
+
+
+def chosen_settings(
+    path: Path | None = None,
+    assignments: list[str] | None = None,
+    *,
+    camera: str | None = None,
+    leds: str | None = None,
+    buttons: str | None = None,
+) -> "Settings":
+    """The settings file, if there is one, with the command's flags over it."""
+    from companion.settings import changed, load_settings
+
+    driver, _, host = (leds or "").partition(":")
+    flags = {
+        "camera.source": camera,
+        "leds.driver": driver or None,
+        "leds.wled-host": host or None,
+        "buttons.driver": buttons,
+    }
+    settings = load_settings(path or default_settings(), required=path is not None)
+    given = {name: value for name, value in flags.items() if value is not None}
+    return changed(settings, {**parse_assignments(assignments or []), **given})
+
+
+def parse_assignments(assignments: list[str]) -> dict[str, str]:
+    for assignment in assignments:
+        if "=" not in assignment:
+            raise BadInput(f"`{assignment}` has no value. Write NAME=VALUE, such as leds.driver=pico.")
+    return {name: value.strip() for name, _, value in (assignment.partition("=") for assignment in assignments)}

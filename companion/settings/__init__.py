@@ -1,0 +1,18 @@
+"""The settings file: one commented TOML file for the house rules, the devices, the log and the page.
+
+`Settings()` holds the defaults, `load_settings` reads a file, `changed` applies flags and `save_changes` edits a file.
+"""
+
+from companion.settings._file import changed, load_settings, save_changes, settings_text
+from companion.settings._model import ButtonSettings, LedSettings, Settings, SoundSettings
+
+__all__ = [
+    "ButtonSettings",
+    "LedSettings",
+    "Settings",
+    "SoundSettings",
+    "changed",
+    "load_settings",
+    "save_changes",
+    "settings_text",
+]

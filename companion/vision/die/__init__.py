@@ -1,0 +1,1 @@
+"""The die in the tray."""

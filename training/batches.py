@@ -1,0 +1,49 @@
+"""Cuts scenes into the inputs and targets of each network."""
+
+import cv2
+import numpy as np
+
+from companion.vision.die.network import CELL, CROP, CROP_SIDE, NO_FACE, standardise
+from training.paint import Array, Random, log_uniform, turn, warp
+from training.scenes import SCENE, Scene
+
+VIEW = 80  # pixels across the locator's pictures
+
+
+def locator_batch(rng: Random, scenes: list[Scene]) -> tuple[Array, Array]:
+    """Pictures, and for each cell: nearness to a die's centre, the way to it in cells, and the log of its size."""
+    centres = (np.mgrid[: VIEW // CELL, : VIEW // CELL][::-1].transpose(1, 2, 0) + 0.5) * CELL - 0.5
+    pictures, targets = [], []
+    for scene in scenes:
+        picture = cv2.resize(scene.picture, (VIEW, VIEW), interpolation=cv2.INTER_AREA)
+        pictures.append(_recolour(rng, picture))
+        way = ((scene.centre + 0.5) * VIEW / SCENE - 0.5 - centres) / CELL
+        near = np.exp(-(way**2).sum(2) / 1.2) * (scene.side > 0)
+        size = np.full_like(near, np.log(max(scene.side, 1) * VIEW / SCENE / 16))
+        targets.append(np.dstack([near, way, size]))
+    return standardise(np.array(pictures)), np.array(targets, np.float32)
+
+
+def classifier_batch(rng: Random, scenes: list[Scene]) -> tuple[Array, Array, Array]:
+    """Crops about as far off as the locator's, their classes, and where the top face really is."""
+    pictures, labels, places = [], [], []
+    for scene in scenes:
+        side, centre, label = scene.side or log_uniform(rng, 12, 38), scene.centre, scene.label
+        slip, zoom = rng.normal(0, 0.09 * side, 2), float(np.exp(rng.normal(0, 0.13)))
+        if rng.random() < 0.04:  # the ground beside a die, with its shadow
+            slip, label = turn(rng.uniform(0, 7))[0] * side * rng.uniform(1.2, 2), NO_FACE
+        linear = turn(rng.uniform(0, 7)) * CROP_SIDE / side * zoom
+        if not scene.written and rng.random() < 0.5:
+            linear[0] *= -1
+        crop = warp(scene.picture, linear, centre + slip, np.full(2, (CROP - 1) / 2), CROP, cv2.BORDER_REPLICATE)
+        pictures.append(_recolour(rng, crop))
+        labels.append(label)
+        places.append([*(linear @ -slip / CROP_SIDE), np.log(zoom)])
+    return standardise(np.array(pictures)), np.array(labels), np.array(places, np.float32)
+
+
+def _recolour(rng: Random, picture: Array) -> Array:
+    kind = rng.random()
+    if kind < 0.15:
+        return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    return picture[..., ::-1] if kind < 0.3 else picture

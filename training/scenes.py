@@ -1,0 +1,109 @@
+"""Whole pictures with their truth: a ground, perhaps a die and a hand, light, and a camera's faults."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.vision.die.network import NO_FACE, ODD_FACE
+from training.faces import SYMBOLS, pip_faces, written_faces
+from training.grounds import GROUND, hand_mask, lay_hand, make_ground
+from training.paint import Array, Random, blur, log_uniform, mix, noise, shade, turn, warp
+from training.solid import SIDE, SPRITE, Shape, make_shape, paint_die
+
+SCENE = 112  # pixels across
+
+
+@dataclass(frozen=True)
+class Scene:
+    picture: Array  # uint8
+    label: int  # 0-6, ODD_FACE, or NO_FACE when the die is absent, cocked or hidden
+    centre: Array  # of the top face
+    side: float  # of the die in pixels; 0 when there is none
+    written: bool  # its marks must not be mirrored
+
+
+class Studio:
+    """Draws scenes. Shapes and grounds are slow to make, so a stock of each is reused in new colours and poses."""
+
+    def __init__(self, seed: int, stock: int) -> None:
+        self._rng = rng = np.random.default_rng(seed)
+        self._level = [make_shape(rng, cocked=False) for _ in range(stock // 2)]
+        self._cocked = [make_shape(rng, cocked=True) for _ in range(stock // 20 + 1)]
+        self._grounds = [make_ground(rng).astype(np.float32) for _ in range(stock)]
+
+    def scene(self) -> Scene:
+        rng = self._rng
+        picture = self._ground()
+        centre, side = rng.uniform(20, SCENE - 20, 2), log_uniform(rng, 15, 38)
+        label, written, present = NO_FACE, False, rng.random() < 0.9
+        if present:
+            label, written, faces = _choose_faces(rng)
+            shapes = self._level
+            if rng.random() < 0.035:
+                label, shapes = NO_FACE, self._cocked
+            shape = shapes[rng.integers(len(shapes))]
+            picture = _lay_die(rng, picture, shape, paint_die(rng, shape, faces), centre, side)
+        if rng.random() < (0.2 if present else 0.35):
+            mask = hand_mask(rng, SCENE, centre + rng.normal(0, side * 0.7, 2), side * rng.uniform(0.5, 1.2))
+            hidden = float(cv2.getRectSubPix(mask, (round(side * 0.85),) * 2, tuple(centre)).mean())
+            if not 0.02 < hidden < 0.14:  # between these, neither answer would be fair
+                picture = lay_hand(rng, picture, mask)
+                label = NO_FACE if hidden > 0.02 else label
+        return Scene(_photograph(rng, _light(rng, picture), side), label, centre, side * present, written)
+
+    def _ground(self) -> Array:
+        rng = self._rng
+        ground = self._grounds[rng.integers(len(self._grounds))]
+        linear = turn(rng.uniform(0, 7)) * rng.uniform(0.75, 1.4, 2)
+        middle = GROUND / 2 + rng.uniform(-25, 25, 2)
+        picture = warp(ground, linear, middle, np.full(2, SCENE / 2), SCENE, cv2.BORDER_REFLECT)
+        channels = rng.permutation(3) if rng.random() < 0.4 else np.arange(3)
+        return cv2.transform(picture, np.eye(3)[channels] * rng.uniform(0.7, 1.2))
+
+
+def _choose_faces(rng: Random) -> tuple[int, bool, list[Array]]:
+    values, kind = rng.permutation(7)[:3].tolist(), rng.random()
+    if kind < 0.58:
+        return values[0], False, pip_faces(rng, values)
+    if kind < 0.96:
+        return values[0], True, written_faces(rng, "".join(map(str, values)))
+    return ODD_FACE, True, written_faces(rng, "".join(rng.choice(list(SYMBOLS), 3)))
+
+
+def _lay_die(rng: Random, picture: Array, shape: Shape, sprite: Array, centre: Array, side: float) -> Array:
+    stretch = log_uniform(rng, 1, 1.42 if rng.random() < 0.4 else 1.06)  # photos get resized out of proportion
+    linear = turn(rng.uniform(0, 7)) @ np.diag([stretch, 1 / stretch]) @ turn(rng.uniform(0, 7)) * side / SIDE
+    soften = 0.35 * SIDE / side
+
+    def placed(layer: Array) -> Array:
+        return warp(blur(layer, soften), linear, np.full(2, SPRITE / 2), centre, SCENE, cv2.BORDER_CONSTANT)
+
+    cover = placed(shape.cover).clip(0, 1)
+    for _ in range(rng.choice([0, 1, 1, 1, 1, 2])):
+        reach = linear @ shape.foot * 0.5 + rng.normal(0, side * log_uniform(rng, 0.08, 0.7), 2)
+        steps = [np.roll(cover, (reach[::-1] * part).astype(int), (0, 1)) for part in (0.25, 0.5, 0.75, 1)]
+        picture = shade(picture, 1 - blur(np.max(steps, 0), log_uniform(rng, 0.6, 3)) * rng.uniform(0.15, 0.85))
+    return mix(picture, placed(sprite), cover)
+
+
+def _light(rng: Random, picture: Array) -> Array:
+    gain = np.exp(noise(rng, SCENE, rng.uniform(2, 4)) * rng.uniform(0, 0.3)) * log_uniform(rng, 0.6, 1.3)
+    if rng.random() < 0.2:  # the edge of a shadow
+        gain *= 1 - (noise(rng, SCENE, 3) * log_uniform(rng, 2, 20)).clip(0, 1) * rng.uniform(0.2, 0.6)
+    return shade(picture, gain)
+
+
+def _photograph(rng: Random, picture: Array, side: float) -> Array:
+    picture = blur(picture, max(0.3, side * log_uniform(rng, 0.008, 0.05)))
+    if rng.random() < 0.2:  # a die far from the camera has few pixels
+        few = round(SCENE * min(1, rng.uniform(11, 20) / side))
+        picture = cv2.resize(cv2.resize(picture, (few, few), interpolation=cv2.INTER_AREA), (SCENE, SCENE))
+    if rng.random() < 0.2:  # phones sharpen
+        picture = cv2.addWeighted(picture, 1.8, blur(picture, 1.5), -0.8, 0)
+    picture = picture + rng.standard_normal((SCENE, SCENE, 1), np.float32) * log_uniform(rng, 0.002, 0.03)
+    photo = (picture.clip(0, 1) * 255).astype(np.uint8)
+    if rng.random() < 0.5:
+        packed = cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 95))])[1]
+        photo = np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+    return np.asarray(photo)

@@ -1,0 +1,100 @@
+"""python -m training.train locator|classifier MINUTES: trains from nothing and saves the weights in the package."""
+
+import sys
+import time
+from collections import deque
+
+import cv2
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from companion.vision.die.network import CLASSES, NO_FACE, Name, weights_file
+from training.batches import classifier_batch, locator_batch
+from training.paint import Array, Random
+from training.scenes import Scene, Studio
+
+# Each layer's channels, kernel size, stride and padding.
+LAYERS = {
+    "locator": [(16, 4, 2, 1), (32, 4, 2, 1), (48, 4, 2, 1), (48, 3, 1, 1), (48, 3, 1, 1), (4, 1, 1, 0)],
+    "classifier": [
+        *[(32, 4, 2, 1), (32, 3, 1, 1), (64, 4, 2, 1), (64, 3, 1, 1), (96, 3, 2, 1), (96, 3, 1, 1)],
+        *[(128, 5, 1, 0), (CLASSES + 3, 1, 1, 0)],
+    ],
+}
+BATCH = 96
+FRESH = 20  # new scenes for each batch; drawing costs more than learning, so each is used a few times
+POOL = 15_000
+
+
+def build(name: Name) -> nn.Sequential:
+    parts: list[nn.Module] = []
+    before = 3
+    for channels, size, stride, padding in LAYERS[name]:
+        parts += [nn.Conv2d(before, channels, size, stride, padding), nn.BatchNorm2d(channels), nn.ReLU(inplace=True)]
+        before = channels
+    return nn.Sequential(*parts[:-2]).to(memory_format=torch.channels_last)
+
+
+def _forward(network: nn.Module, pictures: Array) -> torch.Tensor:
+    with torch.autocast("cpu", torch.bfloat16):
+        return network(torch.from_numpy(pictures).permute(0, 3, 1, 2)).permute(0, 2, 3, 1).float()
+
+
+def locator_loss(network: nn.Module, rng: Random, scenes: list[Scene]) -> torch.Tensor:
+    pictures, wanted = locator_batch(rng, scenes)
+    output, target = _forward(network, pictures), torch.from_numpy(wanted)
+    near = target[..., 0]
+    found = functional.binary_cross_entropy_with_logits(output[..., 0], near, reduction="sum")
+    placed = ((output[..., 1:] - target[..., 1:]).abs() * torch.tensor([1, 1, 2])).sum(-1) * near
+    return (found + placed.sum()) / len(scenes)
+
+
+def classifier_loss(network: nn.Module, rng: Random, scenes: list[Scene]) -> torch.Tensor:
+    pictures, labels, places = classifier_batch(rng, scenes)
+    output = _forward(network, pictures)[:, 0, 0]
+    placed = (output[:, CLASSES:] - torch.from_numpy(places)).abs().sum(1) * torch.from_numpy(labels != NO_FACE)
+    return functional.cross_entropy(output[:, :CLASSES], torch.from_numpy(labels)) + placed.mean()
+
+
+def save(name: Name, network: nn.Sequential) -> None:
+    """Fold each batch norm into its convolution, and store the kernels as (row, column, in, out)."""
+    stored: dict[str, Array] = {"steps": np.array([layer[2:] for layer in LAYERS[name]])}
+    network.eval()
+    for i in range(0, len(network), 3):
+        layer = nn.utils.fuse_conv_bn_eval(network[i], network[i + 1]) if i + 1 < len(network) else network[i]
+        stored[f"kernel{i // 3}"] = layer.weight.detach().permute(2, 3, 1, 0).numpy().astype(np.float16)
+        stored[f"bias{i // 3}"] = layer.bias.detach().numpy()
+    network.train()
+    np.savez_compressed(weights_file(name), **stored)
+
+
+def train(name: Name, minutes: float) -> None:
+    torch.manual_seed(0)
+    rng, network = np.random.default_rng(0), build(name)
+    loss_of = locator_loss if name == "locator" else classifier_loss
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03)
+    pool: deque[Scene] = deque(maxlen=POOL)
+    losses: list[float] = []
+    start = time.process_time()
+    while (done := (time.process_time() - start) / (60 * minutes)) < 1:
+        if len(losses) % 3000 == 0:
+            studio = Studio(len(losses), stock=800)
+        pool.extend(studio.scene() for _ in range(FRESH))
+        optimiser.param_groups[0]["lr"] = 3e-3 * min((len(losses) + 1) / 200, 1, 1.5 * (1 - done))
+        loss = loss_of(network, rng, [pool[i] for i in rng.integers(len(pool), size=BATCH)])
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        losses.append(loss.item())
+        if len(losses) % 1000 == 0:
+            print(f"{done:4.0%} step {len(losses)} loss {np.mean(losses[-1000:]):.3f}", flush=True)
+            save(name, network)
+    save(name, network)
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    train("locator" if sys.argv[1] == "locator" else "classifier", float(sys.argv[2]))
