@@ -57,7 +57,7 @@ def make_shape(rng: Random, cocked: bool) -> Shape:
 def paint_die(rng: Random, shape: Shape, faces: list[Array]) -> Array:
     """The die in some material and light. `faces` are the masks of its top and two sides."""
     body, ink = _body_and_ink(rng)
-    marks = cv2.remap(np.hstack(faces), shape.lookup, np.empty(0), cv2.INTER_LINEAR)
+    marks = cv2.remap(np.hstack(faces), shape.lookup[..., 0], shape.lookup[..., 1], cv2.INTER_LINEAR)
     picture = _material(rng, body)
     if rng.random() < 0.15:  # translucent: the far face's marks show faintly through
         ghost = blur(np.roll(marks, rng.integers(-9, 10, 2), (0, 1)), rng.uniform(1.5, 3))

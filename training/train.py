@@ -38,8 +38,7 @@ def build(name: Name) -> nn.Sequential:
 
 
 def _forward(network: nn.Module, pictures: Array) -> torch.Tensor:
-    with torch.autocast("cpu", torch.bfloat16):
-        return network(torch.from_numpy(pictures).permute(0, 3, 1, 2)).permute(0, 2, 3, 1).float()
+    return network(torch.from_numpy(pictures).permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
 
 
 def locator_loss(network: nn.Module, rng: Random, scenes: list[Scene]) -> torch.Tensor:
