@@ -1,0 +1,16 @@
+"""Saying no to a request, in a form that both the page and a script can use."""
+
+from starlette.responses import JSONResponse
+
+
+class Refusal(Exception):
+    """`code` is a key under `error.` in the page's texts; `detail` gives the cause and the cure in English."""
+
+    def __init__(self, status: int, code: str, detail: str, text: dict[str, str] | None = None) -> None:
+        super().__init__(detail)
+        self.status, self.code, self.detail = status, code, detail
+        self.text = text  # by language, when the referee has words for it
+
+    def response(self) -> JSONResponse:
+        headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(self.status)
+        return JSONResponse({"error": self.code, "detail": self.detail, "text": self.text}, self.status, headers)
