@@ -1,0 +1,150 @@
+"""What each action does to a position."""
+
+from collections.abc import Callable, Iterable
+
+from companion.rules.action import Action
+from companion.rules.board import ahead, distance
+from companion.rules.legal import blast_area, set_off_by
+from companion.rules.pieces import BLOCKS, FORWARD, SIDES, Character, opponent
+from companion.rules.position import SET_UP, Activated, Position, Step
+
+
+def after(position: Position, action: Action) -> Position:
+    """The position after an action that is known to be legal."""
+    return _judged(_EFFECTS[action.verb](position, *action.words))
+
+
+def _judged(position: Position) -> Position:
+    if position.waiting or position.step is Step.OVER or position.step in SET_UP:
+        return position
+    beaten = [side for side in SIDES if position.lost[side] >= position.options.losses_to_lose]
+    if beaten:
+        return _finish(position, "draw" if len(beaten) == 2 else opponent(beaten[0]))
+    if position.step not in (Step.MOVED, Step.TAKE) and not position.squares_of(position.turn):
+        return position._replace(step=Step.ROLL, roll=None, named=None, nominated=False)
+    return position
+
+
+def _finish(position: Position, result: str) -> Position:
+    return position._replace(step=Step.OVER, result=result, roll=None, named=None, nominated=False)
+
+
+def _pass_turn(position: Position) -> Position:
+    return position._replace(step=Step.ROLL, turn=opponent(position.turn), roll=None, named=None, nominated=False)
+
+
+def _remove(position: Position, squares: Iterable[str]) -> Position:
+    characters, lost = dict(position.characters), dict(position.lost)
+    for square in squares:
+        if victim := characters.pop(square, None):
+            lost[victim.side] += 1
+    named = position.named if position.named in characters else None
+    return position._replace(characters=characters, lost=lost, named=named)
+
+
+def _block(position: Position, square: str) -> Position:
+    blocks = position.blocks | {square}
+    step = Step.DEPLOY if len(blocks) == BLOCKS else Step.BLOCKS
+    return position._replace(blocks=blocks, step=step, turn=opponent(position.turn))
+
+
+def _deploy(position: Position, kind: str, square: str, facing: str) -> Position:
+    characters = {**position.characters, square: Character(position.turn, kind, facing)}
+    step = Step.DEPLOY
+    if len(characters) == 2 * position.options.deployed:
+        step = Step.LOAD if position.pads else Step.ROLL
+    return position._replace(characters=characters, step=step, turn=opponent(position.turn))
+
+
+def _load(position: Position, slots: str) -> Position:
+    pads = {**position.pads, position.turn: position.pads[position.turn]._replace(slots=slots)}
+    step = Step.LOAD if position.turn == position.options.first else Step.ROLL
+    return position._replace(pads=pads, step=step, turn=opponent(position.turn))
+
+
+def _roll(position: Position, face: str) -> Position:
+    if face == "0":
+        return position._replace(step=Step.ZERO, roll=0, named=None, nominated=False)
+    return position._replace(step=Step.SLIDE if position.nominated else Step.MOVE, roll=int(face))
+
+
+def _move(position: Position, start: str, end: str, facing: str | None = None) -> Position:
+    characters = dict(position.characters)
+    mover = characters.pop(start)
+    characters[end] = mover.turned(facing) if facing else mover
+    waiting = (Activated(end, spreads=True),) if end in position.blocks else ()
+    return position._replace(characters=characters, waiting=waiting, step=Step.MOVED, roll=None, named=None)
+
+
+def _launch(position: Position, square: str) -> Position:
+    side = position.turn
+    pad = position.pads[side]
+    slot = pad.slot_before(square) or 0
+    return position._replace(
+        characters={**position.characters, square: Character(side, pad.slots[slot], FORWARD[side])},
+        pads={**position.pads, side: pad.without(slot)},
+        step=Step.ROLL,
+        roll=None,
+        named=square,
+    )
+
+
+def _turn(position: Position, square: str, facing: str) -> Position:
+    characters = {**position.characters, square: position.characters[square].turned(facing)}
+    return position._replace(characters=characters, step=Step.ROLL, roll=None, named=square)
+
+
+def _slide(position: Position, centre: str) -> Position:
+    pad = position.pads[position.turn]._replace(centre=centre)
+    return _pass_turn(position._replace(pads={**position.pads, position.turn: pad}))
+
+
+def _shoot(position: Position, square: str, target: str) -> Position:
+    between: tuple[str, ...] = ()
+    if position.options.crossfire == "line":
+        between = ahead(square, position.characters[square].facing)[: distance(square, target) - 1]
+    if target in position.blocks:
+        return position._replace(waiting=(Activated(target, spreads=True, crossfire=between),))
+    return _remove(position, (target, *between))
+
+
+def _reveal(position: Position, square: str, face: str) -> Position:
+    block = next(block for block in position.waiting if block.square == square)
+    waiting = [other for other in position.waiting if other is not block]
+    if face == "live":
+        waiting += [Activated(other, position.options.chain == "full") for other in set_off_by(position, block)]
+        position = _remove(position, blast_area(block))
+    return position._replace(
+        blocks=position.blocks - {square},
+        waiting=tuple(sorted(waiting)),
+        live_left=position.live_left - (face == "live"),
+        safe_left=position.safe_left - (face == "safe"),
+    )
+
+
+def _take(position: Position, square: str, number: str | None = None) -> Position:
+    if number is None:
+        return _pass_turn(_remove(position, (square,)))
+    side = position.turn
+    pads = {**position.pads, side: position.pads[side].without(int(number) - 1)}
+    return _pass_turn(position._replace(pads=pads, lost={**position.lost, side: position.lost[side] + 1}))
+
+
+_EFFECTS: dict[str, Callable[..., Position]] = {
+    "block": _block,
+    "deploy": _deploy,
+    "load": _load,
+    "roll": _roll,
+    "move": _move,
+    "launch": _launch,
+    "turn": _turn,
+    "pad": lambda position: position._replace(step=Step.ROLL, roll=None, nominated=True),
+    "slide": _slide,
+    "shoot": _shoot,
+    "reveal": _reveal,
+    "stuck": lambda position: position._replace(step=Step.TAKE, roll=None, named=None),
+    "take": _take,
+    "end": _pass_turn,
+    "resign": lambda position, side: _finish(position, opponent(side)),
+    "draw": lambda position: _finish(position, "draw"),
+}
