@@ -60,6 +60,21 @@ def written_faces(rng: Random, characters: str) -> list[Array]:
     return masks
 
 
+def emblem_faces(rng: Random, count: int) -> list[Array]:
+    """Stars, flowers and blots, which stand for the pictures on an odd die."""
+    masks = []
+    for _ in range(count):
+        arms = int(rng.integers(3, 8))
+        angles = np.arange(arms * 2) * np.pi / arms + rng.uniform(0, 7)
+        reach = np.tile([1, rng.uniform(0.3, 0.55)], arms) * (1 + rng.normal(0, rng.uniform(0, 0.25), arms * 2))
+        outline = np.column_stack([np.cos(angles), np.sin(angles)]) * reach[:, None] * rng.uniform(0.6, 0.85)
+        mask, points = np.zeros((FACE * 2, FACE * 2), np.uint8), [((outline + 1) * FACE).astype(np.int32)]
+        if rng.random() < 0.7:
+            cv2.fillPoly(mask, points, 255)
+        masks.append(_shrink(cv2.polylines(mask, points, True, 255, int(rng.integers(3, 10)))))
+    return masks
+
+
 def _plain_one(rng: Random) -> Array:
     """The 1 without a foot that dice favour and few of the fonts have."""
     glyph = np.zeros((80, 64), np.uint8)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from companion.vision.die.network import NO_FACE, ODD_FACE
-from training.faces import SYMBOLS, pip_faces, written_faces
+from training.faces import SYMBOLS, emblem_faces, pip_faces, written_faces
 from training.grounds import GROUND, hand_mask, lay_hand, make_ground
 from training.paint import Array, Random, blur, log_uniform, mix, noise, shade, turn, warp
 from training.solid import SIDE, SPRITE, Shape, make_shape, paint_die
@@ -40,10 +40,15 @@ class Studio:
         if present:
             label, written, faces = _choose_faces(rng)
             shapes = self._level
-            if rng.random() < 0.035:
+            if rng.random() < 0.15:  # worn or shaded sides show no marks, and then even a steep view is plain
+                faces[1:] = [np.zeros_like(faces[0])] * 2
+                shapes = self._cocked if rng.random() < 0.15 else shapes
+            elif rng.random() < 0.04:
                 label, shapes = NO_FACE, self._cocked
             shape = shapes[rng.integers(len(shapes))]
             picture = _lay_die(rng, picture, shape, paint_die(rng, shape, faces), centre, side)
+            if rng.random() < 0.015:
+                label, picture = NO_FACE, _smear(rng, picture, side * rng.uniform(0.4, 0.9))
         if rng.random() < (0.2 if present else 0.35):
             mask = hand_mask(rng, SCENE, centre + rng.normal(0, side * 0.7, 2), side * rng.uniform(0.5, 1.2))
             hidden = float(cv2.getRectSubPix(mask, (round(side * 0.85),) * 2, tuple(centre)).mean())
@@ -66,8 +71,10 @@ def _choose_faces(rng: Random) -> tuple[int, bool, list[Array]]:
     values, kind = rng.permutation(7)[:3].tolist(), rng.random()
     if kind < 0.58:
         return values[0], False, pip_faces(rng, values)
-    if kind < 0.96:
+    if kind < 0.945:
         return values[0], True, written_faces(rng, "".join(map(str, values)))
+    if kind < 0.97:
+        return ODD_FACE, False, emblem_faces(rng, 3)
     return ODD_FACE, True, written_faces(rng, "".join(rng.choice(list(SYMBOLS), 3)))
 
 
@@ -85,6 +92,12 @@ def _lay_die(rng: Random, picture: Array, shape: Shape, sprite: Array, centre: A
         steps = [np.roll(cover, (reach[::-1] * part).astype(int), (0, 1)) for part in (0.25, 0.5, 0.75, 1)]
         picture = shade(picture, 1 - blur(np.max(steps, 0), log_uniform(rng, 0.6, 3)) * rng.uniform(0.15, 0.85))
     return mix(picture, placed(sprite), cover)
+
+
+def _smear(rng: Random, picture: Array, length: float) -> Array:
+    """The blur of a die in flight."""
+    way = turn(rng.uniform(0, 7))[0] * length
+    return np.mean([np.roll(picture, (way * part).astype(int), (0, 1)) for part in np.linspace(-0.5, 0.5, 9)], 0)
 
 
 def _light(rng: Random, picture: Array) -> Array:

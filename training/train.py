@@ -1,8 +1,9 @@
-"""python -m training.train locator|classifier MINUTES: trains from nothing and saves the weights in the package."""
+"""python -m training.train locator|classifier MINUTES [FILE]: trains from nothing, into FILE or the package."""
 
 import sys
 import time
 from collections import deque
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from torch.nn import functional
 
 from companion.vision.die.network import CLASSES, NO_FACE, Name, weights_file
 from training.batches import classifier_batch, locator_batch
+from training.muon import Muon
 from training.paint import Array, Random
 from training.scenes import Scene, Studio
 
@@ -23,8 +25,8 @@ LAYERS = {
         *[(128, 5, 1, 0), (CLASSES + 3, 1, 1, 0)],
     ],
 }
-BATCH = 96
-FRESH = 20  # new scenes for each batch; drawing costs more than learning, so each is used a few times
+BATCH = 64
+FRESH = 14  # new scenes for each batch; drawing costs more than learning, so each is used a few times
 POOL = 15_000
 
 
@@ -57,7 +59,7 @@ def classifier_loss(network: nn.Module, rng: Random, scenes: list[Scene]) -> tor
     return functional.cross_entropy(output[:, :CLASSES], torch.from_numpy(labels)) + placed.mean()
 
 
-def save(name: Name, network: nn.Sequential) -> None:
+def save(name: Name, network: nn.Sequential, file: Path) -> None:
     """Fold each batch norm into its convolution, and store the kernels as (row, column, in, out)."""
     stored: dict[str, Array] = {"steps": np.array([layer[2:] for layer in LAYERS[name]])}
     network.eval()
@@ -66,34 +68,40 @@ def save(name: Name, network: nn.Sequential) -> None:
         stored[f"kernel{i // 3}"] = layer.weight.detach().permute(2, 3, 1, 0).numpy().astype(np.float16)
         stored[f"bias{i // 3}"] = layer.bias.detach().numpy()
     network.train()
-    np.savez_compressed(weights_file(name), **stored)
+    np.savez_compressed(file, **stored)
 
 
-def train(name: Name, minutes: float) -> None:
+def train(name: Name, minutes: float, file: Path) -> None:
     torch.manual_seed(0)
     rng, network = np.random.default_rng(0), build(name)
     loss_of = locator_loss if name == "locator" else classifier_loss
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03)
+    kernels = [part.weight for part in network[:-1] if isinstance(part, nn.Conv2d)]
+    muon = Muon(kernels)
+    adam = torch.optim.Adam(each for each in network.parameters() if all(each is not kernel for kernel in kernels))
     pool: deque[Scene] = deque(maxlen=POOL)
     losses: list[float] = []
     start = time.process_time()
     while (done := (time.process_time() - start) / (60 * minutes)) < 1:
-        if len(losses) % 3000 == 0:
+        if len(losses) % 4000 == 0:
             studio = Studio(len(losses), stock=800)
         pool.extend(studio.scene() for _ in range(FRESH))
-        optimiser.param_groups[0]["lr"] = 3e-3 * min((len(losses) + 1) / 200, 1, 1.5 * (1 - done))
+        pace = min((len(losses) + 1) / 100, 1, 1.3 * (1 - done))
+        adam.param_groups[0]["lr"] = 3e-3 * pace
         loss = loss_of(network, rng, [pool[i] for i in rng.integers(len(pool), size=BATCH)])
-        optimiser.zero_grad()
+        network.zero_grad()
         loss.backward()
-        optimiser.step()
+        adam.step()
+        muon.step(0.02 * pace)
         losses.append(loss.item())
-        if len(losses) % 1000 == 0:
-            print(f"{done:4.0%} step {len(losses)} loss {np.mean(losses[-1000:]):.3f}", flush=True)
-            save(name, network)
-    save(name, network)
+        if len(losses) % 500 == 0:
+            print(f"{done:4.0%} step {len(losses)} loss {np.mean(losses[-500:]):.3f}", flush=True)
+            save(name, network, file)
+    save(name, network, file)
 
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    train("locator" if sys.argv[1] == "locator" else "classifier", float(sys.argv[2]))
+    chosen: Name = "locator" if sys.argv[1] == "locator" else "classifier"
+    train(chosen, float(sys.argv[2]), Path(sys.argv[3]) if sys.argv[3:] else weights_file(chosen))
