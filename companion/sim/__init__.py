@@ -1,0 +1,26 @@
+"""A virtual table in our own artwork, for the demo, the benchmarks and tests.
+
+A `Scene` says what lies where (`lay` makes one from tiles), a `View` where the camera hangs, and a `Renderer` draws
+the camera's picture. `empty_photo` and `teach_photo` are what calibration needs.
+"""
+
+from companion.sim.photos import TeachPhoto, empty_photo, teach_photo
+from companion.sim.renderer import Renderer
+from companion.sim.scene import SQUARES, Die, Hand, Pad, Piece, Scene, centre, lay
+from companion.sim.view import View
+
+__all__ = [
+    "SQUARES",
+    "Die",
+    "Hand",
+    "Pad",
+    "Piece",
+    "Renderer",
+    "Scene",
+    "TeachPhoto",
+    "View",
+    "centre",
+    "empty_photo",
+    "lay",
+    "teach_photo",
+]

@@ -1,0 +1,29 @@
+"""Our own artwork, as plain shapes, so that the virtual table and the printed set are the same drawing.
+
+`board`, `pad`, `tile`, `die` and `tray` each give a Drawing in squares, with x east and y north.
+"""
+
+from companion.sim.art._board import BOARD, board, pad
+from companion.sim.art._die import die, tray
+from companion.sim.art._shapes import Box, Colour, Drawing, Shape, box, disc, line, placed
+from companion.sim.art._tiles import BLOCKS, CHARACTERS, TILE_SIZE, tile
+
+__all__ = [
+    "BLOCKS",
+    "BOARD",
+    "CHARACTERS",
+    "TILE_SIZE",
+    "Box",
+    "Colour",
+    "Drawing",
+    "Shape",
+    "board",
+    "box",
+    "die",
+    "disc",
+    "line",
+    "pad",
+    "placed",
+    "tile",
+    "tray",
+]

@@ -1,0 +1,100 @@
+"""Camera pictures of scenes. Only what changed since the last picture is drawn again, so a film is cheap."""
+
+from functools import lru_cache, reduce
+
+import cv2
+import numpy as np
+
+from companion.sim import art
+from companion.sim._layers import Glow, Layer, Patch, Thing, layer_of
+from companion.sim._paint import Picture, overlay, rasterise, split_alpha
+from companion.sim.scene import TRAY, TRAY_CENTRE, Scene
+from companion.sim.view import View
+
+_NOISE_ROWS = 64  # each picture takes its noise from another height in one tall sheet
+_MOST_PATCHES = 24  # beyond this, one patch round them all is quicker
+
+
+class Renderer:
+    def __init__(self, view: View | None = None, seed: int = 0) -> None:
+        self.view = view or View()
+        self._chance = np.random.default_rng(seed)
+        self._whole = Patch(0, 0, *self.view.size)
+        self._ground, self._lamp, self._noise = _ground(self.view), _lamp(self.view.size), _noise(self.view)
+        self._layers: dict[Thing, Layer] = {}
+        self._light: float | None = None
+        self._picture = np.empty_like(self._ground)
+
+    def draw(self, scene: Scene) -> Picture:
+        """A new BGR picture, with fresh sensor noise."""
+        glows = [Glow(place, colour) for place, colour in scene.glow.items() if any(colour)]
+        things: list[Thing] = [*glows, *scene.pads, *scene.pieces, *([scene.die] if scene.die else []), *scene.hands]
+        before = self._layers
+        self._layers = {thing: before.get(thing) or layer_of(thing, self.view) for thing in things}
+        changed = [(before.get(thing) or self._layers[thing]).patch for thing in before.keys() ^ self._layers.keys()]
+        if scene.light != self._light:
+            self._light, changed = scene.light, [self._whole]
+        for patch in _merged(changed):
+            if part := patch.meet(self._whole):
+                self._redraw(part, scene.light)
+        row = self._chance.integers(_NOISE_ROWS)
+        return cv2.add(self._picture, self._noise[row : row + self.view.size[1]])
+
+    def _redraw(self, patch: Patch, light: float) -> None:
+        area = patch.slices()
+        self._picture[area] = self._ground[area]
+        for layer in self._layers.values():
+            if part := layer.patch.meet(patch):
+                layer.draw(self._picture, part)
+        self._picture[area] = cv2.multiply(self._picture[area], self._lamp[area], scale=light / 255)
+
+
+def _merged(patches: list[Patch]) -> list[Patch]:
+    if len(patches) > _MOST_PATCHES:
+        return [reduce(Patch.join, patches)]
+    merged: list[Patch] = []
+    for patch in patches:
+        touching = [other for other in merged if other.meet(patch)]
+        merged = [*(other for other in merged if other not in touching), reduce(Patch.join, touching, patch)]
+    return merged
+
+
+@lru_cache(maxsize=2)
+def _ground(view: View) -> Picture:
+    """A wooden table with the board and the tray on it."""
+    grain = cv2.resize(np.random.default_rng(1).random((120, 7), np.float32), view.size, interpolation=cv2.INTER_CUBIC)
+    picture: Picture = cv2.merge([cv2.convertScaleAbs(grain, alpha=0.2 * tone, beta=tone) for tone in (62, 92, 128)])
+    tray = art.placed(art.tray(TRAY.east - TRAY.west), *TRAY_CENTRE)
+    x, y = cv2.split(_places(view))
+    for drawing, area in ((art.board(), art.BOARD), (tray, TRAY.grown(0.3))):
+        flat = rasterise(drawing, area, view.scale, oversample=2)
+        columns = (x - area.west) * (flat.shape[1] / (area.east - area.west)) - 0.5
+        rows = (area.north - y) * (flat.shape[0] / (area.north - area.south)) - 0.5
+        picture = overlay(picture, *split_alpha(cv2.remap(flat, columns, rows, cv2.INTER_LINEAR)))
+    return picture
+
+
+def _places(view: View) -> Picture:
+    """The place on the table that each pixel shows: worked out for one pixel in 8 x 8, and smooth between them."""
+    width, height = view.size
+    columns, rows = np.meshgrid(np.arange(-4.5, width + 12, 8), np.arange(-4.5, height + 12, 8))
+    coarse = view.to_table(np.column_stack([columns.ravel(), rows.ravel()])).reshape(*rows.shape, 2)
+    return cv2.resize(coarse.astype(np.float32), None, fx=8, fy=8)[8 : height + 8, 8 : width + 8]
+
+
+@lru_cache(maxsize=2)
+def _lamp(size: tuple[int, int]) -> Picture:
+    """Warm light that falls off away from one spot, out of 255."""
+    y, x = np.mgrid[-1:1:24j, -1:1:32j]
+    strength = 1 - 0.09 * ((x + 0.25) ** 2 + (y + 0.2) ** 2)
+    coarse: Picture = (strength[..., None] * (228, 236, 242)).astype(np.uint8)
+    return cv2.resize(coarse, size)
+
+
+@lru_cache(maxsize=2)
+def _noise(view: View) -> Picture:
+    """Never negative, so that one saturating addition applies it; its mean serves as the sensor's black level."""
+    width, height = view.size
+    swatch = np.random.default_rng(2).normal(3 * view.noise, view.noise, (251, 257, 3)).round().clip(0, 255)
+    sheet = np.tile(swatch.astype(np.uint8), ((height + _NOISE_ROWS) // 251 + 1, width // 257 + 1, 1))
+    return np.ascontiguousarray(sheet[: height + _NOISE_ROWS, :width])
