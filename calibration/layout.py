@@ -1,0 +1,76 @@
+"""Layout text, which says what lies where in a teaching photo: one `square label [facing]` a line."""
+
+import re
+import unicodedata
+from difflib import get_close_matches
+from pathlib import Path
+
+from calibration.errors import BadInput
+from calibration.files import MEGABYTE, read_text
+from calibration.grid import Grid
+
+FACINGS = "NESW"
+LONGEST_LABEL = 60
+_FACING_WORDS = {"north": "N", "east": "E", "south": "S", "west": "W"}
+_SQUARE = re.compile(r"[a-z]\d+")
+
+
+def load_layout(path: Path, grid: Grid) -> dict[str, str]:
+    text = read_text(path, "layout", MEGABYTE)
+    try:
+        return parse_layout(text, grid)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def parse_layout(text: str, grid: Grid) -> dict[str, str]:
+    """Each listed square's tile, as "label" or "label facing". A title above the first tile is skipped."""
+    lines = ((number, _words(line)) for number, line in enumerate(text.splitlines(), 1))
+    rows = [(number, words) for number, words in lines if words]
+    if len(rows) > 1 and _is_title(rows[0][1]):
+        del rows[0]
+    layout: dict[str, str] = {}
+    for number, words in rows:
+        try:
+            square, tile = _parse_line(words, grid)
+            if layout.setdefault(square, tile) != tile:
+                raise BadInput(f"{square} already holds {layout[square]}. List each square once.")
+        except BadInput as error:
+            raise BadInput(f"line {number}: {error}") from None
+    if not layout:
+        raise BadInput("The layout lists no tile. Write a line for each one in the photo, such as 'c2 south-tank N'.")
+    return layout
+
+
+def split_tile(tile: str) -> tuple[str, str | None]:
+    """The label and the facing of a tile such as "south-tank N" or "block"."""
+    label, _, facing = tile.partition(" ")
+    return label, facing or None
+
+
+def _words(line: str) -> list[str]:
+    plain = unicodedata.normalize("NFC", line.partition("#")[0]).lower()
+    return re.sub(r"[,;\"\u200b]", " ", re.sub(r"[\u2010-\u2014]", "-", plain)).split()
+
+
+def _is_title(words: list[str]) -> bool:
+    # A short line with a digit in its first word is more likely a mistyped tile than a title.
+    return not any(map(str.isdigit, words[0])) or (len(words) > 3 and not _SQUARE.fullmatch(words[0]))
+
+
+def _parse_line(words: list[str], grid: Grid) -> tuple[str, str]:
+    if not 2 <= len(words) <= 3:
+        raise BadInput(f"'{' '.join(words)[:80]}' is not 'square label [facing]'. Write it like 'c2 south-tank N'.")
+    square, label, *facing = words
+    if square not in grid.centres:
+        raise BadInput(f"'{square[:20]}' is not a square. They run from a1 to {list(grid.centres)[-1]}.")
+    if len(label) > LONGEST_LABEL:
+        raise BadInput(f"The label on {square} is over {LONGEST_LABEL} letters long. Shorten it.")
+    return square, " ".join([label, *map(_parse_facing, facing)])
+
+
+def _parse_facing(word: str) -> str:
+    if facing := _FACING_WORDS.get(word) or (word.upper() if word.upper() in _FACING_WORDS.values() else None):
+        return facing
+    hint = "".join(f" Did you mean '{near}'?" for near in get_close_matches(word[:20], _FACING_WORDS, 1))
+    raise BadInput(f"'{word[:20]}' is not a facing.{hint} Use N, E, S or W, and no spaces inside a label.")
