@@ -1,0 +1,40 @@
+// Requests to the table, and the token that they carry.
+
+import { recall, remember } from "./preferences.js";
+import { said, t } from "./text.js";
+
+const query = new URLSearchParams(location.search);
+if (query.has("token")) {
+  // Off the address bar, where it would be copied along with a link or seen on a television.
+  remember("token", query.get("token"));
+  history.replaceState(null, "", `/${location.hash}`);
+}
+const token = query.get("watch") ?? recall("token");
+
+/** An address with the token in it, for pictures, downloads and the socket, which can carry no header. */
+export function address(path, parameters = {}) {
+  const given = Object.entries({ ...parameters, token }).filter(([, value]) => value != null && value !== "");
+  return given.length ? `/api${path}?${new URLSearchParams(given)}` : `/api${path}`;
+}
+
+export class Refusal extends Error {
+  constructor({ error, detail, text }) {
+    super(said(text) || t(`error.${error}`));
+    this.code = error;
+    this.detail = !text && error === "input" ? detail : "";
+  }
+}
+
+async function request(url, options) {
+  const response = await fetch(url, options).catch(() => {
+    throw new Refusal({ error: "offline" });
+  });
+  const answer = await response.json().catch(() => ({ error: "server" }));
+  if (!response.ok || answer?.error) throw new Refusal(answer);
+  return answer;
+}
+
+export const get = (path, parameters) => request(address(path, parameters));
+
+export const send = (path, body = {}, method = "POST") =>
+  request(address(path), { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });

@@ -1,0 +1,16 @@
+// The artwork, which the server draws from the same shapes as the printed set and the virtual table.
+
+import { html, svg } from "../dom.js";
+import { ANGLES } from "./places.js";
+
+const source = (name) => `/art/${name}.svg`;
+
+/** A drawing centred on the origin, for use inside an <svg>. */
+export const artwork = (name, width = 1, height = width) =>
+  svg("image", { href: source(name), x: -width / 2, y: -height / 2, width, height });
+
+/** A tile such as "south-tank N", or any other small drawing, for use among text. */
+export function thumbnail(tile, alt = "") {
+  const [name, facing] = tile.split(" ");
+  return html("img", { class: "thumbnail", src: source(name), alt, style: { rotate: `${ANGLES[facing] ?? 0}deg` } });
+}

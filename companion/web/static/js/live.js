@@ -1,0 +1,51 @@
+// The socket. Every message is the whole state, so a page that reconnects needs no catching up.
+
+import { address, get } from "./api.js";
+
+const RETRY_MS = [100, 500, 1000, 2000];
+const SILENCE_MS = 12000; // the server speaks at least every five seconds
+
+export function follow({ onState, onLost, onLocked }) {
+  let socket, timer;
+  let failures = 0;
+
+  function after(milliseconds, action) {
+    clearTimeout(timer);
+    timer = setTimeout(action, milliseconds);
+  }
+
+  function drop() {
+    if (socket) socket.onclose = socket.onmessage = null;
+    socket?.close();
+    socket = null;
+  }
+
+  function connect() {
+    drop();
+    socket = new WebSocket(`ws://${location.host}${address("/live")}`);
+    socket.onclose = lost;
+    socket.onmessage = ({ data }) => {
+      failures = 0;
+      after(SILENCE_MS, lost);
+      const state = JSON.parse(data);
+      if (state.role) onState(state);
+    };
+    after(SILENCE_MS, lost);
+  }
+
+  async function lost() {
+    drop();
+    onLost();
+    after(RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)], connect);
+    // A browser hides why a socket was refused, so ask.
+    if (failures > 1 && (await get("/state").catch((error) => error)).code === "token") {
+      clearTimeout(timer);
+      onLocked();
+    }
+  }
+
+  // A phone that wakes may hold a socket that died in its sleep.
+  document.addEventListener("visibilitychange", () => document.hidden || connect());
+  addEventListener("online", connect);
+  connect();
+}

@@ -1,0 +1,90 @@
+// Starts the page: follows the table, and shows the screen that the address names.
+
+import { html, region, replace } from "./dom.js";
+import { header } from "./header.js";
+import { matchesScreen } from "./history/matches.js";
+import { replayScreen } from "./history/replay.js";
+import { statisticsScreen } from "./history/statistics.js";
+import { warsScreen } from "./history/wars.js";
+import { follow } from "./live.js";
+import { playScreen } from "./play/screen.js";
+import { recall, remember } from "./preferences.js";
+import { rulesScreen } from "./rules.js";
+import { setupScreen } from "./setup/screen.js";
+import { speakNew } from "./speech.js";
+import { tableScreen } from "./table.js";
+import { LANGUAGES, language, t, useLanguage } from "./text.js";
+import { card, page } from "./widgets.js";
+
+// A screen is made by a function, and has an `element` and perhaps a `show` that takes each new state.
+const SCREENS = {
+  play: playScreen,
+  setup: setupScreen,
+  matches: matchesScreen,
+  match: replayScreen,
+  wars: warsScreen,
+  statistics: statisticsScreen,
+  rules: rulesScreen,
+  table: tableScreen,
+  locked: () => ({ element: page(t("locked.title"), card(null, html("p", {}, t("locked.text")))) }),
+};
+
+const main = document.querySelector("main");
+const offline = region(document.getElementById("offline"), (text) => text);
+const top = region(document.querySelector("header"), (data) => header(data, changeLanguage));
+let state, screen, screenKey;
+
+function destination() {
+  const [, name, argument] = location.hash.split("/");
+  if (state.role === "stranger") return ["locked"];
+  const allowed = state.role === "player" ? Object.hasOwn(SCREENS, name) : name === "rules";
+  if (allowed && !["play", "setup", "locked"].includes(name)) return [name, argument];
+  return [state.setup ? "setup" : "play"];
+}
+
+function show() {
+  if (!state) return;
+  const [name, argument] = destination();
+  const key = JSON.stringify([name, argument, language(), state.role]);
+  if (key !== screenKey) {
+    screenKey = key;
+    screen = SCREENS[name](argument);
+    replace(main, screen.element);
+    document.title = `${t(`title.${name}`)} · Island`;
+  }
+  top.show({ name, role: state.role, language: language() });
+  screen.show?.(state);
+}
+
+async function changeLanguage(code) {
+  await useLanguage(code);
+  remember("language", code);
+  show();
+}
+
+addEventListener("hashchange", () => {
+  document.querySelectorAll("dialog").forEach((open) => open.close());
+  show();
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+});
+
+const wished = [recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
+await useLanguage(wished.find((code) => code in LANGUAGES) ?? "en");
+
+follow({
+  async onState(next) {
+    state = next;
+    // A table that is set to Welsh greets in Welsh, until this browser chooses for itself.
+    if (state.language === "cy" && language() !== "cy" && !recall("language")) await useLanguage("cy");
+    offline.show(null);
+    show();
+    speakNew(state.calls);
+  },
+  onLost: () => offline.show(t("offline")),
+  onLocked() {
+    state = { role: "stranger" };
+    offline.show(null);
+    show();
+  },
+});
