@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from companion.rules.action import Action
+from companion.rules.amendment import amended
 from companion.rules.board import ahead, distance
+from companion.rules.frozen import FrozenMap
 from companion.rules.legal import blast_area, set_off_by
 from companion.rules.pieces import BLOCKS, FORWARD, SIDES, Character, opponent
 from companion.rules.position import SET_UP, Activated, Position, Step
@@ -39,7 +41,7 @@ def _remove(position: Position, squares: Iterable[str]) -> Position:
         if victim := characters.pop(square, None):
             lost[victim.side] += 1
     named = position.named if position.named in characters else None
-    return position._replace(characters=characters, lost=lost, named=named)
+    return position._replace(characters=FrozenMap(characters), lost=FrozenMap(lost), named=named)
 
 
 def _block(position: Position, square: str) -> Position:
@@ -49,7 +51,7 @@ def _block(position: Position, square: str) -> Position:
 
 
 def _deploy(position: Position, kind: str, square: str, facing: str) -> Position:
-    characters = {**position.characters, square: Character(position.turn, kind, facing)}
+    characters = position.characters.with_item(square, Character(position.turn, kind, facing))
     step = Step.DEPLOY
     if len(characters) == 2 * position.options.deployed:
         step = Step.LOAD if position.pads else Step.ROLL
@@ -57,7 +59,7 @@ def _deploy(position: Position, kind: str, square: str, facing: str) -> Position
 
 
 def _load(position: Position, slots: str) -> Position:
-    pads = {**position.pads, position.turn: position.pads[position.turn]._replace(slots=slots)}
+    pads = position.pads.with_item(position.turn, position.pads[position.turn]._replace(slots=slots))
     step = Step.LOAD if position.turn == position.options.first else Step.ROLL
     return position._replace(pads=pads, step=step, turn=opponent(position.turn))
 
@@ -73,7 +75,7 @@ def _move(position: Position, start: str, end: str, facing: str | None = None) -
     mover = characters.pop(start)
     characters[end] = mover.turned(facing) if facing else mover
     waiting = (Activated(end, spreads=True),) if end in position.blocks else ()
-    return position._replace(characters=characters, waiting=waiting, step=Step.MOVED, roll=None, named=None)
+    return position._replace(characters=FrozenMap(characters), waiting=waiting, step=Step.MOVED, roll=None, named=None)
 
 
 def _launch(position: Position, square: str) -> Position:
@@ -81,8 +83,8 @@ def _launch(position: Position, square: str) -> Position:
     pad = position.pads[side]
     slot = pad.slot_before(square) or 0
     return position._replace(
-        characters={**position.characters, square: Character(side, pad.slots[slot], FORWARD[side])},
-        pads={**position.pads, side: pad.without(slot)},
+        characters=position.characters.with_item(square, Character(side, pad.slots[slot], FORWARD[side])),
+        pads=position.pads.with_item(side, pad.without(slot)),
         step=Step.ROLL,
         roll=None,
         named=square,
@@ -90,13 +92,13 @@ def _launch(position: Position, square: str) -> Position:
 
 
 def _turn(position: Position, square: str, facing: str) -> Position:
-    characters = {**position.characters, square: position.characters[square].turned(facing)}
+    characters = position.characters.with_item(square, position.characters[square].turned(facing))
     return position._replace(characters=characters, step=Step.ROLL, roll=None, named=square)
 
 
 def _slide(position: Position, centre: str) -> Position:
     pad = position.pads[position.turn]._replace(centre=centre)
-    return _pass_turn(position._replace(pads={**position.pads, position.turn: pad}))
+    return _pass_turn(position._replace(pads=position.pads.with_item(position.turn, pad)))
 
 
 def _shoot(position: Position, square: str, target: str) -> Position:
@@ -126,8 +128,8 @@ def _take(position: Position, square: str, number: str | None = None) -> Positio
     if number is None:
         return _pass_turn(_remove(position, (square,)))
     side = position.turn
-    pads = {**position.pads, side: position.pads[side].without(int(number) - 1)}
-    return _pass_turn(position._replace(pads=pads, lost={**position.lost, side: position.lost[side] + 1}))
+    pads = position.pads.with_item(side, position.pads[side].without(int(number) - 1))
+    return _pass_turn(position._replace(pads=pads, lost=position.lost.with_item(side, position.lost[side] + 1)))
 
 
 _EFFECTS: dict[str, Callable[..., Position]] = {
@@ -146,5 +148,6 @@ _EFFECTS: dict[str, Callable[..., Position]] = {
     "take": _take,
     "end": _pass_turn,
     "resign": lambda position, side: _finish(position, opponent(side)),
+    "table": amended,
     "draw": lambda position: _finish(position, "draw"),
 }

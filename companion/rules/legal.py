@@ -13,7 +13,7 @@ SHOOTING_STEPS = (Step.ROLL, Step.MOVE, Step.ZERO, Step.SLIDE, Step.MOVED)
 
 
 def legal_actions(position: Position) -> list[Action]:
-    """Every listed action. `resign`, `draw` and `reveal … unseen` are allowed but never listed."""
+    """Every listed action. `resign`, `draw`, `table` and `reveal … unseen` are allowed but never listed."""
     if position.step is Step.OVER:
         return []
     if position.waiting:
@@ -154,13 +154,3 @@ def set_off_by(position: Position, block: Activated) -> list[str]:
 def is_harmless(position: Position, block: Activated) -> bool:
     """Whether live and safe come to the same, so that the block may leave unseen."""
     return position.characters.keys().isdisjoint(blast_area(block)) and not set_off_by(position, block)
-
-
-def is_legal(position: Position, action: Action) -> bool:
-    if position.step is Step.OVER:
-        return False
-    if action in (Action("draw"), act("resign", "south"), act("resign", "north")):
-        return True
-    if action.verb == "reveal" and action.words[1:] == ("unseen",):
-        return any(block.square == action.words[0] and is_harmless(position, block) for block in position.waiting)
-    return action in legal_actions(position)

@@ -1,11 +1,11 @@
 """Everything that decides what may happen next in a battle."""
 
-from collections.abc import Hashable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from companion.rules.frozen import FrozenMap
 from companion.rules.options import Options
-from companion.rules.pieces import LIVE_BLOCKS, SAFE_BLOCKS, STARTING_PADS, Character, Pad, opponent
+from companion.rules.pieces import LIVE_BLOCKS, SAFE_BLOCKS, SIDES, STARTING_PADS, Character, Pad, opponent
 
 
 class Step(StrEnum):
@@ -35,21 +35,21 @@ class Activated(NamedTuple):
 
 
 class Position(NamedTuple):
-    """A moment in a battle. Its mappings are shared between positions, so treat them as read-only."""
+    """A moment in a battle. Immutable and hashable."""
 
     options: Options
     step: Step
     turn: str
-    characters: Mapping[str, Character]
+    characters: FrozenMap[str, Character]
     blocks: frozenset[str]
-    pads: Mapping[str, Pad]
-    lost: Mapping[str, int]
+    pads: FrozenMap[str, Pad]
+    lost: FrozenMap[str, int]
     waiting: tuple[Activated, ...] = ()
     live_left: int = LIVE_BLOCKS
     safe_left: int = SAFE_BLOCKS
     roll: int | None = None
-    named: str | None = None
-    nominated: bool = False
+    named: str | None = None  # the square of the character that must take the next roll (2A)
+    nominated: bool = False  # the next roll slides the pad
     result: str | None = None
 
     @property
@@ -69,20 +69,10 @@ class Position(NamedTuple):
     def is_empty(self, square: str) -> bool:
         return square not in self.characters and square not in self.blocks
 
-    def key(self) -> Hashable:
-        """Equal for equal positions, and usable in a set."""
-        return (
-            *self[:3],
-            frozenset(self.characters.items()),
-            self.blocks,
-            tuple(self.pads.values()),
-            tuple(self.lost.values()),
-            *self[7:],
-        )
-
 
 def start(options: Options | None = None) -> Position:
     """The empty island, before the first block."""
     options = options or Options()
     pads = STARTING_PADS if options.has_pads else {}
-    return Position(options, Step.BLOCKS, options.first, {}, frozenset(), pads, {"south": 0, "north": 0})
+    lost = FrozenMap(dict.fromkeys(SIDES, 0))
+    return Position(options, Step.BLOCKS, options.first, FrozenMap(), frozenset(), FrozenMap(pads), lost)

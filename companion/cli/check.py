@@ -1,0 +1,49 @@
+"""`island check`"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from calibration.errors import BadInput
+from calibration.files import read_text
+from companion import rules
+from companion.words import say
+
+
+def check(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A game, as game text.")],
+    trace: Annotated[bool, typer.Option("--trace", help="Print the game after each action, as JSON lines.")] = False,
+) -> None:
+    """Replay a written game: print its final board and result, or its first illegal line and why."""
+    try:
+        game = rules.parse_game(read_text(file, "game file"))
+    except rules.BadText as error:
+        place = f"{file}, line {error.line}" if error.line else str(file)
+        raise BadInput(f"{place}: {say(error.message)}") from None
+    try:
+        if trace:
+            for line in rules.trace(game):
+                print(json.dumps(line))
+        else:
+            print(_summary(game))
+    except rules.IllegalGame as error:
+        verdict = f"{file}, line {error.line}: `{error.action}` is illegal. {say(error.message)}"
+        print(verdict, file=sys.stderr if trace else sys.stdout)
+        raise typer.Exit(1) from None
+
+
+def _summary(game: rules.Game) -> str:
+    position = game.final()
+    lines = [rules.diagram(position), "", "Capitals are south's, small letters north's; ## is a block."]
+    lines += [f"{side.capitalize()}'s pad: {pad.slots}, centre {pad.centre}" for side, pad in position.pads.items()]
+    if game.amended:
+        lines.append("Amended: the players accepted the table as it lay.")
+    if points := rules.score(position):
+        outcome = "a draw" if position.result == "draw" else f"{position.result} wins"
+        lines.append(f"Result: {outcome} (south {points['south']}, north {points['north']}).")
+    else:
+        lines.append(f"Unfinished, and legal so far: {position.to_act} to act.")
+    return "\n".join(lines)

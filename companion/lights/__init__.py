@@ -1,0 +1,1 @@
+"""Cues to LED colours at a given time."""

@@ -1,0 +1,131 @@
+"""Game text, both ways."""
+
+import json
+import re
+from contextlib import suppress
+
+from companion.message import Message
+from companion.rules.action import Action
+from companion.rules.board import PLACE
+from companion.rules.game import Game
+from companion.rules.notation import VERBS, BadText, nearest, parse_action
+from companion.rules.options import CHOICES, Options
+from companion.rules.pieces import SIDES
+
+MOST_CHARACTERS = 5_000_000
+MOST_ACTIONS = 100_000
+MOST_HEADERS = 200
+_AMENDED = "amended"  # follows from the actions, so it is written but never kept as a note
+_KNOWN_KEYS = (*CHOICES, *SIDES)
+_HEADER = re.compile(r"([^:#]{1,60}):(.*)")
+
+
+def game_text(game: Game) -> str:
+    """Headers that differ from their defaults, then one action a line."""
+    headers = {key: value for key, value in game.options.headers().items() if value != CHOICES[key][0]}
+    headers = {"first": game.options.first, "variant": game.options.variant} | headers
+    headers |= {key: _quoted(value) for key, value in game.notes.items()}
+    if game.amended:
+        headers[_AMENDED] = "yes"
+    return "".join(f"{line}\n" for line in (*(f"{key}: {value}" for key, value in headers.items()), *game.actions))
+
+
+def _quoted(value: str) -> str:
+    if value and value.isprintable() and value == " ".join(value.split()) and not re.search("[#\"']", value):
+        return value
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(letter if letter.isprintable() else json.dumps(letter)[1:-1] for letter in text)
+
+
+def parse_game(text: str) -> Game:
+    """Read game text without judging its actions. Raises BadText, which names the line."""
+    if len(text) > MOST_CHARACTERS:
+        raise BadText(Message("text.too-long", {"actions": MOST_ACTIONS}))
+    reader = _Reader()
+    for number, line in enumerate(re.split(r"\r*\n|\r", text.removeprefix("\ufeff")), 1):
+        try:
+            reader.read(line.strip(), number)
+        except BadText as error:
+            raise BadText(error.message, number) from None
+    return reader.game()
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._titles: list[str] = []
+        self._headers: dict[str, str] = {}
+        self._actions: list[Action] = []
+        self._lines: list[int] = []
+
+    def read(self, line: str, number: int) -> None:
+        if not line or line.startswith("#"):
+            return
+        if len(self._actions) >= MOST_ACTIONS or len(self._headers) + len(self._titles) > MOST_HEADERS:
+            raise BadText(Message("text.too-long", {"actions": MOST_ACTIONS}))
+        plain = " ".join(line.partition("#")[0].split())
+        if header := _HEADER.match(line):
+            self._header(" ".join(header[1].lower().split()), _value(header[2].strip()))
+        elif not self._actions and _lacks_its_colon(plain):
+            raise BadText(Message("text.no-colon", {"text": plain[:60]}))
+        elif not self._actions and not self._headers and _is_title(plain):
+            self._titles.append(plain)
+        else:
+            self._actions.append(parse_action(plain))
+            self._lines.append(number)
+
+    def _header(self, key: str, value: str) -> None:
+        if self._actions:
+            raise BadText(Message("text.late-header", {"key": key}))
+        if key in CHOICES:
+            value = _choice(key, value.lower())
+        elif key not in _KNOWN_KEYS and (guess := nearest(key, _KNOWN_KEYS, 0.8)):
+            raise BadText(Message("text.misspelt-header", {"word": key, "guess": guess}))
+        if self._headers.setdefault(key, value) != value:
+            if key in _KNOWN_KEYS:
+                raise BadText(Message("text.header-twice", {"key": key}))
+            self._headers[key] += f"\n{value}"
+
+    def game(self) -> Game:
+        if self._titles and not self._headers and not self._actions:
+            raise BadText(Message("text.no-game"))
+        notes = {key: value for key, value in self._headers.items() if key not in (*CHOICES, _AMENDED)}
+        if self._titles:
+            notes["title"] = " ".join([*self._titles, notes.get("title", "")]).strip()
+        options = Options.from_headers({key: value for key, value in self._headers.items() if key in CHOICES})
+        return Game(options, tuple(self._actions), notes, tuple(self._lines))
+
+
+def _lacks_its_colon(line: str) -> bool:
+    key, *rest = line[:80].lower().replace("=", " ").split() or [""]
+    return key in CHOICES and len(rest) == 1 and nearest(rest[0], CHOICES[key], 0.8) is not None
+
+
+def _is_title(line: str) -> bool:
+    """A misspelt first action must not pass for a title."""
+    with suppress(BadText):
+        parse_action(line)
+        return False
+    verb, *words = line[:80].lower().split()
+    if len(words) > 3:
+        return verb != "table" or "blocks" not in words
+    return PLACE.keys().isdisjoint(words) and not (len(words) < 2 and nearest(verb, VERBS, 0.75))
+
+
+def _choice(key: str, value: str) -> str:
+    if value in CHOICES[key]:
+        return value
+    values = {"key": key, "word": value[:40], "choices": ", ".join(CHOICES[key])}
+    if guess := nearest(value, CHOICES[key]):
+        raise BadText(Message("text.misspelt-value", values | {"guess": guess}))
+    raise BadText(Message("text.bad-value", values))
+
+
+def _value(text: str) -> str:
+    if not text.startswith('"'):
+        return " ".join(text.partition("#")[0].split())
+    with suppress(ValueError):
+        value, end = json.JSONDecoder(strict=False).raw_decode(text)
+        value.encode()  # refuses half a surrogate pair
+        if not text[end:].partition("#")[0].strip():
+            return str(value)
+    raise BadText(Message("text.bad-quotes"))

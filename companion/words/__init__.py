@@ -1,0 +1,48 @@
+"""Says a Message in a language.
+
+Each language is a folder of TOML catalogues, one for each part of the program. The code "rule.jump" is the key `jump`
+in the table `[rule]`. In a sentence, `{square}` is a value as it stands, `{kind:kind}` is the value looked up in the
+table `[kind]`, and `{side:Side}` is the same with a capital letter.
+"""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.resources import files
+from string import Formatter
+from typing import Any
+
+from companion.message import Message
+
+__all__ = ["LANGUAGES", "catalogue", "say"]
+
+LANGUAGES = ("en", "cy")
+
+
+def say(message: Message, language: str = "en") -> str:
+    sentences = catalogue(language)
+    parts = []
+    for literal, name, table, _ in Formatter().parse(sentences[message.code]):
+        word = str(message.values[name]) if name else ""
+        if table:
+            word = sentences.get(f"{table.lower()}.{word}", word)
+        parts += [literal, word[:1].upper() + word[1:] if table and table[0].isupper() else word]
+    return "".join(parts)
+
+
+@cache
+def catalogue(language: str) -> Mapping[str, str]:
+    """Every sentence of a language, by its code."""
+    sentences: dict[str, str] = {}
+    for file in (files(__name__) / language).iterdir():
+        if file.name.endswith(".toml"):
+            sentences.update(_flattened(tomllib.loads(file.read_text(encoding="utf-8"))))
+    return sentences
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, str):
+            yield prefix + key, value
+        else:
+            yield from _flattened(value, f"{prefix}{key}.")
