@@ -72,7 +72,7 @@ class Guard:
 
 
 def _is_public(path: str) -> bool:
-    return path == "/" or path.startswith("/static/")
+    return path == "/" or path.startswith(("/static/", "/art/"))
 
 
 async def _limited_body(request: Request) -> bytes:

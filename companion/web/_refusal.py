@@ -14,3 +14,7 @@ class Refusal(Exception):
     def response(self) -> JSONResponse:
         headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(self.status)
         return JSONResponse({"error": self.code, "detail": self.detail, "text": self.text}, self.status, headers)
+
+
+def not_found(what: str) -> Refusal:
+    return Refusal(404, "missing", f"There is no such {what}. Check the address.")
