@@ -1,0 +1,95 @@
+"""Says which face a die shows: by the network, or by likeness to the owner's photos of an odd die."""
+
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+
+from calibration.errors import BadInput
+from companion.vision.die.finding import Find
+from companion.vision.die.network import Array
+from companion.vision.die.photo import search_photo
+from companion.vision.die.window import Place, Window, turn
+
+SIZE = 20  # pixels across a face when it is compared
+DISC = np.hypot(*(np.mgrid[:SIZE, :SIZE] - (SIZE - 1) / 2)) < SIZE / 2
+TURNS = [turn(degrees) for degrees in range(0, 360, 8)]
+ZOOMS = [np.eye(2) * zoom for zoom in (0.84, 0.92, 1, 1.09, 1.19)]
+SLIPS = (-0.08, -0.04, 0, 0.04, 0.08)  # sides
+CAST = 1.2  # the most that the light's colour may change one channel
+UNLIKE = 0.2  # a difference, as a share of the brightness, beyond which faces are not the same
+CLEAR_LEAD = 0.75  # the best face's difference over that of the next
+
+
+def read_die(picture: Array, taught: Mapping[int, Array] | None = None) -> int | None:
+    """The top face, 0-6, of the die in a BGR picture; None if there is no die, or it cannot be read for sure."""
+    return FaceReader(taught).read_photo(picture)
+
+
+def cut_out_die(picture: Array) -> Array:
+    """The die with a little of its ground, which is all of a teaching photo that need be kept."""
+    window, find = _only_die(picture, "the photo")
+    return window.cut(find.place, 144, 48)
+
+
+class FaceReader:
+    def __init__(self, taught: Mapping[int, Array] | None = None) -> None:
+        self._looks: dict[int, Array] = {}
+        for face, picture in (taught or {}).items():
+            if face not in range(7):
+                raise BadInput(f"A die has no face {face}. Teach faces from 0 to 6.")
+            window, find = _only_die(picture, f"the photo of face {face}")
+            self._looks[face] = _looks(window, find.place, TURNS)
+
+    def read_photo(self, picture: Array) -> int | None:
+        window, finds = search_photo(picture)
+        found = self.choose(window, finds)
+        return found[0] if found else None
+
+    def choose(self, window: Window, finds: list[Find]) -> tuple[int, Place] | None:
+        """The likeliest die's face and place, unless another die, as plain to see, shows something else."""
+        if not finds or (face := self.read(window, finds[0])) is None:
+            return None
+        best = finds[0]
+        for other in finds[1:]:
+            rival = other.score > best.score * 0.7 and other.place.sides_from(best.place) > 0.9
+            if rival and self.read(window, other) not in (None, face, 0):
+                return None
+        return face, best.place
+
+    def read(self, window: Window, find: Find) -> int | None:
+        if not self._looks:
+            return find.face
+        if len(self._looks) < 6 and find.face is not None:  # only the odd faces were taught
+            taught = self._match(window, find.place, UNLIKE / 2)
+            return find.face if taught is None else taught
+        return self._match(window, find.place, UNLIKE) if find.in_view > 0.5 else None
+
+    def _match(self, window: Window, place: Place, limit: float) -> int | None:
+        places = [Place(place.x + x * place.side, place.y + y * place.side, place.side) for x in SLIPS for y in SLIPS]
+        seen = np.concatenate([_looks(window, each, ZOOMS) for each in places], axis=1)
+        ranked = sorted((_difference(seen, looks), face) for face, looks in self._looks.items())
+        (best, face), (second, _) = [*ranked, (np.inf, 0)][:2]
+        return face if best < min(limit, second * CLEAR_LEAD) else None
+
+
+def _only_die(picture: Array, name: str) -> tuple[Window, Find]:
+    window, finds = search_photo(picture)
+    if not finds or finds[0].in_view < 0.3:
+        raise BadInput(f"No die can be seen in {name}. Take it from above, close up, with the die on a plain ground.")
+    return window, finds[0]
+
+
+def _looks(window: Window, place: Place, turns: list[Array]) -> Array:
+    """The middle of the face, as (channel, view, pixel), with a mean brightness of 1."""
+    cuts = window.cuts(place, SIZE, SIZE / 0.85, turns).astype(np.float32) + 20  # keeps a black die's noise small
+    pixels = np.array([cv2.GaussianBlur(cut, (0, 0), 0.9)[DISC] for cut in cuts])
+    return np.ascontiguousarray((pixels / pixels.mean((1, 2), keepdims=True)).transpose(2, 0, 1))
+
+
+def _difference(seen: Array, taught: Array) -> float:
+    """The least root-mean-square difference between any view of one and of the other, in a light of any colour."""
+    shared = seen @ taught.transpose(0, 2, 1)
+    own, theirs = (seen**2).sum(2)[:, :, None], (taught**2).sum(2)[:, None]
+    gain = (shared / own).clip(1 / CAST, CAST)
+    return float(np.sqrt(max(0, (gain**2 * own - 2 * gain * shared + theirs).mean(0).min() / seen.shape[2])))

@@ -1,0 +1,31 @@
+"""Looks for the die in a photo of any size, near or far."""
+
+import cv2
+
+from companion.vision.die.finding import Find, find_dice, sides_between
+from companion.vision.die.network import Array
+from companion.vision.die.window import Window, shrink
+
+LARGEST = 1280  # pixels along a photo; more would only cost time
+FEWEST_PIXELS = 14  # along a die that can be read
+
+
+def search_photo(picture: Array) -> tuple[Window, list[Find]]:
+    """The photo as it was searched, and what may be dice in it, likeliest first."""
+    if max(picture.shape) > LARGEST:
+        picture = shrink(picture, LARGEST / max(picture.shape))
+    window, short = Window(picture), min(picture.shape[:2])
+    if short < FEWEST_PIXELS:
+        return window, []
+    smallest = max(FEWEST_PIXELS, max(picture.shape) / 16)
+    finds = find_dice(window, sides_between(smallest, max(short * 0.6, smallest)), most=5)
+    if any(find.in_view > 0.5 for find in finds):
+        return window, finds
+    # A close-up leaves the locator no ground to see the die against, so it is given some.
+    rim = short // 2
+    framed = Window(cv2.copyMakeBorder(picture, rim, rim, rim, rim, cv2.BORDER_REPLICATE), -rim, -rim)
+    finds += find_dice(framed, [short * 0.75], most=1)
+    if smallest > FEWEST_PIXELS:  # among specks, a blank or a lone pip could be anything
+        far = find_dice(window, sides_between(max(FEWEST_PIXELS, smallest / 3), smallest), most=5)
+        finds += [find for find in far if find.face not in (None, 0, 1) and find.score > 0.5]
+    return window, sorted(finds, key=lambda find: -find.score * (find.in_view + 0.1))

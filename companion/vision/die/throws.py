@@ -1,0 +1,82 @@
+"""Tells a throw from a nudge when the die shows the same face before and after."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.vision.die.finding import Find
+from companion.vision.die.network import Array
+from companion.vision.die.window import Place, Window, turn
+
+UNTOUCHED = 0.08, 6  # sides moved and degrees turned
+NUDGED = 0.75, 30
+ASTRAY = 0.6  # sides from the straight way between the two places
+MOST_GLIMPSES = 12
+ANGLES = range(-180, 180, 4)
+
+
+@dataclass(frozen=True)
+class Rest:
+    """The die lying still."""
+
+    face: int
+    place: Place
+    window: Window
+
+
+def was_thrown(before: Rest, after: Rest, between: Sequence[Window], glimpse: Callable[[Window], Find | None]) -> bool:
+    """`between` is what the camera saw meanwhile, and `glimpse` finds the die in one such picture."""
+    if before.face != after.face:
+        return True
+    moved, turned = before.place.sides_from(after.place), _degrees_turned(before, after)
+    if (moved < UNTOUCHED[0] and turned < UNTOUCHED[1]) or _all_moved(before, after):
+        return False
+    picks = np.unique(np.linspace(0, len(between) - 1, min(len(between), MOST_GLIMPSES)).round().astype(int))
+    glimpses = [glimpse(between[i]) for i in picks]
+    if any(find and _astray(find.place, before.place, after.place) for find in glimpses):
+        return True
+    if moved < NUDGED[0] and turned < NUDGED[1]:
+        return False
+    faces = {find.face if find else None for find in glimpses}
+    slid_in_view = len(glimpses) >= 3 and len(faces) == 1 and None not in faces
+    return not slid_in_view
+
+
+def _astray(place: Place, start: Place, end: Place) -> bool:
+    way, offset = np.array([end.x - start.x, end.y - start.y]), np.array([place.x - start.x, place.y - start.y])
+    along = np.clip(way @ offset / (way @ way + 1e-6), 0, 1)
+    return bool(np.linalg.norm(offset - along * way) > ASTRAY * end.side)
+
+
+def _degrees_turned(before: Rest, after: Rest) -> float:
+    """The least turn that makes the die look as it did."""
+    side = (before.place.side + after.place.side) / 2
+    disc = np.hypot(*(np.mgrid[:24, :24] - 11.5)) < 12
+    old = before.window.cut(Place(before.place.x, before.place.y, side), 24, 17)[disc]
+    new = after.window.cuts(Place(after.place.x, after.place.y, side), 24, 17, [turn(each) for each in ANGLES])[:, disc]
+    likeness = _unit(new) @ _unit(old[None])[0]
+    peaks = (likeness >= np.maximum(np.roll(likeness, 1), np.roll(likeness, -1))) & (likeness > likeness.max() - 0.05)
+    return float(np.abs(np.array(ANGLES)[peaks]).min())
+
+
+def _unit(views: Array) -> Array:
+    values = (views - views.mean(1, keepdims=True)).reshape(len(views), -1)
+    return np.asarray(values / (np.linalg.norm(values, axis=1, keepdims=True) + 1e-6))
+
+
+def _all_moved(before: Rest, after: Rest) -> bool:
+    """Whether the die's surroundings went with it, as when the tray or the camera is knocked."""
+    size, side = 64, 8
+    old, new = before.place, Place(after.place.x, after.place.y, before.place.side)
+    views = [(before.window, old), (after.window, old), (after.window, new)]
+    seen = [Window(np.pad(np.ones(w.picture.shape[:2], np.uint8), 8), w.left - 8, w.top - 8) for w, _ in views]
+    ground = np.min([mask.cut(place, size, side) for mask, (_, place) in zip(seen, views, strict=True)], 0)
+    shift = np.array([new.x - old.x, new.y - old.y]) * side / old.side
+    for centre in (size / 2 - shift, size / 2 + shift * 0, size / 2 + shift):
+        cv2.circle(ground, centre.astype(int).tolist(), round(side * 1.5), 0, -1)
+    if ground.sum() < size:
+        return False
+    was, in_place, followed = _unit(np.array([window.cut(place, size, side)[ground > 0] for window, place in views]))
+    return bool(was @ followed > max(0.7, was @ in_place + 0.15))

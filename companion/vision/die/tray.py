@@ -1,0 +1,135 @@
+"""Follows the die in its tray from frame to frame, and runs the networks only when it may have come to rest."""
+
+from collections import deque
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from companion.reading import DieReading
+from companion.vision.die.faces import FaceReader
+from companion.vision.die.finding import Find, find_dice, sides_between
+from companion.vision.die.network import Array
+from companion.vision.die.photo import FEWEST_PIXELS
+from companion.vision.die.throws import Rest, was_thrown
+from companion.vision.die.window import Place, Window
+
+MARGIN = 0.2  # of the tray's width: a die's top can lean out over the rim
+THUMBNAIL = 48  # pixels across the picture in which movement is noticed
+STIR = 14  # levels by which a pixel of it must change
+REST = 0.15  # seconds for which the die must lie still
+BUSY_LOOKS = 0.55  # seconds between looks while something else keeps moving in the tray
+RETRIES = 0.3, 8.0  # seconds before an unreadable still tray is tried again: at first, and at most
+KEPT, KEPT_EVERY = 40, 0.06  # pictures of a throw, and seconds between them
+
+
+class TrayWatcher:
+    """`corners` go round the tray, in pixels. The face that shows when watching begins is no throw."""
+
+    def __init__(
+        self, corners: ArrayLike, taught_faces: Mapping[int, Array] | None = None, six_is_zero: bool = False
+    ) -> None:
+        self._faces, self._six_is_zero = FaceReader(taught_faces), six_is_zero
+        self._reading = DieReading(None, 0)
+        self._rest: Rest | None = None  # where the die was last read
+        self._in_view = False  # and it lies there still
+        self._began_empty = False
+        self._recent: deque[tuple[float, Window]] = deque(maxlen=KEPT)
+        self._thumbnail: Array | None = None
+        self._stirred = self._looked = -np.inf
+        self._retry = RETRIES[0]
+        self.move_to(corners)
+
+    def move_to(self, corners: ArrayLike) -> None:
+        """Watch another part of the picture, as after the camera is knocked."""
+        self._outline = cv2.convexHull(np.array(corners, np.float32))
+        self._width = float(np.sqrt(cv2.contourArea(self._outline)))
+        low, high = self._outline.min((0, 1)) - self._width * MARGIN, self._outline.max((0, 1)) + self._width * MARGIN
+        self._box = [max(0, int(edge)) for edge in (*low, *high)]
+
+    def see(self, t: float, frame: Array) -> DieReading:
+        left, top, right, bottom = self._box
+        part = frame[top:bottom, left:right]
+        if min(part.shape[:2]) < FEWEST_PIXELS:
+            return self._say(None)
+        if t < self._stirred:  # a camera that was opened again has a new clock
+            self._recent.clear()
+            self._stirred, self._looked = t, -np.inf
+        stirred = self._stirs(part)
+        if stirred:
+            self._stirred, self._retry = t, RETRIES[0]
+        if self._in_view and self._rest:
+            if not stirred or _unchanged(self._rest.window, Window(part, left, top), self._rest.place):
+                return self._reading
+            self._in_view, self._looked = False, t - 1e-6
+        due = self._look_is_due(t)
+        if due or t - self._stirred <= REST:
+            window = Window(part.copy(), left, top)
+            if due:
+                self._look(t, window)
+            if not self._in_view and (not self._recent or t - self._recent[-1][0] >= KEPT_EVERY):
+                self._recent.append((t, window))
+        return self._say(self._rest.face if self._rest and self._in_view else None)
+
+    def _say(self, face: int | None) -> DieReading:
+        if face == 6:
+            face = 0 if self._six_is_zero else None
+        self._reading = DieReading(face, self._reading.throws)
+        return self._reading
+
+    def _stirs(self, part: Array) -> bool:
+        """Whether the tray differs from when it last stirred, so that slow changes add up."""
+        sampled = cv2.resize(part, (THUMBNAIL * 2,) * 2, interpolation=cv2.INTER_LINEAR)
+        thumbnail = cv2.resize(sampled, (THUMBNAIL,) * 2, interpolation=cv2.INTER_AREA)
+        if self._thumbnail is not None and np.count_nonzero(cv2.absdiff(thumbnail, self._thumbnail) > STIR) < 4:
+            return False
+        self._thumbnail = thumbnail
+        return True
+
+    def _look_is_due(self, t: float) -> bool:
+        if not self._recent or t - self._recent[0][0] < REST:
+            return False
+        if t - self._stirred < REST:
+            return t - self._looked >= BUSY_LOOKS
+        return self._looked < self._stirred + REST or t - self._looked >= self._retry
+
+    def _look(self, t: float, window: Window) -> None:
+        still = t - self._stirred >= REST
+        self._looked, self._retry = t, min(self._retry * 2, RETRIES[1])
+        found = self._faces.choose(window, self._find(window, any_size=False)) if self._rest else None
+        if not found and (still or not self._rest):
+            finds = self._find(window, any_size=True)
+            found = self._faces.choose(window, finds)
+        if not found:
+            self._began_empty |= still and not self._rest and not any(find.score > 0.5 for find in finds)
+            return
+        rest = Rest(*found, window)
+        earlier = next((each for then, each in reversed(self._recent) if t - then >= REST), None)
+        if not still and not (earlier and _unchanged(earlier, window, rest.place)):
+            return
+        between = [each for then, each in self._recent if t - then > REST * 1.5]
+        thrown = was_thrown(self._rest, rest, between, self._glimpse) if self._rest else self._began_empty
+        self._rest, self._in_view = rest, True
+        self._reading = DieReading(None, self._reading.throws + thrown)
+        self._recent.clear()
+
+    def _find(self, window: Window, any_size: bool) -> list[Find]:
+        if self._rest and not any_size:
+            return find_dice(window, [self._rest.place.side], 2, self._in_tray)
+        smallest = max(FEWEST_PIXELS, self._width / 16)
+        return find_dice(window, sides_between(smallest, max(smallest, self._width / 2)), 3, self._in_tray)
+
+    def _glimpse(self, window: Window) -> Find | None:
+        return next((find for find in self._find(window, any_size=False) if find.score > 0.5), None)
+
+    def _in_tray(self, place: Place) -> bool:
+        inside = cv2.pointPolygonTest(self._outline, (float(place.x), float(place.y)), measureDist=True)
+        return inside > -0.5 * place.side and place.side < self._width * 0.6
+
+
+def _unchanged(before: Window, after: Window, place: Place) -> bool:
+    """Whether the die at that place looks the same in both, apart from the light."""
+    old, new = (window.cut(place, 18, 14).reshape(-1, 3).astype(np.float32) for window in (before, after))
+    new *= (old.mean(0) + 1) / (new.mean(0) + 1)
+    return bool(np.percentile(np.abs(new - old).max(1), 97) < 6 + 0.4 * old.std(0).max())
