@@ -5,7 +5,7 @@ from typing import NamedTuple
 from companion.sim._paint import Picture
 from companion.sim.art import BLOCKS, CHARACTERS
 from companion.sim.renderer import Renderer
-from companion.sim.scene import ANGLES, FILES, lay
+from companion.sim.scene import ANGLES, SQUARES, lay
 
 
 class TeachPhoto(NamedTuple):
@@ -28,8 +28,7 @@ def teach_photo(renderer: Renderer) -> TeachPhoto:
     looks += [(label, False) for label in BLOCKS] * 3
     layout, numerals = {}, set()
     for index, (label, numeral) in enumerate(looks):
-        rank, file = divmod(index * 31 % 144, 12)
-        square = f"{FILES[file]}{rank + 1}"
+        square = SQUARES[index * 31 % len(SQUARES)]
         layout[square] = label if label in BLOCKS else f"{label} {list(ANGLES)[(index + index // 12) % 4]}"
         if numeral:
             numerals.add(square)

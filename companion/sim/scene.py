@@ -2,17 +2,17 @@
 
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from companion.sim.art import Box, Colour
+from companion.rules.board import FILES
+from companion.rules.pieces import KIND_NAMES, STARTING_PADS
+from companion.sim.art import BLOCKS, CHARACTERS, Box, Colour
 
 Point = tuple[float, float]
 
-FILES = "abcdefghijkl"
 SQUARES = tuple(f"{file}{rank}" for rank in range(1, 13) for file in FILES)
 ANGLES = {"N": 0, "E": 90, "S": 180, "W": 270}  # clockwise, in degrees
 PAD_Y = {"south": -0.54, "north": 12.54}
-PAD_STARTS = {"south": "c", "north": "j"}
 TRAY = Box(14.6, 4.5, 17.6, 7.5)  # its felt
 TRAY_CENTRE = (16.1, 6.0)
 
@@ -24,12 +24,34 @@ class Piece:
     y: float
     angle: float = 0
     numeral: bool = False
+    underside: str = "block"  # of a block: the face that is down
+
+    @property
+    def place(self) -> Point:
+        return self.x, self.y
+
+    @property
+    def tile(self) -> str:
+        """As a layout names it: "south-tank N" or "block"."""
+        return f"{self.label} {'NESW'[round(self.angle / 90) % 4]}" if self.label in CHARACTERS else self.label
+
+    def flipped(self) -> "Piece":
+        if self.label in BLOCKS:
+            return replace(self, label=self.underside, underside=self.label)
+        return replace(self, numeral=not self.numeral)
 
 
 @dataclass(frozen=True)
 class Pad:
     side: str
     x: float  # of its centre
+
+    def slot(self, index: int) -> Point:
+        """Counted from 0 in the west."""
+        return self.x + index - 2, PAD_Y[self.side]
+
+    def carries(self, piece: Piece) -> bool:
+        return abs(piece.x - self.x) < 2.5 and abs(piece.y - PAD_Y[self.side]) < 0.5
 
 
 @dataclass(frozen=True)
@@ -58,9 +80,27 @@ class Scene:
     glow: Mapping[Point, Colour] = field(default_factory=dict)  # lit LEDs, by where they are
     light: float = 1  # the room's brightness
 
+    @property
+    def tiles(self) -> dict[str, str]:
+        """The uppermost piece on each square."""
+        return {square: piece.tile for piece in self.pieces if (square := square_under(piece.place))}
+
+    def piece_at(self, place: Point) -> Piece | None:
+        """The uppermost piece under a fingertip."""
+        x, y = place
+        return next((piece for piece in reversed(self.pieces) if max(abs(piece.x - x), abs(piece.y - y)) < 0.5), None)
+
+    def pad_of(self, side: str) -> Pad:
+        return next(pad for pad in self.pads if pad.side == side)
+
 
 def centre(square: str) -> Point:
     return file_x(square[0]), int(square[1:]) - 0.5
+
+
+def square_under(place: Point) -> str | None:
+    x, y = place
+    return f"{FILES[int(x)]}{int(y) + 1}" if 0 <= x < 12 and 0 <= y < 12 else None
 
 
 def file_x(file: str) -> float:
@@ -81,7 +121,7 @@ def lay(
     Each tile lies up to `untidiness` squares off centre, and askew to match; the same square always alike.
     """
     if pads is None:
-        pads = {side: (file, ".....") for side, file in PAD_STARTS.items()}
+        pads = {side: (pad.centre, pad.slots) for side, pad in STARTING_PADS.items()}
     pieces = []
     for square, tile in tiles.items():
         label, _, facing = tile.partition(" ")
@@ -89,7 +129,7 @@ def lay(
         pieces.append(askew(piece, untidiness, random.Random(f"{seed} {square}")))
     for side, (file, slots) in pads.items():
         pieces += [
-            Piece(character(side, letter), file_x(file) + index - 2, PAD_Y[side], 180 * (side == "north"))
+            Piece(character(side, letter), *Pad(side, file_x(file)).slot(index), 180 * (side == "north"))
             for index, letter in enumerate(slots)
             if letter != "."
         ]
@@ -97,9 +137,9 @@ def lay(
 
 
 def character(side: str, letter: str) -> str:
-    return f"{side}-{ {'S': 'soldier', 'J': 'jeep', 'T': 'tank'}[letter] }"
+    return f"{side}-{KIND_NAMES[letter]}"
 
 
 def askew(piece: Piece, untidiness: float, chance: random.Random) -> Piece:
     dx, dy, turn = (chance.uniform(-untidiness, untidiness) for _ in range(3))
-    return Piece(piece.label, piece.x + dx, piece.y + dy, piece.angle + 80 * turn, piece.numeral)
+    return replace(piece, x=piece.x + dx, y=piece.y + dy, angle=piece.angle + 80 * turn)

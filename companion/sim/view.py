@@ -53,7 +53,7 @@ class View:
 
     @cached_property
     def _middle(self) -> NDArray[np.float64]:
-        return np.array(self.size) / 2
+        return np.array([side / 2 for side in self.size])
 
     @cached_property
     def _reach(self) -> float:

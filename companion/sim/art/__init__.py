@@ -3,15 +3,16 @@
 `board`, `pad`, `tile`, `die` and `tray` each give a Drawing in squares, with x east and y north.
 """
 
-from companion.sim.art._board import BOARD, board, pad
+from companion.sim.art._board import BOARD, board, island, pad
 from companion.sim.art._die import die, tray
 from companion.sim.art._shapes import Box, Colour, Drawing, Shape, box, disc, line, placed
-from companion.sim.art._tiles import BLOCKS, CHARACTERS, TILE_SIZE, tile
+from companion.sim.art._tiles import BLOCKS, CHARACTERS, LIVERIES, TILE_SIZE, tile
 
 __all__ = [
     "BLOCKS",
     "BOARD",
     "CHARACTERS",
+    "LIVERIES",
     "TILE_SIZE",
     "Box",
     "Colour",
@@ -21,6 +22,7 @@ __all__ = [
     "box",
     "die",
     "disc",
+    "island",
     "line",
     "pad",
     "placed",

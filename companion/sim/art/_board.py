@@ -21,9 +21,14 @@ _SEA, _SHALLOWS, _FOAM = (104, 184, 204), (146, 210, 216), (222, 242, 240)
 _NAVY = (18, 58, 88)
 
 
+def island() -> Drawing:
+    """The board without its markers and lettering."""
+    return [*_sea(), *_squares()]
+
+
 def board() -> Drawing:
     """The origin is the outer corner of a1."""
-    drawing = [*_sea(), *_squares(), *_coordinates(), *_titles()]
+    drawing = [*island(), *_coordinates(), *_titles()]
     for marker, (x, y) in enumerate(_MARKERS):
         drawing += placed(_marker(marker), x, y)
     return drawing

@@ -51,7 +51,7 @@ def _numeral(reach: int, livery: Livery) -> Drawing:
     ground, figure = livery
     if reach == 3:
         return [disc(0, 0, 32, figure), *lettering("3", 35, ground, 2.5)]
-    tracks = with_mirror(box(35, -1, 13, 56, figure, 5)) if reach == 4 else []
+    tracks = with_mirror(*(box(35, y, 16, 11, figure, 2) for y in (-23, -8, 7, 22))) if reach == 4 else []
     return [*tracks, *lettering(str(reach), 45, figure, 2.3)]
 
 

@@ -1,0 +1,24 @@
+"""`island print`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def print_set(
+    out: Annotated[Path, typer.Option("--out", help="The PDF to write.")] = Path("island.pdf"),
+    paper: Annotated[str, typer.Option("--paper", help="a4 or letter.")] = "a4",
+    pitch: Annotated[
+        float, typer.Option("--pitch", help="A square's width in mm, 16 to 50. The default suits 30 LEDs a metre.")
+    ] = 33.33,
+    whole_board: Annotated[
+        bool, typer.Option("--whole-board", help="Put the board on one large page, for a print shop.")
+    ] = False,
+) -> None:
+    """Write a true-scale PDF of a board, pads and tiles to cut out."""
+    from calibration.files import write_whole
+    from companion import printing
+
+    write_whole(out, printing.print_set(paper.lower(), pitch, whole_board=whole_board), "PDF")
+    typer.echo(f"Wrote {out}. Print it at 100%, not 'fit to page'.", err=True)
