@@ -1,0 +1,139 @@
+"""A match as the log keeps it: a heading, and entries that are only ever added to."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple
+
+from companion.message import Message
+from companion.rules import Action, Game, Options, parse_action
+
+# open: `play` will resume it. left: unfinished, and given up for another.
+State = Literal["open", "left", "finished"]
+
+_action = lru_cache(maxsize=8192)(parse_action)  # a large log repeats the same few thousand lines
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Who plays what."""
+
+    options: Options = field(default_factory=Options)
+    south: str = ""
+    north: str = ""
+    title: str = ""
+    notes: Mapping[str, str] = field(default_factory=dict)  # the other headers of its game text
+    war: int | None = None
+
+    @property
+    def all_notes(self) -> dict[str, str]:
+        named = {"title": self.title, "south": self.south, "north": self.north}
+        return {key: value for key, value in named.items() if value} | dict(self.notes)
+
+    def game(self, actions: Iterable[Action]) -> Game:
+        return Game(self.options, tuple(actions), self.all_notes)
+
+    def fingerprint(self, actions: Iterable[Action]) -> str:
+        """Equal for matches whose game text says the same."""
+        said = [self.options.headers(), self.all_notes, [str(action) for action in actions]]
+        return hashlib.sha256(json.dumps(said, sort_keys=True).encode()).hexdigest()[:32]
+
+
+class Entry(NamedTuple):
+    """One thing that happened. docs/formats.md lists the kinds and their data."""
+
+    at: float  # seconds since 1970
+    kind: str
+    data: Mapping[str, Any]
+
+    @property
+    def message(self) -> Message | None:
+        said = self.data.get("message")
+        return Message(said["code"], said["values"]) if said else None
+
+
+class Played(NamedTuple):
+    action: Action
+    how: str  # seen, inferred, entered or imported
+    at: float
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a list of matches shows."""
+
+    id: int
+    uid: str  # the same in every copy of the log
+    started: float
+    title: str
+    south: str
+    north: str
+    variant: str
+    war: int | None
+    state: State
+    result: str | None
+    south_points: int
+    north_points: int
+    actions: int
+    amended: bool
+
+    @property
+    def local_time(self) -> datetime:
+        return datetime.fromtimestamp(self.started).astimezone()
+
+    def player(self, side: str) -> str:
+        """The name of the side's player, or of the side if they gave none."""
+        return (self.south if side == "south" else self.north) or side.title()
+
+
+@dataclass(frozen=True)
+class Match:
+    summary: Summary
+    entries: tuple[Entry, ...]
+
+    @cached_property
+    def heading(self) -> Heading:
+        summary = self.summary
+        options = next(entry.data["options"] for entry in reversed(self.entries) if "options" in entry.data)
+        notes = self.entries[0].data["notes"]
+        return Heading(Options.from_headers(options), summary.south, summary.north, summary.title, notes, summary.war)
+
+    @cached_property
+    def record(self) -> tuple[Played, ...]:
+        return record_of(self.entries)
+
+    @property
+    def game(self) -> Game:
+        return self.heading.game(played.action for played in self.record)
+
+    def incidents(self) -> Iterator[tuple[int, Entry]]:
+        """Fouls, questions, corrections and photos, each with the number of actions that stood before it."""
+        standing = 0
+        for entry in self.entries[1:]:
+            if entry.kind == "actions":
+                standing += len(entry.data["actions"]) - entry.data["undo"]
+            else:
+                yield standing, entry
+
+
+def record_of(entries: Sequence[Entry]) -> tuple[Played, ...]:
+    """The actions that stand once every undo is carried out."""
+    record: list[Played] = []
+    for entry in entries:
+        if entry.kind == "actions":
+            del record[len(record) - entry.data["undo"] :]
+            record += [Played(_action(line), how, entry.at) for line, how in entry.data["actions"]]
+    return tuple(record)
+
+
+def opening_entry(uid: str, started: float, heading: Heading) -> Entry:
+    """It repeats the heading, so that a match can be rebuilt from its entries alone."""
+    names = {"south": heading.south, "north": heading.north, "title": heading.title}
+    return Entry(started, "begin", {"uid": uid, "options": heading.options.headers(), "notes": heading.notes, **names})
+
+
+def actions_entry(at: float, undo: int, actions: Iterable[tuple[Action, str]]) -> Entry:
+    return Entry(at, "actions", {"undo": undo, "actions": [[str(action), how] for action, how in actions]})

@@ -1,0 +1,78 @@
+"""Small photos of the table, kept as files beside the log. When they outgrow their cap the oldest go."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+LARGEST_BYTES = 2_000_000
+_BLOCK_BYTES = 4096
+_RECOUNT_EVERY = 50  # photos, since another program may be adding its own
+_NAME = re.compile(r"[0-9]{13}-[0-9a-f]{32}\.jpg")  # milliseconds first, so that names sort by age
+
+
+def photo_name(at: float, match_uid: str) -> str:
+    return f"{round(at * 1000):013}-{match_uid}.jpg"
+
+
+class Photos:
+    def __init__(self, data_dir: Path) -> None:
+        self._folder = data_dir / "photos"
+        self._used = 0
+        self._kept = 0
+
+    def path(self, name: str) -> Path | None:
+        """Where a photo is or would be; None for a name that no photo can have."""
+        return self._folder / name if _NAME.fullmatch(name) else None
+
+    def read(self, name: str) -> bytes | None:
+        path = self.path(name)
+        with suppress(OSError):
+            return path.read_bytes() if path else None
+        return None
+
+    def all(self) -> list[Path]:
+        """Oldest first."""
+        with suppress(OSError):
+            return [self._folder / name for name in sorted(os.listdir(self._folder)) if _NAME.fullmatch(name)]  # noqa: PTH208
+        return []
+
+    def keep(self, name: str, jpeg: bytes, cap_bytes: int) -> bool:
+        """Whether it was kept. A photo is never worth an error."""
+        path, size = self.path(name), _on_disk(len(jpeg))
+        if path is None or size > cap_bytes:
+            return False
+        draft = self._folder / f".writing-{name}"
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            if self._kept % _RECOUNT_EVERY == 0 or self._used + size > cap_bytes:
+                self._make_room(cap_bytes - size)
+            draft.write_bytes(jpeg)
+            draft.replace(path)
+        except OSError:
+            with suppress(OSError):
+                draft.unlink()
+            return False
+        self._used += size
+        self._kept += 1
+        return True
+
+    def forget(self, match_uid: str) -> None:
+        for path in self.all():
+            if path.stem.endswith(match_uid):
+                path.unlink(missing_ok=True)
+
+    def _make_room(self, allowed: int) -> None:
+        sizes = {path: _on_disk(path.stat().st_size) for path in self.all()}
+        self._used = sum(sizes.values())
+        if self._used <= allowed:
+            return
+        for path, size in sizes.items():
+            if self._used <= 0.95 * allowed:  # some slack, or every photo would need a recount
+                break
+            path.unlink(missing_ok=True)
+            self._used -= size
+
+
+def _on_disk(size: int) -> int:
+    return -(-size // _BLOCK_BYTES) * _BLOCK_BYTES
