@@ -1,9 +1,11 @@
 """What lies on the virtual table at one instant. Places are in squares from a1's outer corner, x east and y north."""
 
+import math
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from companion.rules import Position
 from companion.rules.board import FILES
 from companion.rules.pieces import KIND_NAMES, STARTING_PADS
 from companion.sim.art import BLOCKS, CHARACTERS, Box, Colour
@@ -34,6 +36,17 @@ class Piece:
     def tile(self) -> str:
         """As a layout names it: "south-tank N" or "block"."""
         return f"{self.label} {'NESW'[round(self.angle / 90) % 4]}" if self.label in CHARACTERS else self.label
+
+    @property
+    def square_angle(self) -> float:
+        return round(self.angle / 90) % 4 * 90
+
+    def centred(self) -> "Piece":
+        return replace(self, x=math.floor(self.x) + 0.5, y=math.floor(self.y) + 0.5, angle=self.square_angle)
+
+    def resembles(self, other: "Piece") -> bool:
+        """The same tile, give or take some untidiness."""
+        return self.tile == other.tile and math.dist(self.place, other.place) < 0.2
 
     def flipped(self) -> "Piece":
         if self.label in BLOCKS:
@@ -134,6 +147,14 @@ def lay(
             if letter != "."
         ]
     return Scene(tuple(pieces), tuple(Pad(side, file_x(file)) for side, (file, _) in pads.items()))
+
+
+def pieces_of(position: Position) -> tuple[Piece, ...]:
+    """Every piece of a position, neatly placed. A block lies beneath a character that has landed on it."""
+    characters = {square: str(who) for square, who in position.characters.items()}
+    pads = {side: (pad.centre, pad.slots) for side, pad in position.pads.items()}
+    blocks = tuple(Piece("block", *centre(square)) for square in sorted(position.blocks))
+    return blocks + lay(characters, pads, untidiness=0).pieces
 
 
 def character(side: str, letter: str) -> str:
