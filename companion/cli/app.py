@@ -3,8 +3,12 @@
 import typer
 
 from companion.cli.check import check
+from companion.cli.matches import matches
 from companion.cli.print_set import print_set
 from companion.cli.read_die import read_die
+from companion.cli.stats import stats
+from companion.cli.transfer import backup, export, import_, restore
+from companion.cli.wars import wars
 
 app = typer.Typer(help="A camera referee for Battle for the Island.", pretty_exceptions_enable=False)
 
@@ -17,3 +21,10 @@ def island() -> None:
 app.command()(check)
 app.command("read-die")(read_die)
 app.command("print")(print_set)
+app.add_typer(matches, name="matches")
+app.add_typer(wars, name="wars")
+app.command()(stats)
+app.command()(export)
+app.command("import")(import_)
+app.command()(backup)
+app.command()(restore)

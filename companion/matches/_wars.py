@@ -61,10 +61,14 @@ class War:
         return self._decided(len(self.battles), self.wins, self.points)
 
     @property
+    def leader(self) -> str | None:
+        one, other = self.wins if self.kind == "best-of" else self.points
+        return self.players[other > one] if one != other else None
+
+    @property
     def winner(self) -> str | None:
         """None while the war goes on, and when it ends level."""
-        one, other = self.wins if self.kind == "best-of" else self.points
-        return self.players[other > one] if self.over and one != other else None
+        return self.leader if self.over else None
 
     def check_battle(self, south: str, north: str) -> None:
         """Refuse a battle that could not count."""

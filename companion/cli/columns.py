@@ -1,0 +1,52 @@
+"""Plain tables for the terminal. Rich's own would take seconds over 10,000 rows, and fold long names."""
+
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import typer
+
+from calibration.errors import BadInput
+
+_JOINERS = "\u200c\u200d"  # part of how some scripts and emoji are spelt
+
+
+def shown(text: str) -> str:
+    """Users' text on one line, with nothing in it that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(letter if _harmless(letter) else ascii(letter)[1:-1] for letter in text)
+
+
+def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Whole numbers align right. A column with nothing in it is left out."""
+    from rich.cells import cell_len
+
+    body = list(rows)
+    lines = [""] * (len(body) + 1)
+    for title, *values in zip(header, *body, strict=True):
+        cells = [title, *("" if value is None else shown(str(value)) for value in values)]
+        if not any(cells[1:]):
+            continue
+        widths = [cell_len(cell) for cell in cells]
+        widest, right = max(widths), any(isinstance(value, int) for value in values)
+        for number, (cell, width) in enumerate(zip(cells, widths, strict=True)):
+            gap = " " * (widest - width)
+            lines[number] += f"{gap}{cell}  " if right else f"{cell}{gap}  "
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def confirm(question: str, already: bool) -> None:
+    if already:
+        return
+    if not sys.stdin.isatty():
+        raise BadInput(f"{question} Add --yes to do so.")
+    typer.confirm(question, abort=True, err=True)
+
+
+def _harmless(letter: str) -> bool:
+    return letter.isprintable() or letter in _JOINERS or unicodedata.category(letter) == "Zs"

@@ -1,0 +1,147 @@
+"""`island export`, `import`, `backup` and `restore`"""
+
+import codecs
+import sys
+from collections.abc import Iterable, Iterator
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from calibration.errors import BadInput
+from calibration.files import MEGABYTE, write_whole
+from companion.cli import log_options as flags
+from companion.cli.columns import counted, shown
+from companion.cli.device_options import SettingsOption, chosen_settings
+from companion.cli.log_options import DataDirOption, data_folder, one_of
+from companion.cli.matches import copied_text
+from companion.rules import game_text
+
+if TYPE_CHECKING:
+    from companion.matches import Match
+
+
+def export(
+    match_ids: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", help="Default: every match.")] = None,
+    form: Annotated[
+        str | None,
+        typer.Option(
+            "--format", callback=one_of("text", "json", "csv"), help="text, json or csv. Default: by --out's ending."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", "-o", help="A file, or a folder for the game text of several matches.")
+    ] = None,
+    player: flags.PlayerFilter = None,
+    against: flags.AgainstFilter = None,
+    variant: flags.VariantFilter = None,
+    result: flags.ResultFilter = None,
+    war: flags.WarFilter = None,
+    since: flags.SinceFilter = None,
+    until: flags.UntilFilter = None,
+    data_dir: DataDirOption = None,
+) -> None:
+    """Write matches as game text, JSON or CSV."""
+    from companion.matches import Filter, MatchLog, csv_text, json_text
+
+    log, wanted = MatchLog(data_folder(data_dir)), Filter(player, against, variant, result, war, since, until)
+    if match_ids and wanted != Filter():
+        raise BadInput("Choose matches by their numbers or by filters, not by both.")
+    named = [log.match(match_id) for match_id in match_ids or ()]
+    summaries = [match.summary for match in named] or log.matches(wanted)[::-1]
+    matches = named or log.each_match(wanted)
+    form = form or {".json": "json", ".csv": "csv"}.get(out.suffix.lower() if out else "", "text")
+    if out:
+        check_spares_the_log(out, log.folder)
+    if form == "csv":
+        # Excel reads accents wrongly from a file with no byte-order mark.
+        _write([codecs.BOM_UTF8.decode() if out else "", csv_text(summaries)], out)
+    elif form == "json":
+        _write(json_text(matches), out)
+    else:
+        _write_games(matches, len(summaries), out)
+    if out:
+        print(f"Wrote {counted(len(summaries), 'match', 'matches')} to {out}", file=sys.stderr)
+
+
+def import_(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Game text, or folders of .txt files.")],
+    data_dir: DataDirOption = None,
+) -> None:
+    """Add written games to the log. One that is there already is passed over."""
+    from companion.matches import import_games
+
+    status = 0
+    for done in import_games(data_folder(data_dir), list(_game_files(files))):
+        if done.problem:
+            print(f"island: {shown(done.problem)}", file=sys.stderr)
+            status = max(status, 1 if done.illegal else 2)
+        else:
+            print(shown(f"{done.file}: {'imported as' if done.new else 'already in the log as'} match {done.match}"))
+        if done.undated:
+            advice = "so the match is listed under today. Write dates as 2026-12-25."
+            print(shown(f"{done.file}: the date `{done.undated[:40]}` is unclear, {advice}"), file=sys.stderr)
+    raise typer.Exit(status)
+
+
+def backup(
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Default: island-backup-DATE.zip here.")] = None,
+    data_dir: DataDirOption = None,
+) -> None:
+    """Copy the match log and its photos into one zip file. Safe during a game."""
+    from companion.matches import back_up
+
+    folder, target = data_folder(data_dir), file or Path()
+    if target.is_dir():
+        target /= f"island-backup-{date.today()}.zip"
+    check_spares_the_log(target, folder)
+    print(f"Backed up {counted(back_up(folder, target), 'match', 'matches')} to {target}")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Written by `island backup`.")],
+    data_dir: DataDirOption = None,
+    settings: SettingsOption = None,
+) -> None:
+    """Add a backup's matches, wars and photos to the log. Nothing in the log is removed."""
+    from companion import matches
+
+    cap = chosen_settings(settings).log.photo_megabytes * MEGABYTE
+    print(copied_text(matches.restore(data_folder(data_dir), file, cap)))
+
+
+def check_spares_the_log(target: Path, folder: Path) -> None:
+    place = target.resolve()
+    if place.parent == folder.resolve() and place.match("matches*.sqlite*"):
+        raise BadInput(f"{target} is the match log itself. Choose another name.")
+
+
+def _game_files(given: list[Path]) -> Iterator[Path]:
+    for path in given:
+        if not path.is_dir():
+            yield path
+        elif found := sorted(path.glob("*.[tT][xX][tT]")):
+            yield from found
+        else:
+            raise BadInput(f"The folder {path} holds no .txt files. Name the game files themselves.")
+
+
+def _write_games(matches: "Iterable[Match]", count: int, out: Path | None) -> None:
+    if count == 0:
+        raise BadInput("There is no match to export. `island matches` lists what the log holds.")
+    if count == 1 and not (out and out.is_dir()):
+        _write((game_text(match.game) for match in matches), out)
+    elif out is None or out.is_file() or out.suffix.lower() == ".txt":
+        raise BadInput("Game text holds one match a file. Give one ID, or --out FOLDER, or --format json or csv.")
+    else:
+        for match in matches:
+            _write([game_text(match.game)], out / f"match-{match.summary.id:05}.txt")
+
+
+def _write(pieces: Iterable[str], out: Path | None) -> None:
+    encoded = (piece.encode() for piece in pieces)
+    if out:
+        write_whole(out, b"".join(encoded), "export")
+    else:
+        sys.stdout.buffer.writelines(encoded)  # UTF-8 and our own line ends, whatever the terminal's habits

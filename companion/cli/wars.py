@@ -1,0 +1,120 @@
+"""`island wars`"""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from calibration.errors import BadInput
+from companion.cli.columns import columns, confirm, counted, shown
+from companion.cli.log_options import DataDirOption, JsonOption, YesOption, data_folder, group_folder
+from companion.cli.matches import match_table
+
+if TYPE_CHECKING:
+    from companion.matches import War, WarKind
+
+WarArgument = Annotated[int, typer.Argument(metavar="WAR", help="A war's number, as `island wars` lists it.")]
+
+wars = typer.Typer()
+
+
+@wars.callback(invoke_without_command=True)
+def list_wars(context: typer.Context, as_json: JsonOption = False, data_dir: DataDirOption = None) -> None:
+    """List wars with their standings; start one, or add a battle to it."""
+    if context.invoked_subcommand:
+        return
+    from companion.matches import MatchLog
+
+    found = MatchLog(data_folder(data_dir)).wars()
+    if as_json:
+        print(json.dumps([_json(war) for war in found], ensure_ascii=False))
+    else:
+        print(_table(found) if found else "No wars yet. Start one with `island wars new NAME NAME --best-of 3`.")
+
+
+@wars.command()
+def new(
+    context: typer.Context,
+    players: Annotated[tuple[str, str], typer.Argument(metavar="NAME NAME", help="The two players.")],
+    best_of: Annotated[int | None, typer.Option(help="Most wins in 3 or 5 battles. The default is 3.")] = None,
+    battles: Annotated[int | None, typer.Option(help="Most points after so many battles.")] = None,
+    points: Annotated[int | None, typer.Option(help="First to this many points.")] = None,
+    name: Annotated[str, typer.Option(help="What to call the war.")] = "",
+    data_dir: DataDirOption = None,
+) -> None:
+    """Start a war."""
+    from companion.matches import MatchLog
+
+    kinds: dict[WarKind, int | None] = {"best-of": best_of, "battles": battles, "points": points}
+    chosen = [(kind, target) for kind, target in kinds.items() if target is not None] or [("best-of", 3)]
+    if len(chosen) > 1:
+        raise BadInput("A war is of one kind. Give only one of --best-of, --battles and --points.")
+    war = MatchLog(group_folder(context, data_dir)).start_war(players, *chosen[0], name)
+    print(_table([war]), f"Play its battles with `island play --war {war.id}`.", sep="\n")
+
+
+@wars.command()
+def show(context: typer.Context, war_id: WarArgument, data_dir: DataDirOption = None) -> None:
+    """Print a war's standings and its battles."""
+    from companion.matches import Filter, MatchLog
+
+    log = MatchLog(group_folder(context, data_dir))
+    print(_table([log.war(war_id)]))
+    if battles := log.matches(Filter(war=war_id)):
+        print("", match_table(battles[::-1]), sep="\n")
+
+
+@wars.command()
+def add(
+    context: typer.Context,
+    war_id: WarArgument,
+    match_ids: Annotated[list[int], typer.Argument(metavar="MATCH...", help="Matches between the war's players.")],
+    data_dir: DataDirOption = None,
+) -> None:
+    """Count matches that are already in the log as battles of a war."""
+    from companion.matches import MatchLog
+
+    log = MatchLog(group_folder(context, data_dir))
+    for match_id in match_ids:
+        log.add_to_war(war_id, match_id)
+    print(_table([log.war(war_id)]))
+
+
+@wars.command()
+def delete(context: typer.Context, war_id: WarArgument, yes: YesOption = False, data_dir: DataDirOption = None) -> None:
+    """Remove a war. Its matches stay in the log."""
+    from companion.matches import MatchLog
+
+    log = MatchLog(group_folder(context, data_dir))
+    confirm(f"Delete war {war_id}, {shown(' against '.join(log.war(war_id).players))}?", yes)
+    log.delete_war(war_id)
+    print(f"Deleted war {war_id}.")
+
+
+def _table(found: "list[War]") -> str:
+    rows = (
+        (war.id, " against ".join(war.players), _terms(war), len(war.battles), *_scores(war), _standing(war), war.name)
+        for war in found
+    )
+    return columns(("ID", "Players", "Terms", "Played", "Wins", "Points", "Standing", "Name"), rows)
+
+
+def _scores(war: "War") -> list[str]:
+    return [f"{one}-{other}" for one, other in (war.wins, war.points)]
+
+
+def _terms(war: "War") -> str:
+    if war.kind == "battles":
+        return f"most points in {counted(war.target, 'battle')}"
+    return f"best of {war.target}" if war.kind == "best-of" else f"first to {counted(war.target, 'point')}"
+
+
+def _standing(war: "War") -> str:
+    if war.over:
+        return f"{war.winner} won" if war.winner else "drawn"
+    return f"{war.leader} leads" if war.leader else "level"
+
+
+def _json(war: "War") -> dict[str, Any]:
+    names = ("id", "name", "players", "kind", "target", "wins", "points", "over", "winner")
+    return {name: getattr(war, name) for name in names} | {"battles": [battle.match for battle in war.battles]}
