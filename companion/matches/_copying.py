@@ -206,6 +206,6 @@ def _copy_former_fingerprints(source: sqlite3.Connection, target: sqlite3.Connec
     with suppress(*_FAULTS):
         former = source.execute("SELECT fingerprint FROM former_fingerprints WHERE match = ?", (match.id,)).fetchall()
     target.executemany(
-        "INSERT OR IGNORE INTO former_fingerprints SELECT ?, id FROM matches WHERE uid = ?",
+        "INSERT OR IGNORE INTO former_fingerprints SELECT id, ? FROM matches WHERE uid = ?",
         [(fingerprint, match.uid) for (fingerprint,) in former],
     )

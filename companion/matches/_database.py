@@ -22,6 +22,7 @@ FORMAT = 1
 APPLICATION_ID = 0x596E7973  # "Ynys"
 PATIENCE_SECONDS = 10.0  # for another program's write to end
 
+# Keys come first in a table WITHOUT ROWID, or the quick_check of SQLite 3.40 reports damage that is not there.
 _SCHEMA = (
     """CREATE TABLE wars (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -55,8 +56,8 @@ _SCHEMA = (
     "CREATE INDEX matches_by_war ON matches (war) WHERE war IS NOT NULL",
     "CREATE INDEX matches_by_fingerprint ON matches (fingerprint)",
     """CREATE TABLE former_fingerprints (
-        fingerprint TEXT NOT NULL,
         match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+        fingerprint TEXT NOT NULL,
         PRIMARY KEY (match, fingerprint)
     ) WITHOUT ROWID""",
     "CREATE INDEX former_by_fingerprint ON former_fingerprints (fingerprint)",

@@ -82,7 +82,7 @@ class MatchLog:
             heading = replace(match.heading, **changes)  # type: ignore[arg-type]
             # Game text exported under the old names is still this match.
             database.execute(
-                "INSERT OR IGNORE INTO former_fingerprints SELECT fingerprint, id FROM matches WHERE id = ?",
+                "INSERT OR IGNORE INTO former_fingerprints SELECT id, fingerprint FROM matches WHERE id = ?",
                 (match_id,),
             )
             fingerprint = heading.fingerprint(played.action for played in match.record)
