@@ -2,10 +2,13 @@
 
 import typer
 
+from companion.cli.calibrate_leds import calibrate_leds
 from companion.cli.check import check
 from companion.cli.matches import matches
+from companion.cli.pico import firmware, teach_socket
 from companion.cli.print_set import print_set
 from companion.cli.read_die import read_die
+from companion.cli.settings import settings
 from companion.cli.stats import stats
 from companion.cli.transfer import backup, export, import_, restore
 from companion.cli.wars import wars
@@ -28,3 +31,7 @@ app.command()(export)
 app.command("import")(import_)
 app.command()(backup)
 app.command()(restore)
+app.command()(settings)
+app.command("calibrate-leds")(calibrate_leds)
+app.command()(firmware)
+app.command("teach-socket")(teach_socket)

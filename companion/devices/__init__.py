@@ -1,4 +1,5 @@
-"""Cameras, LED strips, buttons, sound and the Pico: everything that is plugged in.
+"""Everything that is plugged in. Import from the modules, so that a command loads only what it uses.
 
-Import from the modules: `cameras` for pictures, `settings` for the settings file, `rig` for all the rest at once.
+`cameras` gives pictures. `rig` joins all the rest to a game: it opens a `kit` of `leds`, `buttons`, `pico`,
+`die_socket` and `sound`, each on a `worker` thread of its own, and the `terminal` board.
 """

@@ -29,7 +29,8 @@ def load_settings(path: Path, *, required: bool = True) -> Settings:
     """The file's settings over the defaults. A file that is not `required` may be missing."""
     text = tidy(read_text(path, "settings file", LIMIT_BYTES)) if required or path.exists() else ""
     settings = _from_text(text, path)
-    return changed(settings, {"leds.map": str(path.parent / settings.leds.map)})
+    files = {"leds.map": settings.leds.map, "pico.die-file": settings.pico.die_file}
+    return changed(settings, {name: str(path.parent / file) for name, file in files.items()})
 
 
 def changed(settings: Settings, changes: Mapping[str, object]) -> Settings:

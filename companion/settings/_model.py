@@ -56,7 +56,7 @@ class LedSettings(Section):
     start: Literal["a1", "l1", "a12", "l12"] = _setting("a1", "serpentine, rows: the square of the first LED.")
     along: Literal["ranks", "files"] = _setting("ranks", "serpentine, rows: what each run of 12 follows.")
     rails: Literal["none", "after", "around"] = _setting(
-        "after", "serpentine, rows: the pads' rails of 16 come after the island (south, then north), or around it."
+        "after", "serpentine, rows: the pads' rails of 16 both come after the island, or one before and one after."
     )
     map: str = _setting("leds.json", "Where `island calibrate-leds` keeps what it found, from this file's folder.")
     brightness: float = _setting(0.4, "Lower it if the glow hides tiles from the camera.", ge=0, le=1)
@@ -90,7 +90,9 @@ class ButtonSettings(Section):
     accept: int = _pin(16, "accept")
     yes: int = _pin(20, "yes")
     no: int = _pin(26, "no")
-    power_off: bool = _setting(False, "Holding new game for three seconds ends play; this also shuts the computer down.")
+    power_off: bool = _setting(
+        False, "Holding new game for three seconds ends play; this also shuts the computer down."
+    )
 
     @property
     def pins(self) -> dict[str, int]:
@@ -103,6 +105,7 @@ class PicoSettings(Section):
 
     port: str = _setting("", "Its serial port. Empty: find it by its USB id.")
     die_reader: bool = _setting(False, "Take rolls from its die socket.")
+    die_file: str = _setting("die.json", "Where `island teach-socket` keeps what it learnt, from this file's folder.")
 
 
 class SoundSettings(Section):

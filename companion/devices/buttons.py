@@ -1,0 +1,91 @@
+"""Push buttons, on a Pi's pins or the Pico's: from debounced counts to presses."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from calibration.errors import BadInput
+from companion.devices.worker import Worker
+from firmware.debounce import SAMPLE_MS, Button
+
+LONG_PRESS_SECONDS = 3.0
+SHUT_DOWN = "shut-down"  # the name of a long press of new game
+_HOLDABLE = "new-game"
+
+
+class Presses:
+    """Names each press as it begins; but new game, which may become a long press, as it ends."""
+
+    def __init__(self, pressed: Callable[[str], None]) -> None:
+        self._pressed = pressed
+        self._counts: dict[str, int] = {}
+        self._held_since: float | None = None
+
+    def update(self, counts: Mapping[str, int], t: float, *, first: bool = False) -> None:
+        """`counts` are bytes that count presses plus releases. The `first` of a connection only says how they stand."""
+        if first:
+            self._counts, self._held_since = dict(counts), None
+        for button, count in counts.items():
+            while self._counts.setdefault(button, 0) != count:
+                self._counts[button] = (self._counts[button] + 1) % 256
+                self._change(button, bool(self._counts[button] % 2), t)
+        if self._held_since is not None and t - self._held_since >= LONG_PRESS_SECONDS:
+            self._held_since = None
+            self._pressed(SHUT_DOWN)
+
+    def _change(self, button: str, down: bool, t: float) -> None:
+        if button != _HOLDABLE:
+            if down:
+                self._pressed(button)
+        elif down:
+            self._held_since = t
+        elif self._held_since is not None:
+            self._held_since = None
+            self._pressed(button)
+
+
+class GpioButtons(Worker):
+    """Polls, since RPi.GPIO's edge detection fails on current kernels. rpi-lgpio offers the same module."""
+
+    def __init__(self, pins: Mapping[str, int], presses: Presses) -> None:
+        super().__init__("buttons")
+        self._pins = pins
+        self._presses = presses
+
+    def _serve(self) -> None:
+        gpio = _open_pins(list(self._pins.values()))
+        try:
+            buttons = {name: Button() for name in self._pins}
+            for name, button in buttons.items():
+                button.changes = int(not gpio.input(self._pins[name]))  # a stuck button must not shut the table down
+            first = True
+            while not self._closing.is_set():
+                for name, button in buttons.items():
+                    button.sample(not gpio.input(self._pins[name]))
+                self._presses.update({name: b.changes for name, b in buttons.items()}, time.monotonic(), first=first)
+                first = False
+                self._works()
+                self._rest(SAMPLE_MS / 1000)
+        finally:
+            gpio.cleanup(list(self._pins.values()))
+
+
+def _open_pins(pins: list[int]) -> Any:
+    try:
+        from RPi import GPIO
+    except ImportError:
+        raise BadInput("GPIO buttons need Island's `pi` extra, or `pi5` on a Pi 5. Install it.") from None
+    except RuntimeError as error:
+        raise BadInput(f"GPIO buttons need a Raspberry Pi ({error}). Elsewhere, set buttons.driver = pico.") from None
+    try:
+        GPIO.setmode(GPIO.BCM)
+        for pin in pins:
+            GPIO.setup(pin, GPIO.IN, pull_up_down=GPIO.PUD_UP)
+    except Exception as error:  # rpi-lgpio raises its own kind
+        cure = (
+            "On a Pi 5, uninstall RPi.GPIO and install Island's `pi5` extra."
+            if "SOC peripheral" in str(error)
+            else "Run `sudo usermod -aG gpio $USER`, log in again, and stop other programs that use these pins."
+        )
+        raise BadInput(f"Cannot open the buttons' pins ({error}). {cure}") from None
+    return GPIO

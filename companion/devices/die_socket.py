@@ -1,0 +1,81 @@
+"""The die reader: what the socket's sensors saw of each face when taught, and the rolls that follow from it."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import BaseModel, Field
+
+from calibration.errors import BadInput
+from calibration.files import write_whole
+from calibration.versioned import load_versioned
+from firmware.protocol import SENSORS
+
+FORMAT = 1
+LEAST_GAP = 5000  # of 65535, between looks that mean different things; the firmware allows 1500 of noise
+_REACH = 0.4  # of the smallest such gap: how far a reading may lie from a look and still match
+_WHAT = "die socket file"
+
+Levels = Sequence[int]
+
+
+class Look(BaseModel):
+    face: Annotated[int, Field(ge=0, le=6)] | None  # on top; None for the empty socket
+    levels: Annotated[list[Annotated[int, Field(ge=0, le=65535)]], Field(min_length=SENSORS, max_length=SENSORS)]
+
+
+class TaughtDie(BaseModel):
+    """The sensors see the bottom face; teaching ties it to the top one, however this die is numbered."""
+
+    looks: Annotated[list[Look], Field(max_length=100)]
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        if not path.exists():
+            raise BadInput("The die socket has not been taught your die. Run `island teach-socket`.")
+        taught = load_versioned(path, cls, _WHAT, FORMAT, "Run `island teach-socket` again.")
+        taught.reach()
+        return taught
+
+    def save(self, path: Path) -> None:
+        self.reach()
+        write_whole(path, json.dumps({"format": FORMAT, **self.model_dump()}).encode() + b"\n", _WHAT)
+
+    def reach(self) -> float:
+        """How near a reading must be to a look. Raises BadInput if two faces look alike."""
+        pairs = [(a, b) for a, b in combinations(self.looks, 2) if a.face != b.face]
+        if not pairs:
+            raise BadInput("The die socket knows too few faces. Run `island teach-socket`.")
+        a, b = min(pairs, key=lambda pair: math.dist(pair[0].levels, pair[1].levels))
+        gap = math.dist(a.levels, b.levels)
+        if gap < LEAST_GAP:
+            first, second = ("no die" if look.face is None else f"a {look.face}" for look in (a, b))
+            raise BadInput(
+                f"The die socket cannot tell {first} from {second}. Use a pale die with black pips, check that the "
+                "sensors lie under the pips, and run `island teach-socket` again."
+            )
+        return _REACH * gap
+
+
+class DieSocket:
+    """Calls `rolled` when a die comes to rest after the socket was empty or showed another face. A 6 counts as 0."""
+
+    def __init__(self, taught: TaughtDie, rolled: Callable[[int], None]) -> None:
+        self._looks = taught.looks
+        self._reach = taught.reach()
+        self._rolled = rolled
+        self._last: Look | None = None
+
+    def update(self, levels: Levels, *, first: bool = False) -> None:
+        """A die that is already there at the `first` reading of a connection is no roll."""
+        look = min(self._looks, key=lambda look: math.dist(look.levels, levels))
+        if first:
+            self._last = None
+        if math.dist(look.levels, levels) > self._reach:  # cocked, or not a die
+            return
+        if self._last and look.face is not None and look.face != self._last.face:
+            self._rolled(look.face % 6)
+        self._last = look

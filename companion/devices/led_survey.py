@@ -1,0 +1,81 @@
+"""Runs the LED finder on the real strip and camera, and puts what it found into words."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from calibration.errors import BadInput
+from calibration.find_leds import LedFinder, Survey
+from calibration.profile import Profile
+from calibration.register import Registrar
+from calibration.view import Rectifier
+from companion.devices.cameras import Camera, Picture, open_camera
+from companion.devices.kit import Kit
+from companion.lights import CELLS, Colour
+from companion.rules.board import PLACE, SIZE
+from companion.settings import LedSettings, Settings
+
+
+def survey_leds(settings: Settings, profile: Profile, progress: Callable[[], None]) -> Survey:
+    if (profile.grid.files, profile.grid.ranks) != (SIZE, SIZE):
+        raise BadInput(f"The profile is not of the {SIZE} x {SIZE} island. Run `island calibrate` on the lit table.")
+    with Kit(Settings(leds=settings.leds, pico=settings.pico)) as kit:
+        for worker in kit.workers:
+            worker.require()
+        chosen = settings.camera
+        with open_camera(chosen.source, profile.picture_size, lock=chosen.lock, fps=chosen.fps) as camera:
+            if not camera.live:
+                raise BadInput("A video file cannot show the LEDs as they are lit. Give a live camera with --camera.")
+            return _survey(kit, camera, profile, settings.leds.count, progress)
+
+
+def _survey(kit: Kit, camera: Camera, profile: Profile, count: int, progress: Callable[[], None]) -> Survey:
+    def show(colours: Sequence[Colour]) -> None:
+        assert kit.leds
+        for worker in kit.workers:
+            worker.require()  # or a strip that was unplugged would be reported as dead
+        kit.leds.paint(lambda _: colours)
+
+    picture = _first_picture(camera)
+    profile.check_size(picture, "The camera's picture")
+    found = Registrar(profile.bare, profile.grid).locate(picture, Rectifier(profile.geometry, profile.grid))
+    if found is None:
+        raise BadInput("The camera does not see the board. Clear the table, or run `island calibrate` again.")
+    return LedFinder(show, count, camera.frames(), found[0].geometry, list(CELLS.values())).survey(progress)
+
+
+def _first_picture(camera: Camera) -> Picture:
+    picture = next(camera.frames()).picture
+    if picture is None:
+        raise BadInput(camera.problem or "The camera stopped. Check its cable, and try again.")
+    return picture
+
+
+def describe_survey(survey: Survey, settings: LedSettings) -> Iterator[str]:
+    """LEDs are numbered from 1, at the end where the data goes in."""
+    seen = [number for number, cell in enumerate(survey.leds, 1) if cell]
+    unlit = [square for square, cell in PLACE.items() if cell not in survey.leds]
+    yield f"Found {len(seen)} LEDs, which light {len(PLACE) - len(unlit)} of the {len(PLACE)} squares."
+    if dead := [number for number in range(1, seen[-1]) if number not in seen]:
+        yield f"Dead, or under no square: LED {_ranges(dead)}."
+    if unlit:
+        yield f"No light under: {' '.join(unlit)}."
+    if unlit and seen[-1] < settings.count:
+        yield f"Nothing lights after LED {seen[-1]}. If the strip goes on, check the joint and the LED that come next."
+    elif unlit and not dead:
+        yield f"If the strip has more than {settings.count} LEDs, raise leds.count and run this again."
+    if survey.seen_order and survey.seen_order != "rgb":
+        yield f"The colours come out wrong. {_colour_cure(survey.seen_order, settings)}"
+    if settings.layout != "auto":
+        yield "The settings state a layout by hand. To use this map instead: island settings leds.layout=auto"
+
+
+def _colour_cure(seen_order: str, settings: LedSettings) -> str:
+    if settings.driver == "wled":
+        return "Change the colour order in WLED's LED preferences."
+    order = "".join(seen_order["rgb".index(sent)] for sent in settings.colour_order)
+    return f"Run: island settings leds.colour-order={order}"
+
+
+def _ranges(numbers: Iterable[int]) -> str:
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -1,0 +1,119 @@
+"""Tones and speech. Each is made into a WAV file and handed to the system's own player."""
+
+import math
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+import wave
+from abc import abstractmethod
+from array import array
+from collections import deque
+from pathlib import Path
+
+from calibration.errors import BadInput
+from companion.devices.worker import Worker
+
+PLAYERS = ("aplay", "paplay", "afplay")
+STALE_SECONDS = 8.0  # a call that has waited so long is about something else
+_LONGEST_SECONDS = 30.0
+_RATE = 22050
+
+# Notes, as hertz and seconds. They differ in rhythm too, for a small speaker in a loud room.
+TONES = {
+    "move": [(660, 0.09)],
+    "hit": [(880, 0.07), (1320, 0.14)],
+    "blast": [(330, 0.08), (262, 0.08), (196, 0.08), (147, 0.3)],
+    "foul": [(311, 0.25), (0, 0.06), (311, 0.25)],
+    "question": [(523, 0.16), (698, 0.22)],
+    "result": [(523, 0.14), (659, 0.14), (784, 0.14), (1047, 0.4)],
+}
+
+_loudspeaker = threading.Lock()  # a bare sound card plays one thing at a time
+
+
+class _Sound(Worker):
+    retry_seconds = 5.0
+
+    def __init__(self, name: str, volume: float) -> None:
+        super().__init__(name)
+        self._volume = volume
+        self._waiting: deque[tuple[str, float]] = deque(maxlen=4)
+
+    def play(self, what: str) -> None:
+        self._waiting.append((what, time.monotonic()))
+        self._woken.set()
+
+    @abstractmethod
+    def _record(self, what: str, file: Path) -> None:
+        """Write the sound; for "", a moment of silence."""
+
+    def _serve(self) -> None:
+        with tempfile.TemporaryDirectory(prefix="island-sound-") as folder:
+            file = Path(folder) / "sound.wav"
+            self._sound("", file)
+            self._works()
+            while not self._closing.is_set():
+                if not self._waiting:
+                    self._rest(1)
+                    continue
+                what, asked = self._waiting.popleft()
+                if time.monotonic() - asked < STALE_SECONDS:
+                    self._sound(what, file)
+
+    def _sound(self, what: str, file: Path) -> None:
+        player = next(filter(shutil.which, PLAYERS), None)
+        if player is None:
+            raise BadInput("There is no program to play sound with. Run `sudo apt install alsa-utils`.")
+        self._record(what, file)
+        with _loudspeaker:
+            if not self._ran([player, str(file)]):
+                raise BadInput(f"{player} cannot play. Plug in a speaker, and check that you are in the audio group.")
+
+    def _ran(self, command: list[str]) -> bool:
+        """Whether the program succeeded. It is stopped if it hangs, or if we are closing."""
+        deadline = time.monotonic() + _LONGEST_SECONDS
+        nothing = subprocess.DEVNULL
+        with subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing) as process:
+            while process.poll() is None:
+                if self._closing.wait(0.02) or time.monotonic() > deadline:
+                    process.kill()
+                    return self._closing.is_set()
+        return process.returncode == 0
+
+
+class Tones(_Sound):
+    """Plays the names in TONES."""
+
+    def __init__(self, volume: float) -> None:
+        super().__init__("tones", volume)
+
+    def _record(self, what: str, file: Path) -> None:
+        samples = array("h")
+        for hertz, seconds in TONES[what] if what else [(0, 0.02)]:
+            length = int(seconds * _RATE)
+            for n in range(length):
+                fade = min(1, n / 100, (length - n) / 400)  # against clicks
+                samples.append(int(30_000 * self._volume * fade * math.sin(math.tau * hertz * n / _RATE)))
+        with wave.open(str(file), "wb") as sound:
+            sound.setparams((1, 2, _RATE, len(samples), "NONE", ""))
+            sound.writeframes(samples.tobytes())
+
+
+class Speech(_Sound):
+    """Plays sentences."""
+
+    def __init__(self, volume: float, language: str) -> None:
+        super().__init__("speech", volume)
+        self._language = language
+
+    def _record(self, what: str, file: Path) -> None:
+        if not shutil.which("espeak-ng"):
+            raise BadInput("Speech needs espeak-ng. Run `sudo apt install espeak-ng`.")
+        # From a file, so that no text can be taken for an option.
+        text = file.with_suffix(".txt")
+        text.write_text(what or ".", encoding="utf-8")
+        voice = ["-v", self._language, "-b", "1", "-s", "155", "-a", str(round(150 * self._volume))]
+        if not self._ran(["espeak-ng", *voice, "-f", str(text), "-w", str(file)]):
+            raise BadInput(f"espeak-ng cannot speak `{self._language}`. Run `sudo apt reinstall espeak-ng-data`.")

@@ -1,0 +1,108 @@
+"""The island as a coloured board in the terminal: the lights of a table that has no LEDs."""
+
+from collections.abc import Mapping
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from companion.devices.worker import Worker
+from companion.lights import LOOKS, SIDE_COLOURS, Colour, Display
+from companion.message import Message
+from companion.rules.board import FILES, SIZE
+from companion.rules.pieces import character_of
+from companion.words import say
+
+Pads = Mapping[str, tuple[str, str]]  # by side: the file of the centre, and slots such as "SS.JT"
+
+# A terminal does not blink, so each cue has brackets of its own as well as a colour.
+_MARKS = {
+    "offer": "??",
+    "wrong": "!!",
+    "belongs": "{}",
+    "lift": "//",
+    "blast": "**",
+    "differ": "~~",
+    "hit": "[]",
+    "move": "()",
+    "danger": "::",
+}
+_ARROWS = {"N": "^", "E": ">", "S": "v", "W": "<"}
+_BLOCKS = {"block": "##", "block-live": "XX", "block-safe": "--"}
+_SAND = ((44, 48, 44), (56, 61, 55))
+_CELL = 4  # characters
+_MARGIN = " " * 2 * _CELL  # a pad overhangs by up to two files
+
+
+def draw_board(
+    tiles: Mapping[str, str], pads: Pads | None = None, display: Display | None = None, language: str = "en"
+) -> Text:
+    """North at the top. South's characters are capitals, an arrow is a facing, and ## is a block."""
+    pads, display = pads or {}, display or Display()
+    cues = {square: cue for cue in reversed(LOOKS) for square in display.cues.get(cue, ())}
+    lines = [_edge("north", pads, display, language)]
+    for rank in range(SIZE, 0, -1):
+        line = Text(f"{rank} ".rjust(len(_MARGIN)))
+        for column, file in enumerate(FILES):
+            square = f"{file}{rank}"
+            line += _square(tiles.get(square), cues.get(square), _SAND[(column + rank) % 2])
+        lines.append(line)
+    lines += [_edge("south", pads, display, language), Text(_MARGIN + "".join(f" {file}  " for file in FILES), "dim")]
+    key = [
+        _square(None, cue, _SAND[0]) + Text(" " + say(Message(f"cue.{cue}"), language))
+        for cue in LOOKS
+        if cue in cues.values()
+    ]
+    return Text("\n").join([*lines, Text(_MARGIN) + Text("  ").join(key)] if key else lines)
+
+
+def _square(tile: str | None, cue: str | None, sand: Colour) -> Text:
+    face, ink = (_BLOCKS.get(tile, "??"), (235, 235, 235)) if tile else (". ", (130, 135, 125))
+    if who := character_of(tile or ""):
+        face, ink = _letters(who.kind, who.side) + _ARROWS.get(who.facing, " "), SIDE_COLOURS[who.side]
+    if cue is None:
+        return Text(f" {face} ", f"bold {_rgb(ink)} on {_rgb(sand)}")
+    return Text(face.join(_MARKS[cue]), f"bold {_rgb((0, 0, 0))} on {_rgb(LOOKS[cue].colour)}")
+
+
+def _edge(side: str, pads: Pads, display: Display, language: str) -> Text:
+    """The side's pad, and a note when it is their turn."""
+    ink, line = _rgb(SIDE_COLOURS[side]), Text()
+    if side in pads:
+        centre, slots = pads[side]
+        line.append(" " * _CELL * FILES.index(centre))
+        line.append("".join(f"|{slot} |" for slot in _letters(slots, side)), f"bold {ink}")
+    line.pad_right(_CELL * (SIZE + 4) - len(line))
+    if display.turn == side and not display.result:
+        line.append(" < " + say(Message("cue.turn"), language), f"bold {ink}")
+    return line
+
+
+def _letters(kinds: str, side: str) -> str:
+    return kinds if side == "south" else kinds.lower()
+
+
+def _rgb(colour: Colour) -> str:
+    return "rgb({},{},{})".format(*colour)
+
+
+class LiveBoard(Worker):
+    """Keeps the newest drawing at the foot of the terminal. A terminal that is slow or paused stalls only this."""
+
+    def __init__(self, console: Console) -> None:
+        super().__init__("terminal")
+        self._console = console
+        self._drawing = Text()
+
+    def show(self, drawing: Text) -> None:
+        self._drawing = drawing
+        self._woken.set()
+
+    def _serve(self) -> None:
+        with Live(console=self._console, auto_refresh=False, redirect_stdout=False) as live:
+            shown = None
+            while not self._closing.is_set():
+                if self._drawing is not shown:
+                    live.update(shown := self._drawing, refresh=True)
+                self._rest(1)
+            live.update(self._drawing)
