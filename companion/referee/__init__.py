@@ -1,1 +1,66 @@
-"""Readings and inputs in, events out."""
+"""Readings and inputs in, events out. Pure: no clock, thread or I/O, and time is an argument."""
+
+from companion.referee._events import (
+    Actions,
+    Ask,
+    Event,
+    Fixed,
+    FoulCalled,
+    Lights,
+    Refused,
+    Reminder,
+    Result,
+    event_json,
+)
+from companion.referee._inputs import (
+    HELP_LEVELS,
+    Accept,
+    Answer,
+    CorrectRoll,
+    Enter,
+    Help,
+    Input,
+    Misread,
+    Pause,
+    Roll,
+    SetHelp,
+    Throw,
+    Undo,
+)
+from companion.referee._narration import narrate
+from companion.referee._view import Cues, Entry, Foul, How, Question, Rail, Record, View
+
+__all__ = [
+    "HELP_LEVELS",
+    "Accept",
+    "Actions",
+    "Answer",
+    "Ask",
+    "CorrectRoll",
+    "Cues",
+    "Enter",
+    "Entry",
+    "Event",
+    "Fixed",
+    "Foul",
+    "FoulCalled",
+    "Help",
+    "How",
+    "Input",
+    "Lights",
+    "Misread",
+    "Pause",
+    "Question",
+    "Rail",
+    "Record",
+    "Refused",
+    "Reminder",
+    "Result",
+    "Roll",
+    "SetHelp",
+    "Throw",
+    "Undo",
+    "View",
+    "event_json",
+    "narrate",
+]

@@ -1,0 +1,77 @@
+"""What the players can tell the referee."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.rules import Action
+
+Help = Literal["fouls", "moves", "hits", "danger"]
+HELP_LEVELS: tuple[Help, ...] = ("fouls", "moves", "hits", "danger")
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Withdraw the last thing that was done. The lights guide the tiles back."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    choice: int  # counted from 0
+    question: int | None = None  # its number, so that a late answer cannot land on a newer question
+
+
+@dataclass(frozen=True)
+class Roll:
+    """Enter a roll. If a roll of 1 to 5 is waiting to be used, this takes its place."""
+
+    face: int
+
+
+@dataclass(frozen=True)
+class CorrectRoll:
+    """The latest roll was really this, even if it has been used."""
+
+    face: int
+
+
+@dataclass(frozen=True)
+class Throw:
+    """A roll sensed by a die reader other than the camera."""
+
+    face: int
+
+
+@dataclass(frozen=True)
+class Enter:
+    """Play an action by hand, `resign` and `draw` included. A missing `end`, roll, `pad` or `stuck` is supplied."""
+
+    action: Action
+
+
+@dataclass(frozen=True)
+class Misread:
+    """The square really holds this tile ("south-tank N", or "" for nothing). None takes that back."""
+
+    square: str
+    tile: str | None
+
+
+@dataclass(frozen=True)
+class Accept:
+    """Take the table as it lies, with this side to roll. With None, the referee asks whose turn it is."""
+
+    turn: str | None = None
+
+
+@dataclass(frozen=True)
+class Pause:
+    paused: bool = True
+
+
+@dataclass(frozen=True)
+class SetHelp:
+    side: str
+    level: Help
+
+
+Input = Undo | Answer | Roll | CorrectRoll | Throw | Enter | Misread | Accept | Pause | SetHelp
