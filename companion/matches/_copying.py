@@ -21,7 +21,7 @@ from companion.matches._wars import check_war
 
 _FAULTS = (sqlite3.DatabaseError, UnicodeDecodeError, Unreadable)
 _PAGE_BYTES = 4096
-_LONGEST_GAP = 20_000  # of ids to try past the last one known
+_IDS_A_PAGE = 10  # more than fit, to allow for deleted matches
 
 
 @dataclass
@@ -110,7 +110,8 @@ def _ids(source: sqlite3.Connection, table: str) -> Iterator[tuple[int, bool]]:
         for (row_id,) in source.execute(f"SELECT id FROM {table} NOT INDEXED"):
             listed.add(row_id)
     except _FAULTS:
-        last = len(listed) + _LONGEST_GAP
+        pages = Path(source.execute("PRAGMA database_list").fetchone()[2]).stat().st_size // _PAGE_BYTES
+        last = min(pages * _IDS_A_PAGE, len(listed) + 50_000)
         yield from ((row_id, row_id in listed) for row_id in sorted(listed | set(range(1, last))))
     else:
         yield from ((row_id, True) for row_id in sorted(listed))

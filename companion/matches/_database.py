@@ -164,15 +164,6 @@ def open_to_write(path: Path, patience: float) -> sqlite3.Connection:
     return connection
 
 
-def close_untouched(connection: sqlite3.Connection, path: Path) -> None:
-    """Close without the checkpoint that the last writer makes, by not being the last."""
-    try:
-        with closing(open_to_read(path)):
-            connection.close()
-    except (sqlite3.Error, BadInput, OSError):
-        connection.close()
-
-
 def check_whole(connection: sqlite3.Connection, path: Path) -> None:
     if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
         raise LogDamaged(path)

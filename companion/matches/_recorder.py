@@ -8,7 +8,6 @@ import sqlite3
 import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -49,7 +48,7 @@ class Recorder:
         self._retry_at = 0.0
         self._stamp: object = None
         self._claim: sqlite3.Connection | None = None
-        self._log: tuple[Path, sqlite3.Connection] | None = None
+        self._log: _store.Writer | None = None
 
     @classmethod
     def resume(cls, folder: Path, wanted: Callable[[Match], bool]) -> Self | None:
@@ -151,17 +150,21 @@ class Recorder:
 
     def close(self) -> None:
         self.save(insist=True)
-        self._disconnect()
+        self._disconnect(trusted=self._unchanged())
         if self._claim:
             self._claim.close()
             if self._position.result or self._entries[-1].kind == "left":
                 forget_claim(self._folder, self.uid)
 
+    def _unchanged(self) -> bool:
+        return _store.stamp(self._folder) == self._stamp
+
     def _write(self) -> None:
-        if self._log and _store.stamp(self._folder) != self._stamp:  # connecting again checks that it is still whole
+        if not self._unchanged():  # connecting again checks that it is still whole
             self._disconnect()
-        path, database = self._log = self._log or _store.connect(self._folder, _PATIENCE_SECONDS)
-        with _database.explained(path):
+        self._log = self._log or _store.Writer(self._folder, _PATIENCE_SECONDS)
+        database = self._log.database
+        with _database.explained(self._log.path):
             self._claim = self._claim or claim_match(self._folder, self.uid)
             with _database.transaction(database):
                 if row := _rows.find_summary(database, self.uid):  # which another program may have renamed
@@ -175,18 +178,13 @@ class Recorder:
         self.id, self._stamp = match_id, _store.stamp(self._folder)
 
     def _leave_damaged_log(self) -> None:
-        path = self._log[0] if self._log else _store.current(self._folder)
+        path = self._log.path if self._log else _store.current(self._folder)
         self._disconnect()
         with _database.explained(path):
             _copying.repair(self._folder, path)
         self.repaired = path
 
-    def _disconnect(self) -> None:
+    def _disconnect(self, *, trusted: bool = False) -> None:
         if self._log:
-            path, database = self._log
+            self._log.close(trusted=trusted)
             self._log = None
-            with suppress(sqlite3.Error):
-                if self.problem is None and self._saved == len(self._entries):
-                    database.close()
-                else:
-                    _database.close_untouched(database, path)

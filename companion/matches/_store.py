@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from companion.matches import _database
@@ -17,8 +17,8 @@ def current(folder: Path) -> Path:
 
 def stamp(folder: Path) -> object:
     """Changes when the log's file is replaced, removed or written to. Commits go to its write-ahead file."""
-    path = current(folder)
-    with suppress(OSError):
+    with suppress(OSError, _database.LogUnavailable):
+        path = current(folder)
         status = path.stat()
         return path, status.st_ino, status.st_size, status.st_mtime_ns
     return None
@@ -36,29 +36,41 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
         yield database
 
 
-def connect(folder: Path, patience: float = _database.PATIENCE_SECONDS) -> tuple[Path, sqlite3.Connection]:
-    """Open the log to write, making it if there is none, once it has proved to be whole."""
-    path = current(folder)
-    with _database.explained(path):
-        if not path.exists():
-            with making_a_log(folder):
-                if not path.exists():
-                    with _database.drafted(path):
-                        pass
-        with closing(_database.open_to_read(path)) as database:
-            _database.check_whole(database, path)
-        return path, _database.open_to_write(path, patience)
+class Writer:
+    """The log, made if there is none, and opened to write once it has proved to be whole."""
+
+    def __init__(self, folder: Path, patience: float = _database.PATIENCE_SECONDS) -> None:
+        self.path = path = current(folder)
+        with _database.explained(path), ExitStack() as on_failure:
+            if not path.exists():
+                _make(folder, path)
+            self._reader = on_failure.enter_context(closing(_database.open_to_read(path)))
+            _database.check_whole(self._reader, path)
+            self.database = _database.open_to_write(path, patience)
+            on_failure.pop_all()
+
+    def close(self, *, trusted: bool) -> None:
+        """The last connection to close writes to the file, unless it is the reader. So a suspect file is spared."""
+        for connection in (self._reader, self.database) if trusted else (self.database, self._reader):
+            connection.close()
 
 
 @contextmanager
 def writing(folder: Path) -> Iterator[sqlite3.Connection]:
     """A connection on which the caller makes transactions."""
-    path, database = connect(folder)
+    writer, trusted = Writer(folder), True
     try:
-        with _database.explained(path):
-            yield database
+        with _database.explained(writer.path):
+            yield writer.database
     except _database.LogDamaged:
-        _database.close_untouched(database, path)
+        trusted = False
         raise
     finally:
-        database.close()
+        writer.close(trusted=trusted)
+
+
+def _make(folder: Path, path: Path) -> None:
+    with making_a_log(folder):
+        if not path.exists():  # unless another program was quicker
+            with _database.drafted(path):
+                pass

@@ -1,0 +1,45 @@
+"""Games for the log's tests."""
+
+import random
+from functools import cache
+from pathlib import Path
+
+from companion.matches import Heading, Recorder, import_games
+from companion.rules import Game, Options, apply, game_text, legal_actions, parse_game, start
+
+NOON = 1_798_200_000.0  # 25 December 2026, UTC
+AWKWARD_NAMES = ["=1+1", "Siân", 'O\'Neil "Tank"', "#1: best", "two\nlines", "[bold]x[/]", "'); DROP TABLE matches;--"]
+
+
+@cache
+def random_game(seed: int, variant: str = "skirmish") -> Game:
+    chance, position, actions = random.Random(seed), start(Options(variant=variant)), []
+    while legal := sorted(legal_actions(position)):
+        actions.append(chance.choice(legal))
+        position = apply(position, actions[-1])
+    return Game(position.options, tuple(actions))
+
+
+def record(folder: Path, game: Game, upto: int | None = None, started: float = NOON, **names) -> Recorder:
+    """Play the game's first actions into the log, a second apart. The caller closes the recorder."""
+    recorder = Recorder(folder, Heading(game.options, **names), started)
+    play_on(recorder, game, upto, started)
+    return recorder
+
+
+def play_on(recorder: Recorder, game: Game, upto: int | None = None, started: float = NOON) -> None:
+    steps = list(enumerate(zip(game.actions, game.positions(), strict=True), 1))
+    for number, (action, position) in steps[len(recorder.record) : upto]:
+        recorder.played(started + number, 0, [(action, "seen")], position)
+    recorder.save(insist=True)
+
+
+def add(folder: Path, game: Game | str, **notes: str) -> int:
+    """Import a game, and give its id."""
+    game = parse_game(game) if isinstance(game, str) else game
+    folder.mkdir(exist_ok=True)
+    file = folder / "game.txt"
+    file.write_text(game_text(Game(game.options, game.actions, {**game.notes, **notes})), encoding="utf-8")
+    (done,) = import_games(folder, [file])
+    assert done.match, done.problem
+    return done.match

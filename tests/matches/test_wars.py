@@ -1,0 +1,64 @@
+import pytest
+
+from calibration.errors import BadInput
+from companion.matches import MatchLog
+from tests.matches.games import add
+
+PLAYERS = ("Ann", "Bo")
+
+
+def fight(folder, kind, target, winners):
+    """A resignation before the first block is worth 10 points. The players change sides after each battle."""
+    war = MatchLog(folder).start_war(PLAYERS, kind, target)
+    for number, winner in enumerate(winners):
+        south, north = PLAYERS[::-1] if number % 2 else PLAYERS
+        text = "draw" if winner == "=" else f"resign {'north' if south[0] == winner else 'south'}"
+        MatchLog(folder).add_to_war(war.id, add(folder, text, south=south, north=north, round=str(number)))
+    return MatchLog(folder).war(war.id)
+
+
+@pytest.mark.parametrize(
+    ("kind", "target", "winners", "over", "winner", "points"),
+    [
+        ("best-of", 3, "AB", False, None, (10, 10)),
+        ("best-of", 3, "BB", True, "Bo", (0, 20)),
+        ("best-of", 3, "A=B", True, None, (15, 15)),
+        ("best-of", 5, "AAB", False, None, (20, 10)),
+        ("best-of", 5, "AABA", True, "Ann", (30, 10)),
+        ("battles", 4, "AAA", False, None, (30, 0)),
+        ("battles", 2, "=B", True, "Bo", (5, 15)),
+        ("points", 20, "AB=", False, None, (15, 15)),
+        ("points", 20, "AB==", False, None, (20, 20)),
+        ("points", 20, "ABA", True, "Ann", (20, 10)),
+    ],
+)
+def test_standings(tmp_path, kind, target, winners, over, winner, points):
+    war = fight(tmp_path, kind, target, winners)
+    assert (war.over, war.winner, war.points) == (over, winner, points)
+
+
+def test_a_war_that_is_over_takes_no_more_battles(tmp_path):
+    with pytest.raises(BadInput, match="is over"):
+        fight(tmp_path, "best-of", 3, "AAB")
+
+
+def test_other_players_cannot_fight_in_it(tmp_path):
+    war = fight(tmp_path, "best-of", 3, "")
+    with pytest.raises(BadInput, match="between 'Ann' and 'Bo'"):
+        MatchLog(tmp_path).add_to_war(war.id, add(tmp_path, "draw", south="Ann", north="Cai"))
+
+
+def test_deleting_a_battle_reopens_the_war_and_deleting_the_war_keeps_the_rest(tmp_path):
+    war, log = fight(tmp_path, "best-of", 3, "AA"), MatchLog(tmp_path)
+    log.delete(2)
+    assert not log.war(war.id).over
+    log.delete_war(war.id)
+    assert ([match.war for match in log.matches()], log.wars()) == ([None], [])
+
+
+@pytest.mark.parametrize(
+    ("players", "kind", "target"), [(PLAYERS, "best-of", 4), (PLAYERS, "points", 0), (("Ann", "ann"), "battles", 2)]
+)
+def test_impossible_wars_are_refused(tmp_path, players, kind, target):
+    with pytest.raises(BadInput):
+        MatchLog(tmp_path).start_war(players, kind, target)
