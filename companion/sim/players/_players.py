@@ -75,13 +75,22 @@ class Players:
                 missing.append(wanted)
         yield from table.gather("south", sorted(strays, key=lambda piece: (round(piece.y / 4), piece.x)))
         for piece in missing:
-            yield from table.deal("south", [self._hidden_block(piece) if piece.label == "block" else piece])
+            yield from table.deal("south", [self.with_underside(piece)])
+
+    def with_underside(self, piece: Piece) -> Piece:
+        """A block becomes live or safe, drawn from those not yet on the table."""
+        if piece.label != "block":
+            return piece
+        down = Counter(other.underside for other in self._table.scene.pieces)
+        live, safe = self.position.live_left - down["block-live"], self.position.safe_left - down["block-safe"]
+        is_live = self.position.options.blocks == "all-live" or self._fate.random() * (live + safe) < live
+        return replace(piece, underside="block-live" if is_live else "block-safe")
 
     def _perform(self, before: Position, action: Action) -> Frames:
         table, side = self._table, before.turn
         match action.verb, action.words:
             case "block", (square,):
-                yield from table.bring(side, self._hidden_block(Piece("block", *centre(square))))
+                yield from table.bring(side, self.with_underside(Piece("block", *centre(square))))
             case "deploy", (kind, square, facing):
                 yield from table.bring(side, Piece(character(side, kind), *centre(square), ANGLES[facing]))
             case "load", _:
@@ -162,13 +171,6 @@ class Players:
             yield from table.remove(side, lying)
         yield from table.leave(self._manner.pause)
         self.fouls.append(StagedFoul(foul, made, table.frame))
-
-    def _hidden_block(self, block: Piece) -> Piece:
-        """Live or safe, drawn from those not yet on the table."""
-        down = Counter(piece.underside for piece in self._table.scene.pieces)
-        live, safe = self.position.live_left - down["block-live"], self.position.safe_left - down["block-safe"]
-        is_live = self.position.options.blocks == "all-live" or self._fate.random() * (live + safe) < live
-        return replace(block, underside="block-live" if is_live else "block-safe")
 
     def _block_on(self, square: str) -> Piece:
         wanted = Piece("block", *centre(square))

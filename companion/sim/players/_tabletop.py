@@ -104,7 +104,7 @@ class Tabletop:
             self.scene = replace(self.scene, pads=pads, hands=(Hand(pad.x, PAD_Y[side], side),))
             yield self._shot()
 
-    def throw(self, side: str, face: int) -> Frames:
+    def throw(self, side: str, face: int | None = None) -> Frames:
         """Pick the die up and let it tumble across the tray as the hand draws back."""
         before = self.scene.die
         if before is None:
@@ -117,7 +117,7 @@ class Tabletop:
         end = self._chance.uniform(inside.west, inside.east), self._chance.uniform(inside.south, inside.north)
         drawing_back = self.leave(0)
         for share in (0.3, 0.6, 0.85, 1):
-            shown = face if share == 1 else self._chance.randrange(6)
+            shown = face if share == 1 and face is not None else self._chance.randrange(6)
             self.scene = replace(self.scene, die=Die(shown, *_between(start, end, share), self._chance.uniform(0, 90)))
             yield next(drawing_back, None) or self._shot()
         yield from drawing_back
