@@ -9,19 +9,29 @@ from calibration.photos import Array
 from calibration.view import SCALE, Rectifier
 
 _REACHES = (0.35, 0.3, 0.2, 0.15, 0.12)  # how far from its expected place each pass looks for a line, in squares
-_ON_LINE = 0.05  # squares
+_ON_LINE = 0.07  # squares
 _MOST_DISTORTION = 0.25
 
 
-def fit_grid(picture: Array, rough: Geometry, grid: Grid) -> tuple[Geometry, float]:
-    """The best geometry near `rough`, and the share of the squares' sides that it finds a line on."""
-    geometry, share = rough, 0.0
-    for reach in _REACHES:
+def fit_grid(picture: Array, rough: Geometry, grid: Grid, reaches: tuple[float, ...] = _REACHES) -> Geometry:
+    """The geometry near `rough` that puts the most lines on the squares' sides."""
+    geometry = rough
+    for reach in reaches:
         points, axes, offsets = _line_offsets(Rectifier(geometry, grid), picture, reach)
         seen = geometry.to_picture(points + np.eye(2)[axes] * offsets[:, None])
-        geometry, misses = _fit(geometry, grid, seen, axes, points[np.arange(len(axes)), axes], reach / 3)
-        share = float((np.abs(misses) < _ON_LINE).mean())
-    return geometry, share
+        geometry = _fit(geometry, grid, seen, axes, points[np.arange(len(axes)), axes], reach / 3)
+    return geometry
+
+
+def lines_seen(picture: Array, geometry: Geometry, grid: Grid) -> tuple[Array, Array]:
+    """Which inner sides have a line: those between files as [line, rank], and those between ranks as [line, file]."""
+    _, axes, offsets = _line_offsets(Rectifier(geometry, grid), picture, 0.4)
+    seen = np.abs(offsets) < _ON_LINE
+    return seen[axes == 0].reshape(-1, grid.ranks), seen[axes == 1].reshape(-1, grid.files)
+
+
+def share_of_lines(picture: Array, geometry: Geometry, grid: Grid) -> float:
+    return float(np.concatenate([seen.ravel() for seen in lines_seen(picture, geometry, grid)]).mean())
 
 
 def _line_offsets(rectify: Rectifier, picture: Array, reach: float) -> tuple[Array, Array, Array]:
@@ -53,7 +63,7 @@ def _peaks(rows: Array) -> Array:
     return np.asarray(best + np.clip((after - before) / np.maximum(4 * top - 2 * (before + after), 1e-6), -1, 1))
 
 
-def _fit(start: Geometry, grid: Grid, seen: Array, axes: Array, lines: Array, slack: float) -> tuple[Geometry, Array]:
+def _fit(start: Geometry, grid: Grid, seen: Array, axes: Array, lines: Array, slack: float) -> Geometry:
     """Robust least squares over the four corners and the distortion, so that each seen pixel falls on its line."""
 
     def geometry(values: Array) -> Geometry:
@@ -70,4 +80,4 @@ def _fit(start: Geometry, grid: Grid, seen: Array, axes: Array, lines: Array, sl
         weighted = slopes.T / (1 + (now / slack) ** 2) ** 2
         normal = weighted @ slopes
         values -= np.linalg.solve(normal + np.eye(9) * 1e-4 * np.trace(normal), weighted @ now)
-    return geometry(values), misses(values)
+    return geometry(values)

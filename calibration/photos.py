@@ -52,3 +52,15 @@ def encode_photo(picture: Array, suffix: str = ".png") -> bytes:
 def size_of(picture: Array) -> tuple[int, int]:
     """Width and height."""
     return picture.shape[1], picture.shape[0]
+
+
+def strongest(colours: Array) -> Array:
+    """The largest channel of each pixel."""
+    blue, green, red = cv2.split(colours)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def shrunk(picture: Array, longest: int) -> Array:
+    """The picture with no side over `longest` pixels."""
+    scale = longest / max(size_of(picture))
+    return picture if scale >= 1 else cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

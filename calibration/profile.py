@@ -34,6 +34,10 @@ class Look:
     picture: Array
     correction: bool = False  # taught during play, and so can be taken back
 
+    @property
+    def tile(self) -> str:
+        return f"{self.label} {self.facing}" if self.facing else self.label
+
 
 @dataclass(frozen=True, eq=False)
 class Profile:

@@ -56,6 +56,15 @@ class Reading:
     def unsure(self) -> list[str]:
         return [square for square, sight in self.squares.items() if sight.doubt]
 
+    def summary(self) -> dict[str, Any]:
+        """What `island read` and `island watch` print. A pad's slot is a label, "" if empty, or null if unsure."""
+        pads = {
+            edge: {"centre": pad.centre, "slots": [slot.sure and slot.sure.partition(" ")[0] for slot in pad.slots]}
+            for edge, pad in self.pads.items()
+        }
+        extras = {"pads": pads} if pads else {}
+        return {"tiles": self.tiles, "unsure": self.unsure, **extras, **({"die": self.die.face} if self.die else {})}
+
     def to_json(self) -> dict[str, Any]:
         return {
             "t": self.t,

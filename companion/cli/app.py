@@ -2,16 +2,19 @@
 
 import typer
 
+from companion.cli.calibrate import PairedOptions, calibrate
 from companion.cli.calibrate_leds import calibrate_leds
 from companion.cli.check import check
 from companion.cli.matches import matches
 from companion.cli.pico import firmware, teach_socket
 from companion.cli.print_set import print_set
+from companion.cli.read import read
 from companion.cli.read_die import read_die
 from companion.cli.settings import settings
 from companion.cli.stats import stats
 from companion.cli.transfer import backup, export, import_, restore
 from companion.cli.wars import wars
+from companion.cli.watch import watch
 
 app = typer.Typer(help="A camera referee for Battle for the Island.", pretty_exceptions_enable=False)
 
@@ -22,6 +25,9 @@ def island() -> None:
 
 
 app.command()(check)
+app.command(cls=PairedOptions)(calibrate)
+app.command()(read)
+app.command()(watch)
 app.command("read-die")(read_die)
 app.command("print")(print_set)
 app.add_typer(matches, name="matches")

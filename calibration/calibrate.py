@@ -1,0 +1,148 @@
+"""From photos and layouts to a profile."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.advice import Advice
+from calibration.bare import painted_bare
+from calibration.checks import check_picture
+from calibration.errors import BadInput
+from calibration.evidence import BareBoard
+from calibration.find_grid import find_corners
+from calibration.fit_grid import fit_grid, share_of_lines
+from calibration.geometry import Geometry, checked_corners
+from calibration.grid import Grid
+from calibration.light import LightMeter
+from calibration.look_checks import check_looks
+from calibration.matching import softened
+from calibration.orient import best_order
+from calibration.photos import Array, Picture, shrunk, size_of
+from calibration.profile import MOST_LOOKS, Look, Profile
+from calibration.register import Registrar
+from calibration.teach import cut_look, measure_tile_side
+from calibration.view import Rectifier, ViewFrame
+
+_SCENE_WIDTH = 640
+_ISLAND = Grid()
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """A teaching photo and what lies on its squares."""
+
+    picture: Array
+    layout: Mapping[str, str]
+    name: str = "A teaching photo"
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    profile: Profile
+    warnings: tuple[Advice, ...]
+
+
+def calibrate(
+    lessons: Sequence[Lesson],
+    empty: Array | None = None,
+    corners: ArrayLike | None = None,
+    grid: Grid = _ISLAND,
+    tray: ArrayLike | None = None,
+    die_faces: Mapping[int, Picture] | None = None,
+) -> Calibration:
+    """`corners` and `tray` hold for the empty photo, or for the first lesson if there is none."""
+    _check_lessons(lessons, empty)
+    photo, frame = lessons[0].picture if empty is None else empty, ViewFrame(grid)
+    tray = None if tray is None else checked_corners(tray, size_of(photo), "tray's corners")
+    rectify, warnings = _place_grid(photo, corners, grid)
+    rectify, turning = _face_south(rectify, lessons[0], empty, tapped=corners is not None)
+    bare = rectify(photo)
+    if empty is None:
+        bare = painted_bare(bare, frame, lessons[0].layout, grid.centres.keys() - lessons[0].layout.keys())
+    looks, tile_side, teaching = _learn(lessons, rectify, bare)
+    warnings += turning + check_picture(lessons[0].picture, rectify.geometry.to_picture(grid.corners), grid) + teaching
+    scene = shrunk(photo, _SCENE_WIDTH)
+    profile = Profile(grid, rectify.geometry, scene, bare, tile_side, tuple(looks), tray, die_faces or {})
+    return Calibration(profile, tuple(warnings))
+
+
+def _check_lessons(lessons: Sequence[Lesson], empty: Array | None) -> None:
+    if not lessons or not all(lesson.layout for lesson in lessons):
+        raise BadInput("There is nothing to learn from. Give a photo with tiles, and a layout that lists them.")
+    if sum(len(lesson.layout) for lesson in lessons) > MOST_LOOKS:
+        raise BadInput(f"The layouts list over {MOST_LOOKS} tiles. A few of each kind are enough.")
+    width, height = size_of(lessons[0].picture if empty is None else empty)
+    for lesson in lessons:
+        if (own := size_of(lesson.picture)) != (width, height):
+            raise BadInput(
+                f"{lesson.name} is {own[0]} x {own[1]}, but the first photo is {width} x {height}. "
+                "Take them all with the same camera, from the same place."
+            )
+
+
+def _place_grid(photo: Array, corners: ArrayLike | None, grid: Grid) -> tuple[Rectifier, list[Advice]]:
+    corners = find_corners(photo, grid) if corners is None else corners
+    if corners is None:
+        raise BadInput(
+            f"No {grid} grid was found in the photo. Check that all of it shows, or give its four outer corners "
+            'as --corners "x,y x,y x,y x,y", starting at a1 and going along rank 1.'
+        )
+    rough = Geometry.from_corners(size_of(photo), checked_corners(corners, size_of(photo), "corners"), grid)
+    fitted = fit_grid(photo, rough, grid)
+    if share_of_lines(photo, fitted, grid) > 0.5:
+        return Rectifier(fitted, grid), []
+    return Rectifier(rough, grid), [Advice("no-lines")]
+
+
+def _face_south(
+    rectify: Rectifier, lesson: Lesson, empty: Array | None, tapped: bool
+) -> tuple[Rectifier, list[Advice]]:
+    grid, geometry = rectify.frame.grid, rectify.geometry
+    if empty is None:
+        view = rectify(lesson.picture).astype(np.float32)
+        bare = painted_bare(view, rectify.frame, grid.centres, grid.centres)
+    else:
+        bare = rectify(empty)
+        view = _lesson_view(lesson, rectify, bare)
+    order, sure = best_order(view, bare, rectify.frame, lesson.layout)
+    advice = [] if sure or tapped else [Advice("south-unsure")]
+    if order == sorted(order):
+        return rectify, advice
+    corners = geometry.to_picture(grid.corners)[order]
+    turned = Geometry.from_corners(geometry.picture_size, corners, grid, geometry.distortion)
+    return Rectifier(turned, grid), [Advice("corners-reordered")] if tapped else advice
+
+
+def _lesson_view(lesson: Lesson, rectify: Rectifier, bare: Array) -> Array:
+    found = Registrar(bare, rectify.frame.grid).locate(lesson.picture, rectify)
+    if found is None:
+        raise BadInput(
+            f"{lesson.name} does not show the board where the first photo has it. "
+            "Take all the photos from the same place, with the whole grid in view and in focus."
+        )
+    return LightMeter(bare, rectify.frame.grid).evened(found[1])
+
+
+def _learn(lessons: Sequence[Lesson], rectify: Rectifier, bare: Array) -> tuple[list[Look], float, list[Advice]]:
+    frame, board, tile_side = rectify.frame, BareBoard(bare), 0.0
+    looks, squares, advice = [], [], []
+    for lesson in lessons:
+        view = _lesson_view(lesson, rectify, bare)
+        seen = board.weigh(softened(view), frame.centres, np.ones(view.shape[:2], np.uint8))
+        listed = np.array([name in lesson.layout for name in frame.grid.centres])
+        tile_side = tile_side or measure_tile_side(view, board.soft, frame.centres[listed])
+        for index, (square, centre) in enumerate(zip(frame.grid.centres, frame.centres, strict=True)):
+            if not listed[index]:
+                if seen.marked[index] and seen.tinted[index]:
+                    advice.append(Advice("tile-unlisted", {"square": square}))
+            elif seen.tinted[index] or seen.marked[index] or seen.fringed[index]:
+                looks.append(cut_look(view, board.soft, centre, lesson.layout[square], tile_side))
+                squares.append(square)
+            else:
+                advice.append(Advice("tile-missing", {"square": square, "tile": lesson.layout[square]}))
+    if not looks:
+        raise BadInput("Every square in the layout looks empty. Check that the teaching photo is the one with tiles.")
+    kept, doubts = check_looks(looks, squares, tile_side)
+    return kept, tile_side, advice + doubts

@@ -1,0 +1,111 @@
+"""Finding the board again after it, or the camera, has been knocked."""
+
+from itertools import product
+
+import cv2
+import numpy as np
+
+from calibration.geometry import project
+from calibration.grid import Grid
+from calibration.photos import Array
+from calibration.view import SCALE, Rectifier, ViewFrame
+
+_SKETCH = 4  # the wide search works on a view shrunk this many times
+_REACH = 4 * SCALE // _SKETCH  # and looks up to four squares away
+_TURNS = (0, -3, 3, -6, 6, -9, 9, -12, 12, -16, 16, -20, 20)  # degrees
+_ZOOMS = ((1.0,), (0.94, 1.06), (0.88, 1.13))
+_STILL = 0.5  # view pixels: a smaller move is not worth a new view
+_FIRM, _FOUND = 0.5, 0.2  # shares of the grid's crossings that agree on one move
+
+
+class Registrar:
+    """Lines pictures up with the bare board. Tiles, hands and changes of light are outvoted."""
+
+    def __init__(self, bare: Array, grid: Grid) -> None:
+        self._frame = ViewFrame(grid)
+        self._detail = _detail(bare)
+        crossings = list(product(range(grid.files + 1), range(grid.ranks + 1)))
+        self._crossings = self._frame.to_view(crossings).astype(np.float32)
+        rows, columns = (slice(side.start // _SKETCH, side.stop // _SKETCH) for side in self._frame.board(1))
+        self._sketch, self._origin = _sketch(bare)[rows, columns], np.array([columns.start, rows.start])
+
+    def locate(self, picture: Array, last: Rectifier) -> tuple[Rectifier, Array] | None:
+        """The rectifier that fits the picture (`last` if nothing moved) and its view; None if the board is not seen."""
+        view = last(picture)
+        sketch = _sketch(view)
+        # A grid matches itself a whole square away, so the crossings alone cannot show that nothing moved.
+        likeness, move = self._search(sketch, 0, 1)
+        near = self._settle(picture, last, view, (11,)) if np.abs(move[:2, 2]).max() < SCALE / 4 else None
+        if near and near[0] >= _FIRM:
+            return near[1:]
+        best = near or (0.0, last, view)
+        for zooms in _ZOOMS:
+            found = (self._search(sketch, turn, zoom) for turn in _TURNS for zoom in zooms)
+            score, move = max(found, key=lambda pair: pair[0])
+            if score > likeness or (near is None and zooms is _ZOOMS[0]):
+                likeness, rough = score, self._moved(last, move)
+                best = max(best, self._settle(picture, rough, rough(picture), (31, 21, 11)), key=lambda it: it[0])
+            if best[0] >= _FOUND:
+                return best[1:]
+        return None
+
+    def _search(self, sketch: Array, turn: float, zoom: float) -> tuple[float, Array]:
+        """The best shift for one turn and zoom: its likeness, and the move in view pixels."""
+        middle = self._origin + (np.array(self._sketch.shape[1::-1]) - 1) / 2
+        move = np.vstack([cv2.getRotationMatrix2D(tuple(middle), turn, zoom), (0, 0, 1)])
+        window = move @ _shift(self._origin - _REACH)
+        size = self._sketch.shape[1] + 2 * _REACH, self._sketch.shape[0] + 2 * _REACH
+        around = cv2.warpAffine(sketch, window[:2], size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        _, likeness, _, place = cv2.minMaxLoc(cv2.matchTemplate(around, self._sketch, cv2.TM_CCORR))
+        to_view = _shift(np.full(2, (_SKETCH - 1) / 2)) @ np.diag([_SKETCH, _SKETCH, 1])
+        return likeness, to_view @ move @ _shift(np.array(place) - _REACH) @ np.linalg.inv(to_view)
+
+    def _settle(
+        self, picture: Array, rectify: Rectifier, view: Array, windows: tuple[int, ...]
+    ) -> tuple[float, Rectifier, Array]:
+        """Follow the crossings from a close start, in ever smaller windows. Returns the share that agree."""
+        share = 0.0
+        for window in windows:
+            seen, tracked, _ = cv2.calcOpticalFlowPyrLK(
+                self._detail,
+                _detail(view),
+                self._crossings,
+                self._crossings.copy(),
+                winSize=(window, window),
+                maxLevel=int(window > 21),
+                criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03),
+            )
+            kept = tracked.ravel() > 0
+            if kept.sum() < 6:
+                return 0.0, rectify, view
+            move, agree = cv2.findHomography(self._crossings[kept], seen[kept], cv2.RANSAC, window / 14, maxIters=200)
+            drift = np.inf if move is None else np.abs(project(move, self._crossings) - self._crossings).max()
+            if not drift < SCALE:
+                return 0.0, rectify, view
+            share = float(agree.sum() / len(kept))
+            if drift > _STILL:
+                rectify = self._moved(rectify, move)
+                view = rectify(picture)
+        return share, rectify, view
+
+    def _moved(self, rectify: Rectifier, move: Array) -> Rectifier:
+        from_grid = self._frame.from_grid
+        return Rectifier(rectify.geometry.moved(np.linalg.inv(from_grid) @ move @ from_grid), self._frame.grid)
+
+
+def _shift(offset: Array) -> Array:
+    return np.array([[1, 0, offset[0]], [0, 1, offset[1]], [0, 0, 1]], float)
+
+
+def _detail(view: Array) -> Array:
+    """Fine lines at an even contrast, whatever the light."""
+    grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    fine = cv2.GaussianBlur(grey, (5, 5), 1) - cv2.blur(grey, (9, 9))
+    return cv2.convertScaleAbs(cv2.divide(fine, cv2.blur(np.abs(fine), (15, 15)) + 0.5), alpha=25, beta=128)
+
+
+def _sketch(view: Array) -> Array:
+    """The board's larger features in colour, clipped so that bold tiles count no more than pale print."""
+    small = cv2.resize(view, None, fx=1 / _SKETCH, fy=1 / _SKETCH, interpolation=cv2.INTER_AREA)
+    logs = cv2.GaussianBlur(np.log(small.astype(np.float32) + 10), (0, 0), 0.7)
+    return np.asarray(np.clip(logs - cv2.blur(logs, (9, 9)), -0.1, 0.1))

@@ -1,0 +1,98 @@
+"""`island calibrate`"""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer.core import TyperCommand
+
+from calibration.errors import BadInput
+from companion.cli.options import default_profile
+
+if TYPE_CHECKING:
+    from calibration.photos import Picture
+
+_POINTS = '"X,Y X,Y X,Y X,Y"'
+
+
+class PairedOptions(TyperCommand):
+    """Lets --teach and --die-face take two values and be repeated, which Typer cannot declare."""
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        super().__init__(*args, **kwargs)  # type: ignore[arg-type]
+        for option in self.params:
+            if option.name in ("teach", "die_face"):
+                option.nargs = 2
+
+
+def calibrate(
+    teach: Annotated[
+        list[str],
+        typer.Option(metavar="PHOTO LAYOUT", help="A photo with tiles, and text that lists them. May be repeated."),
+    ],
+    empty: Annotated[Path | None, typer.Option(metavar="PHOTO", help="The table with no tiles.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="PROFILE", help="Default: the one that commands use.")] = None,
+    grid: Annotated[str, typer.Option(help="Files x ranks.")] = "12x12",
+    corners: Annotated[
+        str | None, typer.Option(metavar=_POINTS, help="The outer corners at a1, l1, l12, a12. Default: find them.")
+    ] = None,
+    tray: Annotated[str | None, typer.Option(metavar=_POINTS, help="The corners of the die tray.")] = None,
+    die_face: Annotated[
+        list[str] | None, typer.Option(metavar="FACE PHOTO", help="Teach one face of an odd die. May be repeated.")
+    ] = None,
+    preview: Annotated[Path | None, typer.Option(metavar="PICTURE", help="Save what was understood, as PNG.")] = None,
+) -> None:
+    """Learn where the board lies and what the tiles look like, from photos."""
+    from calibration import calibrate as calibration
+    from calibration.files import write_whole
+    from calibration.geometry import parse_corners
+    from calibration.grid import Grid
+    from calibration.layout import load_layout
+    from calibration.photos import encode_photo, load_photo
+    from calibration.preview import draw_preview
+    from calibration.profile import save_profile
+
+    size, out = Grid.parse(grid), out or default_profile()
+    pairs = [(Path(pair[0]), Path(pair[1])) for pair in teach]
+    _refuse_to_overwrite([out, preview], [empty, *(path for pair in pairs for path in pair)])
+    lessons = [calibration.Lesson(load_photo(photo), load_layout(layout, size), str(photo)) for photo, layout in pairs]
+    bare = load_photo(empty) if empty else None
+    result = calibration.calibrate(
+        lessons,
+        bare,
+        None if corners is None else parse_corners(corners, "corners"),
+        size,
+        None if tray is None else parse_corners(tray, "tray's corners"),
+        _die_faces(die_face or []),
+    )
+    save_profile(result.profile, out)
+    if preview:
+        picture = draw_preview(result.profile, lessons[0].picture if bare is None else bare)
+        write_whole(
+            preview, encode_photo(picture, ".jpg" if preview.suffix.lower() in (".jpg", ".jpeg") else ".png"), "preview"
+        )
+    for advice in result.warnings:
+        print(f"warning: {advice.text}", file=sys.stderr)
+    print(f"Saved {out}: {len(result.profile.looks)} looks of {len(result.profile.labels)} labels on a {size} grid.")
+
+
+def _refuse_to_overwrite(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    taken = {path.resolve() for path in inputs if path}
+    for output in filter(None, outputs):
+        if output.resolve() in taken:
+            raise BadInput(f"{output} is given twice, so it would be overwritten. Choose another name to save under.")
+        taken.add(output.resolve())
+
+
+def _die_faces(pairs: list[str]) -> dict[int, "Picture"]:
+    from calibration.photos import load_photo
+    from companion.vision.die import FaceReader, cut_out_die
+
+    for pair in pairs:
+        if pair[0] not in set("0123456"):
+            raise BadInput(f"'{pair[0]}' is not a face of a die. Write --die-face 3 three.jpg, with 0 to 6.")
+    faces = {int(pair[0]): cut_out_die(load_photo(Path(pair[1]))) for pair in pairs}
+    if faces:
+        FaceReader(faces)  # refuses faces that it cannot tell apart
+    return faces

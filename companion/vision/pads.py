@@ -1,0 +1,94 @@
+"""The carrier pads, which slide along the south and north edges. The empty photo shows each at its starting place."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from calibration.evidence import BareBoard, fine_detail
+from calibration.grid import Grid
+from calibration.photos import Array, strongest
+from calibration.view import SCALE, ViewFrame
+from companion.rules.board import FILES
+from companion.rules.pieces import SLOTS, STARTING_PADS
+
+_OUT = 0.55  # squares from the island's edge to the middle of a pad
+_PLAY = 8  # view pixels that a pad may lie nearer or further
+_UNLIKE = 30.0  # a difference of colour that says all there is to say
+_LEAD = 0.04
+
+
+class PadPlace(NamedTuple):
+    centre: str
+    slots: Array  # their middles, in view pixels
+    bare: BareBoard  # with the unloaded pad drawn there
+
+
+class PadFinder:
+    def __init__(self, edge: str, bare: Array, frame: ViewFrame) -> None:
+        self._bare, self._start = bare, FILES.index(STARTING_PADS[edge].centre)
+        x, y = self._start + 0.5, -_OUT if edge == "south" else frame.grid.ranks + _OUT
+        self._slots = frame.to_view([(x + slot - SLOTS // 2, y) for slot in range(SLOTS)])
+        self._box = rows, columns = frame.area(x - SLOTS / 2 - 0.1, y - 0.6, x + SLOTS / 2 + 0.1, y + 0.6)
+        self.rows = slice(rows.start - _PLAY, rows.stop + _PLAY)
+        self._last: tuple[tuple[int, int], PadPlace] | None = None
+
+        # What the pad hides in the empty photo is taken to be like the rest of its strip.
+        strip, along = bare[self.rows], np.zeros(bare.shape[1], bool)
+        along[frame.board()[1]] = True
+        along[columns] = False
+        self._ground = strip.copy()
+        self._ground[:, columns] = np.median(strip[:, along], axis=1, keepdims=True)
+        self._detail = _clipped_detail(bare[self._box])
+        face = bare[self._box][6:-6, 6:-6]
+        self._palette = _palette(face)
+        ground = self._ground[_PLAY + 6 : -_PLAY - 6, columns][:, 6:-6]
+        self.present = bool(np.median(strongest(cv2.absdiff(face, ground))) > 0.7 * _UNLIKE)
+
+    def locate(self, soft: Array) -> PadPlace | None:
+        """Where the pad lies in a softened view, or None if that is not plain."""
+        strip, (height, width) = soft[self.rows], self._detail.shape[:2]
+        not_ground, not_pad = (
+            np.minimum(np.min([strongest(np.abs(strip - colour)) for colour in colours], axis=0) / _UNLIKE, 1)
+            for colours in ([self._ground], self._palette)
+        )
+        # Colour finds the pad even when it is full of tiles; its edges and print place it, even in glare.
+        by_print = cv2.matchTemplate(_clipped_detail(strip), self._detail, cv2.TM_CCORR) / np.square(self._detail).sum()
+        by_colour = cv2.blur(not_ground - 0.6 * not_pad, (SLOTS * SCALE, SCALE))[height // 2 :, width // 2 :]
+        scores = by_print + by_colour[: by_print.shape[0], : by_print.shape[1]]
+        _, best, _, (left, top) = cv2.minMaxLoc(scores)
+        rivals = np.abs(np.arange(scores.shape[1]) - left) > 0.7 * SCALE
+        right, down = left - self._box[1].start, top - _PLAY
+        file = self._start + round(right / SCALE)
+        if best < 0.5 or best - scores[:, rivals].max() < _LEAD or not 0 <= file < len(FILES):
+            return None
+        if self._last is None or self._last[0] != (right, down):
+            self._last = (
+                (right, down),
+                PadPlace(FILES[file], self._slots + np.array([right, down]), self._drawn(left, top)),
+            )
+        return self._last[1]
+
+    def _drawn(self, left: int, top: int) -> BareBoard:
+        view, pad = self._bare.copy(), self._bare[self._box]
+        view[self.rows] = self._ground
+        view[self.rows][top : top + pad.shape[0], left : left + pad.shape[1]] = pad
+        return BareBoard(view)
+
+
+def find_pads(bare: Array, frame: ViewFrame) -> dict[str, PadFinder]:
+    """A finder for each edge, or none if the bare table has no pads."""
+    if frame.grid != Grid():
+        return {}
+    finders = {edge: PadFinder(edge, bare, frame) for edge in STARTING_PADS}
+    return finders if all(finder.present for finder in finders.values()) else {}
+
+
+def _clipped_detail(soft: Array) -> Array:
+    return np.asarray(np.clip(fine_detail(soft), -4, 4))
+
+
+def _palette(face: Array) -> list[Array]:
+    """The pad's main colours: the middle one of each third of its pixels, from dark to light."""
+    pixels = face.reshape(-1, 3)
+    return [np.median(third, axis=0) for third in np.array_split(pixels[pixels.sum(axis=1).argsort()], 3)]
