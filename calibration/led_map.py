@@ -15,7 +15,7 @@ Cell = tuple[int, int]  # column and row, from (0, 0) at the first square; negat
 LedMap = tuple[Cell | None, ...]  # in the strip's order; None for an LED that is dead or under no cell
 
 
-class _Stored(BaseModel):
+class _Stored(BaseModel, defer_build=True):
     leds: LedMap
 
 

@@ -57,10 +57,12 @@ def chosen_settings(
     from companion.settings import changed, load_settings
 
     driver, _, host = (leds or "").partition(":")
+    host, _, port = host.partition(":")
     flags = {
         "camera.source": camera,
         "leds.driver": driver or None,
         "leds.wled-host": host or None,
+        "leds.wled-port": port or None,
         "buttons.driver": buttons,
     }
     settings = load_settings(path or default_settings(), required=path is not None)

@@ -67,15 +67,13 @@ class DieSocket:
         self._looks = taught.looks
         self._reach = taught.reach()
         self._rolled = rolled
-        self._last: Look | None = None
+        self._face: int | None = None
 
     def update(self, levels: Levels, *, first: bool = False) -> None:
         """A die that is already there at the `first` reading of a connection is no roll."""
         look = min(self._looks, key=lambda look: math.dist(look.levels, levels))
-        if first:
-            self._last = None
         if math.dist(look.levels, levels) > self._reach:  # cocked, or not a die
             return
-        if self._last and look.face is not None and look.face != self._last.face:
+        if not first and look.face is not None and look.face != self._face:
             self._rolled(look.face % 6)
-        self._last = look
+        self._face = look.face

@@ -4,22 +4,24 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from calibration.errors import BadInput
 from companion.devices.buttons import GpioButtons, Presses
-from companion.devices.die_socket import DieSocket, TaughtDie
 from companion.devices.leds import Leds
 from companion.devices.pico import Pico, Status
 from companion.devices.sound import Speech, Tones
 from companion.devices.worker import DeviceState, Worker
 from companion.settings import Settings
 
+if TYPE_CHECKING:
+    from companion.devices.terminal import LiveBoard
+
 AnyWorker = TypeVar("AnyWorker", bound=Worker)
 
 
 class Kit:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, terminal: bool = False) -> None:
         self.presses: deque[str] = deque(maxlen=32)  # the buttons' names, oldest first
         self.rolls: deque[int] = deque(maxlen=32)
         self.workers: list[Worker] = []  # the last closes first, so the LEDs go dark while the Pico is still there
@@ -35,6 +37,7 @@ class Kit:
         self.speech = self._add(Speech(sound.volume, settings.game.language)) if sound.speech else None
         # A strip on the Pico works exactly when the Pico does.
         self._reported = [worker for worker in self.workers if not (worker is self.leds and leds.driver == "pico")]
+        self.terminal = self._add(_live_board(settings.game.language)) if terminal else None
 
     def __enter__(self) -> Self:
         for worker in self.workers:
@@ -59,9 +62,17 @@ class Kit:
             presses = Presses(self.presses.append)
             listeners.append(lambda status: presses.update(status.buttons, status.t, first=status.first))
         if settings.pico.die_reader:
+            from companion.devices.die_socket import DieSocket, TaughtDie
+
             try:
                 socket = DieSocket(TaughtDie.load(Path(settings.pico.die_file)), self.rolls.append)
                 listeners.append(lambda status: socket.update(status.levels, first=status.first))
             except BadInput as error:
                 self._untaught = DeviceState("die-reader", False, str(error))
         return listeners
+
+
+def _live_board(language: str) -> "LiveBoard":
+    from companion.devices.terminal import LiveBoard  # Rich is slow to import, and a headless table has no use for it
+
+    return LiveBoard(language)

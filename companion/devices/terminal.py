@@ -9,6 +9,7 @@ from rich.text import Text
 from companion.devices.worker import Worker
 from companion.lights import LOOKS, SIDE_COLOURS, Colour, Display
 from companion.message import Message
+from companion.rules import Position
 from companion.rules.board import FILES, SIZE
 from companion.rules.pieces import character_of
 from companion.words import say
@@ -17,14 +18,16 @@ Pads = Mapping[str, tuple[str, str]]  # by side: the file of the centre, and slo
 
 # A terminal does not blink, so each cue has brackets of its own as well as a colour.
 _MARKS = {
-    "offer": "??",
+    "question": "??",
     "wrong": "!!",
     "belongs": "{}",
     "lift": "//",
     "blast": "**",
+    "reveal": "''",
     "differ": "~~",
     "hit": "[]",
     "move": "()",
+    "place": "__",
     "danger": "::",
 }
 _ARROWS = {"N": "^", "E": ">", "S": "v", "W": "<"}
@@ -87,22 +90,24 @@ def _rgb(colour: Colour) -> str:
 
 
 class LiveBoard(Worker):
-    """Keeps the newest drawing at the foot of the terminal. A terminal that is slow or paused stalls only this."""
+    """Keeps the board at the foot of the terminal. A terminal that is slow or paused stalls only this."""
 
-    def __init__(self, console: Console) -> None:
+    def __init__(self, language: str) -> None:
         super().__init__("terminal")
-        self._console = console
-        self._drawing = Text()
+        self._language = language
+        self._newest: tuple[Position, Display] | None = None
 
-    def show(self, drawing: Text) -> None:
-        self._drawing = drawing
+    def show(self, position: Position, display: Display) -> None:
+        self._newest = position, display
         self._woken.set()
 
     def _serve(self) -> None:
-        with Live(console=self._console, auto_refresh=False, redirect_stdout=False) as live:
+        with Live(console=Console(stderr=True), auto_refresh=False, redirect_stdout=False) as live:
             shown = None
-            while not self._closing.is_set():
-                if self._drawing is not shown:
-                    live.update(shown := self._drawing, refresh=True)
-                self._rest(1)
-            live.update(self._drawing)
+            while not self._closing.is_set() or shown != self._newest:
+                if (newest := self._newest) and newest != shown:
+                    position, display = shown = newest
+                    pads = {side: (pad.centre, pad.slots) for side, pad in position.pads.items()}
+                    live.update(draw_board(position.tiles, pads, display, self._language), refresh=True)
+                elif not self._closing.is_set():
+                    self._rest(1)

@@ -12,7 +12,7 @@ CLOSE_SECONDS = 2.0  # a device that is stuck for longer is left behind
 
 @dataclass(frozen=True)
 class DeviceState:
-    name: str  # leds, buttons, pico, die-reader, tones or speech
+    name: str  # leds, led-map, buttons, pico, die-reader, tones or speech
     working: bool = False
     problem: str | None = None  # the cause and the cure; None while it works or is still being opened
 

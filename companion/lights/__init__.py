@@ -1,24 +1,30 @@
 """Cues and time in, colours out. Pure: the referee decides which squares get which cue, and devices show the result.
 
-A `Display` is what the lights should say. `colours` gives each place's colour at a time, and `lit` the squares that the
-camera will see glow. A place is a square or a spot on a pad's rail; `CELLS` and `CENTRES` say where each lies.
+`display_of` turns the referee's view into a `Display`. `colours` gives each place's colour at a time, and `lit` the
+squares that the camera will see glow. A place is a square or a spot on a pad's rail; `CELLS` and `CENTRES` say where.
 """
 
 from companion.lights._cues import DARK, LOOKS, SIDE_COLOURS, Colour
-from companion.lights._display import Display, colours, lit
+from companion.lights._display import MIDDLE, Display, colours, lit
+from companion.lights._game import display_of
 from companion.lights._places import CELLS, CENTRES, RAIL_COLUMNS
 from companion.lights._steady import Steadier
+from companion.lights._trial import TRIAL_SECONDS, trial
 
 __all__ = [
     "CELLS",
     "CENTRES",
     "DARK",
     "LOOKS",
+    "MIDDLE",
     "RAIL_COLUMNS",
     "SIDE_COLOURS",
+    "TRIAL_SECONDS",
     "Colour",
     "Display",
     "Steadier",
     "colours",
+    "display_of",
     "lit",
+    "trial",
 ]

@@ -21,17 +21,19 @@ class Look(NamedTuple):
 
 # Where a place has several cues, the first of these shows.
 LOOKS = {
-    "offer": Look((255, 255, 255), "987654"),  # fades, again and again
+    "question": Look((255, 255, 255), "987654"),  # fades, again and again
     "wrong": Look((255, 0, 200), "909090000000"),  # three flashes, then a rest
     "belongs": Look((255, 255, 255), "456789"),  # swells, again and again
     "lift": Look((255, 230, 0), "909000"),  # two flashes, then a rest
     "blast": Look((255, 90, 0), "94"),  # flickers
+    "reveal": Look((255, 160, 0), "999090"),  # long, short
     "differ": Look((0, 230, 255), "999999000000"),  # slow blink
     "hit": Look((255, 0, 0), "9900"),  # blink
     "move": Look((0, 255, 60), "9"),  # steady
+    "place": Look((0, 200, 150), "444444444333"),  # dim, with a dip
     "danger": Look((150, 60, 255), "944444444444"),  # dim, with a blip
 }
 TURN = "445566665544"  # breathes, in the colour of the side
 WINNER = "975300000000"  # a wave that runs up the island
 PAUSED = Look((255, 255, 255), "555555555500")
-BLIND = Look((255, 0, 0), "999090000000")  # long, short: the camera is away
+BLIND = Look((255, 0, 0), "900000")  # the camera is away

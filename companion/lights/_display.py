@@ -8,7 +8,7 @@ from companion.lights._cues import BLIND, DARK, LOOKS, PAUSED, SIDE_COLOURS, TUR
 from companion.lights._places import CELLS, RAILS
 from companion.rules.board import FILES, PLACE, SIZE
 
-_MIDDLE = ("f6", "g6", "f7", "g7")
+MIDDLE = ("f6", "g6", "f7", "g7")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Display:
         for cue, look in reversed(LOOKS.items()):
             looks |= {place: (look, 0) for place in self.cues.get(cue, ()) if place in CELLS}
         if self.blind or self.paused:
-            looks = dict.fromkeys(_MIDDLE, (BLIND if self.blind else PAUSED, 0)) | looks
+            looks = dict.fromkeys(MIDDLE, (BLIND if self.blind else PAUSED, 0)) | looks
         if self.result:
             return dict(_celebration(self.result)) | looks
         if self.turn:

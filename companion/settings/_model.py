@@ -15,6 +15,10 @@ def _setting(default: Any, comment: str, **limits: Any) -> Any:
     return Field(default, description=comment, **limits)
 
 
+def _text(default: str, comment: str) -> Any:
+    return _setting(default, comment, pattern=r"^[^\x00]*$")
+
+
 def _pin(default: int, button: str) -> Any:
     return _setting(default, f"gpio: the BCM pin of the {button} button, or 0 if there is none.", ge=0, le=27)
 
@@ -38,7 +42,7 @@ class GameSettings(Section):
 class CameraSettings(Section):
     """The camera over the table."""
 
-    source: str = _setting("0", 'A camera number or device, "pi" for a Pi camera module, a stream URL or a video file.')
+    source: str = _text("0", 'A camera number or device, "pi" for a Pi camera module, a stream URL or a video file.')
     lock: bool = _setting(True, "Hold focus, exposure and white balance once they have settled.")
     fps: int = _setting(10, "Pictures a second to take from a live camera.", ge=2, le=60)
 
@@ -58,7 +62,7 @@ class LedSettings(Section):
     rails: Literal["none", "after", "around"] = _setting(
         "after", "serpentine, rows: the pads' rails of 16 both come after the island, or one before and one after."
     )
-    map: str = _setting("leds.json", "Where `island calibrate-leds` keeps what it found, from this file's folder.")
+    map: str = _text("leds.json", "Where `island calibrate-leds` keeps what it found, from this file's folder.")
     brightness: float = _setting(0.4, "Lower it if the glow hides tiles from the camera.", ge=0, le=1)
     gamma: float = _setting(2.2, "Makes equal steps of colour look equal; 1 switches it off.", ge=1, le=3)
     colour_order: Literal["grb", "rgb", "brg", "rbg", "gbr", "bgr"] = _setting(
@@ -71,7 +75,7 @@ class LedSettings(Section):
     spi_device: str = _setting("0.0", "spi: bus and chip select, as in /dev/spidev0.0.", pattern=r"^\d{1,2}\.\d$")
     spi_hertz: int = _setting(3_200_000, "spi: the clock. Four ticks make one LED bit.", ge=2_000_000, le=5_000_000)
     spi_one: Literal["1100", "1110"] = _setting("1100", "spi: the four ticks of a 1 bit. A 0 bit is 1000.")
-    wled_host: str = _setting("", "wled: the controller's name or address.")
+    wled_host: str = _text("", "wled: the controller's name or address.")
     wled_port: int = _setting(4048, "wled: its DDP port.", ge=1, le=65535)
 
     @model_validator(mode="after")
@@ -103,9 +107,9 @@ class ButtonSettings(Section):
 class PicoSettings(Section):
     """A Raspberry Pi Pico that runs our firmware."""
 
-    port: str = _setting("", "Its serial port. Empty: find it by its USB id.")
+    port: str = _text("", "Its serial port. Empty: find it by its USB id.")
     die_reader: bool = _setting(False, "Take rolls from its die socket.")
-    die_file: str = _setting("die.json", "Where `island teach-socket` keeps what it learnt, from this file's folder.")
+    die_file: str = _text("die.json", "Where `island teach-socket` keeps what it learnt, from this file's folder.")
 
 
 class SoundSettings(Section):

@@ -15,8 +15,9 @@ _LONGEST_LINE = 2000
 
 
 def plain_name(name: str) -> str:
-    """`Colour_Order` and `colour order` are both colour-order."""
-    return ".".join("-".join(re.split(r"[\s_-]+", part.strip())) for part in name.lower().split("."))
+    """`Colour_Order` and `color order` are both colour-order."""
+    parts = name.lower().replace("color", "colour").split(".")
+    return ".".join("-".join(re.split(r"[\s_-]+", part.strip())) for part in parts)
 
 
 def tidy(text: str) -> str:

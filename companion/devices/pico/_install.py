@@ -30,7 +30,7 @@ def install_firmware(named_port: str) -> str:
     for file in sorted(Path(firmware.__file__).parent.glob("*.py"), key=lambda file: file.name == "main.py"):
         steps.append(["cp", str(file), ":main.py" if file.name == "main.py" else f":firmware/{file.name}"])
     words = [word for step in steps for word in (*step, "+")]
-    command = [sys.executable, "-m", "mpremote", "connect", f"port:{device}", *words, "reset"]
+    command = [sys.executable, "-m", "mpremote", "connect", f"port:{device}", "resume", *words, "reset"]
     try:
         subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_COPY_SECONDS, check=True)
     except subprocess.SubprocessError as error:

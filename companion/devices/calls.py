@@ -1,0 +1,49 @@
+"""Which tone and which words go with the referee's events."""
+
+from collections.abc import Iterator, Sequence
+
+from companion.message import Message
+from companion.referee import Actions, Ask, Event, FoulCalled, Refused, Reminder, Result
+from companion.rules import Action
+
+_LOUDEST_FIRST = ("result", "foul", "blast", "hit", "question", "move")
+_MOVES = ("block", "deploy", "load", "move", "launch", "turn", "slide", "take", "table")
+
+
+def tone_for(events: Sequence[Event]) -> str | None:
+    """One tone at most, for the weightiest thing that happened."""
+    tones = {tone for event in events for tone in _tones(event)}
+    return next((tone for tone in _LOUDEST_FIRST if tone in tones), None)
+
+
+def _tones(event: Event) -> Iterator[str | None]:
+    match event:
+        case Actions():
+            yield from (_action_tone(entry.action) for entry in event.entries)
+        case FoulCalled() | Refused():
+            yield "foul"
+        case Ask() | Reminder():
+            yield "question"
+        case Result():
+            yield "result"
+
+
+def _action_tone(action: Action) -> str | None:
+    if action.verb == "reveal" and action.words[1] == "live":
+        return "blast"
+    return "hit" if action.verb == "shoot" else "move" if action.verb in _MOVES else None
+
+
+def words_for(event: Event) -> list[Message]:
+    match event:
+        case FoulCalled(_, foul):
+            return [foul.message, foul.cure]
+        case Ask(_, question):
+            return [question.message, Message("call.yes"), question.choices[0], Message("call.no"), question.choices[1]]
+        case Reminder(_, message) | Refused(_, message):
+            return [message]
+        case Result(_, "draw"):
+            return [Message("call.draw")]
+        case Result(_, side, score):
+            return [Message("call.win", {"side": side, "points": score[side]})]
+    return []

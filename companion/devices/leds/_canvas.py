@@ -1,0 +1,42 @@
+"""Lays the lights' places along a strip."""
+
+import math
+
+from calibration.led_map import LedMap
+from companion.lights import CELLS, DARK, TRIAL_SECONDS, Colour, Display, Steadier, colours, lit, trial
+from companion.rules.board import PLACE
+
+AFTERGLOW_SECONDS = 1.0  # the camera's pictures lag behind the LEDs
+_PLACES = {cell: place for place, cell in CELLS.items()}
+_EVERY_SQUARE = frozenset(PLACE)
+
+
+class Canvas:
+    """The game's thread says what to show, and the strip's thread calls `paint`."""
+
+    def __init__(self, leds: LedMap) -> None:
+        self._places = [_PLACES.get(cell, "") if cell else "" for cell in leds]
+        self.has_rails = any(place and place not in PLACE for place in self._places)
+        self._display = Display()
+        self._steadier = Steadier()
+        self._lit: frozenset[str] = frozenset()
+        self._fading: list[tuple[float, frozenset[str]]] = []
+        self._trial_began = -math.inf
+
+    def show(self, display: Display, t: float) -> None:
+        self._fading = [*(fading for fading in self._fading if t < fading[0]), (t + AFTERGLOW_SECONDS, self._lit)]
+        self._display, self._lit = display, lit(display)
+
+    def begin_trial(self, t: float) -> None:
+        self._trial_began = t
+
+    def lit(self, t: float) -> frozenset[str]:
+        if t - self._trial_began < TRIAL_SECONDS + AFTERGLOW_SECONDS:
+            return _EVERY_SQUARE
+        return self._lit.union(*(squares for until, squares in self._fading if t < until))
+
+    def paint(self, t: float) -> list[Colour]:
+        since = max(t - self._trial_began, 0)
+        wanted = trial(since) if since < TRIAL_SECONDS else colours(self._display, t)
+        shown = self._steadier.steady(wanted, t)
+        return [shown.get(place, DARK) for place in self._places]

@@ -1,0 +1,141 @@
+"""All the outputs and inputs of a table, as one object for the game's loop. No method waits for a device."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Self
+
+from calibration.errors import BadInput
+from companion.devices.calls import tone_for, words_for
+from companion.devices.controls import Controls, NewGame, Quit
+from companion.devices.kit import Kit
+from companion.devices.leds import Canvas, stated_wiring, wiring
+from companion.devices.worker import DeviceState
+from companion.lights import MIDDLE, Display, display_of
+from companion.message import Message
+from companion.referee import Event, Input, Throw, View
+from companion.settings import Settings
+from companion.words import say
+
+__all__ = ["DeviceState", "NewGame", "Quit", "Rig"]
+
+
+class Rig:
+    """Use it in a `with`, from one thread; `states` and `test_leds` are safe from any."""
+
+    def __init__(self, settings: Settings, *, terminal: bool = False) -> None:
+        self._settings = settings
+        self._kit = Kit(settings, terminal=terminal)
+        self._controls = Controls()
+        self._stack = ExitStack()
+        self._bad_map: tuple[DeviceState, ...] = ()
+        self._canvas = self._open_canvas() if self._kit.leds else None
+        self._view: View | None = None
+        self._blind = self._confirming = self._quit = False
+        self._lost: set[str] = set()
+
+    def __enter__(self) -> Self:
+        self._stack.enter_context(self._kit)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+        if self._quit and self._settings.buttons.power_off:
+            _power_off()
+
+    @property
+    def has_buttons(self) -> bool:
+        return self._settings.buttons.driver != "none"
+
+    @property
+    def states(self) -> tuple[DeviceState, ...]:
+        return self._kit.states + self._bad_map
+
+    @property
+    def lit(self) -> frozenset[str]:
+        """The squares that the camera may see glow."""
+        return self._canvas.lit(time.monotonic()) if self._canvas else frozenset()
+
+    def show(self, view: View, *, blind: bool = False) -> None:
+        """Light the game as it stands; `blind` says that the camera is away."""
+        self._view, self._blind = view, blind
+        if self._canvas:
+            self.display(self._display_of(view, self._canvas.has_rails))
+        if self._kit.terminal:
+            self._kit.terminal.show(view.position, self._display_of(view, rails=False))
+
+    def display(self, display: Display) -> None:
+        if self._canvas and self._kit.leds:
+            self._canvas.show(display, time.monotonic())
+            self._kit.leds.paint(self._canvas.paint)
+
+    def test_leds(self) -> None:
+        """Run a few seconds of colours and sweeping lines, then go back to the game."""
+        if self._canvas and self._kit.leds:
+            self._canvas.begin_trial(time.monotonic())
+            self._kit.leds.paint(self._canvas.paint)
+
+    def announce(self, events: Sequence[Event]) -> None:
+        if self._kit.tones and (tone := tone_for(events)):
+            self._kit.tones.play(tone)
+        if self._kit.speech:
+            for event in events:
+                self._speak(words_for(event))
+
+    def poll(self) -> list[Input | NewGame | Quit | Message]:
+        """What the players have done since the last call, and news of devices that were lost or are back."""
+        news: list[Input | NewGame | Quit | Message] = [*self._device_news()]
+        while self._kit.rolls:
+            news.append(Throw(self._kit.rolls.popleft()))
+        if self._view is None:
+            return news
+        now = time.monotonic()
+        # One press a call, since what the next one means depends on what this one does.
+        if self._kit.presses and (meant := self._controls.press(self._kit.presses.popleft(), self._view, now)):
+            self._quit |= isinstance(meant, Quit)
+            news.append(meant)
+        if self._confirming != self._controls.confirming(now):
+            self._confirming = not self._confirming
+            self.show(self._view, blind=self._blind)
+            if self._confirming:
+                self._speak([Message("call.new-game")])
+        return news
+
+    def _display_of(self, view: View, rails: bool) -> Display:
+        display = display_of(view, rails=rails, blind=self._blind)
+        return replace(display, cues={"question": MIDDLE}) if self._confirming else display
+
+    def _device_news(self) -> list[Message]:
+        news = []
+        for state in self.states:
+            if state.problem and state.name not in self._lost:
+                self._lost.add(state.name)
+                news.append(Message("device.lost", {"device": state.name, "problem": state.problem}))
+                self._speak([Message("device.lost-aloud", {"device": state.name})])
+            elif state.working and state.name in self._lost:
+                self._lost.remove(state.name)
+                news.append(Message("device.back", {"device": state.name}))
+                self._speak(news[-1:])
+        return news
+
+    def _speak(self, messages: Sequence[Message]) -> None:
+        if self._kit.speech and messages:
+            self._kit.speech.play(" ".join(say(message, self._settings.game.language) for message in messages))
+
+    def _open_canvas(self) -> Canvas:
+        leds = self._settings.leds
+        try:
+            return Canvas(wiring(leds)[: leds.count])
+        except BadInput as error:
+            self._bad_map = (DeviceState("led-map", False, str(error)),)
+            return Canvas(stated_wiring(leds)[: leds.count])
+
+
+def _power_off() -> None:
+    try:
+        subprocess.run(["systemctl", "--no-ask-password", "poweroff"], check=True, timeout=20)
+    except (OSError, subprocess.SubprocessError):
+        print("island: Could not shut the computer down. Run hardware/pi/install.sh to allow it.", file=sys.stderr)

@@ -1,0 +1,225 @@
+import json
+import threading
+import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.errors import BadInput
+from companion.devices.cameras import _live, _opencv, _pi, open_camera
+from tests.devices.support import eventually, stand_in
+
+
+def grey(level, size=(64, 48)):
+    return np.full((size[1], size[0], 3), level, np.uint8)
+
+
+def jpeg(level):
+    return cv2.imencode(".jpg", grey(level))[1].tobytes()
+
+
+def next_frame(frames, *, with_picture):
+    return eventually(lambda: ((frame := next(frames)).picture is not None) == with_picture and frame)
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    monkeypatch.setattr(_live, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(_opencv, "SETTLE_SECONDS", 0)
+
+
+def test_a_file_gives_every_frame_on_its_own_clock(tmp_path):
+    writer = cv2.VideoWriter(path := str(tmp_path / "a film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 5, (64, 48))
+    for level in (0, 100, 200):
+        writer.write(grey(level))
+    writer.release()
+    with open_camera(path) as camera:
+        assert [(t, round(picture.mean(), -1)) for t, picture in camera.frames()] == [(0, 0), (0.2, 100), (0.4, 200)]
+
+
+@pytest.mark.parametrize(("name", "data"), [("empty.mp4", b""), ("junk.mp4", b"\1" * 999), ("a.txt", b"move\n" * 999)])
+def test_a_file_that_is_no_video_is_refused(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(BadInput, match="as a video"):
+        open_camera(str(tmp_path / name))
+
+
+@pytest.mark.parametrize(("source", "said"), [("nothing.mp4", "no camera or video file"), ("97", "Plug it in")])
+def test_a_missing_camera_is_refused(source, said):
+    with pytest.raises(BadInput, match=said):
+        open_camera(source)
+
+
+class Webcam:
+    """cv2.VideoCapture on V4L2. It has no focus control, and reports a stale white balance while on automatic."""
+
+    def __init__(self):
+        self.plugged = True
+        self.controls = {cv2.CAP_PROP_AUTO_EXPOSURE: 3, cv2.CAP_PROP_EXPOSURE: 156}
+        self.controls |= {cv2.CAP_PROP_AUTO_WB: 1, cv2.CAP_PROP_WB_TEMPERATURE: 6500}
+
+    def open(self, source, backend, parameters):
+        self._alive, self._format = self.plugged, {}
+        return self
+
+    def isOpened(self):
+        return self._alive
+
+    def set(self, control, value):
+        if control in (cv2.CAP_PROP_FOURCC, cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT):
+            self._format[control] = value
+            return True
+        if control not in self.controls or (control == cv2.CAP_PROP_AUTO_EXPOSURE and value not in (1, 3)):
+            return False
+        self.controls[control] = value
+        return True
+
+    def get(self, control):
+        return self.controls.get(control, -1)
+
+    def grab(self):
+        time.sleep(0.005)
+        self._alive &= self.plugged  # an unplugged capture never recovers
+        return self._alive
+
+    def retrieve(self):
+        compressed, *size = self._format.values()
+        picture = grey(100, size if compressed == 0x47504A4D else (32, 24))
+        if not self.controls[cv2.CAP_PROP_AUTO_WB]:
+            picture[..., 2] = 160
+        return True, picture
+
+    def release(self):
+        self._alive = False
+
+
+@pytest.fixture
+def webcam(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", (webcam := Webcam()).open)
+    monkeypatch.setattr(_opencv.sys, "platform", "linux")
+    return webcam
+
+
+def test_a_webcam_holds_what_it_can_without_spoiling_the_picture_and_lets_go(webcam):
+    with open_camera("0", (80, 60), fps=60) as camera:
+        assert eventually(lambda: camera.locked) == ["exposure"]
+        assert (webcam.controls[cv2.CAP_PROP_AUTO_EXPOSURE], webcam.controls[cv2.CAP_PROP_AUTO_WB]) == (1, 1)
+        assert np.array_equal(next_frame(camera.frames(), with_picture=True).picture, grey(100, (80, 60)))
+    assert webcam.controls[cv2.CAP_PROP_AUTO_EXPOSURE] == 3
+
+
+def test_a_webcam_may_be_missing_then_come_and_go_while_the_clock_runs_on(webcam):
+    with pytest.raises(BadInput):
+        webcam.plugged = False
+        open_camera("0")
+    with open_camera("0", (80, 60), wait=True, lock=False) as camera:
+        frames, times = camera.frames(), []
+        for plugged in (False, True, False, True):
+            webcam.plugged = plugged
+            times.append(next_frame(frames, with_picture=plugged).t)
+    assert times == sorted(times)
+
+
+class Phone(BaseHTTPRequestHandler):
+    def do_GET(self):
+        if not self.path.startswith("/video"):
+            return self.send_error(404)
+        self.send_response(200)
+        self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+        self.end_headers()
+        part = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(jpeg(90)), jpeg(90))
+        with suppress(OSError):
+            while self.server.streaming:
+                self.wfile.write(part)
+                time.sleep(0.01)
+        return None
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def phone():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Phone) as server:
+        server.streaming = True
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.streaming = False
+        server.shutdown()
+
+
+def test_a_real_stream_is_read_and_picked_up_again(phone):
+    with open_camera(f"http://127.0.0.1:{phone.server_port}/video") as camera:
+        frames = camera.frames()
+        assert next_frame(frames, with_picture=True).picture.mean() == pytest.approx(90, abs=3)
+        phone.streaming = False
+        next_frame(frames, with_picture=False)
+        phone.streaming = True
+        next_frame(frames, with_picture=True)
+
+
+def test_a_wrong_address_is_named_without_its_password(phone):
+    with pytest.raises(BadInput, match=f"from http://127.0.0.1:{phone.server_port}/page\\. "):
+        open_camera(f"http://me:secret@127.0.0.1:{phone.server_port}/page?key=secret")
+
+
+@pytest.mark.parametrize("size", [1, 7, 10_000])
+def test_jpegs_are_cut_from_pieces_of_any_size(size):
+    stream, cutter = b"junk\xff\xd9" + jpeg(1) + jpeg(200), _pi.JpegCutter()
+    cut = [found for at in range(0, len(stream), size) if (found := cutter.newest(stream[at : at + size]))]
+    assert cut == ([jpeg(200)] if size == 10_000 else [jpeg(1), jpeg(200)])
+
+
+RPICAM_VID = """
+import argparse, json, os, time
+parser = argparse.ArgumentParser(allow_abbrev=False)
+for flag in "-t -v -q -o --codec --mode --width --height --framerate --metadata --autofocus-mode --lens-position".split():
+    parser.add_argument(flag)
+for flag in "--shutter --gain --awbgains".split():
+    parser.add_argument(flag)
+for flag in "-n --flush".split():
+    parser.add_argument(flag, action="store_true")
+given, here = parser.parse_args(), os.path.dirname(sys.argv[0])
+assert given.codec == "mjpeg" and given.n
+if given.metadata:
+    chosen = {"ExposureTime": 25000, "AnalogueGain": 2.0, "LensPosition": 1.5, "ColourGains": [1.9, 1.7]}
+    sys.exit(json.dump([{}, chosen], open(given.metadata, "w")))
+json.dump(vars(given), open(here + "/given.json", "w"))
+while given.t == "0" and given.o == "-":
+    sys.stdout.buffer.write(open(here + "/view.jpg", "rb").read())
+    sys.stdout.flush()
+    time.sleep(0.02)
+"""
+
+
+@pytest.fixture
+def pi(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    (tmp_path / "view.jpg").write_bytes(jpeg(90))
+    return stand_in(tmp_path, "rpicam-vid", RPICAM_VID)
+
+
+def test_a_pi_camera_streams_the_whole_sensor_with_what_it_metered_held(pi, tmp_path):
+    with open_camera("pi", (1280, 720)) as camera:
+        assert next_frame(camera.frames(), with_picture=True).picture.mean() == pytest.approx(90, abs=3)
+        assert camera.locked == ["focus", "exposure", "white balance"]
+    given = json.loads((tmp_path / "given.json").read_text())
+    assert (given["mode"], given["width"], given["lens_position"]) == ("2304:1296:10:P", "1280", "1.500")
+    assert (given["shutter"], given["gain"], given["awbgains"]) == ("20000", "2.500", "1.900,1.700")
+
+
+@pytest.mark.parametrize("behaviour", ["sys.exit(255)", "import time; time.sleep(600)"])
+def test_a_pi_camera_that_exits_or_stays_silent_is_reported(pi, tmp_path, monkeypatch, behaviour):
+    monkeypatch.setattr(_pi, "SILENCE_SECONDS", 0.2)
+    stand_in(tmp_path, "rpicam-vid", behaviour)
+    with pytest.raises(BadInput, match="ribbon cable"):
+        open_camera("pi")
+
+
+def test_a_missing_rpicam_vid_names_its_package(pi):
+    pi.unlink()
+    with pytest.raises(BadInput, match="rpicam-apps-lite"):
+        open_camera("pi")

@@ -1,0 +1,120 @@
+import random
+from itertools import combinations, pairwise
+
+import pytest
+
+from companion.lights import (
+    CELLS,
+    DARK,
+    LOOKS,
+    MIDDLE,
+    TRIAL_SECONDS,
+    Display,
+    Steadier,
+    colours,
+    display_of,
+    lit,
+    trial,
+)
+from companion.message import Message
+from companion.referee import Cues, Question, Rail, View
+from companion.rules import start
+from companion.rules.board import SQUARES
+
+TIMES = [step / 50 + 0.001 for step in range(360)]
+EVERY_LOOK = {cue: (Display({cue: ["e5"]}), "e5") for cue in LOOKS} | {
+    "turn": (Display(turn="south"), "a1"),
+    "winner": (Display(result="north"), "a5"),
+    "paused": (Display(paused=True), "f6"),
+    "blind": (Display(blind=True), "f6"),
+}
+
+
+def view_of(cues, **more):
+    return View(start(), (), Message("prompt"), cues, {}, **more)
+
+
+def greys(display, place):
+    """What someone who sees no colour sees, scaled to its brightest."""
+    levels = [max(colours(display, t).get(place, DARK)) for t in TIMES]
+    return [level / max(levels) for level in levels]
+
+
+def most_flashes_in_a_second(levels):
+    """A flash is a rise after a fall."""
+    moves = [(t, b > a) for t, (a, b) in zip(TIMES, pairwise(levels), strict=False) if a != b]
+    flashes = [t for (_, rose), (t, rises) in pairwise(moves) if rises and not rose]
+    return max((sum(t <= other < t + 1 for other in flashes) for t in flashes), default=0)
+
+
+def test_no_two_looks_share_a_pattern_whenever_one_starts_watching():
+    patterns = {name: greys(*shown)[:120:10] for name, shown in EVERY_LOOK.items()}
+    for (name, a), (other, b) in combinations(patterns.items(), 2):
+        nearest = min(max(abs(x - y) for x, y in zip(a, b[n:] + b[:n], strict=True)) for n in range(len(b)))
+        assert nearest > 0.2, (name, other)
+
+
+@pytest.mark.parametrize("name", EVERY_LOOK)
+def test_no_look_flashes_more_than_three_times_a_second(name):
+    assert most_flashes_in_a_second(greys(*EVERY_LOOK[name])) <= 3
+
+
+def test_nor_do_cues_that_change_on_every_frame():
+    chance, steadier = random.Random(3), Steadier()
+    wanted = [colours(Display({chance.choice([*LOOKS, "none"]): ["e5"]}), t) for t in TIMES]
+    shown = [steadier.steady(frame, t) for frame, t in zip(wanted, TIMES, strict=True)]
+    before, after = ([sum(frame.get("e5", DARK)) for frame in frames] for frames in (wanted, shown))
+    assert most_flashes_in_a_second(before) > 3 >= most_flashes_in_a_second(after)
+
+
+def test_a_new_cue_shows_at_once():
+    steadier = Steadier()
+    steadier.steady({}, 0)
+    assert steadier.steady({"e5": (1, 2, 3)}, 0.01) == {"e5": (1, 2, 3)}
+
+
+@pytest.mark.parametrize(("side", "corners"), [("south", {"a1", "l1"}), ("north", {"a12", "l12"})])
+def test_the_turn_shows_at_every_moment_on_the_rail_and_the_corners(side, corners):
+    rail = {place for place in CELLS if place.startswith(side)}
+    assert all(colours(Display(turn=side), t).keys() == corners | rail for t in TIMES)
+
+
+def test_the_turn_makes_way_for_cues_and_still_shows():
+    home = [square for square in SQUARES if square[1:] in ("1", "2")]
+    assert lit(Display({"place": home}, turn="south")) == {*home, "a3", "l3"}
+
+
+def test_a_foul_outranks_a_move():
+    both, wrong = Display({"move": ["e5"], "wrong": ["e5"]}), Display({"wrong": ["e5"]})
+    assert greys(both, "e5") == greys(wrong, "e5")
+
+
+def test_lit_holds_every_square_that_ever_glows():
+    for display, _ in EVERY_LOOK.values():
+        assert lit(display) == {place for t in TIMES[::10] for place in colours(display, t)} & set(SQUARES)
+
+
+def test_every_cue_of_the_referee_has_a_look():
+    for cue in Cues().to_json().keys() - {"turn"}:
+        where = Rail("south", "e") if cue == "slide" or cue.startswith("pad") else "e5"
+        assert colours(display_of(view_of(Cues(**{cue: (where,)}))), 0), cue
+
+
+def test_a_pads_cue_covers_its_five_slots_or_with_no_rails_the_square_before_it():
+    view = view_of(Cues(slide=(Rail("north", "a"),)))
+    assert display_of(view).cues == {"move": tuple(f"north-rail-{n}" for n in range(1, 6))}
+    assert display_of(view, rails=False).cues == {"move": ("a12",)}
+
+
+def test_a_question_always_shows_somewhere():
+    def asked(squares=(), **values):
+        question = Question(1, Message("ask"), (Message("yes", values), Message("no")), squares)
+        return display_of(view_of(Cues(), question=question)).cues["question"]
+
+    assert (asked(("c2",)), asked(side="north")[0], asked()) == (("c2",), "b12", MIDDLE)
+
+
+def test_the_trial_sweeps_every_place_twice_and_ends():
+    whites = [place for n in range(12, int(TRIAL_SECONDS * 5)) for place in trial(n / 5 + 0.1)]
+    assert sorted(whites) == sorted([*CELLS] * 2)
+    assert trial(TRIAL_SECONDS + 0.1) == {}
