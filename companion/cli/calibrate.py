@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand
@@ -14,16 +14,27 @@ if TYPE_CHECKING:
     from calibration.photos import Picture
 
 _POINTS = '"X,Y X,Y X,Y X,Y"'
+_PAIRS = {"--teach": "PHOTO LAYOUT", "--die-face": "FACE PHOTO"}
+_JOIN = "\0"  # no argument can hold it
 
 
 class PairedOptions(TyperCommand):
     """Lets --teach and --die-face take two values and be repeated, which Typer cannot declare."""
 
-    def __init__(self, *args: object, **kwargs: object) -> None:
-        super().__init__(*args, **kwargs)  # type: ignore[arg-type]
-        for option in self.params:
-            if option.name in ("teach", "die_face"):
-                option.nargs = 2
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        joined, rest = [], list(args)
+        while rest:
+            flag, equals, value = (word := rest.pop(0)).partition("=")
+            if flag not in _PAIRS:
+                joined.append(word)
+                continue
+            pair = [value] if equals else []
+            while len(pair) < 2 and rest and not rest[0].startswith("--"):
+                pair.append(rest.pop(0))
+            if len(pair) < 2 and "--help" not in args:
+                raise BadInput(f"{flag} takes two values. Write {flag} {_PAIRS[flag]}.")
+            joined += [flag, _JOIN.join(pair)]
+        return super().parse_args(ctx, joined)
 
 
 def calibrate(
@@ -54,7 +65,7 @@ def calibrate(
     from calibration.profile import save_profile
 
     size, out = Grid.parse(grid), out or default_profile()
-    pairs = [(Path(pair[0]), Path(pair[1])) for pair in teach]
+    pairs = [[Path(name) for name in pair.split(_JOIN)] for pair in teach]
     _refuse_to_overwrite([out, preview], [empty, *(path for pair in pairs for path in pair)])
     lessons = [calibration.Lesson(load_photo(photo), load_layout(layout, size), str(photo)) for photo, layout in pairs]
     bare = load_photo(empty) if empty else None
@@ -89,10 +100,11 @@ def _die_faces(pairs: list[str]) -> dict[int, "Picture"]:
     from calibration.photos import load_photo
     from companion.vision.die import FaceReader, cut_out_die
 
-    for pair in pairs:
-        if pair[0] not in set("0123456"):
-            raise BadInput(f"'{pair[0]}' is not a face of a die. Write --die-face 3 three.jpg, with 0 to 6.")
-    faces = {int(pair[0]): cut_out_die(load_photo(Path(pair[1]))) for pair in pairs}
+    faces = {}
+    for face, photo in (pair.split(_JOIN) for pair in pairs):
+        if face not in set("0123456"):
+            raise BadInput(f"'{face}' is not a face of a die. Write --die-face 3 three.jpg, with 0 to 6.")
+        faces[int(face)] = cut_out_die(load_photo(Path(photo)))
     if faces:
         FaceReader(faces)  # refuses faces that it cannot tell apart
     return faces
