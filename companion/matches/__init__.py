@@ -6,7 +6,7 @@ statistics. The functions move matches in and out. docs/formats.md describes wha
 
 from companion.matches._backup import back_up, restore
 from companion.matches._copying import Copied, repair_if_damaged
-from companion.matches._database import LogUnavailable
+from companion.matches._database import LogDamaged, LogUnavailable
 from companion.matches._export import csv_text, json_text, match_json, said, summary_json
 from companion.matches._import import Imported, import_games
 from companion.matches._log import Filter, MatchLog
@@ -23,6 +23,7 @@ __all__ = [
     "Filter",
     "Heading",
     "Imported",
+    "LogDamaged",
     "LogUnavailable",
     "Match",
     "MatchLog",

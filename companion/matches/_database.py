@@ -89,6 +89,7 @@ class LogDamaged(LogUnavailable):
             f"The match log {path} is damaged. `island matches repair` copies what can be read into a new log "
             "and leaves this file as it is."
         )
+        self.path = path
 
 
 class NewerFormat(BadInput):

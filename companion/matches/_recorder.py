@@ -24,7 +24,7 @@ from companion.message import Message
 from companion.rules import Action, Game, Position, start
 
 RETRY_SECONDS = 5.0
-_PATIENCE_SECONDS = 2.0  # for another program's write; the players are waiting too
+_PATIENCE_SECONDS = 1.0  # for another program's write; the players are waiting too
 
 
 class Recorder:
@@ -130,23 +130,16 @@ class Recorder:
         if not self._position.result:
             self.note(at, "left")
 
+    def check(self) -> None:
+        """Open a log that exists before the first action needs it, since proving a large one whole takes a while."""
+        if _store.stamp(self._folder):
+            self._attempt(self._connect)
+
     def save(self, *, insist: bool = False) -> None:
         """Put everything on the disk, or set `problem`. After a failure it only tries now and then."""
-        if not self._begun or self._saved == len(self._entries):
-            return
-        if self.problem and not insist and time.monotonic() < self._retry_at:
-            return
-        try:
-            try:
-                self._write()
-            except LogDamaged:
-                self._leave_damaged_log()
-                self._write()
-        except BadInput as error:
-            self._disconnect()
-            self.problem, self._retry_at = str(error), time.monotonic() + RETRY_SECONDS
-        else:
-            self.problem, self._saved = None, len(self._entries)
+        waiting = self.problem and not insist and time.monotonic() < self._retry_at
+        if self._begun and self._saved < len(self._entries) and not waiting:
+            self._attempt(self._write)
 
     def close(self) -> None:
         self.save(insist=True)
@@ -159,23 +152,35 @@ class Recorder:
     def _unchanged(self) -> bool:
         return _store.stamp(self._folder) == self._stamp
 
-    def _write(self) -> None:
+    def _attempt(self, work: Callable[[], object]) -> None:
+        try:
+            try:
+                work()
+            except LogDamaged:
+                self._leave_damaged_log()
+                work()
+        except BadInput as error:
+            self._disconnect()
+            self.problem, self._retry_at = str(error), time.monotonic() + RETRY_SECONDS
+        else:
+            self.problem, self._stamp = None, _store.stamp(self._folder)
+
+    def _connect(self) -> _store.Writer:
         if not self._unchanged():  # connecting again checks that it is still whole
             self._disconnect()
         self._log = self._log or _store.Writer(self._folder, _PATIENCE_SECONDS)
-        database = self._log.database
-        with _database.explained(self._log.path):
+        return self._log
+
+    def _write(self) -> None:
+        log, started = self._connect(), self._entries[0].at
+        with _database.explained(log.path), _database.transaction(log.database) as database:
             self._claim = self._claim or claim_match(self._folder, self.uid)
-            with _database.transaction(database):
-                if row := _rows.find_summary(database, self.uid):  # which another program may have renamed
-                    self.heading = replace(self.heading, south=row.south, north=row.north, title=row.title, war=row.war)
-                started = self._entries[0].at
-                match_id = row.id if row else _rows.add_match(database, self.uid, started, self.heading, self.id)
-                _rows.append(database, match_id, self._entries)
-                _rows.update(
-                    database, match_id, _rows.outcome(self.heading, self.record, self._entries, self._position)
-                )
-        self.id, self._stamp = match_id, _store.stamp(self._folder)
+            if row := _rows.find_summary(database, self.uid):  # which another program may have renamed
+                self.heading = replace(self.heading, south=row.south, north=row.north, title=row.title, war=row.war)
+            match_id = row.id if row else _rows.add_match(database, self.uid, started, self.heading, self.id)
+            _rows.append(database, match_id, self._entries)
+            _rows.update(database, match_id, _rows.outcome(self.heading, self.record, self._entries, self._position))
+        self.id, self._saved = match_id, len(self._entries)
 
     def _leave_damaged_log(self) -> None:
         path = self._log.path if self._log else _store.current(self._folder)

@@ -70,6 +70,14 @@ class War:
         """None while the war goes on, and when it ends level."""
         return self.leader if self.over else None
 
+    def sides(self, south: str, north: str) -> tuple[str, str]:
+        """The players of its next battle, with a name that is not given filled in."""
+        one, other = self.players
+        if folded(south) == folded(other) or folded(north) == folded(one):
+            one, other = other, one
+        self.check_battle(south or one, north or other)
+        return south or one, north or other
+
     def check_battle(self, south: str, north: str) -> None:
         """Refuse a battle that could not count."""
         if self.over:
