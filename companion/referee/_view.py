@@ -78,6 +78,7 @@ class Question:
     message: Message
     choices: tuple[Message, ...]  # with two buttons, "yes" is the first and "no" the second
     squares: Squares = ()
+    choice_squares: tuple[Squares, ...] = ()  # the squares that show each choice; empty if none do
 
 
 @dataclass(frozen=True)

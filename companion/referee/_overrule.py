@@ -1,0 +1,118 @@
+"""The players' last word, as changes to the record. Each function raises Refusal if it cannot be done."""
+
+from itertools import product
+
+from companion.message import Message
+from companion.referee._line import GESTURES, Line
+from companion.referee._scene import BLOCK, Scene, expected, is_block
+from companion.referee._view import Entry, Record
+from companion.rules import SET_UP, SIDES, Action, Character, Pad, Position, Step, act, refusal, table_action
+from companion.rules.action import END, PAD, ROLLS, STUCK
+from companion.rules.effects import after
+from companion.rules.pieces import EMPTY_SLOT
+
+
+class Refusal(Exception):
+    def __init__(self, message: Message) -> None:
+        super().__init__(message.code)
+        self.message = message
+
+
+def undone(record: Record) -> Record:
+    """Without the last thing that a player did, and whatever was inferred around it."""
+    entries = list(record)
+
+    def drop_silent() -> None:
+        while entries and entries[-1].how == "inferred" and entries[-1].action.verb not in (*GESTURES, "load"):
+            entries.pop()
+
+    drop_silent()
+    if not entries:
+        raise Refusal(Message("refused.nothing-to-undo"))
+    last = entries.pop()
+    if last.action.verb == "reveal" and entries[-1].action.verb == "shoot" and entries[-1].how != "entered":
+        entries.pop()  # a shot at a block has no gesture of its own
+    drop_silent()
+    return tuple(entries)
+
+
+def entered(position: Position, action: Action, t: float) -> Record:
+    """The action, after the fewest steps without a gesture that make it legal."""
+    rolls = [(roll,) for roll in ROLLS if action.verb != "roll"]
+    lead_ins = [(), (PAD,), *rolls, *((ROLLS[0], PAD, *roll) for roll in rolls), *((PAD, *roll) for roll in rolls)]
+    ways = sorted(
+        ((*end, *rest, *stuck) for end, rest, stuck in product(((), (END,)), lead_ins, ((), (STUCK,)))), key=len
+    )
+    reasons = []
+    for way in ways:
+        reached = position
+        for step in way:
+            if refusal(reached, step):
+                break
+            reached = after(reached, step)
+        else:
+            reason = refusal(reached, action)
+            if reason is None:
+                return (*(Entry(step, "inferred", t) for step in way), Entry(action, "entered", t))
+            reasons.append(reason)
+    # "Roll first" is no help to someone whose move no roll would allow.
+    vague = ("rule.step-", "rule.distance", "rule.launch-needs", "rule.turn-needs", "rule.pad-needs")
+    telling = (reason for reason in reasons if not reason.code.startswith(vague))
+    raise Refusal(next(telling, reasons[0]) if position.step is Step.ROLL and action.verb != "take" else reasons[0])
+
+
+def with_roll_corrected(record: Record, face: int, t: float) -> Record:
+    """The record up to its latest roll, with that changed. What followed has to be found again on the table."""
+    for index in reversed(range(len(record))):
+        verb = record[index].action.verb
+        if verb == "roll":
+            return (*record[:index], Entry(ROLLS[face], "entered", t))
+        if verb == "table":
+            break
+    raise Refusal(Message("refused.no-roll"))
+
+
+def accepted(line: Line, scene: Scene | None, turn: str | None, in_set_up: bool) -> Action | None:
+    """The `table` action for the table as it lies, or None if it takes knowing whose turn it is."""
+    if scene is None or not scene.clear:
+        raise Refusal(Message("refused.cannot-see"))
+    if turn not in (None, *SIDES):
+        raise Refusal(Message("refused.no-such-side"))
+    position = line.position
+    characters, blocks = dict(scene.characters), set(scene.blocks)
+    for square, candidates in scene.unsure.items():
+        tile = expected(position, square)
+        if candidates and tile not in candidates:
+            tile = candidates[0]
+        if isinstance(tile, Character):
+            characters[square] = tile
+        elif tile == BLOCK or (is_block(tile) and position.step in SET_UP):
+            blocks.add(square)
+    pads = {side: _pad_as_it_lies(pad, scene) for side, pad in position.pads.items()}
+    if in_set_up or not characters:
+        action = table_action(None, characters, blocks, pads)
+        if not refusal(position, action):
+            return action
+    if {who.side for who in characters.values()} | {side for side, pad in pads.items() if pad.kinds} != set(SIDES):
+        raise Refusal(Message("refused.no-armies"))
+    action = table_action(turn or position.turn, characters, blocks, pads)
+    if reason := refusal(position, action):
+        raise Refusal(reason)
+    return action if turn else None
+
+
+def _pad_as_it_lies(pad: Pad, scene: Scene) -> Pad:
+    seen = scene.pads.get(pad.side)
+    if seen is None:
+        return pad
+    slots = (
+        known if known in letters and (known != EMPTY_SLOT or len(letters) > 3) else letters[0]
+        for known, letters in zip(pad.slots, seen.slots, strict=True)
+    )
+    return Pad(pad.side, seen.centre or pad.centre, "".join(slots))
+
+
+def roll_of(face: int) -> Action:
+    if face not in range(len(ROLLS)):
+        raise Refusal(Message("refused.no-such-face"))
+    return act("roll", face)

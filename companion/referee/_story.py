@@ -1,0 +1,156 @@
+"""The rival lines of play, and the record that they share."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+
+from companion.referee import _costs as costs
+from companion.referee._die import Thrown
+from companion.referee._fit import Fit
+from companion.referee._leads import Evidence
+from companion.referee._line import Line, Played
+from companion.referee._scene import Scene
+from companion.referee._search import Findings, search
+from companion.referee._view import Entry, Record
+from companion.rules import Options, start
+
+MOST_LINES = 8
+PROVISIONAL = 16  # actions that stay open to revision, at the least
+_MOST_THROWS = 4
+_SHELF_LIFE = 3  # readings
+
+
+class Story:
+    def __init__(self, options: Options, record: Iterable[Entry], released_move_is_final: bool) -> None:
+        self._options, self._final = options, released_move_is_final
+        self.restart(record)
+
+    @property
+    def best(self) -> Fit:
+        return self.fits[0]
+
+    @property
+    def record(self) -> Record:
+        return (*self.settled, *(step.entry for step in self.best.line.steps))
+
+    def restart(self, record: Iterable[Entry]) -> None:
+        """Believe this record and no other."""
+        self.settled: list[Entry] = []
+        line = Line(start(self._options))
+        for entry in record:
+            if entry.action.verb in ("roll", "table"):
+                line = Line(line.position, line.steps)
+            line = line.play(*entry)
+            if len(line.steps) > 2 * PROVISIONAL:
+                self.settled.append(line.steps[0].entry)
+                line = line._replace(steps=line.steps[1:])
+        self.believe([Fit(line)])
+
+    def believe(self, fits: list[Fit]) -> None:
+        self.fits = fits
+        self._shelf: list[tuple[int, Line]] = []
+
+    def add_throws(self, throws: tuple[Thrown, ...]) -> None:
+        def thrown(line: Line) -> Line:
+            return line._replace(throws=(*line.throws, *throws)[-_MOST_THROWS:])
+
+        self.fits = [fit._replace(line=thrown(fit.line)) for fit in self.fits]
+        self._shelf = [(life, thrown(line)) for life, line in self._shelf]
+
+    def doubt_throws(self) -> None:
+        """Throws made during a foul may be used once it is put right, or made again."""
+        self.fits = [
+            fit._replace(line=fit.line._replace(throws=tuple(throw.doubted() for throw in fit.line.throws)))
+            for fit in self.fits
+        ]
+
+    def explain(self, evidence: Evidence, guess: bool = True) -> Findings:
+        """Look for lines that fit the table, without yet believing them."""
+        starts = list(self._starts(evidence.scene))
+        findings = self._search(starts, evidence)
+        scene = evidence.scene
+        unreadable = scene.unsure or any(not pad.centre or not all(pad.sure) for pad in scene.pads.values())
+        if guess and scene.clear and unreadable and (not findings.fits or findings.fits[0].fault):
+            guessed = self._search(starts, replace(evidence, guessing=True))
+            if guessed.fits and not guessed.fits[0].fault:
+                return guessed
+        return findings
+
+    def _search(self, starts: list[tuple[int, Line]], evidence: Evidence) -> Findings:
+        findings = search(starts, evidence)
+        if self._final and (move := self.best.line.last_move()) and not self._was_unsure(move):
+            findings.fits = [fit for fit in findings.fits if _keeps(fit.line, move)]
+            if not findings.fits and not (findings.closest and _keeps(findings.closest, move)):
+                findings.closest = self.best.line
+        return findings
+
+    def _was_unsure(self, move: Played) -> bool:
+        return any(not _keeps(fit.line, move) for fit in self.fits)
+
+    def _starts(self, scene: Scene) -> Iterator[tuple[int, Line]]:
+        for number, fit in enumerate(self.fits):
+            yield number, fit.line
+            tiles = fit.line.position
+            differences = scene.differences(tiles) | scene.unsure.keys()
+            for earlier in fit.line.second_thoughts():
+                before = earlier.position
+                touched = {square for square, _ in before.characters.items() ^ tiles.characters.items()}
+                if before.pads != tiles.pads or not differences.isdisjoint(touched | (before.blocks ^ tiles.blocks)):
+                    yield number, earlier
+        for _, line in self._shelf:
+            yield MOST_LINES, line
+
+    def adopt(self, findings: Findings) -> None:
+        """Believe the best of the fits. A favourite that has just failed is shelved, in case the reading was wrong."""
+        distinct: dict[Hashable, Fit] = {}
+        for fit in findings.fits:
+            position = fit.line.position._replace(live_left=0, safe_left=0)
+            distinct.setdefault(fit.line._replace(position=position).key(), fit)
+        base = findings.fits[0].line.cost
+        self._shelf = [(life - 1, line) for life, line in self._shelf if life > 1]
+        if 0 not in findings.origins:
+            self._shelf = [(_SHELF_LIFE, self.best.line._replace(cost=costs.CHANGE_OF_MIND))]
+        fits = list(distinct.values())[:MOST_LINES]
+        self.fits = [fit._replace(line=fit.line._replace(cost=fit.line.cost - base)) for fit in fits]
+        self._settle()
+
+    def reopen(self, square: str) -> None:
+        """Add a rival without the last action that touched a square which turns out to have been misread."""
+        line = self.best.line
+        for index in reversed(range(len(line.steps))):
+            action, how, _ = line.steps[index].entry
+            if how == "entered" or action.verb in ("table", "block", "deploy", "load"):
+                return
+            if square in action.words:
+                rolls = [step.entry for step in line.steps[index:] if step.entry.action.verb == "roll"]
+                throws = [Thrown(int(roll.action.words[0])) for roll in rolls if roll.how == "seen"]
+                earlier = line.cut(index)._replace(throws=(*throws, *line.throws), cost=0.0)
+                self.fits.append(Fit(earlier))
+                return
+
+    def lose_patience(self) -> None:
+        """Prefer a line that explains the table whole to one that waits for more."""
+        self.fits = sorted(self.fits, key=lambda fit: fit.rank(patient=True))
+
+    def _settle(self) -> None:
+        steps = self.best.line.steps
+        if len(steps) <= 3 * PROVISIONAL:
+            return
+        old = [step.entry.action for step in steps[:PROVISIONAL]]
+        self.settled += [step.entry for step in steps[:PROVISIONAL]]
+        self.believe(
+            [
+                fit._replace(line=fit.line._replace(steps=fit.line.steps[PROVISIONAL:]))
+                for fit in self.fits
+                if [step.entry.action for step in fit.line.steps[:PROVISIONAL]] == old
+            ]
+        )
+
+
+def _keeps(line: Line, move: Played) -> bool:
+    """Whether the line still has that move, or the same one finished with a turn."""
+    verb, words = move.entry.action
+    return any(
+        (step.entry.action.verb, step.entry.action.words[: len(words)]) == (verb, words)
+        and step.before.characters == move.before.characters
+        for step in line.steps
+    )
