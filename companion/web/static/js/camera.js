@@ -1,6 +1,8 @@
 // A live picture. The next frame is asked for only when the last has arrived, so a slow phone just sees fewer.
 
 import { address } from "./api.js";
+import { html } from "./dom.js";
+import { t } from "./text.js";
 
 const PAUSE_MS = 130;
 
@@ -31,3 +33,11 @@ export function keepFresh(element, view, width) {
   setTimeout(next);
   return element;
 }
+
+export const viewfinder = () =>
+  html(
+    "div",
+    { class: "viewfinder live" },
+    html("span", {}, t("camera.none")),
+    keepFresh(html("img", { alt: t("camera.live") }), "camera", 960),
+  );

@@ -2,13 +2,12 @@
 
 import { thumbnail } from "./board/art.js";
 import { board } from "./board/board.js";
-import { drawCues } from "./board/cues.js";
+import { NAMED_CUES, drawCues } from "./board/cues.js";
 import { html, svg } from "./dom.js";
 import { t } from "./text.js";
 import { card, page } from "./widgets.js";
 
 const TOPICS = ["aim", "setup", "move", "zero", "shots", "blocks", "stuck", "points", "rulings"];
-const MARKS = ["move", "hit", "blast", "danger", "remains", "foul", "unsure"];
 const PIECES = ["south-soldier", "south-jeep", "south-tank", "block", "block-live", "block-safe"];
 
 // Each fits the squares a1 to g3.
@@ -26,7 +25,7 @@ const EXAMPLES = {
 
 export function rulesScreen() {
   const pieces = PIECES.map((label) => html("li", {}, thumbnail(label), t(`rules.piece.${label.replace("south-", "")}`)));
-  const marks = MARKS.map((kind) => html("li", {}, mark(kind), t(`cue.${kind}`)));
+  const marks = NAMED_CUES.map((kind) => html("li", {}, mark(kind), t(`cue.${kind}`)));
   const legend = (title, items) => card(title, html("ul", { class: "legend" }, items));
   const cards = [legend(t("rules.pieces"), pieces), TOPICS.map(topic), legend(t("rules.marks"), marks)];
   return { element: page(t("title.rules"), html("div", { class: "columns" }, cards)) };

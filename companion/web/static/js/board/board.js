@@ -17,7 +17,7 @@ export function board({ onSquare } = {}) {
   const cues = region(svg("g"), drawCues);
   const letters = region(svg("g", { class: "letters", "aria-hidden": true }), drawLetters);
   const squares = onSquare && squaresLayer(onSquare);
-  const picture = keepFresh(svg("image", { class: "picture", preserveAspectRatio: "none", ...WHOLE }), "flat", 900);
+  const picture = keepFresh(svg("image", { class: "picture", preserveAspectRatio: "none", ...WHOLE }), "flat", 960);
   const island = svg("image", { href: "/art/island.svg", x: -1.9, y: -1.5, width: 15.8, height: 15 });
   const scenery = svg("g", { "aria-hidden": true }, island, pieces.element, picture, cues.element);
   const table = svg("g", {}, scenery, squares?.element);
@@ -34,7 +34,7 @@ export function board({ onSquare } = {}) {
     element.classList.toggle("camera", camera);
     table.setAttribute("transform", `rotate(${seat === "north" ? 180 : 0} 6 6)`);
     pieces.show(view);
-    cues.show({ cues: view.cues, pads });
+    cues.show({ cues: view.cues, seat });
     letters.show(seat);
     squares?.show(view);
   }

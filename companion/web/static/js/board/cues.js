@@ -1,7 +1,7 @@
 // What the LEDs show, drawn. Each cue has a shape as well as a colour.
 
 import { svg } from "../dom.js";
-import { at, centre, drawn } from "./places.js";
+import { PAD_Y, at, centre, drawn, fileX } from "./places.js";
 
 const frame = (size, name) => svg("rect", { class: name, x: -size / 2, y: -size / 2, width: size, height: size, rx: 0.1 });
 const outlined = (draw) => [draw("halo"), draw("ink")];
@@ -10,6 +10,12 @@ const framed = () => outlined((name) => frame(0.96, name));
 
 const SIGHTS = "M.4 0A.4 .4 0 1 0-.4 0A.4 .4 0 1 0 .4 0M0-.54v.26M0 .54v-.26M-.54 0h.26M.54 0h-.26";
 
+const CROSS = "M.3-.56l.26.26M.56-.56l-.26.26";
+const UP = "M.42-.26v-.34M.28-.46l.14-.14.14.14";
+const DOWN = "M0-.22v.42M-.16.04L0 .2l.16-.16";
+const OVER = "M.24-.42a.17 .17 0 1 1 .17 .17M.47-.33l-.08.08.08.08";
+const railed = () => outlined((name) => svg("rect", { class: name, x: -2.5, y: -0.5, width: 5, height: 1, rx: 0.16 }));
+
 // Lowest first.
 const SHAPES = {
   place: () => svg("circle", { r: 0.1 }),
@@ -17,20 +23,27 @@ const SHAPES = {
   last: () => frame(0.98, "ink"),
   blast: () => frame(0.94),
   move: () => svg("circle", { r: 0.23 }),
-  remains: framed,
+  slide: () => svg("circle", { r: 0.23 }),
   unsure: framed,
+  differ: framed,
   hit: stroke(SIGHTS),
-  ask: framed,
-  foul: () => [framed(), stroke("M.3-.56l.26.26M.56-.56l-.26.26")()],
+  reveal: () => [framed(), stroke(OVER)()],
+  lift: () => [framed(), stroke(UP)()],
+  belongs: () => [framed(), stroke(DOWN)()],
+  wrong: () => [framed(), stroke(CROSS)()],
+  pad_belongs: railed,
+  pad_wrong: railed,
   chosen: framed,
 };
 
-/** `cues` lists places by kind of cue; its `shots` are [shooter, target] pairs. */
-export function drawCues({ cues = {}, pads }) {
+export const NAMED_CUES = ["move", "hit", "blast", "reveal", "lift", "danger", "wrong", "belongs", "differ", "unsure"];
+
+/** `cues` lists squares, [side, file] places on a rail or {place}s, by kind of cue. Its `shots` are [shooter, target] pairs. */
+export function drawCues({ cues = {}, seat }) {
+  const upright = seat === "north" ? " rotate(180)" : "";
+  const place = (name) => name.place ?? (Array.isArray(name) ? [fileX(name[1]), PAD_Y[name[0]]] : centre(name));
   const marks = Object.entries(SHAPES).map(([kind, shape]) =>
-    (cues[kind] ?? []).map((name) =>
-      svg("g", { class: `cue ${kind}`, transform: at(centre(name, pads)), "data-place": name }, shape()),
-    ),
+    (cues[kind] ?? []).map((name) => svg("g", { class: `cue ${kind}`, transform: at(place(name)) + upright, "data-place": name }, shape())),
   );
   return [(cues.shots ?? []).map(lineOfFire), marks];
 }

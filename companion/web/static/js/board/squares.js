@@ -2,6 +2,7 @@
 
 import { svg } from "../dom.js";
 import { t, tileName } from "../text.js";
+import { NAMED_CUES } from "./cues.js";
 import { FILES, RANKS, centre, squareAt } from "./places.js";
 
 const STEPS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
@@ -38,7 +39,7 @@ export function squaresLayer(onSquare) {
   function show({ tiles = {}, cues = {}, seat }) {
     way = seat === "north" ? -1 : 1;
     for (const [square, element] of cells) {
-      const lit = ["move", "hit", "blast", "foul", "unsure"].filter((kind) => cues[kind]?.includes(square));
+      const lit = NAMED_CUES.filter((kind) => cues[kind]?.includes(square));
       const words = [square, tileName(tiles[square] ?? ""), ...lit.map((kind) => t(`cue.${kind}`))];
       element.setAttribute("aria-label", words.join(", "));
     }

@@ -1,0 +1,68 @@
+// Who plays what. The form starts from the last game's answers.
+
+import { get, send } from "../api.js";
+import { SIDES } from "../board/places.js";
+import { html } from "../dom.js";
+import { warTitle } from "../history/wars.js";
+import { t, warTerms } from "../text.js";
+import { dialog, field, form, select, submit } from "../widgets.js";
+import { helpField } from "./dialogs.js";
+
+const MAIN_OPTIONS = ["variant", "first"];
+const NEW_WARS = { "best-of-3": ["best-of", 3], "best-of-5": ["best-of", 5], battles: ["battles", 4], points: ["points", 100] };
+
+export async function newGameDialog(game) {
+  const [choices, wars] = await Promise.all([get("/options"), get("/wars").catch(() => [])]);
+  const open = wars.filter((war) => !war.over);
+  const option = (key) =>
+    field(t(`option.${key}`), select(key, choices[key].map((value) => [value, t(`option.${key}.${value}`)]), game.options[key]));
+  const names = SIDES.map((side) =>
+    html("input", { name: side, value: game.players[side], placeholder: t(`side.${side}`), maxlength: 200, autocomplete: "off" }),
+  );
+  const target = html("input", { name: "target", type: "number", min: 1, max: 100000, value: 1, required: true });
+  const targetField = field(t("war.target"), target);
+
+  function onchange({ target: { value } }) {
+    const war = open.find(({ id }) => String(id) === value);
+    if (war && !war.players.every((name) => names.some((input) => input.value === name))) {
+      names.forEach((input, index) => (input.value = war.players[index]));
+    }
+    targetField.hidden = !["battles", "points"].includes(value);
+    target.value = NEW_WARS[value]?.[1] ?? 1;
+    names.forEach((input) => (input.required = Boolean(value)));
+  }
+
+  const warChoices = [
+    ["", t("war.none")],
+    ...open.map((war) => [war.id, `${warTitle(war)} (${warTerms(war)})`]),
+    ...Object.keys(NEW_WARS).map((name) => [name, t(`war.new.${name}`)]),
+  ];
+  targetField.hidden = true;
+
+  dialog(t("tool.new"), (close) =>
+    form(
+      async (answers) => (await send("/games", request(answers, choices)), close()),
+      !game.result && game.actions > 0 && html("p", { class: "note" }, t("new.unfinished")),
+      fields(SIDES.map((side, index) => field(t(`new.${side}`), names[index]))),
+      fields(MAIN_OPTIONS.map(option)),
+      fields(SIDES.map((side) => helpField(t(`side.${side}`), side, game.help[side]))),
+      fields(field(t("war"), select("war", warChoices, game.war?.id, { onchange })), targetField),
+      html("details", {}, html("summary", {}, t("new.rulings")), fields(Object.keys(choices).filter((key) => !MAIN_OPTIONS.includes(key)).map(option))),
+      submit(t("new.start")),
+    ),
+  );
+}
+
+const fields = (...children) => html("div", { class: "fields" }, children);
+
+function request(answers, choices) {
+  const each = (keys, value) => Object.fromEntries(keys.map((key) => [key, value(key)]));
+  const kind = NEW_WARS[answers.war]?.[0];
+  return {
+    south: answers.south.trim(),
+    north: answers.north.trim(),
+    options: each(Object.keys(choices), (key) => answers[key]),
+    help: each(SIDES, (side) => answers[`help-${side}`]),
+    war: kind ? { kind, target: Number(answers.target) } : Number(answers.war) || null,
+  };
+}

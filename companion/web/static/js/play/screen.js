@@ -1,0 +1,74 @@
+// The live game.
+
+import { board } from "../board/board.js";
+import { otherSide } from "../board/places.js";
+import { html, region } from "../dom.js";
+import { recall, remember } from "../preferences.js";
+import { deviceList } from "../table.js";
+import { said, t } from "../text.js";
+import { armies } from "./armies.js";
+import { banner, cure, facts, question } from "./calls.js";
+import { demoHands } from "./demo.js";
+import { squareDialog } from "./dialogs.js";
+import { tools } from "./tools.js";
+
+const CALLS_SHOWN = 4;
+
+export function playScreen() {
+  const element = html("div", { class: "tabletop" });
+  let show;
+  return { element, show: (state) => state.game && (show ??= build(element, state))(state) };
+}
+
+function build(element, first) {
+  const playing = first.role === "player";
+  let state = first;
+
+  const viewName = first.demo ? "demo-camera" : "camera";
+  const seat = () => recall("seat", "south");
+  const camera = () => playing && recall(viewName, Boolean(first.demo));
+  const view = {
+    game: () => state.game,
+    turn: () => (remember("seat", otherSide(seat())), show(state)),
+    toggleCamera: () => (remember(viewName, !camera()), show(state)),
+  };
+
+  const onSquare = (square) => hands?.choose(square) || squareDialog(square, state.game);
+  const drawn = board({ onSquare: playing && onSquare });
+  const hands = first.demo && demoHands(drawn, () => show(state));
+  const parts = {
+    banner: region(html("div", { role: "status" }), banner),
+    cure: region(html("div"), cure),
+    question: region(html("div"), question),
+    armies: region(html("div", { class: "armies" }), armies),
+    facts: region(html("ul", { class: "facts" }), facts),
+    tools: region(html("div", { class: "tools" }), (data) => tools(data, view)),
+    calls: region(html("ol", { class: "calls", "aria-label": t("calls") }), (calls) => calls.map(({ text }) => html("li", {}, said(text)))),
+    devices: region(html("div"), (devices) => devices && deviceList(devices)),
+  };
+  const [call, ...side] = Object.values(parts).map((part) => part.element);
+  element.append(
+    html("div", { class: "call" }, html("h1", { class: "unseen" }, t("title.play")), call),
+    drawn.element,
+    html("div", { class: "side" }, side.slice(0, 3), hands?.element, side.slice(3)),
+  );
+
+  function show(next) {
+    state = next;
+    const { game } = state;
+    const { players, turn, prompt, foul, roll, result, score, paused, lost, losses_to_lose } = game;
+    hands?.show(state.demo);
+    const seen = hands?.visiting() || camera();
+    drawn.show({ ...game, cues: { ...game.cues, chosen: hands?.chosen() }, seat: seat(), camera: seen });
+    parts.banner.show({ players, turn, prompt, foul, roll, result, score, paused });
+    parts.cure.show(foul && { ...foul, playing, players });
+    parts.question.show(game.question && { ...game.question, playing });
+    parts.armies.show({ players, lost, losses_to_lose, to_act: turn, result, score });
+    parts.facts.show({ blocks: game.blocks, war: game.war, result, match: playing && game.match });
+    parts.tools.show({ playing, paused, over: Boolean(result), camera: seen, fixed: Boolean(hands?.visiting()) });
+    parts.calls.show(state.calls.slice(-CALLS_SHOWN));
+    parts.devices.show(state.devices);
+  }
+
+  return show;
+}

@@ -1,0 +1,48 @@
+// The wizard's last step: light a pattern, and let the camera find the LEDs if it looks wrong.
+
+import { send } from "../api.js";
+import { board } from "../board/board.js";
+import { at, centre } from "../board/places.js";
+import { html, region, svg } from "../dom.js";
+import { percent, t } from "../text.js";
+import { button, field, form, row, select } from "../widgets.js";
+
+const DRIVERS = ["none", "ws281x", "spi", "pico", "wled"];
+
+export function ledsStep({ leds }) {
+  const drawn = board();
+  const pattern = region(svg("g"), (lit) =>
+    Object.entries(lit).map(([square, colour]) => svg("circle", { transform: at(centre(square)), r: 0.38, fill: `rgb(${colour})`, stroke: "#fff", "stroke-width": 0.06 })),
+  );
+  const host = field(t("leds.host"), html("input", { name: "host", value: leds.host, maxlength: 253, autocapitalize: "off" }));
+  const light = html("button", {}, t("leds.test"));
+  const driver = select("driver", DRIVERS.map((name) => [name, t(`leds.${name}`)]), leds.driver, { onchange });
+  const verdict = region(html("div", { role: "status" }), outcome);
+  const choice = () => ({ driver: driver.value, host: host.control.value.trim() });
+  const finish = async () => (await send("/setup/leds", choice()), await send("/setup/finish"));
+
+  function onchange() {
+    host.hidden = driver.value !== "wled";
+    light.hidden = driver.value === "none";
+  }
+
+  onchange();
+  drawn.show({});
+  drawn.table.append(pattern.element);
+  return {
+    picture: drawn.element,
+    controls: [form(() => send("/setup/leds", choice()), field(t("leds.driver"), driver), host, light), verdict.element],
+    buttons: button(t("setup.finish"), finish, { look: "primary", key: "next" }),
+    show: ({ leds: now }) => (pattern.show(now.lit), verdict.show(now)),
+  };
+}
+
+function outcome({ lit, finding, found }) {
+  if (finding !== null) return html("p", { class: "note" }, t("leds.finding", { share: percent(finding) }));
+  if (!Object.keys(lit).length) return null;
+  return [
+    found !== null && html("p", { class: found === 144 ? "note good" : "note" }, t("leds.found", { found })),
+    html("p", {}, t("leds.compare")),
+    row(button(t("leds.find"), () => send("/setup/leds/find"), { picture: "camera" })),
+  ];
+}
