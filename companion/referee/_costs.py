@@ -42,3 +42,4 @@ LEFT_TOO_LONG = 7.0  # something half done, once the players have stopped
 
 MARGIN = 4.5  # a rival that is this much worse than the best line is dropped
 TIE = 0.2
+LOYALTY = 0.001  # keeps the record from flitting between equal lines

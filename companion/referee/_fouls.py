@@ -119,7 +119,7 @@ class _Case:
         else:
             action, judged = act("turn", start, facing), self._rolled(Step.ZERO, 0)
         if who.side != position.turn:
-            action, judged = act("move", start, end), position._replace(step=Step.MOVE, waiting=())
+            action, judged = act("move", start, end), position._replace(step=Step.MOVE, roll=1, waiting=())
         message = refusal(judged, action) or (self._unrolled() if length else Message("rule.turn-needs-zero"))
         if message.code.startswith("rule.distance") and position.step is Step.ROLL:
             message = Message("foul.too-far", about)

@@ -110,7 +110,10 @@ class Story:
         if 0 not in findings.origins:
             self._shelf = [(_SHELF_LIFE, self.best.line._replace(cost=costs.CHANGE_OF_MIND))]
         fits = list(distinct.values())[:MOST_LINES]
-        self.fits = [fit._replace(line=fit.line._replace(cost=fit.line.cost - base)) for fit in fits]
+        self.fits = [
+            fit._replace(line=fit.line._replace(cost=fit.line.cost - base + costs.LOYALTY * bool(place)))
+            for place, fit in enumerate(fits)
+        ]
         self._settle()
 
     def reopen(self, square: str) -> None:
