@@ -2,14 +2,19 @@
 
 import typer
 
+from companion.cli.bench import bench
 from companion.cli.calibrate import PairedOptions, calibrate
 from companion.cli.calibrate_leds import calibrate_leds
 from companion.cli.check import check
+from companion.cli.demo import demo
+from companion.cli.doctor import doctor
 from companion.cli.matches import matches
 from companion.cli.pico import firmware, teach_socket
+from companion.cli.play import play
 from companion.cli.print_set import print_set
 from companion.cli.read import read
 from companion.cli.read_die import read_die
+from companion.cli.replay import replay
 from companion.cli.settings import settings
 from companion.cli.stats import stats
 from companion.cli.transfer import backup, export, import_, restore
@@ -24,12 +29,15 @@ def island() -> None:
     pass
 
 
+app.command()(demo)
 app.command()(check)
 app.command(cls=PairedOptions)(calibrate)
 app.command()(read)
 app.command()(watch)
 app.command("read-die")(read_die)
 app.command("print")(print_set)
+app.command()(play)
+app.command()(replay)
 app.add_typer(matches, name="matches")
 app.add_typer(wars, name="wars")
 app.command()(stats)
@@ -38,6 +46,8 @@ app.command("import")(import_)
 app.command()(backup)
 app.command()(restore)
 app.command()(settings)
+app.command()(doctor)
 app.command("calibrate-leds")(calibrate_leds)
 app.command()(firmware)
 app.command("teach-socket")(teach_socket)
+app.command()(bench)

@@ -42,7 +42,7 @@ class Photos:
         path, size = self.path(name), _on_disk(len(jpeg))
         if path is None or size > cap_bytes:
             return False
-        draft = self._folder / f".writing-{name}"
+        draft = self._folder / f".writing-{name.partition('-')[2]}"  # one a match, so that power cuts leave no litter
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             if self._kept % _RECOUNT_EVERY == 0 or self._used + size > cap_bytes:

@@ -1,0 +1,135 @@
+"""`island play`"""
+
+import os
+import sys
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from calibration.errors import BadInput
+from companion.cli.device_options import ButtonsOption, LedsOption, SetOption, SettingsOption, chosen_settings
+from companion.cli.log_options import DataDirOption, data_folder, one_of
+from companion.cli.options import ProfileOption, default_profile
+from companion.cli.page_options import BrowserOption, LanOption, PortOption
+from companion.cli.transfer import check_spares_the_log
+from companion.message import Message
+from companion.rules import CHOICES, Options
+from companion.words import say
+
+if TYPE_CHECKING:
+    from companion.matches import Match
+
+
+def _rule(header: str, meaning: str) -> Any:
+    choices = CHOICES[header]
+    help_text = f"{meaning}: {', '.join(choices[:-1])} or {choices[-1]}. Default: {choices[0]}."
+    return typer.Option(help=help_text, callback=one_of(*choices), rich_help_panel="The match")
+
+
+def _match(help_text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help_text, rich_help_panel="The match", **more)
+
+
+def play(
+    profile: ProfileOption = None,
+    camera: Annotated[
+        str | None,
+        typer.Option(metavar="SOURCE", help="A camera number or device, pi, a stream URL, a video, or saved readings."),
+    ] = None,
+    headless: Annotated[bool, typer.Option("--headless", help="Serve no page.")] = False,
+    board: Annotated[bool, typer.Option(help="Keep a coloured board in the terminal.")] = True,
+    export: Annotated[Path | None, typer.Option(metavar="GAME.txt", help="Write the game text on ending.")] = None,
+    events: Annotated[Path | None, typer.Option(metavar="EVENTS.jsonl", help="Write events as they happen.")] = None,
+    record: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Keep the readings and the video.")] = None,
+    data_dir: DataDirOption = None,
+    first: Annotated[str | None, _rule("first", "Who starts")] = None,
+    variant: Annotated[str | None, _rule("variant", "The variant")] = None,
+    blocks: Annotated[str | None, _rule("blocks", "The blocks")] = None,
+    chain: Annotated[str | None, _rule("chain", "How far blocks set each other off")] = None,
+    crossfire: Annotated[str | None, _rule("crossfire", "Crossfire")] = None,
+    own_targets: Annotated[str | None, _rule("own-targets", "Shooting your own characters")] = None,
+    after_zero: Annotated[str | None, _rule("after-zero", "Who must move after a 0")] = None,
+    south: Annotated[str | None, _match("South's player.", metavar="NAME")] = None,
+    north: Annotated[str | None, _match("North's player.", metavar="NAME")] = None,
+    title: Annotated[str | None, _match("What to call the match.")] = None,
+    war: Annotated[int | None, _match("Count it as a battle of this war.", metavar="ID")] = None,
+    new: Annotated[bool, _match("Start afresh, even if a match is unfinished.", "--new")] = False,
+    resume: Annotated[int | None, _match("Take up this unfinished match.", metavar="ID")] = None,
+    settings_file: SettingsOption = None,
+    assignments: SetOption = None,
+    leds: LedsOption = None,
+    buttons: ButtonsOption = None,
+    port: PortOption = None,
+    lan: LanOption = False,
+    browser: BrowserOption = True,
+) -> None:
+    """Referee a game. An unfinished match goes on where it stopped."""
+    from calibration.profile import load_profile
+    from companion.cli.play_output import Commentary, EventsFile, export_game, result_line, tell_players
+    from companion.cli.typed import take_typing
+    from companion.matches import Heading
+    from companion.table import is_saved_readings, open_table
+
+    if new and resume is not None:
+        raise BadInput("--new starts a match and --resume takes one up. Give only one of them.")
+    settings = chosen_settings(settings_file, assignments, camera=camera, leds=leds, buttons=buttons)
+    source, language = settings.camera.source, settings.game.language
+    folder, profile_path, replaying = data_folder(data_dir), profile or default_profile(), is_saved_readings(source)
+    _check_outputs([path for path in (export, events) if path], [Path(source), profile_path], folder)
+    rules = _given(first=first, variant=variant, blocks=blocks, chain=chain, crossfire=crossfire)
+    rules |= _given(own_targets=own_targets, after_zero=after_zero)
+    who = _given(south=south, north=north, title=title, war=war)
+    opening = open_table(
+        settings,
+        None if replaying else folder,
+        None if replaying else load_profile(profile_path),
+        profile_path=profile_path,
+        heading=Heading(Options(**rules), **who),
+        resume=resume if resume is not None else lambda match: not new and _agrees(match, rules, who),
+        terminal=board and sys.stderr.isatty(),
+        record=record,
+    )
+    with ExitStack() as stack:
+        table = stack.enter_context(opening)
+        table.listen(Commentary(language, prompts=not headless))
+        if events:
+            table.listen(stack.enter_context(closing(EventsFile(events, language))))
+        if not headless:
+            from companion.web import serve_page
+
+            page_port = settings.page.port if port is None else port
+            stack.enter_context(serve_page(table, data_dir=folder, port=page_port, lan=lan, browser=browser))
+        if os.isatty(0):
+            tell_players(say(Message("table.watching"), language))
+        take_typing(table, tell_players)
+        table.run()
+    print(result_line(table.game))
+    if export:
+        export_game(table.game, export)
+
+
+def _given(**flags: Any) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+def _agrees(match: "Match", rules: dict[str, Any], who: dict[str, Any]) -> bool:
+    """Flags that ask for other rules or players mean a new match."""
+    heading = match.heading
+    return (vars(heading) | who) == vars(heading) and replace(heading.options, **rules) == heading.options
+
+
+def _check_outputs(outputs: list[Path], inputs: list[Path], folder: Path) -> None:
+    """Before the game, not after it."""
+    taken = [os.path.realpath(path) for path in inputs]
+    for path in outputs:
+        check_spares_the_log(path, folder)
+        place = os.path.realpath(path)
+        if place in taken and (os.path.isfile(place) or not os.path.exists(place)):  # noqa: PTH110, PTH113
+            raise BadInput(f"{path} is given twice, and writing it would destroy the other. Choose another name.")
+        taken.append(place)
+        nearest = next(above for above in (path.absolute(), *path.absolute().parents) if os.path.exists(above))  # noqa: PTH110
+        if nearest.is_dir() == (nearest == path.absolute()) or not os.access(nearest, os.W_OK):
+            raise BadInput(f"Cannot write {path}. Give the name of a file, in a folder that you may write to.")

@@ -1,0 +1,122 @@
+"""What the players can type while `island play` runs."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import TYPE_CHECKING
+
+from calibration.errors import BadInput
+from companion import referee
+from companion.message import Message
+from companion.rules import SIDES, BadText, diagram, parse_action
+from companion.rules.board import PLACE
+from companion.rules.notation import VERBS
+from companion.rules.pieces import KIND_NAMES
+from companion.words import say
+
+if TYPE_CHECKING:
+    from companion.table import Table
+
+_LONGEST_LINE = 1000
+_FACINGS = {word: name[0].upper() for name in ("north", "east", "south", "west") for word in (name, name[0])}
+_CHARACTERS = [f"{side}-{kind}" for side in SIDES for kind in KIND_NAMES.values()]
+_TILES = {"empty": "", "cancel": None} | {tile: tile for tile in ("block", "block-live", "block-safe")}
+_EXAMPLES = {
+    "undo": "undo",
+    "answer": "answer 2",
+    "yes": "yes",
+    "no": "no",
+    "correct": "correct 3",
+    "misread": "misread c2 south-tank N",
+    "accept": "accept south",
+    "pause": "pause",
+    "continue": "continue",
+    "level": "level south danger",
+    **{word: word for word in ("new", "board", "help", "quit")},
+}
+
+
+def parse_input(line: str) -> referee.Input:
+    """Raises BadText, which says how to write it."""
+    words = line[:_LONGEST_LINE].lower().split()
+    match words:
+        case ["undo"]:
+            return referee.Undo()
+        case ["yes" | "no" as word]:
+            return referee.Answer(int(word == "no"))
+        case [number] | ["answer", number] if number.isdecimal() and len(number) < 3 and int(number) > 0:
+            return referee.Answer(int(number) - 1)
+        case ["roll" | "correct" as verb, face] if face in tuple("012345"):
+            return referee.Roll(int(face)) if verb == "roll" else referee.CorrectRoll(int(face))
+        case ["misread", square, tile] if square in PLACE and tile in _TILES:
+            return referee.Misread(square, _TILES[tile])
+        case ["misread", square, *label, way] if square in PLACE and "-".join(label) in _CHARACTERS and way in _FACINGS:
+            return referee.Misread(square, f"{'-'.join(label)} {_FACINGS[way]}")
+        case ["accept"]:
+            return referee.Accept()
+        case ["accept", side] if side in SIDES:
+            return referee.Accept(side)
+        case ["pause" | "continue" as word]:
+            return referee.Pause(word == "pause")
+        case ["level", side, level] if side in SIDES and level in referee.HELP_LEVELS:
+            return referee.SetHelp(side, referee.HELP_LEVELS[referee.HELP_LEVELS.index(level)])
+        case [verb, *_] if verb in VERBS:
+            return referee.Enter(parse_action(line))
+        case [verb, *_] if verb in _EXAMPLES:
+            raise BadText(Message("typed.write", {"example": _EXAMPLES[verb]}))
+    guess = get_close_matches("".join(words[:1])[:40], [*_EXAMPLES, *VERBS], 1)
+    raise BadText(Message("typed.misspelt", {"guess": guess[0]}) if guess else Message("typed.unknown"))
+
+
+def obey(line: str, table: "Table") -> str | None:
+    """Carry out one line, and give any reply. What the referee says to it comes with its other calls."""
+    language = table.settings.game.language
+    match line.lower().split():
+        case []:
+            return say(table.snapshot.view.prompt, language)
+        case ["help" | "?"]:
+            return say(Message("typed.help"), language)
+        case ["board"]:
+            return diagram(table.snapshot.view.position)
+        case ["quit"]:
+            table.stop()
+        case ["new"]:
+            table.new_game().result()
+        case _:
+            try:
+                table.tell(parse_input(line)).result()
+            except BadText as error:
+                return say(error.message, language)
+    return None
+
+
+def take_typing(table: "Table", reply: Callable[[str], None]) -> None:
+    """Read standard input in a thread of its own. Its end does not end the game."""
+
+    def read() -> None:
+        for line in _lines():
+            try:
+                if answer := obey(line, table):
+                    reply(answer)
+            except BadInput as error:
+                reply(str(error))
+
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or reading would freeze a game that runs in the background
+    threading.Thread(target=read, name="typing", daemon=True).start()
+
+
+def _lines() -> Iterator[str]:
+    """Unbuffered, since a thread that waits inside sys.stdin would abort Python's exit."""
+    pending = b""
+    with suppress(OSError):
+        while piece := os.read(0, 4096):
+            *lines, pending = (pending + piece).split(b"\n")
+            pending = pending[:_LONGEST_LINE]
+            yield from (line.decode("utf-8-sig", "replace") for line in lines)
+    if pending:
+        yield pending.decode("utf-8-sig", "replace")

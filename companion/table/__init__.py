@@ -1,0 +1,12 @@
+"""The one loop: camera to vision to referee, and on to the log, the lights and whoever listens.
+
+`open_table` joins the parts and gives a `Table`. One thread calls `Table.run`; any other may read `Table.snapshot` and
+call the methods that return a Future. `read_saved` reads what `play --record` kept.
+"""
+
+from companion.table._loop import Listener, Table
+from companion.table._opening import open_table
+from companion.table._saved import Begin, is_saved_readings, read_saved
+from companion.table._snapshot import Call, Snapshot
+
+__all__ = ["Begin", "Call", "Listener", "Snapshot", "Table", "is_saved_readings", "open_table", "read_saved"]

@@ -1,0 +1,117 @@
+"""A camera and the profile that reads it. Either may be missing, or be changed in mid-game."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from calibration.errors import BadInput
+from calibration.geometry import Geometry
+from calibration.profile import Profile, save_profile
+from companion.devices.cameras import Camera, Frame, Picture, open_camera
+from companion.reading import Reading
+from companion.rules import SIDES
+from companion.rules.board import SIZE
+from companion.rules.pieces import KIND_NAMES
+from companion.settings import Settings
+from companion.vision import Watcher
+
+LABELS = (*(f"{side}-{kind}" for side in SIDES for kind in KIND_NAMES.values()), "block", "block-live", "block-safe")
+_IDLE_SECONDS = 0.1
+
+
+class Eyes:
+    def __init__(self, profile_path: Path | None, *, six_is_zero: bool, patient: bool) -> None:
+        self.t = 0.0  # runs on from one camera to the next
+        self.picture: Picture | None = None
+        self.profile: Profile | None = None
+        self.problem: str | None = None
+        self.camera: Camera | None = None
+        self._profile_path, self._six_is_zero, self._patient = profile_path, six_is_zero, patient
+        self._frames: Iterator[Frame] = iter(())
+        self._watcher: Watcher | None = None
+        self._camera_began = 0.0
+        self._throws = self._earlier_throws = 0
+        self._ever_saw = False
+
+    @property
+    def geometry(self) -> Geometry | None:
+        return self._watcher.geometry if self._watcher else None
+
+    def open_camera(self, source: str, settings: Settings, *, wait: bool) -> None:
+        size = self.profile.picture_size if self.profile else None
+        self.use_camera(open_camera(source, size, lock=settings.camera.lock, wait=wait, fps=settings.camera.fps))
+
+    def use_camera(self, camera: Camera) -> None:
+        self.close()
+        self.camera, self._frames, self._camera_began = camera, camera.frames(), self.t
+
+    def use_profile(self, profile: Profile) -> None:
+        check_for_play(profile)
+        self.profile, self._watcher = profile, Watcher(profile, six_is_zero=self._six_is_zero)
+        self._earlier_throws = self._throws
+
+    def teach(self, square: str, tile: str | None) -> None:
+        """Learn how the tile on a square looks, or with None forget the last such lesson."""
+        if self._watcher:
+            self.profile = self._watcher.unteach() if tile is None else self._watcher.teach(square, tile)
+            self.save_profile()
+
+    def save_profile(self) -> None:
+        if self.profile and self._profile_path:
+            save_profile(self.profile, self._profile_path)
+
+    def look(self, lit: frozenset[str]) -> Reading | None:
+        """Take the next frame. Raises EOFError at the end of a video."""
+        frame = next(self._frames, None)
+        if frame is None:
+            self._wait()
+            return None
+        self.t = self._camera_began + frame.t
+        self.picture = picture = frame.picture
+        if picture is None:
+            self.problem = (self.camera and self.camera.problem) or "The camera has gone quiet. Check its cable."
+            return None
+        self.problem = self._misfit(picture)
+        if self.problem or not self._watcher:
+            return None
+        self._ever_saw = True
+        reading = self._watcher.see(self.t, picture, lit)
+        if reading and reading.die:
+            self._throws = self._earlier_throws + reading.die.throws  # a new watcher counts from nothing
+            return replace(reading, die=replace(reading.die, throws=self._throws))
+        return reading
+
+    def close(self) -> None:
+        if self.camera:
+            self.camera.close()
+
+    def _wait(self) -> None:
+        if not self._patient:
+            raise EOFError
+        self.problem = self.problem or "The video has ended. Choose a camera."
+        time.sleep(_IDLE_SECONDS)
+        self.t += _IDLE_SECONDS
+
+    def _misfit(self, picture: Picture) -> str | None:
+        try:
+            if self.profile:
+                self.profile.check_size(picture, "The camera's picture")
+        except BadInput as error:
+            if not (self._patient or self._ever_saw):
+                raise
+            return str(error)
+        return None
+
+
+def check_for_play(profile: Profile) -> None:
+    grid = profile.grid
+    if (grid.files, grid.ranks) != (SIZE, SIZE):
+        raise BadInput(
+            f"The profile is for a {grid.files} x {grid.ranks} grid. Calibrate the island, which is 12 x 12."
+        )
+    if missing := [label for label in LABELS if label not in profile.labels]:
+        raise BadInput(
+            f"The profile was not taught {', '.join(missing)}. "
+            "Run `island calibrate` with a photo and a layout that hold all nine kinds of tile."
+        )
