@@ -18,6 +18,7 @@ from companion.sim.scene import ANGLES, PAD_Y, Piece, Point, Scene, character, f
 _SET = Counter({"block": BLOCKS} | {character(side, kind): n for side in SIDES for kind, n in ARMY.items()})
 _MOST_WAITING = 8  # gestures
 _CURTAIN_SECONDS = 15  # for which a finished game stays on the table
+_INTERVAL_SECONDS = 8  # for which the island then lies bare: long enough for the referee to begin the next
 _VISITORS_PAUSE = 0.6
 
 
@@ -36,12 +37,10 @@ class Show:
     named by any place on it, in squares from a1's outer corner.
     """
 
-    def __init__(
-        self, table: Tabletop, seed: int, manner: Manner, match: Callable[[], Match], new_game: Callable[[], object]
-    ) -> None:
+    def __init__(self, table: Tabletop, seed: int, manner: Manner, match: Callable[[], Match], *, repeat: bool) -> None:
         self.playing = True  # the script, not a visitor
         self._table, self._seed, self._manner = table, seed, manner
-        self._match, self._new_game = match, new_game
+        self._match, self._repeat, self._over = match, repeat, False
         self._waiting: queue.Queue[Callable[[], Frames]] = queue.Queue(_MOST_WAITING)
 
     @property
@@ -56,7 +55,7 @@ class Show:
         )
 
     def take_over(self) -> None:
-        self.playing = False
+        self.playing, self._repeat = False, True
 
     def play_on(self) -> None:
         """The players put the table as the referee has it, and go on from there."""
@@ -108,9 +107,9 @@ class Show:
         self._ask(lambda: self._table.throw("south", face))
 
     def scenes(self) -> Frames:
-        """One a frame, for ever."""
+        """One a frame: for ever, or without `repeat` or a visitor, until the first game ends."""
         identity = self._match().identity
-        while True:
+        while not self._over:
             if (match := self._match()).identity != identity:
                 identity = match.identity
                 yield from self._lay_out(match.position)
@@ -139,9 +138,11 @@ class Show:
             if players.played[-1].verb == "roll" and self._match().position.tiles != players.position.tiles:
                 return
         yield from self._table.rest(_CURTAIN_SECONDS)
+        if not self._repeat:
+            self._over = True
+            return
         yield from self._players(start(position.options)).tidy()
-        self._new_game()
-        yield from self._table.leave(self._manner.pause)
+        yield from self._table.leave(_INTERVAL_SECONDS)
 
     def _lay_out(self, position: Position) -> Frames:
         yield from self._players(position).tidy()

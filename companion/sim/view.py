@@ -36,6 +36,10 @@ class View:
         ideal = seen / (1 - self.barrel * (seen**2).sum(axis=1, keepdims=True))
         return _project(np.linalg.inv(self._homography), self._middle + self._reach * ideal)
 
+    def shows(self, place: tuple[float, float]) -> bool:
+        (x, y), (width, height) = self.to_picture([place])[0], self.size
+        return bool(0 <= x < width and 0 <= y < height)
+
     @property
     def corners(self) -> NDArray[np.float64]:
         """The grid's outer corners at a1, l1, l12 and a12."""

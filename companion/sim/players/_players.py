@@ -10,7 +10,7 @@ from companion.rules.legal import block_faces, is_harmless
 from companion.rules.pieces import FORWARD
 from companion.sim.players._fouls import Foul, possible_fouls
 from companion.sim.players._habits import Habits
-from companion.sim.players._strategy import choose
+from companion.sim.players._strategy import choose, choose_peacefully
 from companion.sim.players._tabletop import Frames, Tabletop
 from companion.sim.scene import ANGLES, Piece, centre, character, file_x, pieces_of
 
@@ -23,6 +23,7 @@ class Manner:
     pause: float = 0.6  # seconds for which the table lies still after a gesture
     habits: float = 0.5  # the share of moves that come with one
     fouls: float = 0.16  # the share of moves and placings that follow one
+    truce: int = 0  # how many actions pass before anyone is harmed
 
 
 class StagedFoul(NamedTuple):
@@ -32,7 +33,7 @@ class StagedFoul(NamedTuple):
 
 
 class Players:
-    """The same `seed` plays the same game, whatever the manner."""
+    """The same `seed` plays the same game, whatever the pace, habits and fouls."""
 
     def __init__(self, table: Tabletop, position: Position, seed: int, manner: Manner) -> None:
         self.position = position
@@ -43,13 +44,15 @@ class Players:
         self.habits = Habits(table, self._whim, manner.pause)
 
     def play(self) -> Frames:
+        yield from self._table.rest(self._manner.pause)
         while self.position.step is not Step.OVER:
             yield from self.act()
 
     def act(self) -> Frames:
         """One action, with any foul or habit that goes with it."""
         before = self.position
-        action = self._reveal() if before.waiting else choose(before, self._fate)
+        strategy = choose_peacefully if len(self.played) < self._manner.truce else choose
+        action = self._reveal() if before.waiting else strategy(before, self._fate)
         if action.verb in ("block", "deploy", "move") and self._whim.random() < self._manner.fouls:
             yield from self._cheat()
         self.position = apply(before, action)

@@ -3,9 +3,10 @@
 import random
 
 from companion.rules import Action, Position, Step, legal_actions, opponent
+from companion.rules.action import END, ROLLS
 from companion.rules.board import PLACE, ahead
 from companion.rules.effects import after
-from companion.rules.legal import blast_area, shots
+from companion.rules.legal import blast_area, moves, shots, turns
 from companion.rules.pieces import FORWARD, LIVE_BLOCKS, RANGE, SAFE_BLOCKS
 
 _A_LIFE = 12  # what a character is worth, in squares of progress towards the enemy
@@ -29,6 +30,21 @@ def choose(position: Position, chance: random.Random) -> Action:
         verb = chance.choice(sorted({action.verb for action in duties}))
         duties = [action for action in duties if action.verb == verb]
     return chance.choice(duties)
+
+
+def choose_peacefully(position: Position, chance: random.Random) -> Action:
+    """An action that harms nobody, with the die loaded so that nobody is stuck. This makes a game of any length."""
+    if position.step is Step.ROLL:
+        return chance.choice([ROLLS[0], *(roll for roll in ROLLS[1:] if _quiet_moves(after(position, roll)))])
+    if position.step is Step.MOVE:
+        return chance.choice(_quiet_moves(position))
+    if position.step is Step.ZERO:
+        return chance.choice(turns(position))
+    return END if position.step is Step.MOVED else choose(position, chance)
+
+
+def _quiet_moves(position: Position) -> list[Action]:
+    return [move for move in moves(position) if position.is_empty(move.words[1])]
 
 
 def _gain(position: Position, action: Action) -> float:

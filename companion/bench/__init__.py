@@ -1,0 +1,9 @@
+"""Measures this computer on the virtual table, so that an owner learns whether it keeps up.
+
+`measure` yields each `Figure`, beside its baseline from the same run.
+"""
+
+from companion.bench._figure import Figure
+from companion.bench._suite import measure
+
+__all__ = ["Figure", "measure"]

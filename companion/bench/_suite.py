@@ -1,0 +1,33 @@
+"""The order and length of the benchmarks."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from calibration.profile import save_profile
+from companion.bench._endurance import endurance_figures
+from companion.bench._figure import Figure
+from companion.bench._film import film_figures
+from companion.bench._leds import led_figure
+from companion.bench._reading import reading_figures
+from companion.sim import View
+from companion.sim.stage import calibrated
+
+
+def measure(*, quick: bool, progress: Callable[[str], object]) -> Iterator[Figure]:
+    """`quick` takes a shorter film, one seeded game, and a long game of only twice the usual length."""
+    frames, games, stretches = (150, 1, 2) if quick else (600, 8, 10)
+    usual, large = View(), View(size=(1920, 1080))
+    with TemporaryDirectory(prefix="island-bench-") as scratch:
+        folder = Path(scratch)
+        progress("Filming a battle at 1280x960")
+        profile = calibrated(usual)
+        yield from film_figures(usual, profile, frames, folder, with_delays=True)
+        yield led_figure()
+        progress("Filming a battle at 1920x1080")
+        yield from film_figures(large, calibrated(large), frames, folder, with_delays=False)
+        progress("Reading a photo, and explaining games with no die")
+        yield from reading_figures(usual, profile, games)
+        progress("Playing a long game")
+        save_profile(profile, folder / "table.profile")
+        yield from endurance_figures(usual, folder / "table.profile", folder, stretches)

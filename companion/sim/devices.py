@@ -1,0 +1,61 @@
+"""The virtual table's camera and LEDs, which stand where real ones would. The camera sees the LEDs glow."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from companion.devices.cameras import Camera, Frame
+from companion.devices.rig import Rig
+from companion.lights import CENTRES, Display, Steadier, colours, display_of, lit
+from companion.referee import View
+from companion.settings import Settings
+from companion.sim.art import Colour
+from companion.sim.players import FPS
+from companion.sim.renderer import Renderer
+from companion.sim.scene import Point, Scene
+
+
+class VirtualRig(Rig):
+    """An LED under every square and along both rails, run on the camera's clock."""
+
+    def __init__(self, settings: Settings, *, terminal: bool = False) -> None:
+        super().__init__(settings, terminal=terminal)
+        self._display, self._steadier = Display(), Steadier()
+        self._glowing: frozenset[str] = frozenset()
+
+    @property
+    def lit(self) -> frozenset[str]:
+        return self._glowing
+
+    def show(self, view: View, *, blind: bool = False) -> None:
+        super().show(view, blind=blind)
+        self._display = display_of(view, rails=True, blind=blind)
+        self._glowing = lit(self._display)
+
+    def glow(self, t: float) -> dict[Point, Colour]:
+        shown = self._steadier.steady(colours(self._display, t), t)
+        return {CENTRES[place]: colour for place, colour in shown.items()}
+
+
+class VirtualCamera(Camera):
+    """Films scenes, as fast as it is asked to or, when `live`, at their own pace."""
+
+    def __init__(self, renderer: Renderer, rig: VirtualRig, *, live: bool = False) -> None:
+        self.live = live
+        self.scenes: Iterable[Scene] = ()
+        self.drawing_seconds = 0.0  # of CPU, which a real camera would not cost
+        self._renderer, self._rig = renderer, rig
+
+    def frames(self) -> Iterator[Frame]:
+        due = time.monotonic()
+        for number, scene in enumerate(self.scenes):
+            t, began = number / FPS, time.process_time()
+            picture = self._renderer.draw(replace(scene, glow=self._rig.glow(t)))
+            self.drawing_seconds += time.process_time() - began
+            if self.live:
+                time.sleep(max(due - time.monotonic(), 0))
+                due = max(due, time.monotonic() - 1 / FPS) + 1 / FPS  # a slow machine slows the play, and skips nothing
+            yield Frame(t, picture)
+
+    def close(self) -> None:
+        self.scenes = ()

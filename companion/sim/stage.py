@@ -1,0 +1,83 @@
+"""The real calibration, vision, referee and log, set up in front of the virtual table."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from calibration.calibrate import Lesson, calibrate
+from calibration.profile import Profile
+from companion.matches import Heading
+from companion.rules import Options, start
+from companion.settings import Settings
+from companion.sim.devices import VirtualCamera, VirtualRig
+from companion.sim.photos import empty_photo, teach_photo
+from companion.sim.players import Manner, Players, Tabletop
+from companion.sim.renderer import Renderer
+from companion.sim.scene import Die, lay
+from companion.sim.show import Match, Show
+from companion.sim.tally import Tally
+from companion.sim.view import View
+from companion.table import Table, open_table
+
+DEMO_SEED = 19  # a short game of first-five with launches, a slide, shots, blasts and every habit
+
+
+class Stage(NamedTuple):
+    """Choose who plays with `play_one_game` or `put_on_show`, then run the table."""
+
+    table: Table
+    tabletop: Tabletop
+    camera: VirtualCamera
+    rig: VirtualRig
+
+    def play_one_game(self, seed: int, manner: Manner) -> Tally:
+        """The players hear nothing from the referee. The tally compares the two games."""
+        players = Players(self.tabletop, start(self.table.snapshot.heading.options), seed, manner)
+        self.camera.scenes = players.play()
+        tally = Tally(players)
+        self.table.listen(tally.hear)
+        return tally
+
+    def put_on_show(self, seed: int, manner: Manner, *, repeat: bool = True) -> Show:
+        begun = 0  # the number of the call that announced this match
+
+        def match() -> Match:
+            nonlocal begun
+            view, calls = self.table.snapshot.view, self.table.snapshot.calls
+            begun = max([begun, *(call.number for call in calls if call.message.code == "table.new-match")])
+            return Match(begun, view.position, view.paused)
+
+        show = Show(self.tabletop, seed, manner, match, repeat=repeat)
+        self.camera.scenes = show.scenes()
+        return show
+
+
+def calibrated(view: View, *, with_die: bool = True) -> Profile:
+    """As an owner would do it: two photos, and the tray's corners. The grid is found from the markers."""
+    renderer = Renderer(view)
+    lesson = Lesson(*teach_photo(renderer))
+    return calibrate([lesson], empty_photo(renderer), tray=view.tray if with_die else None).profile
+
+
+@contextmanager
+def open_stage(
+    view: View,
+    profile: Profile,
+    options: Options,
+    data_dir: Path | None = None,
+    *,
+    live: bool = False,
+    terminal: bool = False,
+    camera_type: type[VirtualCamera] = VirtualCamera,
+) -> Iterator[Stage]:
+    """Nothing of the user's own settings, devices or profile is touched."""
+    settings = Settings()
+    rig = VirtualRig(settings, terminal=terminal)
+    camera = camera_type(Renderer(view), rig, live=live)
+    tabletop = Tabletop(replace(lay({}), die=None if profile.tray is None else Die(3)), random.Random(0))
+    heading = Heading(options, title="Demo")
+    with open_table(settings, data_dir, profile, camera=camera, rig=rig, heading=heading, resume=None) as table:
+        yield Stage(table, tabletop, camera, rig)

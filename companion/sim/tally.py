@@ -1,0 +1,62 @@
+"""Marks the referee's work against what the scripted players really did."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, groupby
+
+from companion.referee import Ask, Event, Fixed, FoulCalled, View
+from companion.rules import SET_UP, Action, Options, apply, start
+from companion.sim.players import FPS, Players, StagedFoul
+from companion.table import Snapshot
+
+
+class Tally:
+    def __init__(self, players: Players) -> None:
+        self.players = players
+        self.questions = 0
+        self._calls: list[FoulCalled] = []
+        self._repairs: list[float] = []
+
+    def hear(self, _: Snapshot, events: Sequence[Event]) -> None:
+        self._calls += [event for event in events if isinstance(event, FoulCalled)]
+        self._repairs += [event.t for event in events if isinstance(event, Fixed)]
+        self.questions += sum(isinstance(event, Ask) for event in events)
+
+    @property
+    def missed_fouls(self) -> list[StagedFoul]:
+        """Those that were not called on the right square and then cleared."""
+        return [
+            staged
+            for staged in self.players.fouls
+            if not any(_during(staged, call.t) and staged.foul.target in call.foul.squares for call in self._calls)
+            or not any(_during(staged, t) for t in self._repairs)
+        ]
+
+    @property
+    def false_fouls(self) -> list[FoulCalled]:
+        return [call for call in self._calls if not any(_during(staged, call.t) for staged in self.players.fouls)]
+
+    def agrees_with(self, view: View) -> bool:
+        """The same tables in the same order, and the same result. Which of two shooters fired does not show."""
+        options = self.players.position.options
+        recorded = _tables(options, (entry.action for entry in view.record))
+        return (
+            recorded == _tables(options, self.players.played) and view.position.result == self.players.position.result
+        )
+
+    def summary(self, view: View) -> str:
+        staged, habits = len(self.players.fouls), self.players.habits.shown.total()
+        return (
+            f"The referee's record {'agrees with' if self.agrees_with(view) else 'DIFFERS from'} what was played. "
+            f"Fouls called: {staged - len(self.missed_fouls)} of {staged}. "
+            f"False calls: {len(self.false_fouls)}, among {habits} honest habits. Questions: {self.questions}."
+        )
+
+
+def _during(staged: StagedFoul, t: float) -> bool:
+    return staged.made / FPS <= t <= staged.repaired / FPS
+
+
+def _tables(options: Options, actions: Iterable[Action]) -> list[object]:
+    positions = accumulate(actions, apply, initial=start(options))
+    tables = ((it.tiles, dict(it.pads)) for it in positions if not it.waiting and it.step not in SET_UP)
+    return [table for table, _ in groupby(tables)]
