@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from calibration.errors import BadInput
-from companion.cli.device_options import LedsOption, SetOption, SettingsOption, chosen_settings
+from companion.cli.device_options import CameraOption, LedsOption, SetOption, SettingsOption, chosen_settings
 from companion.cli.options import ProfileOption, default_profile
 
 
 def calibrate_leds(
     profile: ProfileOption = None,
-    camera: Annotated[str | None, typer.Option(metavar="SOURCE", help="Default: the camera.source setting.")] = None,
+    camera: CameraOption = None,
     out: Annotated[Path | None, typer.Option(help="Where to save the map. Default: the leds.map setting.")] = None,
     leds: LedsOption = None,
     path: SettingsOption = None,

@@ -32,6 +32,14 @@ SetOption = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+CameraOption = Annotated[
+    str | None,
+    typer.Option(
+        "--camera",
+        metavar="SOURCE",
+        help="A camera number or device, `pi`, a stream URL or a video file. Default: the camera.source setting.",
+    ),
+]
 LedsOption = Annotated[
     str | None,
     typer.Option("--leds", metavar="DRIVER", help="none, ws281x, spi, pico or wled:HOST.", rich_help_panel=_PANEL),

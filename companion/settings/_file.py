@@ -69,7 +69,7 @@ def save_changes(path: Path, changes: Mapping[str, object]) -> None:
 
 def _from_text(text: str, path: Path, changes: Mapping[str, object] = {}) -> Settings:
     try:
-        data = tomllib.loads(text)
+        data = tomllib.loads(text + "\n")  # so that an error on the last line has a number too
     except (ValueError, RecursionError) as error:
         raise BadInput(
             f"{path} cannot be read as settings: {error}. "

@@ -29,6 +29,8 @@ def tidy(text: str) -> str:
 
 
 def _tidy_line(line: str) -> str:
+    if line.startswith("```"):  # pasted from a web page
+        return ""
     if header := _HEADER.fullmatch(line):
         return f"[{plain_name(header[1])}] {header[2] or ''}".rstrip()
     if entry := _ENTRY.fullmatch(line):

@@ -45,7 +45,7 @@ install_program() {
     chmod 755 "$fresh"
     if ! { python3 -m venv "${venv_flags[@]}" "$fresh" &&
         "$fresh/bin/pip" install --constraint "$checkout/constraints.txt" "${wanted[@]}" &&
-        "$fresh/bin/island" --version; }; then
+        "$fresh/bin/island" --help >/dev/null; }; then
         rm -rf "$fresh"
         fail "Island could not be installed, and any earlier version is untouched. Check the network and the free space."
     fi

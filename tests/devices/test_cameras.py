@@ -176,9 +176,9 @@ def test_jpegs_are_cut_from_pieces_of_any_size(size):
 RPICAM_VID = """
 import argparse, json, os, time
 parser = argparse.ArgumentParser(allow_abbrev=False)
-for flag in "-t -v -q -o --codec --mode --width --height --framerate --metadata --autofocus-mode --lens-position".split():
+for flag in "-t -v -q -o --codec --mode --width --height --framerate --metadata".split():
     parser.add_argument(flag)
-for flag in "--shutter --gain --awbgains".split():
+for flag in "--autofocus-mode --lens-position --shutter --gain --awbgains".split():
     parser.add_argument(flag)
 for flag in "-n --flush".split():
     parser.add_argument(flag, action="store_true")

@@ -8,10 +8,10 @@ from pathlib import Path
 from companion.devices.cameras._base import Camera, Frame, Picture
 from companion.devices.cameras._file import FileCamera
 from companion.devices.cameras._live import LiveCamera
-from companion.devices.cameras._opencv import StreamFeed, UsbFeed
+from companion.devices.cameras._opencv import StreamFeed, UsbFeed, without_secrets
 from companion.devices.cameras._pi import PiFeed
 
-__all__ = ["Camera", "Frame", "Picture", "open_camera"]
+__all__ = ["Camera", "Frame", "Picture", "open_camera", "without_secrets"]
 
 
 def open_camera(

@@ -1,0 +1,113 @@
+import socket
+import sys
+import zipfile
+from dataclasses import replace
+from types import SimpleNamespace
+
+import cv2
+import pytest
+from typer.testing import CliRunner
+
+from calibration.profile import save_profile
+from companion.cli.app import app
+from companion.doctor import _devices
+from companion.settings import Settings, changed
+from companion.sim import Renderer, lay
+from tests.devices.fakes import Gpio, Spidev
+from tests.devices.lit_table import VIEW, profile
+from tests.devices.support import eventually
+
+
+@pytest.fixture
+def doctor(tmp_path, monkeypatch):
+    monkeypatch.setattr(_devices, "TRIAL_SECONDS", 0.1)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "settings.toml").touch()
+    save_profile(profile(), tmp_path / "table.profile")
+
+    def run(*flags, scene=None, spoil=lambda picture: picture):
+        picture = spoil(Renderer(VIEW).draw(scene or lay({"c2": "south-tank N"})))
+        writer = cv2.VideoWriter("film.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, picture.shape[1::-1])
+        writer.write(picture)
+        writer.release()
+        usual = "--settings settings.toml --profile table.profile --data-dir data --camera film.avi"
+        result = CliRunner().invoke(app, ["doctor", *usual.split(), *flags], catch_exceptions=False)
+        return result.exit_code, " ".join(result.stdout.split())
+
+    return run
+
+
+def test_a_sound_table_passes_and_nothing_is_changed(doctor, tmp_path):
+    code, said = doctor()
+    assert code == 0 and "1 hold a tile" in said and "FAIL" not in said and "warn" not in said
+    assert not (tmp_path / "data").exists()
+
+
+def test_no_camera_fails_and_the_rest_is_still_tried(doctor):
+    code, said = doctor("--camera", "97")
+    assert code == 1 and "FAIL camera No picture comes from camera 97" in said and "ok storage" in said
+
+
+def test_a_dark_picture_is_a_warning(doctor):
+    code, said = doctor(scene=replace(lay({}), light=0.2))
+    assert code == 0 and "warn picture The picture is too dark" in said
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"), [(lambda picture: picture * 0, "Uncover the lens"), (cv2.pyrDown, "profile is for 800 x 600")]
+)
+def test_a_useless_picture_fails(doctor, spoil, cause):
+    code, said = doctor(spoil=spoil)
+    assert code == 1 and cause in said
+
+
+@pytest.mark.parametrize(
+    ("file", "part"), [("table.profile", "profile"), ("data/matches.sqlite", "storage"), ("data", "storage")]
+)
+def test_a_damaged_file_fails_its_part_and_is_left_alone(doctor, tmp_path, file, part):
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / file).write_bytes(b"junk" * 999)
+    code, said = doctor("--camera", "97")
+    assert code == 1 and f"FAIL {part}" in said and (tmp_path / file).read_bytes() == b"junk" * 999
+
+
+def test_each_missing_device_is_named(doctor):
+    code, said = doctor("--leds", "pico", "--set", "pico.port=none", "--set", "pico.die-reader=on")
+    assert code == 1 and said.endswith("To cure: LEDs, die reader.")
+
+
+def test_the_leds_are_shown_a_trial_and_left_dark(doctor, monkeypatch):
+    monkeypatch.setitem(sys.modules, "spidev", spi := Spidev())
+    monkeypatch.setattr(
+        _devices,
+        "time",
+        SimpleNamespace(monotonic=_devices.time.monotonic, sleep=lambda _: eventually(lambda: any(spi.wire[-1]))),
+    )
+    code, said = doctor("--leds", "spi", "--set", "leds.count=142")
+    assert code == 0 and "warn LEDs No LED is under a12 b12" in said
+    assert not any(spi.wire[-1])
+
+
+def test_hands_on_names_the_button_that_is_not_wired(monkeypatch):
+    monkeypatch.setitem(sys.modules, "RPi", SimpleNamespace(GPIO=(gpio := Gpio())))
+    monkeypatch.setattr(_devices, "PATIENCE_SECONDS", 0)
+    findings = _devices.check_devices(changed(Settings(), {"buttons.driver": "gpio"}), hands_on=True)
+    next(finding for finding in findings if "Press each" in finding.text)
+    for grounded in ({5, 6, 16, 20}, set()):
+        gpio.grounded, reads = grounded, gpio.reads
+        eventually(lambda reads=reads: gpio.reads > reads + 30)
+    assert next(findings).text.startswith("No press of no.")
+    findings.close()
+
+
+def test_the_report_holds_the_evidence_and_no_password(doctor, tmp_path):
+    doctor("--report")
+    (bundle,) = tmp_path.glob("island-report-*.zip")
+    with zipfile.ZipFile(bundle) as report:
+        assert report.namelist() == ["findings.txt", "system.txt", "settings.toml", "picture.jpg", "table.profile"]
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        url = f"http://me:hunter2@127.0.0.1:{closed.getsockname()[1]}/video?key=hunter2"
+        assert doctor("--report", "mine.zip", "--camera", url)[0] == 1
+    with zipfile.ZipFile(tmp_path / "mine.zip") as report:
+        assert not any(b"hunter2" in report.read(name) for name in report.namelist())
