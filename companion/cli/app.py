@@ -8,7 +8,9 @@ from companion.cli.calibrate_leds import calibrate_leds
 from companion.cli.check import check
 from companion.cli.demo import demo
 from companion.cli.doctor import doctor
+from companion.cli.link import link
 from companion.cli.matches import matches
+from companion.cli.page import page
 from companion.cli.pico import firmware, teach_socket
 from companion.cli.play import play
 from companion.cli.print_set import print_set
@@ -21,14 +23,9 @@ from companion.cli.transfer import backup, export, import_, restore
 from companion.cli.wars import wars
 from companion.cli.watch import watch
 
-app = typer.Typer(help="A camera referee for Battle for the Island.", pretty_exceptions_enable=False)
+app = typer.Typer(pretty_exceptions_enable=False)
 
-
-@app.callback()
-def island() -> None:
-    pass
-
-
+app.callback(invoke_without_command=True)(page)
 app.command()(demo)
 app.command()(check)
 app.command(cls=PairedOptions)(calibrate)
@@ -46,6 +43,7 @@ app.command("import")(import_)
 app.command()(backup)
 app.command()(restore)
 app.command()(settings)
+app.command()(link)
 app.command()(doctor)
 app.command("calibrate-leds")(calibrate_leds)
 app.command()(firmware)

@@ -1,0 +1,27 @@
+"""`island link`"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from companion.cli.device_options import SettingsOption, chosen_settings
+from companion.cli.log_options import DataDirOption, default_data_dir
+
+
+def link(
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="The page's port. Default: the page.port setting.")
+    ] = None,
+    renew: Annotated[bool, typer.Option("--renew", help="Make new tokens, so that old links stop working.")] = False,
+    settings: SettingsOption = None,
+    data_dir: DataDirOption = None,
+) -> None:
+    """Show the QR code and the links that open a table served with --lan."""
+    from companion.web import home_address, links_to, load_keys, print_links, renew_keys
+
+    port = port or chosen_settings(settings).page.port
+    keys = (renew_keys if renew else load_keys)(data_dir or default_data_dir())
+    print_links(links_to(home_address(), port, keys), sys.stdout)
+    if renew:
+        print("A table that is running keeps the old tokens until it is started again.", file=sys.stderr)

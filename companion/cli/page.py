@@ -1,0 +1,46 @@
+"""`island`, with no command"""
+
+import signal
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from calibration.errors import BadInput
+from companion.cli.device_options import SetOption, SettingsOption, chosen_settings, default_settings
+from companion.cli.log_options import DataDirOption, default_data_dir
+from companion.cli.options import ProfileOption, default_profile
+from companion.cli.page_options import BrowserOption, LanOption, PortOption
+
+
+def page(
+    context: typer.Context,
+    profile: ProfileOption = None,
+    camera: Annotated[str | None, typer.Option(metavar="SOURCE", help="Default: the camera.source setting.")] = None,
+    data_dir: DataDirOption = None,
+    port: PortOption = None,
+    lan: LanOption = False,
+    browser: BrowserOption = True,
+    path: SettingsOption = None,
+    assignments: SetOption = None,
+) -> None:
+    """A camera referee for Battle for the Island. With no command it serves the table page, which sets itself up."""
+    if command := context.invoked_subcommand:
+        sources = (context.get_parameter_source(name) for name in context.params)
+        if any(source and source.name == "COMMANDLINE" for source in sources):
+            raise BadInput(f"A flag stands before `{command}`, where it would be ignored. Put it after.")
+        return
+    from companion.web import host_table
+
+    settings = chosen_settings(path, assignments, camera=camera)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        host_table(
+            settings,
+            settings_file=path or default_settings(),
+            profile_file=profile or default_profile(),
+            data_dir=data_dir or default_data_dir(),
+            port=settings.page.port if port is None else port,
+            lan=lan,
+            browser=browser,
+        )

@@ -1,0 +1,39 @@
+"""What the page is showing. The main thread changes it, and the routes only look."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from companion.matches import MatchLog
+from companion.sim.show import Show
+from companion.table import Table
+from companion.web.wizard import Wizard
+
+
+@dataclass
+class Stage:
+    log: MatchLog
+    table: Table | None = None
+    wizard: Wizard | None = None
+    hands: Show | None = None  # the demo's
+    set_up_again: Callable[[], None] | None = None
+    corrected: str | None = None  # the square of the last correction, which can be taken back
+
+    def moment(self) -> object:
+        """Cheap, and equal for as long as the page's state stays the same."""
+        table, wizard, hands = self.table, self.wizard, self.hands
+        return (
+            table and table.snapshot,
+            wizard and (wizard.progress, wizard.leds.state, wizard.settings),
+            hands and (hands.playing or hands.scene),
+        )
+
+
+async def _stage_of(request: Request) -> Stage:
+    stage: Stage = request.app.state.stage
+    return stage
+
+
+StageOf = Annotated[Stage, Depends(_stage_of)]

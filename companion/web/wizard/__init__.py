@@ -1,0 +1,10 @@
+"""The first-run wizard: from a camera to a saved profile, with no files or coordinates to type.
+
+`Wizard` takes the steps and watches the camera. `LAYOUT` is the tiles that it asks for, and `PATTERN` its LED test.
+"""
+
+from companion.web.wizard._leds import PATTERN
+from companion.web.wizard._progress import LAYOUT, NUMERALS, Step, square_in
+from companion.web.wizard._wizard import Wizard
+
+__all__ = ["LAYOUT", "NUMERALS", "PATTERN", "Step", "Wizard", "square_in"]
