@@ -39,7 +39,7 @@ def words_for(event: Event) -> list[Message]:
         case FoulCalled(_, foul):
             return [foul.message, foul.cure]
         case Ask(_, question):
-            return [question.message, Message("call.yes"), question.choices[0], Message("call.no"), question.choices[1]]
+            return [question.message]
         case Reminder(_, message) | Refused(_, message):
             return [message]
         case Result(_, "draw"):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from companion.devices.buttons import SHUT_DOWN
-from companion.referee import Accept, Answer, Input, Pause, Undo, View
+from companion.referee import Accept, Answer, Input, Pause, Question, Undo, View
 
 CONFIRM_SECONDS = 10.0
 
@@ -19,12 +19,20 @@ class Quit:
 
 
 class Controls:
+    """Yes and no answer a question of any length: the lights offer one choice, and no moves on to the next."""
+
     def __init__(self) -> None:
         self._asked: float | None = None
+        self._offered: tuple[Question | None, int] = None, 0
 
     def confirming(self, t: float) -> bool:
         """Whether we are asking if an unfinished game should be given up."""
         return self._asked is not None and t - self._asked < CONFIRM_SECONDS
+
+    def choice(self, view: View) -> int:
+        """Which choice of the view's question is on offer."""
+        question, choice = self._offered
+        return choice if question == view.question else 0
 
     def press(self, button: str, view: View, t: float) -> Input | NewGame | Quit | None:
         confirming, self._asked = self.confirming(t), None
@@ -32,16 +40,20 @@ class Controls:
             return Quit()
         if confirming:
             return NewGame() if button in ("yes", "new-game") else None
-        if button == "new-game":
-            if view.position.result or not view.record:
+        match button:
+            case "new-game" if view.position.result or not view.record:
                 return NewGame()
-            self._asked = t
-        elif button == "undo":
-            return Undo()
-        elif button == "accept":
-            return Accept()
-        elif view.question:
-            return Answer(int(button == "no"), view.question.number)
-        elif view.paused and button == "yes":
-            return Pause(False)
+            case "new-game":
+                self._asked = t
+            case "undo":
+                return Undo()
+            case "accept":
+                return Accept()
+            case "yes" if view.paused:
+                return Pause(False)
+            case "yes" if view.question:
+                answer, self._offered = Answer(self.choice(view), view.question.number), (None, 0)
+                return answer
+            case "no" if view.question:
+                self._offered = view.question, (self.choice(view) + 1) % len(view.question.choices)
         return None

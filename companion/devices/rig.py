@@ -22,6 +22,8 @@ from companion.words import say
 
 __all__ = ["DeviceState", "NewGame", "Quit", "Rig"]
 
+_GIVE_UP = Message("call.new-game")
+
 
 class Rig:
     """Use it in a `with`, from one thread; `states` and `test_leds` are safe from any."""
@@ -34,7 +36,8 @@ class Rig:
         self._bad_map: tuple[DeviceState, ...] = ()
         self._canvas = self._open_canvas() if self._kit.leds else None
         self._view: View | None = None
-        self._blind = self._confirming = self._quit = False
+        self._offer: Message | None = None
+        self._blind = self._quit = False
         self._lost: set[str] = set()
 
     def __enter__(self) -> Self:
@@ -96,17 +99,24 @@ class Rig:
         # One press a call, since what the next one means depends on what this one does.
         if self._kit.presses and (meant := self._controls.press(self._kit.presses.popleft(), self._view, now)):
             self._quit |= isinstance(meant, Quit)
-            news.append(meant)
-        if self._confirming != self._controls.confirming(now):
-            self._confirming = not self._confirming
-            self.show(self._view, blind=self._blind)
-            if self._confirming:
-                self._speak([Message("call.new-game")])
+            return [*news, meant]
+        if self.has_buttons:
+            self._make_offer(self._view, now)
         return news
 
+    def _make_offer(self, view: View, now: float) -> None:
+        """Light and say what yes would agree to, whenever that changes."""
+        offer = view.question.choices[self._controls.choice(view)] if view.question else None
+        if self._controls.confirming(now):
+            offer = _GIVE_UP
+        if offer != self._offer:
+            self._offer = offer
+            self.show(view, blind=self._blind)
+            self._speak([offer, Message("call.yes-or-no")] if offer else [])
+
     def _display_of(self, view: View, rails: bool) -> Display:
-        display = display_of(view, rails=rails, blind=self._blind)
-        return replace(display, cues={"question": MIDDLE}) if self._confirming else display
+        display = display_of(view, rails=rails, blind=self._blind, choice=self._controls.choice(view))
+        return replace(display, cues={"question": MIDDLE}) if self._offer is _GIVE_UP else display
 
     def _device_news(self) -> list[Message]:
         news = []
@@ -123,7 +133,7 @@ class Rig:
 
     def _speak(self, messages: Sequence[Message]) -> None:
         if self._kit.speech and messages:
-            self._kit.speech.play(" ".join(say(message, self._settings.game.language) for message in messages))
+            self._kit.speech.play("\n\n".join(say(message, self._settings.game.language) for message in messages))
 
     def _open_canvas(self) -> Canvas:
         leds = self._settings.leds

@@ -106,12 +106,11 @@ def test_a_pads_cue_covers_its_five_slots_or_with_no_rails_the_square_before_it(
     assert display_of(view, rails=False).cues == {"move": ("a12",)}
 
 
-def test_a_question_always_shows_somewhere():
-    def asked(squares=(), **values):
-        question = Question(1, Message("ask"), (Message("yes", values), Message("no")), squares)
-        return display_of(view_of(Cues(), question=question)).cues["question"]
-
-    assert (asked(("c2",)), asked(side="north")[0], asked()) == (("c2",), "b12", MIDDLE)
+def test_each_choice_of_a_question_looks_different():
+    choices = Message("action.reveal-safe"), Message("action.reveal-live"), Message("turn", {"side": "north"})
+    question = Question(1, Message("ask"), (*choices, Message("nothing")), ("a1",), (("a1",), ("a1",), (), ()))
+    shown = [set(display_of(view_of(Cues(), question=question), choice=n).cues["question"]) for n in range(4)]
+    assert shown == [{"a1"}, {"a1", "a2", "b1", "b2"}, {f"{file}12" for file in "bcdefghijk"}, set(MIDDLE)]
 
 
 def test_the_trial_sweeps_every_place_twice_and_ends():
