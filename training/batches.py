@@ -29,7 +29,10 @@ def classifier_batch(rng: Random, scenes: list[Scene]) -> tuple[Array, Array, Ar
     pictures, labels, places = [], [], []
     for scene in scenes:
         side, centre, label = scene.side or log_uniform(rng, 12, 38), scene.centre, scene.label
-        slip, zoom = rng.normal(0, 0.09 * side, 2), float(np.exp(rng.normal(0, 0.13)))
+        if not scene.side:
+            centre = _boldest_blob(scene.picture, side)
+        care = rng.choice([0.5, 1])  # the second look at a die is better aimed than the first
+        slip, zoom = rng.normal(0, 0.1 * care * side, 2), float(np.exp(rng.normal(0, 0.16 * care)))
         if rng.random() < 0.04:  # the ground beside a die, with its shadow
             slip, label = turn(rng.uniform(0, 7))[0] * side * rng.uniform(1.2, 2), NO_FACE
         linear = turn(rng.uniform(0, 7)) * CROP_SIDE / side * zoom
@@ -40,6 +43,13 @@ def classifier_batch(rng: Random, scenes: list[Scene]) -> tuple[Array, Array, Ar
         labels.append(label)
         places.append([*(linear @ -slip / CROP_SIDE), np.log(zoom)])
     return standardise(np.array(pictures)), np.array(labels), np.array(places, np.float32)
+
+
+def _boldest_blob(picture: Array, side: float) -> Array:
+    """The place most like a die of that size, which is where the locator would point."""
+    values, inner, outer = picture.astype(np.float32), round(side * 0.8), round(side * 1.6)
+    contrast = np.abs(cv2.blur(values, (inner, inner)) - cv2.blur(values, (outer, outer))) @ np.ones(3, np.float32)
+    return np.array(cv2.minMaxLoc(contrast[12:-12, 12:-12])[3]) + 12
 
 
 def _recolour(rng: Random, picture: Array) -> Array:

@@ -12,6 +12,7 @@ from training.paint import Array, Random, blur, log_uniform, mix, noise, shade, 
 from training.solid import SIDE, SPRITE, Shape, make_shape, paint_die
 
 SCENE = 112  # pixels across
+FACE_SHARES = np.array([12, 11, 13, 14, 16, 17, 17]) / 100  # crowded faces take longer to learn
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Scene:
     picture: Array  # uint8
     label: int  # 0-6, ODD_FACE, or NO_FACE when the die is absent, cocked or hidden
     centre: Array  # of the top face
-    side: float  # of the die in pixels; 0 when there is none
+    side: float  # of the die in pixels; 0 when there is none, or it is far too large
     written: bool  # its marks must not be mirrored
 
 
@@ -35,8 +36,11 @@ class Studio:
     def scene(self) -> Scene:
         rng = self._rng
         picture = self._ground()
-        centre, side = rng.uniform(20, SCENE - 20, 2), log_uniform(rng, 15, 38)
-        label, written, present = NO_FACE, False, rng.random() < 0.9
+        centre, side = rng.uniform(20, SCENE - 20, 2), 15 + 23 * rng.random() ** 1.2
+        label, written, present = NO_FACE, False, rng.random() < 0.86
+        if not present and rng.random() < 0.4:  # so near that one pip could pass for a die
+            shape, faces = self._level[rng.integers(len(self._level))], _choose_faces(rng)[2]
+            picture = _lay_die(rng, picture, shape, paint_die(rng, shape, faces), centre, log_uniform(rng, 65, 170))
         if present:
             label, written, faces = _choose_faces(rng)
             shapes = self._level
@@ -68,8 +72,8 @@ class Studio:
 
 
 def _choose_faces(rng: Random) -> tuple[int, bool, list[Array]]:
-    values, kind = rng.permutation(7)[:3].tolist(), rng.random()
-    if kind < 0.58:
+    values, kind = rng.choice(7, 3, replace=False, p=FACE_SHARES).tolist(), rng.random()
+    if kind < 0.55:
         return values[0], False, pip_faces(rng, values)
     if kind < 0.945:
         return values[0], True, written_faces(rng, "".join(map(str, values)))
@@ -79,9 +83,9 @@ def _choose_faces(rng: Random) -> tuple[int, bool, list[Array]]:
 
 
 def _lay_die(rng: Random, picture: Array, shape: Shape, sprite: Array, centre: Array, side: float) -> Array:
-    stretch = log_uniform(rng, 1, 1.42 if rng.random() < 0.4 else 1.06)  # photos get resized out of proportion
+    stretch = log_uniform(rng, 1, 1.38 if rng.random() < 0.35 else 1.06)  # photos get resized out of proportion
     linear = turn(rng.uniform(0, 7)) @ np.diag([stretch, 1 / stretch]) @ turn(rng.uniform(0, 7)) * side / SIDE
-    soften = 0.35 * SIDE / side
+    soften = max(0.3, 0.35 * SIDE / side)
 
     def placed(layer: Array) -> Array:
         return warp(blur(layer, soften), linear, np.full(2, SPRITE / 2), centre, SCENE, cv2.BORDER_CONSTANT)
@@ -108,9 +112,9 @@ def _light(rng: Random, picture: Array) -> Array:
 
 
 def _photograph(rng: Random, picture: Array, side: float) -> Array:
-    picture = blur(picture, max(0.3, side * log_uniform(rng, 0.008, 0.05)))
-    if rng.random() < 0.2:  # a die far from the camera has few pixels
-        few = round(SCENE * min(1, rng.uniform(11, 20) / side))
+    picture = blur(picture, max(0.3, side * log_uniform(rng, 0.008, 0.042)))
+    if rng.random() < 0.12:  # a die far from the camera has few pixels
+        few = round(SCENE * min(1, rng.uniform(13, 20) / side))
         picture = cv2.resize(cv2.resize(picture, (few, few), interpolation=cv2.INTER_AREA), (SCENE, SCENE))
     if rng.random() < 0.2:  # phones sharpen
         picture = cv2.addWeighted(picture, 1.8, blur(picture, 1.5), -0.8, 0)

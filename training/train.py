@@ -1,8 +1,11 @@
-"""python -m training.train locator|classifier MINUTES [FILE]: trains from nothing, into FILE or the package."""
+"""python -m training.train locator|classifier MINUTES FILE: trains into FILE, going on from it if it exists."""
 
 import sys
 import time
+import zlib
 from collections import deque
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -11,7 +14,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from companion.vision.die.network import CLASSES, NO_FACE, Name, weights_file
+from companion.vision.die.network import CLASSES, NO_FACE, Name
 from training.batches import classifier_batch, locator_batch
 from training.muon import Muon
 from training.paint import Array, Random
@@ -28,6 +31,7 @@ LAYERS = {
 BATCH = 64
 FRESH = 14  # new scenes for each batch; drawing costs more than learning, so each is used a few times
 POOL = 15_000
+KERNEL_NORM = 2.0  # about where Muon's steps and decay balance
 
 
 def build(name: Name) -> nn.Sequential:
@@ -71,19 +75,45 @@ def save(name: Name, network: nn.Sequential, file: Path) -> None:
     np.savez_compressed(file, **stored)
 
 
+@torch.no_grad()
+def load(network: nn.Sequential, file: Path, measure: Callable[[nn.Module], object]) -> None:
+    """Undo `save`. `measure` runs a batch through the network, from which each batch norm is set to change nothing."""
+
+    def unfold(norm: nn.Module, inputs: tuple[torch.Tensor], scale: torch.Tensor) -> None:
+        norm.weight.copy_(inputs[0].std((0, 2, 3)) * scale)
+        norm.bias.copy_(inputs[0].mean((0, 2, 3)) * scale)
+
+    stored, hooks = np.load(file), []
+    for i in range(0, len(network), 3):
+        kernel = torch.from_numpy(stored[f"kernel{i // 3}"]).float().permute(3, 2, 0, 1)
+        scale = torch.ones(len(kernel))
+        if i + 1 < len(network):
+            scale = kernel.flatten(1).norm(dim=1) / KERNEL_NORM + 1e-6
+            hooks.append(network[i + 1].register_forward_pre_hook(partial(unfold, scale=scale)))
+        network[i].weight.copy_(kernel / scale[:, None, None, None])
+        network[i].bias.copy_(torch.from_numpy(stored[f"bias{i // 3}"]) / scale)
+    measure(network)
+    for hook in hooks:
+        hook.remove()
+
+
 def train(name: Name, minutes: float, file: Path) -> None:
-    torch.manual_seed(0)
-    rng, network = np.random.default_rng(0), build(name)
+    seed = zlib.crc32(file.read_bytes()) if file.exists() else 0  # going on needs pictures not yet seen
+    torch.manual_seed(seed)
+    rng, network = np.random.default_rng(seed), build(name)
     loss_of = locator_loss if name == "locator" else classifier_loss
     kernels = [part.weight for part in network[:-1] if isinstance(part, nn.Conv2d)]
     muon = Muon(kernels)
     adam = torch.optim.Adam(each for each in network.parameters() if all(each is not kernel for kernel in kernels))
-    pool: deque[Scene] = deque(maxlen=POOL)
+    studio = Studio(seed, stock=800)
+    pool = deque((studio.scene() for _ in range(1000)), maxlen=POOL)
+    if file.exists():
+        load(network, file, lambda loaded: loss_of(loaded, rng, list(pool)[:500]))
     losses: list[float] = []
     start = time.process_time()
     while (done := (time.process_time() - start) / (60 * minutes)) < 1:
-        if len(losses) % 4000 == 0:
-            studio = Studio(len(losses), stock=800)
+        if len(losses) % 3000 == 2999:
+            studio = Studio(seed + len(losses), stock=800)
         pool.extend(studio.scene() for _ in range(FRESH))
         pace = min((len(losses) + 1) / 100, 1, 1.3 * (1 - done))
         adam.param_groups[0]["lr"] = 3e-3 * pace
@@ -93,8 +123,8 @@ def train(name: Name, minutes: float, file: Path) -> None:
         adam.step()
         muon.step(0.02 * pace)
         losses.append(loss.item())
-        if len(losses) % 500 == 0:
-            print(f"{done:4.0%} step {len(losses)} loss {np.mean(losses[-500:]):.3f}", flush=True)
+        if len(losses) % 250 == 0:
+            print(f"{done:4.0%} step {len(losses)} loss {np.mean(losses[-250:]):.3f}", flush=True)
             save(name, network, file)
     save(name, network, file)
 
@@ -103,5 +133,6 @@ if __name__ == "__main__":
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    chosen: Name = "locator" if sys.argv[1] == "locator" else "classifier"
-    train(chosen, float(sys.argv[2]), Path(sys.argv[3]) if sys.argv[3:] else weights_file(chosen))
+    if len(sys.argv) != 4 or sys.argv[1] not in LAYERS:
+        sys.exit(__doc__)
+    train(sys.argv[1], float(sys.argv[2]), Path(sys.argv[3]))

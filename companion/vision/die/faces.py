@@ -18,6 +18,7 @@ ZOOMS = [np.eye(2) * zoom for zoom in (0.84, 0.92, 1, 1.09, 1.19)]
 SLIPS = (-0.08, -0.04, 0, 0.04, 0.08)  # sides
 CAST = 1.2  # the most that the light's colour may change one channel
 UNLIKE = 0.2  # a difference, as a share of the brightness, beyond which faces are not the same
+ALIKE = 0.025  # and within which two taught faces could not be told apart
 CLEAR_LEAD = 0.75  # the best face's difference over that of the next
 
 
@@ -39,6 +40,9 @@ class FaceReader:
             if face not in range(7):
                 raise BadInput(f"A die has no face {face}. Teach faces from 0 to 6.")
             window, find = _only_die(picture, f"the photo of face {face}")
+            seen = _views(window, find.place)
+            if twins := [other for other, looks in self._looks.items() if _difference(seen, looks) < ALIKE]:
+                raise BadInput(f"The photos of faces {twins[0]} and {face} look alike. Take one of each face.")
             self._looks[face] = _looks(window, find.place, TURNS)
 
     def read_photo(self, picture: Array) -> int | None:
@@ -66,8 +70,7 @@ class FaceReader:
         return self._match(window, find.place, UNLIKE) if find.in_view > 0.5 else None
 
     def _match(self, window: Window, place: Place, limit: float) -> int | None:
-        places = [Place(place.x + x * place.side, place.y + y * place.side, place.side) for x in SLIPS for y in SLIPS]
-        seen = np.concatenate([_looks(window, each, ZOOMS) for each in places], axis=1)
+        seen = _views(window, place)
         ranked = sorted((_difference(seen, looks), face) for face, looks in self._looks.items())
         (best, face), (second, _) = [*ranked, (np.inf, 0)][:2]
         return face if best < min(limit, second * CLEAR_LEAD) else None
@@ -78,6 +81,12 @@ def _only_die(picture: Array, name: str) -> tuple[Window, Find]:
     if not finds or finds[0].in_view < 0.3:
         raise BadInput(f"No die can be seen in {name}. Take it from above, close up, with the die on a plain ground.")
     return window, finds[0]
+
+
+def _views(window: Window, place: Place) -> Array:
+    """The face's looks from every place and size that it may really have."""
+    places = [Place(place.x + x * place.side, place.y + y * place.side, place.side) for x in SLIPS for y in SLIPS]
+    return np.concatenate([_looks(window, each, ZOOMS) for each in places], axis=1)
 
 
 def _looks(window: Window, place: Place, turns: list[Array]) -> Array:

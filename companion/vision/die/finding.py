@@ -12,7 +12,7 @@ from companion.vision.die.window import Place, Window, shrink, turn
 SCALE_STEP = 1.6  # the locator copes with dice this much apart in size
 FAINTEST = 0.15  # the lowest locator score that is worth a closer look
 SURE = 0.8
-SURE_BLANK = 0.9  # many things that are not dice are blank
+LIKELY, LIKELY_BLANK = 0.3, 0.5  # locator scores; many things that are not dice are blank
 # Each face is weighed at several angles and sizes, as the network's mistakes seldom survive them all.
 VIEWS = [turn(degrees) * zoom for degrees, zoom in ((0, 1), (200, 0.9), (130, 1.1), (285, 1), (65, 0.95), (335, 1.05))]
 
@@ -29,9 +29,14 @@ class Find:
         return 1 - float(self.chances[NO_FACE])
 
     @property
+    def weight(self) -> float:
+        """For ranking finds. Marks are evidence of a die; a blank may be a shadow, or one pip of a larger die."""
+        return self.score * (self.in_view + 0.1 - 0.4 * float(self.chances[0]))
+
+    @property
     def face(self) -> int | None:
         best = int(self.chances.argmax())
-        sure = self.chances[best] >= (SURE if best else SURE_BLANK)
+        sure = self.chances[best] >= SURE and self.score >= (LIKELY if best else LIKELY_BLANK)
         return best if sure and best not in (NO_FACE, ODD_FACE) else None
 
 
@@ -51,7 +56,7 @@ def find_dice(
         worth_it = len(chosen) < most and score > peaks[0][0] * 0.3 * bool(chosen)
         if worth_it and allowed(place) and not any(_same(place, other) for _, other in chosen):
             chosen.append((score, place))
-    return sorted((_weigh(window, *peak) for peak in chosen), key=lambda find: -find.score * (find.in_view + 0.1))
+    return sorted((_weigh(window, *peak) for peak in chosen), key=lambda find: -find.weight)
 
 
 def _same(one: Place, other: Place) -> bool:
@@ -76,7 +81,7 @@ def _weigh(window: Window, score: float, place: Place) -> Find:
     chances, better = _classify(window, place, VIEWS[:2])
     if chances[NO_FACE] > 0.98:
         return Find(place, score, chances)
-    chances, best = _classify(window, better, VIEWS)
+    chances, best = _classify(window, better, VIEWS[2:4] if chances.max() > 0.98 else VIEWS)
     return Find(best, score, chances)
 
 

@@ -46,7 +46,7 @@ def run(name: Name, pictures: Array) -> Array:
         count, rows, columns, channels = values.shape
         padded = np.zeros((count, rows + 2 * padding, columns + 2 * padding, channels), np.float32)
         padded[:, padding : padding + rows, padding : padding + columns] = values
-        windows = sliding_window_view(padded, kernel.shape[:3], axis=(1, 2, 3))[:, ::stride, ::stride]  # type: ignore[call-overload]
+        windows = sliding_window_view(padded, kernel.shape[:3], axis=(1, 2, 3))[:, ::stride, ::stride]
         matrix = kernel.reshape(-1, len(bias))
         values = (windows.reshape(-1, len(matrix)) @ matrix + bias).reshape(*windows.shape[:3], -1)
     return values

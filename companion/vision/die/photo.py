@@ -28,4 +28,4 @@ def search_photo(picture: Array) -> tuple[Window, list[Find]]:
     if smallest > FEWEST_PIXELS:  # among specks, a blank or a lone pip could be anything
         far = find_dice(window, sides_between(max(FEWEST_PIXELS, smallest / 3), smallest), most=5)
         finds += [find for find in far if find.face not in (None, 0, 1) and find.score > 0.5]
-    return window, sorted(finds, key=lambda find: -find.score * (find.in_view + 0.1))
+    return window, sorted(finds, key=lambda find: -find.weight)

@@ -74,7 +74,7 @@ def _all_moved(before: Rest, after: Rest) -> bool:
     seen = [Window(np.pad(np.ones(w.picture.shape[:2], np.uint8), 8), w.left - 8, w.top - 8) for w, _ in views]
     ground = np.min([mask.cut(place, size, side) for mask, (_, place) in zip(seen, views, strict=True)], 0)
     shift = np.array([new.x - old.x, new.y - old.y]) * side / old.side
-    for centre in (size / 2 - shift, size / 2 + shift * 0, size / 2 + shift):
+    for centre in size / 2 + np.outer((-1, 0, 1), shift):
         cv2.circle(ground, centre.astype(int).tolist(), round(side * 1.5), 0, -1)
     if ground.sum() < size:
         return False

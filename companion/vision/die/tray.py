@@ -64,6 +64,10 @@ class TrayWatcher:
                 return self._reading
             self._in_view, self._looked = False, t - 1e-6
         due = self._look_is_due(t)
+        if due and self._rest and _unchanged(self._rest.window, Window(part, left, top), self._rest.place):
+            self._in_view = True  # a hand or a shadow has passed
+            self._recent.clear()
+            return self._say(self._rest.face)
         if due or t - self._stirred <= REST:
             window = Window(part.copy(), left, top)
             if due:
