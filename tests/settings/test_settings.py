@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -114,3 +115,11 @@ def test_the_command_saves_and_shows(tmp_path):
     where = ["--settings", str(tmp_path / "new" / "settings.toml")]
     assert CliRunner().invoke(app, ["settings", "leds.driver=pico", *where]).exit_code == 0
     assert 'driver = "pico"' in CliRunner().invoke(app, ["settings", *where]).stdout
+
+
+def test_the_manual_lists_every_setting_with_its_default():
+    manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text(encoding="utf-8")
+    entries = re.findall(r"^([\w-]+) = (\S+)", settings_text(Settings()).partition("\n[")[2], re.MULTILINE)
+    assert (
+        len(entries) > 30 and [name for name, default in entries if f"| `{name}` | `{default}` |" not in manual] == []
+    )

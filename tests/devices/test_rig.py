@@ -1,0 +1,160 @@
+"""The rig with the real referee, on a strip and buttons that are faked at the library."""
+
+import threading
+
+import pytest
+
+from companion.devices import controls
+from companion.devices.calls import tone_for, words_for
+from companion.devices.leds import stated_wiring
+from companion.devices.rig import NewGame, Quit, Rig
+from companion.lights import CELLS, MIDDLE, Display
+from companion.message import Message
+from companion.reading import Reading, Sight
+from companion.referee import Accept, Answer, Enter, Referee, Roll, Undo
+from companion.rules import Options, parse_action
+from companion.settings import ButtonSettings, LedSettings, Settings, changed
+from companion.words import say
+from tests.devices.support import eventually, stand_in
+
+BOXED = changed(Settings(), {"leds.driver": "spi", "leds.layout": "serpentine", "buttons.driver": "gpio"})
+TILES = {"c2": "south-tank N", "h2": "south-jeep N", "c9": "north-jeep S", "k11": "north-tank S"}
+
+
+def reading(t, tiles):
+    return Reading(t, {square: Sight((tile,)) for square, tile in tiles.items()})
+
+
+@pytest.fixture
+def referee():
+    referee = Referee(Options(variant="skirmish"))
+    referee.see(reading(0, TILES))
+    referee.tell(Accept("south"), 1)
+    return referee
+
+
+def squares_alight(spi):
+    squares = {cell: place for place, cell in CELLS.items() if "rail" not in place}
+    frame = spi.wire[-1] if spi.wire else b""
+    leds = enumerate(stated_wiring(LedSettings()))
+    return {squares[cell] for led, cell in leds if cell in squares and any(frame[3 * led : 3 * led + 3])}
+
+
+def push(gpio, button):
+    for grounded in ({ButtonSettings().pins[button]}, set()):
+        eventually(lambda: gpio.reads > 5)
+        gpio.grounded, reads = grounded, gpio.reads
+        eventually(lambda reads=reads: gpio.reads > reads + 25)
+
+
+def test_with_nothing_set_up_it_starts_no_thread(referee):
+    before = set(threading.enumerate())
+    with Rig(Settings()) as rig:
+        rig.show(referee.view)
+        rig.test_leds()
+        assert (rig.poll(), rig.lit, rig.states) == ([], frozenset(), ())
+        assert set(threading.enumerate()) <= before
+
+
+def test_a_rolls_moves_reach_the_right_leds_and_the_camera_is_told(referee, spi, gpio):
+    referee.tell(Roll(3), 2)
+    with Rig(BOXED) as rig:
+        rig.show(referee.view)
+        expected = {"c4", "c5", "h4", "h5", "a1", "l1"}
+        eventually(lambda: squares_alight(spi) == expected)
+        assert rig.lit == expected
+        rig.display(Display())
+        assert rig.lit == expected  # the camera may still be showing them
+    assert not any(spi.wire[-1])
+
+
+def test_the_table_is_accepted_for_north_with_buttons_and_lights_alone(referee, spi, gpio):
+    with Rig(BOXED) as rig:
+        rig.show(referee.view)
+        push(gpio, "accept")
+        assert rig.poll() == [Accept()]
+        referee.tell(Accept(), 2)
+        rig.show(referee.view)
+        eventually(lambda: {"b1", "k1"} <= squares_alight(spi))
+        push(gpio, "no")
+        assert rig.poll() == []
+        eventually(lambda: squares_alight(spi) & {"b1", "b12"} == {"b12"})
+        push(gpio, "yes")
+        (answer,) = rig.poll()
+    assert answer == Answer(1, referee.view.question.number)
+    referee.tell(answer, 3)
+    assert referee.view.turn == "north"
+
+
+def test_giving_up_a_game_is_asked_on_the_lights_first(referee, spi, gpio):
+    with Rig(BOXED) as rig:
+        rig.show(referee.view)
+        for answer, meant in (("no", []), ("yes", [NewGame()])):
+            push(gpio, "new-game")
+            assert rig.poll() == []
+            eventually(lambda: set(MIDDLE) <= squares_alight(spi))
+            push(gpio, answer)
+            assert rig.poll() == meant
+            rig.poll()
+            eventually(lambda: squares_alight(spi) == {"a1", "l1"})
+
+
+def test_what_the_other_presses_mean(referee):
+    buttons, view = controls.Controls(), referee.view
+    assert [buttons.press(name, view, 0) for name in ("undo", "yes", "no", "shut-down")] == [Undo(), None, None, Quit()]
+    buttons.press("new-game", view, 0)
+    assert buttons.press("yes", view, controls.CONFIRM_SECONDS) is None
+    referee.tell(Enter(parse_action("resign north")), 2)
+    assert buttons.press("new-game", referee.view, 20) == NewGame()
+
+
+@pytest.mark.parametrize("power_off", [True, False])
+def test_a_long_press_shuts_down_only_if_allowed(referee, gpio, tmp_path, monkeypatch, power_off):
+    stand_in(tmp_path, "systemctl", f"open('{tmp_path}/asked', 'w').write(sys.argv[-1])")
+    (tmp_path / "asked").touch()
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("companion.devices.buttons.LONG_PRESS_SECONDS", 0.05)
+    with Rig(changed(Settings(), {"buttons.driver": "gpio", "buttons.power-off": power_off})) as rig:
+        rig.show(referee.view)
+        eventually(lambda: rig.states[0].working)
+        gpio.grounded = {5}
+        assert eventually(rig.poll) == [Quit()]
+    assert (tmp_path / "asked").read_text() == "poweroff" * power_off
+
+
+def test_a_lost_device_is_told_once_with_its_cure_and_again_when_it_is_back(spi, gpio):
+    spi.missing = True
+    with Rig(BOXED) as rig:
+        (lost,) = eventually(rig.poll)
+        assert say(lost).startswith("The lights: not working. The game goes on. There is no /dev/spidev0.0")
+        assert rig.poll() == []
+        spi.missing = False
+        assert eventually(rig.poll) == [Message("device.back", {"device": "leds"})]
+
+
+def test_a_damaged_led_map_is_reported_and_the_stated_layout_used(spi, tmp_path):
+    (tmp_path / "leds.json").write_text("{")
+    with Rig(changed(Settings(), {"leds.driver": "spi", "leds.map": str(tmp_path / "leds.json")})) as rig:
+        rig.display(Display({"move": ["e5"]}))
+        assert "calibrate-leds" in say(rig.poll()[0])
+        eventually(lambda: squares_alight(spi) == {"e5"})
+
+
+def test_a_move_a_hit_and_a_foul_each_have_their_tone_and_the_foul_its_words(referee):
+    moved = {square.replace("c2", "c5"): tile for square, tile in TILES.items()}
+    shot = {square: tile for square, tile in moved.items() if square != "c9"}
+    sideways = {square.replace("k11", "i11"): tile for square, tile in shot.items()}
+    happened = [
+        [*referee.see(reading(t, tiles)), *referee.tick(t + 3)] for t, tiles in ((5, moved), (10, shot), (15, sideways))
+    ]
+    assert [tone_for(events) for events in happened] == ["move", "hit", "foul"]
+    assert "k11" in " ".join(say(words) for event in happened[-1] for words in words_for(event))
+
+
+def test_the_terminal_shows_tiles_cues_and_the_turn_without_colour(referee, capfd):
+    referee.tell(Roll(3), 2)
+    with Rig(Settings(), terminal=True) as rig:
+        rig.show(referee.view)
+    lines = capfd.readouterr().err.splitlines()
+    assert lines[4].split()[:4] == ["9", ".", ".", "jv"] and "T^" in lines[11]
+    assert lines[8].count("(. )") == 2 and "to play" in lines[13] and "(. ) move" in lines[15]
