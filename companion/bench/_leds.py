@@ -22,7 +22,7 @@ def led_figure() -> Figure:
         strip.bind((_LOOPBACK, 0))
         strip.settimeout(10)
         address = strip.getsockname()
-        wled = {"driver": "wled", "layout": "serpentine", "wled-host": _LOOPBACK, "wled-port": address[1]}
+        wled = LedSettings(driver="wled", layout="serpentine", wled_host=_LOOPBACK, wled_port=address[1])
 
         def frames_until_lit(led: int, send: Callable[[], object]) -> float:
             began = time.perf_counter()
@@ -35,7 +35,7 @@ def led_figure() -> Figure:
             return frames_until_lit(led, lambda: rig.display(Display({"move": [f"{FILES[led]}1"]})))
 
         bare = median(frames_until_lit(0, lambda: strip.sendto(b"\xff" * 538, address)) for _ in FILES)
-        with Rig(Settings(leds=LedSettings.model_validate(wled))) as rig:
+        with Rig(Settings(leds=wled)) as rig:
             strip.recv(2048)  # the driver has started
             delay = median(map(light, range(len(FILES))))
     return Figure("led_write", "Verdict to LED write, median", delay, "frames", bare, "the bare write", most=1)

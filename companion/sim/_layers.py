@@ -1,7 +1,7 @@
 """Each thing on the table as a layer: the patch of the picture that it covers, and how to draw it there."""
 
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple, Protocol
 
 import cv2
@@ -113,9 +113,10 @@ class _Light(_Sprite):
 
     def __init__(self, glow: Glow, view: View) -> None:
         self.patch, spread = _spread(glow.place, view)
-        colour = np.array(glow.colour[::-1], np.float32)
-        self._adds = (spread * (0.8 * colour + 0.1 * colour.max())).astype(np.uint8)
-        self._keeps = (255 - spread * np.full(3, 0.55 * colour.max(), np.float32)).astype(np.uint8)
+        brightest = max(glow.colour) / 255
+        tint = [0.8 * level / 255 + 0.1 * brightest for level in reversed(glow.colour)]
+        self._adds = cv2.merge([cv2.convertScaleAbs(spread, alpha=share) for share in tint])
+        self._keeps = cv2.cvtColor(cv2.convertScaleAbs(spread, alpha=-0.55 * brightest, beta=255), cv2.COLOR_GRAY2BGR)
 
 
 @lru_cache(maxsize=400)
@@ -124,7 +125,8 @@ def _spread(place: Point, view: View) -> tuple[Patch, Picture]:
     profile = np.clip((0.56 - abs(across)) / 0.09, 0, 1) * np.exp(-0.7 * across**2)
     corners = view.to_picture(Box(*place, *place).grown(0.6).corners)
     patch = left, top, right, bottom = Patch.around(corners)
-    return patch, warp(np.outer(profile, profile), corners - (left, top), (right - left, bottom - top))[..., None]
+    flat = (255 * np.outer(profile, profile)).astype(np.uint8)
+    return patch, warp(flat, corners - (left, top), (right - left, bottom - top))
 
 
 class _Arm:
@@ -133,21 +135,24 @@ class _Arm:
     def __init__(self, hand: Hand, view: View) -> None:
         shoulder = (8.5, -14) if hand.side == "south" else (3.5, 26)
         angle = math.degrees(math.atan2(hand.x - shoulder[0], hand.y - shoulder[1]))
-        self._view = view
-        self._drawing = art.placed(_arm(hand.side), hand.x, hand.y, angle)
-        outline = view.to_picture(np.vstack([shape.points for shape in self._drawing]))
-        self.patch = Patch.around(outline, 1.3 * view.scale)
+        drawing = art.placed(_arm(hand.side), hand.x, hand.y, angle)
+        outline = view.to_picture(np.vstack([shape.points for shape in drawing]))
+        parts = np.split(outline, np.cumsum([len(shape.points) for shape in drawing[:-1]]))
+        self._drawing = [shape._replace(points=points) for shape, points in zip(drawing, parts, strict=True)]
+        self._scale = view.scale
+        self.patch = Patch.around(outline, 1.1 * view.scale)
 
     def draw(self, picture: Picture, part: Patch) -> None:
-        area, view = picture[part.slices()], self._view
-        shaded = area.copy()
-        shadow = [shape._replace(colour=(0, 0, 0)) for shape in art.placed(self._drawing, 0.2, -0.25)]
-        paint(shaded, shadow, lambda points: view.to_picture(points) - part[:2], view.scale)
-        cv2.addWeighted(area, 0.78, shaded, 0.22, 0, shaded)
-        paint(shaded, self._drawing, lambda points: view.to_picture(points) - part[:2], view.scale)
+        area, corner = picture[part.slices()], np.array(part[:2])
+        shadow = np.zeros(area.shape[:2], np.uint8)
+        silhouette = [shape._replace(colour=(1, 1, 1)) for shape in self._drawing]
+        paint(shadow, silhouette, lambda points: points - corner + 0.22 * self._scale, self._scale)
+        shaded = cv2.copyTo(cv2.convertScaleAbs(area, alpha=0.78), shadow, area.copy())
+        paint(shaded, self._drawing, lambda points: points - corner, self._scale)
         area[:] = shaded
 
 
+@cache
 def _arm(side: str) -> Drawing:
     """A right hand reaching north to pinch something at the origin."""
     lit, shaded = _SKINS[side]
