@@ -8,8 +8,7 @@ from calibration.errors import BadInput
 from calibration.profile import Profile, load_profile
 from companion.matches import MatchLog
 from companion.settings import Settings
-from companion.table import open_table
-from companion.table._eyes import check_for_play
+from companion.table import check_for_play, open_table
 from companion.web._page import serving
 from companion.web._stage import Stage
 from companion.web.wizard import Wizard

@@ -19,12 +19,15 @@ _PING_SECONDS = 20  # a browser that answers no ping for as long again is droppe
 
 def listen(port: int, lan: bool) -> socket.socket:
     try:
-        return socket.create_server(("" if lan else LOOPBACK, port))
+        listener = socket.create_server(("" if lan else LOOPBACK, port))
     except OSError as error:
         cause = "it is in use, perhaps by another Island" if error.errno == errno.EADDRINUSE else "that is not allowed"
         raise BadInput(
             f"Cannot serve the page on port {port}: {cause}. Choose another with --port; 0 takes any free one."
         ) from None
+    # Left alone, the system would queue megabytes of old states for a slow browser.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _limits.UNSENT_BYTES)
+    return listener
 
 
 @contextmanager

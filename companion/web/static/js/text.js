@@ -28,7 +28,7 @@ export const dateAndTime = (seconds) =>
 
 /** "south-tank N" in words. */
 export function tileName(tile) {
-  const [label, facing] = tile.split(" ");
+  const [label, facing] = tile.replace("-numeral", "").split(" ");
   const name = t(`tile.${label || "empty"}`);
   return facing ? t("tile.facing", { name, facing: t(`facing.${facing}`) }) : name;
 }

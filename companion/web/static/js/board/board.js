@@ -53,8 +53,10 @@ const inWords = (tiles) =>
 
 function drawLetters(seat) {
   const along = (index) => (seat === "north" ? 11.5 - index : index + 0.5);
+  // Set large and then shrunk, since browsers place letters badly that are under a pixel high.
+  const letter = (text, x, y) => svg("text", { transform: `translate(${x} ${y}) scale(0.02)` }, text);
   return [
-    FILES.map((file, index) => [-1.3, 13.3].map((y) => svg("text", { x: along(index), y }, file))),
-    RANKS.map((rank, index) => [-0.42, 12.42].map((x) => svg("text", { x, y: 12 - along(index) }, rank))),
+    FILES.map((file, index) => [-1.26, 13.26].map((y) => letter(file, along(index), y))),
+    RANKS.map((rank, index) => [-0.4, 12.4].map((x) => letter(rank, x, 12 - along(index)))),
   ];
 }

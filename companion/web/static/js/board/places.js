@@ -6,7 +6,7 @@ export const RANKS = FILES.map((_, index) => index + 1);
 export const SIDES = ["south", "north"];
 export const ANGLES = { N: 0, E: 90, S: 180, W: 270 };
 export const KINDS = { S: "soldier", J: "jeep", T: "tank" };
-export const PAD_Y = { south: -0.62, north: 12.62 };
+export const PAD_Y = { south: -0.54, north: 12.54 };
 
 export const fileX = (file) => FILES.indexOf(file) + 0.5;
 

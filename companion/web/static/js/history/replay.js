@@ -76,7 +76,7 @@ function replay(match) {
           player.element,
           tool("forward", () => jump(now + 1)),
           tool("seat", turn),
-          fouls.length > 0 && button(t("replay.foul"), nextFoul, { picture: "flag" }),
+          fouls.length > 0 && button(t("replay.foul"), nextFoul, { picture: "flag", pictureOnly: true }),
         ),
         notes.element,
         photo.element,

@@ -39,10 +39,10 @@ function build(element, first) {
   const parts = {
     banner: region(html("div", { role: "status" }), banner),
     cure: region(html("div"), cure),
-    question: region(html("div"), question),
+    question: region(html("div", { class: "asking" }), question),
     armies: region(html("div", { class: "armies" }), armies),
-    facts: region(html("ul", { class: "facts" }), facts),
     tools: region(html("div", { class: "tools" }), (data) => tools(data, view)),
+    facts: region(html("ul", { class: "facts" }), facts),
     calls: region(html("ol", { class: "calls", "aria-label": t("calls") }), (calls) => calls.map(({ text }) => html("li", {}, said(text)))),
     devices: region(html("div"), (devices) => devices && deviceList(devices)),
   };

@@ -7,7 +7,7 @@ import { pickTile } from "../board/picker.js";
 import { viewfinder } from "../camera.js";
 import { html, region } from "../dom.js";
 import { t } from "../text.js";
-import { button, field, form, row, submit } from "../widgets.js";
+import { button, field, form, row } from "../widgets.js";
 import { ledsStep } from "./leds.js";
 import { quad } from "./quad.js";
 
@@ -24,7 +24,7 @@ function camera() {
     ),
   );
   const address = html("input", { name: "source", type: "url", required: true, placeholder: "http://192.168.1.20:8080/video" });
-  const stream = form(({ source }) => choose(source), field(t("setup.camera.address"), address), submit(t("setup.camera.connect")));
+  const stream = form(({ source }) => choose(source), field(t("setup.camera.address"), address), html("button", {}, t("setup.camera.connect")));
   const onward = next(t("setup.camera.next"), () => goTo("aim"));
   return {
     picture: viewfinder(),

@@ -1,0 +1,118 @@
+"""The real `island` command, and Chromium. Set ISLAND_SCREENSHOTS to a folder to keep a picture of each screen."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from calibration.profile import save_profile
+
+SIZES = {"phone": (390, 844), "desktop": (1280, 800), "television": (1920, 1080)}
+PATIENCE_MS = 40_000
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        missing = "Chromium is not installed: see .ci/install-browser"
+        (pytest.fail if os.environ.get("ISLAND_REQUIRE_TOOLS") == "1" else pytest.skip)(missing)
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+
+
+class Island:
+    """The command in a process of its own, with its files in one folder."""
+
+    def __init__(self, folder):
+        self.folder, self.process = folder, None
+        self.profile, self.settings = folder / "table.profile", folder / "settings.toml"
+        self.settings.touch()
+
+    def start(self, *arguments, port=0):
+        files = {"ISLAND_SETTINGS": str(self.settings), "ISLAND_DATA_DIR": str(self.folder / "data")}
+        command = [Path(sys.executable).with_name("island"), *map(str, arguments), "--no-browser", f"--port={port}"]
+        self.process = subprocess.Popen(
+            command, env=os.environ | files, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        )
+        said = ""
+        for line in self.process.stderr:
+            said += line
+            if found := re.search(r"page is at (http://127.0.0.1:(\d+)/\S*)", line):
+                self.address, self.port = found[1], int(found[2])
+                return self.address
+        raise AssertionError(said)
+
+    def stop(self):
+        process, self.process = self.process, None
+        if process:
+            process.terminate()
+            try:
+                said = process.communicate(timeout=20)[1]
+            finally:
+                process.kill()
+            assert process.returncode == 0 and "Traceback" not in said, said
+
+
+@pytest.fixture
+def island(tmp_path):
+    command = Island(tmp_path)
+    yield command
+    command.stop()
+
+
+@pytest.fixture
+def taught(island, webcam, profile):
+    """The flags for a table that has been calibrated."""
+    save_profile(profile, island.profile)
+    return ["--profile", island.profile, "--camera", webcam.address]
+
+
+@pytest.fixture
+def visit(chromium, island):
+    """Opens the page, and fails the test on any error in its console or any request to another host."""
+    pages, faults = [], []
+
+    def open_page(size, address=None, expected="(?!)", **options):
+        width, height = SIZES[size]
+        viewport, touch = {"width": width, "height": height}, size == "phone"
+        page = chromium.new_page(viewport=viewport, has_touch=touch, reduced_motion="reduce", **options)
+        page.set_default_timeout(PATIENCE_MS)
+        ours = re.compile(rf"(blob:)?http://127.0.0.1:{island.port}/|data:")
+        page.on(
+            "console", lambda it: it.type == "error" and not re.search(expected, it.text) and faults.append(it.text)
+        )
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("request", lambda request: ours.match(request.url) or faults.append(request.url))
+        pages.append(page)
+        page.goto(address or island.address)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def inspect():
+    """Fails on a serious finding of axe-core, or a screen that scrolls sideways."""
+    axe = Axe()
+
+    def inspect_screen(page, name):
+        if folder := os.environ.get("ISLAND_SCREENSHOTS"):
+            page.wait_for_timeout(600)
+            page.screenshot(path=f"{folder}/{name}-{page.viewport_size['width']}.png", full_page=True)
+        findings = axe.run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+        serious = [found for found in findings if found["impact"] in ("serious", "critical")]
+        assert [(found["id"], [node["html"] for node in found["nodes"]]) for found in serious] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+    return inspect_screen

@@ -1,0 +1,81 @@
+import pytest
+from playwright.sync_api import expect
+
+from calibration.profile import load_profile
+from companion.settings import load_settings
+from companion.sim import Die
+from companion.web.wizard import LAYOUT, NUMERALS
+from tests.web.webcam import PADS, TILES, VIEW, moved
+
+pytestmark = pytest.mark.slow
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def drag(page, handle, pixel):
+    """To a pixel of the camera's picture."""
+    photo = page.locator(".quad img").bounding_box()
+    scale = photo["width"] / VIEW.size[0]
+    handle.hover()
+    page.mouse.down()
+    page.mouse.move(photo["x"] + pixel[0] * scale, photo["y"] + pixel[1] * scale, steps=2)
+    page.mouse.up()
+
+
+@pytest.mark.parametrize("size", ["phone", "desktop"])
+def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, visit, inspect, size):
+    island.start("--profile", island.profile, "--camera", island.folder / "no-camera")
+    page = visit(size)
+    expect(page.get_by_role("button", name="Use this camera")).to_be_disabled()
+    page.get_by_text("Use a phone or a network camera").click()
+    page.get_by_label("The address of its video").fill(webcam.address)
+    press(page, "Connect")
+    expect(page.get_by_role("button", name="Use this camera")).to_be_enabled()
+    inspect(page, "wizard-camera")
+    press(page, "Use this camera")
+
+    webcam.show({}, light=0.2)
+    expect(page.get_by_text("The picture is too dark")).to_be_visible()
+    webcam.show({})
+    expect(page.get_by_text("The island is in view")).to_be_visible()
+    press(page, "Take the photo")
+
+    expect(page.get_by_text("The grid was found")).to_be_visible()
+    page.get_by_role("button", name="Corner a1:").press("ArrowLeft")
+    inspect(page, "wizard-corners")
+    press(page, "The lines fit")
+    for number in (3, 2, 4, 1):
+        drag(page, page.get_by_role("button", name=f"Corner {number} of the tray"), VIEW.tray[number - 1])
+    inspect(page, "wizard-tray")
+    webcam.show(LAYOUT | {"c6": "block"}, numerals=NUMERALS, die=Die(3))  # one block is the wrong way up
+    press(page, "That is the tray")
+
+    expect(page.locator(".piece")).to_have_count(len(LAYOUT))
+    page.reload()
+    expect(page.get_by_role("heading", name="Lay out these tiles")).to_be_visible()
+    inspect(page, "wizard-tiles")
+    press(page, "Take the photo")
+
+    expect(page.get_by_text("The die shows 3")).to_be_visible()
+    expect(page.locator(".note", has_text="c6").first).to_be_visible()
+    page.get_by_role("gridcell", name="c6,").click()
+    inspect(page, "wizard-correct")
+    press(page, "Block")
+    expect(page.locator(".note")).to_have_count(0)
+    for square, tile in (LAYOUT | {"c6": "block"}).items():
+        expect(page.locator(f".piece[data-place={square}]")).to_have_attribute("data-tile", tile)
+    inspect(page, "wizard-check")
+    press(page, "That is right")
+    webcam.show(TILES, PADS)
+    expect(page.get_by_role("heading", name="Test the LEDs")).to_be_visible()
+    inspect(page, "wizard-leds")
+    press(page, "Save and play")
+
+    expect(page.locator(".piece[data-place=c2]")).to_have_attribute("data-tile", "south-tank N")
+    webcam.show(moved("c2", "c5"), PADS)
+    expect(page.locator(".piece[data-place=c5]")).to_have_attribute("data-tile", "south-tank N")
+    expect(page.locator(".banner")).to_contain_text("North to play")
+    assert abs(load_profile(island.profile).tray - VIEW.tray).max() < 5
+    assert load_settings(island.settings).camera.source == webcam.address

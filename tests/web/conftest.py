@@ -1,0 +1,97 @@
+import itertools
+import threading
+import time
+from contextlib import closing
+
+import pytest
+from starlette.testclient import TestClient
+
+from companion.devices.cameras import Camera, Frame
+from companion.matches import MatchLog
+from companion.settings import Settings
+from companion.table import open_table
+from companion.web import _limits
+from companion.web._access import Access
+from companion.web._app import page_app
+from companion.web._keys import Keys
+from companion.web._stage import Stage
+from tests.web.webcam import PADS, TILES, Webcam, taught_profile
+
+
+@pytest.fixture
+def webcam():
+    with closing(Webcam()) as camera:
+        yield camera
+
+
+@pytest.fixture(scope="session")
+def profile():
+    return taught_profile()
+
+
+class Visitor(TestClient):
+    def __init__(self, app, token):
+        super().__init__(app, base_url="http://127.0.0.1/api", headers={"authorization": f"Bearer {token}"})
+
+    def do(self, path, **body):
+        response = self.post(path, json=body)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    def until(self, part, holds):
+        """That part of the state, once it holds."""
+        for _ in range(2000):
+            if (state := self.get("/state").json()[part]) and holds(state):
+                return state
+            time.sleep(0.02)
+        raise AssertionError(state)
+
+
+@pytest.fixture
+def visitors(monkeypatch):
+    """Makes a player and a spectator of a stage."""
+    monkeypatch.setattr(_limits, "READS", (10**6, 0))
+    monkeypatch.setattr(_limits, "CHANGES", (10**6, 0))
+
+    def of(stage):
+        keys = Keys.fresh()
+        app = page_app(stage, Access(keys, lan=True))
+        return Visitor(app, keys.player), Visitor(app, keys.spectator)
+
+    return of
+
+
+class QuickCamera(Camera):
+    """The webcam's pictures without the network, on a clock that runs ten times too fast."""
+
+    live = True
+
+    def __init__(self, webcam):
+        self._webcam = webcam
+
+    def frames(self):
+        for number in itertools.count():
+            time.sleep(0.01)
+            yield Frame(number / 10, self._webcam.picture)
+
+    def close(self):
+        pass
+
+
+@pytest.fixture
+def stage(tmp_path, webcam, profile):
+    """A running table, with a battle set up."""
+    webcam.show(TILES, PADS)
+    with open_table(Settings(), tmp_path, profile, camera=QuickCamera(webcam)) as table:
+        loop = threading.Thread(target=table.run)
+        loop.start()
+        yield Stage(MatchLog(tmp_path), table)
+        table.stop()
+        loop.join()
+
+
+@pytest.fixture
+def player(stage, visitors):
+    visitor = visitors(stage)[0]
+    visitor.until("game", lambda game: game["step"] == "roll")
+    return visitor

@@ -1,0 +1,65 @@
+"""The socket, on a real server."""
+
+import json
+import socket
+from contextlib import ExitStack
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from calibration.errors import BadInput
+from companion.referee import Enter, Pause
+from companion.rules import parse_action
+from companion.web import _limits, _live
+from companion.web._page import serving
+from tests.web.stalling import stalled_socket
+
+
+@pytest.fixture
+def port(stage, player, monkeypatch):
+    monkeypatch.setattr(_limits, "UNSENT_BYTES", 4000)
+    monkeypatch.setattr(_live, "_LOOK_SECONDS", 0.002)
+    with serving(stage, port=0, lan=False, browser=False) as address:
+        yield int(address.strip("/").rpartition(":")[2])
+
+
+def listen(port):
+    return connect(f"ws://127.0.0.1:{port}/api/live", proxy=None)
+
+
+def test_a_stalled_browser_holds_nobody_up_and_then_skips_to_the_truth(stage, port):
+    changes = 100
+    with stalled_socket(port) as stalled, listen(port) as watching:
+        for number in range(changes):
+            assert stage.table.tell(Pause(number % 2 == 0)).result(30) is None
+            while json.loads(watching.recv(30)).get("game", {}).get("paused") != (number % 2 == 0):
+                pass
+        stage.table.tell(Enter(parse_action("resign north"))).result(30)
+        backlog = b""
+        while b'"result":"south"' not in backlog:
+            backlog += stalled.recv(1 << 16)
+    assert backlog.count(b'"role"') < changes / 2
+
+
+def test_sockets_are_limited_in_number(port, monkeypatch):
+    monkeypatch.setattr(_limits, "SOCKETS_PER_ROLE", 2)
+    with ExitStack() as stack:
+        for _ in range(2):
+            stack.enter_context(listen(port))
+        with pytest.raises(InvalidStatus):
+            stack.enter_context(listen(port))
+
+
+@pytest.mark.parametrize(("message", "code"), [("undo", 1008), ("x" * 2000, 1009)], ids=["small", "large"])
+def test_the_socket_takes_no_input(port, message, code):
+    with listen(port) as client, pytest.raises(ConnectionClosed) as closed:
+        client.send(message)
+        while True:
+            client.recv(30)
+    assert closed.value.rcvd.code == code
+
+
+def test_a_port_in_use_is_bad_input(stage):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(BadInput, match=r"in use.*--port"):
+        serving(stage, port=taken.getsockname()[1], lan=False, browser=False).__enter__()

@@ -1,0 +1,96 @@
+"""The wizard's side paths, through its routes. The browser tests walk its main one."""
+
+import socket
+import sys
+import threading
+
+import pytest
+
+from calibration.profile import load_profile
+from companion.matches import MatchLog
+from companion.settings import Settings, changed, load_settings
+from companion.web._stage import Stage
+from companion.web.wizard import LAYOUT, NUMERALS, Wizard
+from companion.web.wizard._cameras import cameras
+from tests.web.webcam import VIEW, moved
+
+
+@pytest.fixture
+def wled():
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as controller:
+        controller.bind(("127.0.0.1", 0))
+        controller.settimeout(30)
+        yield controller
+
+
+@pytest.fixture
+def owner(tmp_path, webcam, wled, visitors):
+    flags = {"camera.source": webcam.address, "leds.wled-port": wled.getsockname()[1], "leds.map": f"{tmp_path}/leds"}
+    wizard = Wizard(changed(Settings(), flags), tmp_path / "settings.toml", tmp_path / "profile", optional=False)
+    loop = threading.Thread(target=wizard.run)
+    loop.start()
+    yield visitors(Stage(MatchLog(tmp_path), wizard=wizard))[0]
+    wizard.cancel()
+    loop.join()
+
+
+def refusal(owner, path, **body):
+    response = owner.post(path, json=body)
+    assert response.status_code == 409, response.text
+    return response.json()["detail"]
+
+
+def show(owner, webcam, tiles, **options):
+    """Lay the table, and wait until the wizard's camera has caught up."""
+    before = owner.get("/picture").content
+    webcam.show(tiles, **options)
+    owner.until("setup", lambda _: owner.get("/picture").content != before)
+
+
+@pytest.mark.slow
+def test_the_wizard_refuses_what_cannot_work_and_saves_only_at_the_end(owner, webcam, wled, tmp_path):
+    assert "not a camera" in refusal(owner, "/setup/camera", source=str(tmp_path / "film.mp4"))
+    assert "another step" in refusal(owner, "/setup/finish")
+    assert "another step" in refusal(owner, "/setup/step", step="leds")
+    assert "wizard" in refusal(owner, "/undo")
+    assert owner.delete("/setup").status_code == 409
+    owner.until("setup", lambda setup: setup["seeing"])
+    owner.do("/setup/step", step="aim")
+    owner.do("/setup/empty")
+    assert "no two sides cross" in refusal(owner, "/setup/corners", corners=VIEW.corners[[0, 2, 1, 3]].tolist())
+    owner.do("/setup/corners", corners=(VIEW.corners + 3).tolist())
+    owner.do("/setup/tray", corners=None)
+    assert "No tiles were seen" in refusal(owner, "/setup/tiles")
+
+    show(owner, webcam, {square: tile for square, tile in LAYOUT.items() if tile != "block-safe"}, numerals=NUMERALS)
+    owner.do("/setup/tiles")
+    assert "have not been learnt" in refusal(owner, "/setup/step", step="leds")
+    owner.do("/setup/step", step="tiles")
+    show(owner, webcam, LAYOUT, numerals=NUMERALS)
+    owner.do("/setup/tiles")
+    owner.until("setup", lambda setup: setup["tiles"] == LAYOUT)
+    webcam.show(moved("b2", "g7", LAYOUT), numerals=NUMERALS)
+    owner.until("setup", lambda setup: "g7" in setup["tiles"])
+    owner.do("/setup/correction", square="g7", tile="south-soldier N")
+    owner.do("/setup/step", step="leds")
+
+    owner.do("/setup/leds", driver="wled", host="127.0.0.1")
+    while not any(frame := wled.recv(2000)[10:]):
+        pass
+    red, green, blue = frame[:3]  # the strip starts under a1
+    assert blue > max(red, green) and frame[3 * 132] > 0  # and turns at l12
+    assert not list(tmp_path.iterdir())
+    owner.do("/setup/finish")
+    assert load_profile(tmp_path / "profile").looks[-1].correction
+    assert load_settings(tmp_path / "settings.toml").leds.driver == "wled"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems offer numbers only")
+def test_each_webcam_is_offered_once_and_a_pis_codecs_are_not(tmp_path):
+    (listed := tmp_path / "class").mkdir()
+    for number, (bus, index, name) in enumerate([("usb1", 0, "C920"), ("usb1", 1, "C920"), ("platform", 0, "codec")]):
+        (device := tmp_path / bus / f"video{number}").mkdir(parents=True)
+        (device / "index").write_text(f"{index}\n")
+        (device / "name").write_text(f"{name}\n")
+        (listed / device.name).symlink_to(device)
+    assert {source: name for source, name in cameras(listed).items() if source != "pi"} == {"0": "C920"}
