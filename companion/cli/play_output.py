@@ -60,11 +60,17 @@ class EventsFile:
     def __call__(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         if events and not self._file.closed:
             try:
-                self._file.writelines(json.dumps(event_json(event, self._say)) + "\n" for event in events)
+                self._file.writelines(self._line(event) for event in events)
                 self._file.flush()
             except OSError as error:
                 tell_players(f"No more events go to {self._path}: {error.strerror}. The game goes on.")
                 self.close()
+
+    def _line(self, event: Event) -> str:
+        data = event_json(event, self._say)
+        if "tiles" in data:  # so that two runs can be compared line by line
+            data["tiles"] = dict(sorted(data["tiles"].items()))
+        return json.dumps(data) + "\n"
 
     def close(self) -> None:
         with suppress(OSError):

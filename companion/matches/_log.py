@@ -1,5 +1,6 @@
 """Looking through the log, and tidying it."""
 
+import math
 import time
 import uuid
 from collections.abc import Iterator
@@ -168,5 +169,6 @@ def _select(database: Connection, wanted: Filter, order: str = "DESC") -> Iterat
 
 
 def _midnight(day: date, days_later: int) -> float:
-    day = min(max(day, date(1970, 1, 2)), date(2999, 1, 1))  # what every system's clock can express
+    if not 1970 < day.year < 2999:  # beyond what every system's clock can express
+        return -math.inf if day.year <= 1970 else math.inf
     return datetime.combine(day + timedelta(days_later), time_of_day()).timestamp()

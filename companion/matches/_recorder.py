@@ -106,6 +106,10 @@ class Recorder:
     def game(self) -> Game:
         return self.heading.game(played.action for played in self.record)
 
+    @property
+    def finished(self) -> bool:
+        return self._position.result is not None
+
     def played(self, at: float, undo: int, actions: Sequence[tuple[Action, str]], position: Position) -> None:
         """Withdraw `undo` actions, then add these, each with how it came to be known."""
         if position.options != self.heading.options:
@@ -127,7 +131,7 @@ class Recorder:
 
     def leave(self, at: float) -> None:
         """Give the match up for another, so that it is not resumed."""
-        if not self._position.result:
+        if not self.finished:
             self.note(at, "left")
 
     def check(self) -> None:
@@ -146,7 +150,7 @@ class Recorder:
         self._disconnect(trusted=self._unchanged())
         if self._claim:
             self._claim.close()
-            if self._position.result or self._entries[-1].kind == "left":
+            if self.finished or self._entries[-1].kind == "left":
                 forget_claim(self._folder, self.uid)
 
     def _unchanged(self) -> bool:

@@ -25,6 +25,7 @@ from companion.rules import Game
 from companion.settings import Settings
 from companion.table._calls import Caller
 from companion.table._eyes import Eyes
+from companion.table._next_match import CLEARED_SECONDS, is_another_set_up, is_cleared
 from companion.table._recording import Recording
 from companion.table._requests import Requests
 from companion.table._saved import Begin, Item
@@ -32,8 +33,6 @@ from companion.table._scribe import Scribe
 from companion.table._snapshot import Snapshot
 
 Listener = Callable[[Snapshot, Sequence[Event]], None]
-
-CLEARED_SECONDS = 5.0  # for which the island must lie bare after a result before the next match begins
 
 
 class Table:
@@ -136,7 +135,7 @@ class Table:
             if self._recording and self._eyes.picture is not None:
                 self._recording.film(self._t, self._eyes.picture)
             if reading:
-                self._give(reading)
+                self._see(reading)
             self._give(None)
             if self._bare_since is not None and self._t - self._bare_since >= CLEARED_SECONDS:
                 self._new_game(None)
@@ -149,6 +148,14 @@ class Table:
             self._scribe.save()
         if self._devices() != self.snapshot.devices:
             self._publish(())
+
+    def _see(self, reading: Reading) -> None:
+        view = self.snapshot.view
+        if is_another_set_up(view, reading, just_resumed=0 < len(view.record) == self._resumed_actions):
+            self._reading = reading
+            self._new_game(None)
+        else:
+            self._give(reading)
 
     def _replay_one(self, saved: Iterator[tuple[float, Item]]) -> None:
         if (moment := next(saved, None)) is None:
@@ -183,7 +190,7 @@ class Table:
         self._scribe.write(self._now(), events, view, self._eyes.picture)
         for event in events:
             self._caller.call(event)
-        if not (view.position.result and reading and reading.clear and not reading.tiles and not reading.unsure):
+        if not (reading and is_cleared(view, reading)):
             self._bare_since = None
         elif self._bare_since is None:
             self._bare_since = self._t
@@ -219,7 +226,7 @@ class Table:
     def _begin(self, begin: Begin) -> None:
         if self._recording:
             self._recording.keep(self._t, begin)
-        self._referee, self._bare_since = begin.referee(), None
+        self._referee, self._bare_since, self._resumed_actions = begin.referee(), None, len(begin.record)
         self._caller.begin(self._referee.view)
         self._publish(())
 

@@ -57,6 +57,8 @@ class Scribe:
         recorder = new_recorder(self._folder, heading, at)
         self.recorder.leave(at)
         self.close()
+        if self.recorder.id and not self.recorder.finished:
+            self._notify(Message("table.left", {"match": self.recorder.id}))
         self.recorder, self.foul_photo, self._spare_copy = recorder, None, None
         self._prepare()
 

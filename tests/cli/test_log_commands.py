@@ -1,0 +1,126 @@
+import io
+import json
+import sys
+
+import pytest
+
+from companion.cli import main
+from companion.rules import game_text
+from tests.matches.games import AWKWARD_NAMES, add, random_game
+
+GAME = random_game(1)
+
+
+@pytest.fixture
+def island(tmp_path, monkeypatch, capsys):
+    """Runs a command in a folder of its own, and gives its exit status and all that it printed."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ISLAND_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.setenv("ISLAND_SETTINGS", str(tmp_path / "settings.toml"))
+    (tmp_path / "settings.toml").touch()
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["island", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def data(tmp_path):
+    add(tmp_path / "data", GAME, south="Ann", north="Bo", date="2026-01-02")
+    add(tmp_path / "data", "block a1", south="Bo", north="Cai", date="2026-03-04")
+    return tmp_path / "data"
+
+
+def test_an_empty_log_says_so_and_is_not_made(island, tmp_path):
+    assert [island(command)[0] for command in ("matches", "wars", "stats")] == [0, 0, 0]
+    assert not (tmp_path / "data").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "ids"),
+    [
+        ("", [2, 1]),
+        ("--limit 1", [2]),
+        ("--player cai", [2]),
+        ("--player bo --against ann", [1]),
+        ("--variant Skirmish", [1]),
+        ("--result unfinished", [2]),
+        ("--since 2026-01-03", [2]),
+        ("--until 2026-01-02", [1]),
+        ("--war 99999999999999999999", []),
+    ],
+)
+def test_filters(island, data, flags, ids):
+    assert [match["id"] for match in json.loads(island("matches", "--json", *flags.split())[1].split("\n")[0])] == ids
+
+
+@pytest.mark.parametrize("name", [*AWKWARD_NAMES, "\x1b[2Jwiped"])
+def test_a_name_keeps_to_its_line_and_is_not_obeyed(island, data, name):
+    assert island("matches", "rename", 1, "--south", name)[0] == 0
+    visible = name.replace("\n", r"\n").replace("\x1b", r"\x1b")
+    assert all(visible in island(*command)[1] for command in (["matches"], ["matches", "show", 1], ["stats"]))
+
+
+def test_the_data_folder_may_be_named_before_or_after_a_subcommand(island, data, monkeypatch):
+    monkeypatch.setenv("ISLAND_DATA_DIR", "elsewhere")
+    assert island("matches", "--data-dir", data, "show", 1) == island("matches", "show", 1, "--data-dir", data)
+    assert island("matches", "show", 1)[0] == 2
+
+
+def test_deleting_needs_a_yes(island, data):
+    assert island("matches", "delete", 1)[0] == 2
+    assert island("matches", "delete", 1, "--yes")[0] == 0
+    assert island("matches", "show", 1) == (2, "island: There is no match 1. `island matches` lists them.\n")
+
+
+def test_a_war_from_start_to_finish(island, data):
+    assert island("wars", "new", "Bo", "Ann", "--battles", 1)[0] == 0
+    winner = "Ann" if GAME.final().result == "south" else "Bo"
+    assert f"{winner} won" in island("wars", "add", 1, 1)[1]
+    assert json.loads(island("wars", "--json")[1])[0]["battles"] == [1]
+    assert island("wars", "new", "Bo", "Ann", "--battles", 1, "--points", 5)[0] == 2
+
+
+def test_exported_games_check_and_come_back_once(island, data, tmp_path):
+    assert island("export")[0] == 2
+    assert island("export", "--out", "games")[0] == 0
+    assert island("check", "games/match-00001.txt")[0] == 0
+    assert island("import", "games")[1].count("already in the log") == 2
+    assert island("import", "games", "--data-dir", "other")[1].count("imported as") == 2
+    island("export", "--out", "all.csv")
+    assert (tmp_path / "all.csv").read_text(encoding="utf-8-sig").startswith("id,started,")
+
+
+def test_import_tells_an_illegal_game_from_a_bad_file(island, tmp_path):
+    (tmp_path / "illegal.txt").write_text("block a1\nblock a2")
+    (tmp_path / "good.txt").write_text(game_text(GAME))
+    assert [island("import", name)[0] for name in ("good.txt", "illegal.txt", "missing.txt")] == [0, 1, 2]
+
+
+def test_nothing_is_written_over_the_log(island, data):
+    log = data / "matches.sqlite"
+    assert [island(*command)[0] for command in (["backup", log], ["export", 1, "--out", log])] == [2, 2]
+    assert island("backup", "b.zip")[0] == 0
+    assert "Copied 2 matches whole" in island("restore", "b.zip", "--data-dir", "other")[1]
+
+
+def test_replay_shows_every_action_on_the_leds_too(island, data, monkeypatch):
+    lit = []
+    monkeypatch.setattr("companion.devices.rig.Rig.display", lambda _, display: lit.append(display))
+    status, text = island("replay", 1)
+    assert (status, len(lit)) == (0, len(GAME.actions))
+    assert all(f"{number}/{len(lit)}  {action}:" in text for number, action in enumerate(GAME.actions, 1))
+    move, display = next(pair for pair in zip(GAME.actions, lit, strict=True) if pair[0].verb == "move")
+    assert (display.cues["move"], lit[-1].result) == (list(move.words[:2]), GAME.final().result)
+
+
+def test_replay_steps_by_keys(island, data, monkeypatch):
+    keys = io.StringIO("\n20\nb\nq\n")
+    keys.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdin", keys)
+    steps = [line.partition("/")[0] for line in island("replay", 1)[1].splitlines() if f"/{len(GAME.actions)} " in line]
+    assert steps == ["1", "2", "20", "19"]

@@ -1,0 +1,86 @@
+"""`island play` as a program, on a short video of the virtual table."""
+
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import pytest
+
+from calibration.profile import save_profile
+from companion.matches import MatchLog
+from companion.rules import parse_game
+from companion.sim import Renderer, View, lay
+from companion.sim.stage import calibrated
+from tests.table.scripted import SET_UP, played
+
+VIEW = View(size=(960, 720))
+
+
+@pytest.fixture(scope="module")
+def studio(tmp_path_factory):
+    """A profile, and two videos: south's first move, and the table after north's reply."""
+    folder, renderer = tmp_path_factory.mktemp("studio"), Renderer(VIEW)
+    save_profile(calibrated(VIEW, with_die=False), folder / "profile")
+    tables = [SET_UP.final().tiles]
+    for start, end in (("c1", "c3"), ("l12", "l9")):
+        tables.append(dict(tables[-1]))
+        tables[-1][end] = tables[-1].pop(start)
+    for name, shown in (("first.avi", tables[:2]), ("later.avi", tables[2:])):
+        video = cv2.VideoWriter(str(folder / name), cv2.VideoWriter.fourcc(*"MJPG"), 5, VIEW.size)
+        for tiles in shown:
+            for picture in [renderer.draw(lay(tiles, {}))] * 15:
+                video.write(picture)
+        video.release()
+    (folder / "settings.toml").touch()
+    return folder
+
+
+@pytest.fixture
+def command(studio, tmp_path):
+    island = [Path(sys.executable).with_name("island"), "play", "--headless", "--data-dir", tmp_path / "data"]
+    return [*island, "--settings", studio / "settings.toml", "--profile", studio / "profile", "--variant", "skirmish"]
+
+
+def run(*command):
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+
+
+def test_a_video_is_refereed_logged_exported_and_resumed(command, studio, tmp_path):
+    game, events = tmp_path / "game.txt", tmp_path / "events.jsonl"
+    done = run(*command, "--camera", studio / "first.avi", "--events", events, "--south", "Siân #1")
+    assert (done.returncode, done.stdout[:10]) == (0, "Unfinished"), done.stderr
+    last = [event for event in map(json.loads, events.read_text().splitlines()) if event["event"] == "actions"][-1]
+    assert last["tiles"]["c3"] == "south-soldier N"
+    assert "Match 1 goes on" in run(*command, "--camera", studio / "later.avi", "--export", game).stderr
+    exported = parse_game(game.read_text(encoding="utf-8"))
+    assert (played(exported), exported.notes["south"]) == (["roll 2", "move c1 c3", "roll 3", "move l12 l9"], "Siân #1")
+    assert MatchLog(tmp_path / "data").match(1).game == exported
+
+
+def test_typing_and_stopping_a_table_that_waits_for_its_camera(command, tmp_path):
+    boxed = ["--camera", "/dev/video-missing", "--buttons", "pico", "--set", f"pico.port={tmp_path / 'no-port'}"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*command, *boxed, "--export", tmp_path / "game.txt"], **pipes, text=True) as table:
+        table.stdin.write("block a1\nblock a2\nudno\nresign north\n")
+        table.stdin.close()
+        heard = "".join(iter(lambda: "" if "wins" in (line := table.stderr.readline()) else line, ""))
+        table.send_signal(signal.SIGTERM)
+        assert (table.stdout.read(), table.wait()) == ("Result: south wins (south 10, north 0).\n", 0)
+    assert "Did you mean `undo`?" in heard
+    assert (tmp_path / "game.txt").read_text().endswith("block a1\nresign north\n")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--camera", "missing.mp4"], "no camera or video file"),
+        (["--camera", "{video}", "--export", "{video}"], "destroy"),
+        (["--camera", "{video}", "--export", "{video}/game.txt"], "Cannot write"),
+    ],
+)
+def test_bad_input_is_refused_before_the_game(command, studio, tmp_path, flags, cause):
+    done = run(*command, *(flag.format(video=studio / "first.avi") for flag in flags))
+    assert (done.returncode, cause in done.stderr, (tmp_path / "data").exists()) == (2, True, False)

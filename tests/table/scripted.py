@@ -1,0 +1,131 @@
+"""A real table behind a perfect camera, which a test steps frame by frame."""
+
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.errors import BadInput
+from calibration.grid import Grid
+from companion.devices.cameras import Camera, Frame
+from companion.matches import Heading
+from companion.reading import DieReading, Reading, Sight
+from companion.rules import Options, parse_game
+from companion.settings import Settings
+from companion.table import open_table
+from companion.table._eyes import LABELS
+
+SKIRMISH = Heading(Options(variant="skirmish"), "Ann", "Bo")
+BLOCKS = ("a3", "b4", "d5", "e6", "f7", "g8", "h9", "i10", "j11", "k12")
+SET_UP = parse_game(
+    "variant: skirmish\n"
+    + "".join(f"block {square}\n" for square in BLOCKS)
+    + "".join(f"deploy S {south}1 N\ndeploy S {north}12 S\n" for south, north in zip("cefgh", "lbcde", strict=True))
+)
+SIZE = (64, 48)
+
+
+@dataclass(frozen=True)
+class ScriptedProfile:
+    labels: frozenset = frozenset(LABELS)
+    picture_size: tuple = SIZE
+    taught: tuple = ()
+    grid = Grid(12, 12)
+
+    def check_size(self, picture, name):
+        if picture.shape[1::-1] != self.picture_size:
+            raise BadInput(f"{name} is of another size.")
+
+
+class Picture(np.ndarray):
+    """It carries what it shows."""
+
+    tiles: dict
+    die: DieReading
+
+
+class ScriptedWatcher:
+    geometry = None
+
+    def __init__(self, profile, six_is_zero):
+        self.profile, self._throws_before = profile, None
+
+    def see(self, t, picture, lit):
+        if self._throws_before is None:
+            self._throws_before = picture.die.throws
+        die = replace(picture.die, throws=picture.die.throws - self._throws_before)
+        return Reading(t, {square: Sight((tile,)) for square, tile in picture.tiles.items()}, die=die)
+
+    def teach(self, square, tile):
+        self.profile = replace(self.profile, taught=(*self.profile.taught, tile))
+        return self.profile
+
+    def unteach(self):
+        self.profile = replace(self.profile, taught=self.profile.taught[:-1])
+        return self.profile
+
+
+class Room(Camera):
+    """`script` is a generator that changes the room, and yields for how many seconds to leave it so."""
+
+    live = False
+
+    def __init__(self, tiles=None):
+        self.tiles = SET_UP.final().tiles if tiles is None else tiles
+        self.die = DieReading(2, 0)
+        self.script = ()
+        self.events = []
+
+    def throw(self, face):
+        self.die = DieReading(face, self.die.throws + 1)
+
+    def move(self, start, end):
+        self.tiles[end] = self.tiles.pop(start)
+
+    def frames(self):
+        t = 0.0
+        for seconds in self.script:
+            for _ in range(round(2 * (seconds or 0.5))):
+                picture = np.full((*SIZE[::-1], 3), 128, np.uint8).view(Picture)
+                picture.tiles, picture.die = dict(self.tiles), self.die
+                yield Frame(t := t + 0.5, None if self.problem else picture)
+
+    def close(self):
+        pass
+
+
+@contextmanager
+def table_in(room, folder, settings=None, profile=ScriptedProfile(), heading=SKIRMISH, **options):
+    with open_table(settings or Settings(), folder, profile, camera=room, heading=heading, **options) as table:
+        table.listen(lambda _, events: room.events.extend(events))
+        yield table
+
+
+def play(folder, script, room=None, **options):
+    """Run a script, which is given the room and the table, once the referee has seen the table."""
+    room = room or Room()
+
+    def whole():
+        yield 3
+        yield from script(room, table)
+
+    room.script = whole()
+    with table_in(room, folder, **options) as table:
+        table.run()
+    return table
+
+
+def first_move(room, _):
+    room.throw(2)
+    yield
+    room.move("c1", "c3")
+    yield 1
+
+
+def played(game):
+    """Since the set-up, less the ends of turns."""
+    return [str(action) for action in game.actions if action.verb not in ("block", "deploy", "end")]
+
+
+def notices(table):
+    return [call.message.code for call in table.snapshot.calls if call.kind == "notice"]

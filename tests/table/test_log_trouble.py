@@ -1,0 +1,63 @@
+"""The game goes on whatever happens to the log."""
+
+import sqlite3
+import tempfile
+from contextlib import closing
+
+import pytest
+
+from calibration.errors import BadInput
+from companion.matches import MatchLog, import_games
+from tests.matches.test_damage import full_disk
+from tests.table.scripted import first_move, notices, play, played
+
+MOVED = ["roll 2", "move c1 c3"]
+
+
+@pytest.fixture(autouse=True)
+def own_temporary_folder(tmp_path, monkeypatch):
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
+    monkeypatch.setattr("companion.matches._recorder.RETRY_SECONDS", 0)
+
+
+def test_a_full_disk_is_told_once_and_the_log_catches_up_by_itself(tmp_path):
+    def script(room, table):
+        with full_disk():
+            yield from first_move(room, table)
+        assert (played(table.game), table.snapshot.devices[1].working) == (MOVED, False)
+        yield
+        assert played(MatchLog(tmp_path).match(1).game) == MOVED
+
+    assert notices(play(tmp_path, script)) == ["table.log-failed", "table.log-back"]
+
+
+def test_a_match_that_the_log_cannot_take_is_kept_elsewhere(tmp_path):
+    (tmp_path / "file").touch()
+    table = play(tmp_path / "file" / "data", first_move)
+    assert notices(table) == ["table.log-failed", "table.spare-copy"]
+    (done,) = import_games(tmp_path, (tmp_path / "temporary").iterdir())
+    assert played(MatchLog(tmp_path).match(done.match).game) == MOVED
+
+
+def test_with_no_room_anywhere_the_game_text_is_shown(tmp_path):
+    with full_disk():
+        table = play(tmp_path, first_move)
+    assert "move c1 c3" in table.snapshot.calls[-1].message.values["text"]
+
+
+def test_a_match_is_resumed_out_of_a_damaged_log(tmp_path):
+    play(tmp_path, lambda *_: ())
+    log = tmp_path / "matches.sqlite"
+    log.write_bytes(damaged := bytes(200) + log.read_bytes()[200:])
+    table = play(tmp_path, first_move)
+    assert notices(table) == ["table.log-repaired", "table.resumed"]
+    assert (played(MatchLog(tmp_path).match(1).game), log.read_bytes()) == (MOVED, damaged)
+
+
+def test_a_newer_log_is_refused_before_play(tmp_path):
+    play(tmp_path, first_move)
+    with closing(sqlite3.connect(tmp_path / "matches.sqlite")) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(BadInput, match="match log format 2"):
+        play(tmp_path, first_move)

@@ -1,0 +1,89 @@
+import json
+from pathlib import Path
+
+import cv2
+import pytest
+
+from calibration.errors import BadInput
+from companion import referee
+from companion.rules import act
+from companion.settings import Settings, changed
+from companion.table import open_table, read_saved
+from companion.table._saved import FIRST_LINE, saved_line
+from tests.table.scripted import Room, first_move, play, played
+
+FORMAT_1 = Path(__file__).with_name("readings-format-1.jsonl")
+
+
+def replay(file):
+    events = []
+    with open_table(changed(Settings(), {"camera.source": str(file)}), None) as table:
+        table.listen(lambda _, new: events.extend(new))
+        table.run()
+    return table, events
+
+
+def test_a_recording_makes_the_same_calls_again(tmp_path):
+    def script(room, table):
+        yield from first_move(room, table)
+        room.throw(1)
+        room.move("l12", "k10")
+        yield 4
+        table.tell(referee.Accept("south"))
+        table.tell(referee.Enter(act("resign", "north")))
+        yield 1
+        table.new_game()
+        room.tiles = {"a1": "block"}
+        yield 2
+
+    room = Room()
+    table = play(None, script, room, record=tmp_path)
+    again, events = replay(tmp_path / "readings.jsonl")
+    assert {referee.FoulCalled, referee.Result} <= {type(event) for event in events}
+    assert (events, again.game.actions) == (room.events, table.game.actions)
+
+
+def test_the_video_keeps_the_readings_clock(tmp_path):
+    table = play(None, lambda *_: [0.5], record=tmp_path)
+    video = cv2.VideoCapture(str(tmp_path / "video.avi"))
+    assert video.read()[1].shape == (48, 64, 3)
+    assert video.get(cv2.CAP_PROP_FRAME_COUNT) / 10 == pytest.approx(table.snapshot.reading.t, abs=0.2)
+
+
+def test_a_recording_is_never_written_over(tmp_path):
+    play(None, first_move, record=tmp_path)
+    with pytest.raises(BadInput, match="already"):
+        play(None, first_move, record=tmp_path)
+
+
+def test_every_input_is_saved_and_read_back(tmp_path):
+    inputs = [
+        *(referee.Undo(), referee.Answer(1, 2), referee.Roll(3), referee.CorrectRoll(0), referee.Throw(5)),
+        *(referee.Enter(act("move", "c2", "c4", "E")), referee.Misread("c2", None), referee.Accept("north")),
+        *(referee.Pause(False), referee.SetHelp("south", "danger")),
+    ]
+    assert {type(told) for told in inputs} == set(referee.Input.__args__)
+    file = tmp_path / "readings.jsonl"
+    file.write_text("\n".join([FIRST_LINE, *(saved_line(1.5, told) for told in inputs), '{"reading": {"t": 2']))
+    assert list(read_saved(file)) == [(1.5, told) for told in inputs]
+
+
+def test_format_1_can_be_replayed():
+    assert played(replay(FORMAT_1)[0].game) == ["roll 2", "move c1 c3", "resign north"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (['{"t": 1, "event": "fixed"}'], "does not hold saved readings"),
+        ([json.dumps({"island": "readings", "format": 2})], "readings format 2"),
+        ([FIRST_LINE, "0.1", '{"t": 1, "input": "Dance"}'], "line 3"),
+        ([FIRST_LINE, "NaN"], "line 2"),
+        ([FIRST_LINE, '{"t": 1, "input": "Enter", "action": "fly"}'], "line 2"),
+    ],
+)
+def test_other_files_are_refused(tmp_path, lines, cause):
+    file = tmp_path / "other.jsonl"
+    file.write_text("\n".join([*lines, ""]))
+    with pytest.raises(BadInput, match=cause):
+        replay(file)
