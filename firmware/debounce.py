@@ -8,8 +8,9 @@ _SOCKET_NOISE = 1500  # of 65535
 
 
 class Button:
-    def __init__(self) -> None:
-        self.changes = 0  # presses plus releases, as a byte: odd while the button is down
+    def __init__(self, down: bool) -> None:
+        """A button that is `down` from the start is stuck, not pressed."""
+        self.changes = int(down)  # presses plus releases, as a byte: odd while the button is down
         self._unlike = 0
 
     def sample(self, down: bool) -> None:

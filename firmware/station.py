@@ -17,7 +17,7 @@ class Station:
     def __init__(self, board: Board) -> None:
         self._board = board
         self._decoder = protocol.Decoder()
-        self._buttons = [Button() for _ in protocol.BUTTONS]
+        self._buttons = [Button(down) for down in board.buttons()]
         self._socket = Socket(board.reflections())
         self._input = select.poll()
         self._input.register(sys.stdin, select.POLLIN)

@@ -55,9 +55,7 @@ class GpioButtons(Worker):
     def _serve(self) -> None:
         gpio = _open_pins(list(self._pins.values()))
         try:
-            buttons = {name: Button() for name in self._pins}
-            for name, button in buttons.items():
-                button.changes = int(not gpio.input(self._pins[name]))  # a stuck button must not shut the table down
+            buttons = {name: Button(not gpio.input(pin)) for name, pin in self._pins.items()}
             first = True
             while not self._closing.is_set():
                 for name, button in buttons.items():

@@ -11,6 +11,7 @@ from companion.lights import LOOKS, SIDE_COLOURS, Colour, Display
 from companion.message import Message
 from companion.rules import Position
 from companion.rules.board import FILES, SIZE
+from companion.rules.diagram import ARROWS
 from companion.rules.pieces import character_of
 from companion.words import say
 
@@ -30,7 +31,7 @@ _MARKS = {
     "place": "__",
     "danger": "::",
 }
-_ARROWS = {"N": "^", "E": ">", "S": "v", "W": "<"}
+_FAINT = ("place", "danger")  # they cover much of the board
 _BLOCKS = {"block": "##", "block-live": "XX", "block-safe": "--"}
 _SAND = ((44, 48, 44), (56, 61, 55))
 _CELL = 4  # characters
@@ -62,10 +63,12 @@ def draw_board(
 def _square(tile: str | None, cue: str | None, sand: Colour) -> Text:
     face, ink = (_BLOCKS.get(tile, "??"), (235, 235, 235)) if tile else (". ", (130, 135, 125))
     if who := character_of(tile or ""):
-        face, ink = _letters(who.kind, who.side) + _ARROWS.get(who.facing, " "), SIDE_COLOURS[who.side]
+        face, ink = _letters(who.kind, who.side) + ARROWS.get(who.facing, " "), SIDE_COLOURS[who.side]
     if cue is None:
         return Text(f" {face} ", f"bold {_rgb(ink)} on {_rgb(sand)}")
-    return Text(face.join(_MARKS[cue]), f"bold {_rgb((0, 0, 0))} on {_rgb(LOOKS[cue].colour)}")
+    red, green, blue = LOOKS[cue].colour
+    ink, paper = (ink, (red // 3, green // 3, blue // 3)) if cue in _FAINT else ((0, 0, 0), (red, green, blue))
+    return Text(face.join(_MARKS[cue]), f"bold {_rgb(ink)} on {_rgb(paper)}")
 
 
 def _edge(side: str, pads: Pads, display: Display, language: str) -> Text:

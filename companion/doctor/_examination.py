@@ -17,7 +17,7 @@ from companion.doctor._devices import check_devices
 from companion.doctor._finding import Finding
 from companion.doctor._storage import check_storage
 from companion.settings import Settings
-from companion.table._eyes import check_for_play
+from companion.table import check_for_play
 from companion.vision import PhotoReader
 
 WATCH_SECONDS = 4.0  # long enough for a webcam to settle and be locked

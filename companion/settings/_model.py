@@ -53,7 +53,7 @@ class LedSettings(Section):
     driver: Literal["none", "ws281x", "spi", "wled", "pico"] = _setting(
         "none", "ws281x for a Pi 4 or older, spi for a Pi 5, wled for a WLED controller, pico for our firmware."
     )
-    count: int = _setting(176, "LEDs on the strip: 144, or 176 with rails. Too many does no harm.", ge=1, le=MOST_LEDS)
+    count: int = _setting(176, "LEDs on the strip: 144, or 176 with rails.", ge=1, le=MOST_LEDS)
     layout: Literal["auto", "serpentine", "rows"] = _setting(
         "auto", "How the strip runs. auto: as `island calibrate-leds` found it, or else serpentine."
     )

@@ -35,6 +35,7 @@ def test_lights_buttons_and_die_all_work_through_one_pico(bench, tmp_path):
     taught(ORDINARY).save(tmp_path / "die.json")
     chosen = {"leds.driver": "pico", "leds.brightness": 1, "buttons.driver": "pico", "pico.port": bench.port}
     settings = changed(Settings(), chosen | {"pico.die-reader": True, "pico.die-file": str(tmp_path / "die.json")})
+    bench.hold("new-game")  # stuck at power-up, so its release is no press
     bench.start()
     with Kit(settings) as kit:
         kit.leds.paint(lambda _: [(255, 0, 0), (0, 0, 255)])
@@ -119,7 +120,7 @@ def test_firmware_of_another_version_is_refused_by_name(bench, tmp_path):
 
 @pytest.mark.slow
 def test_the_socket_is_taught_by_setting_the_die_down_and_lifting_it(bench):
-    expected = [(top, turns) for top in (6,) for turns in range(4)]
+    expected = [(6, turns) for turns in range(4)]
     placings = iter(expected)
     bench.start()
 

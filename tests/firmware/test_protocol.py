@@ -34,7 +34,7 @@ def test_no_flipped_bit_or_lost_byte_gets_through():
 
 
 def test_a_bouncing_contact_is_one_press_and_a_spike_is_none():
-    button = Button()
+    button = Button(down=False)
     for sample in "0010011000" + "1011011111111" + "0100110000":
         button.sample(sample == "1")
     assert button.changes == 2
