@@ -1,5 +1,6 @@
 """The `island` command. Each command is a function in a file of its own, which imports heavy libraries when run."""
 
+import io
 import os
 import sys
 
@@ -7,6 +8,8 @@ import sys
 def main() -> None:
     # Idle BLAS threads spin, which nearly doubles the CPU time; this must be set before NumPy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show must not end the command
+        sys.stdout.reconfigure(errors="backslashreplace")
     from calibration.errors import BadInput
     from companion.cli.app import app
 

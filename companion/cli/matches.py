@@ -50,7 +50,7 @@ def list_matches(
     found = MatchLog(data_folder(data_dir)).matches(wanted, limit + 1 if limit else None)
     listed = found[: limit or None]
     if as_json:
-        print(json.dumps([summary_json(summary) for summary in listed], ensure_ascii=False))
+        print(json.dumps([summary_json(summary) for summary in listed]))
     elif listed:
         print(match_table(listed))
     elif wanted == Filter():
@@ -71,7 +71,7 @@ def show(
     log = MatchLog(group_folder(context, data_dir))
     match = log.match(match_id)
     if as_json:
-        print(json.dumps(match_json(match), ensure_ascii=False))
+        print(json.dumps(match_json(match)))
         return
     summary, heading = match.summary, match.heading
     facts = heading.options.headers() | dict(heading.notes) | ({"war": str(summary.war)} if summary.war else {})

@@ -26,7 +26,7 @@ def stats(
 
     found = MatchLog(flags.data_folder(data_dir)).statistics(Filter(player, against, variant, None, war, since, until))
     if as_json:
-        print(json.dumps(asdict(found), ensure_ascii=False))
+        print(json.dumps(asdict(found)))
     elif found.matches:
         parts = (counted(found.matches, "finished match", "finished matches"), _players(found), _losses(found))
         print(*filter(None, (*parts, _head_to_head(found), _die(found))), sep="\n\n")

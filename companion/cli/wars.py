@@ -27,7 +27,7 @@ def list_wars(context: typer.Context, as_json: JsonOption = False, data_dir: Dat
 
     found = MatchLog(data_folder(data_dir)).wars()
     if as_json:
-        print(json.dumps([_json(war) for war in found], ensure_ascii=False))
+        print(json.dumps([_json(war) for war in found]))
     else:
         print(_table(found) if found else "No wars yet. Start one with `island wars new NAME NAME --best-of 3`.")
 
