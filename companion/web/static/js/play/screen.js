@@ -35,7 +35,7 @@ function build(element, first) {
 
   const onSquare = (square) => hands?.choose(square) || squareDialog(square, state.game);
   const drawn = board({ onSquare: playing && onSquare });
-  const hands = first.demo && demoHands(drawn, () => show(state));
+  const hands = first.demo ? demoHands(drawn, () => show(state)) : null;
   const parts = {
     banner: region(html("div", { role: "status" }), banner),
     cure: region(html("div"), cure),
