@@ -11,6 +11,7 @@ from companion.cli.device_options import SetOption, SettingsOption, chosen_setti
 from companion.cli.log_options import DataDirOption, default_data_dir
 from companion.cli.options import ProfileOption, default_profile
 from companion.cli.page_options import BrowserOption, LanOption, PortOption
+from companion.cli.version import VersionOption
 
 
 def page(
@@ -23,6 +24,7 @@ def page(
     browser: BrowserOption = True,
     path: SettingsOption = None,
     assignments: SetOption = None,
+    version: VersionOption = False,
 ) -> None:
     """A camera referee for Battle for the Island. With no command it serves the table page, which sets itself up."""
     if command := context.invoked_subcommand:

@@ -16,21 +16,21 @@ export function squaresLayer(onSquare) {
     const square = file + rank;
     const box = { x: FILES.indexOf(file), y: 12 - rank, width: 1, height: 1 };
     const marks = { role: "gridcell", tabindex: square === current ? 0 : -1, "data-key": `square ${square}` };
-    const onclick = () => (goTo(square), onSquare(square));
-    return cells.set(square, svg("rect", { ...box, ...marks, onclick })).get(square);
+    const events = { onclick: () => onSquare(square), onfocus: () => makeCurrent(square) };
+    return cells.set(square, svg("rect", { ...box, ...marks, ...events })).get(square);
   }
 
-  function goTo(square) {
+  /** Tab stops at one square only: the last to have the focus. */
+  function makeCurrent(square) {
     cells.get(current).setAttribute("tabindex", -1);
     current = square;
     cells.get(current).setAttribute("tabindex", 0);
-    cells.get(current).focus({ preventScroll: true });
   }
 
   function onkeydown(event) {
     const [x, y] = centre(current);
     const step = STEPS[event.key];
-    if (step) goTo(squareAt([x + step[0] * way, y + step[1] * way]) ?? current);
+    if (step) cells.get(squareAt([x + step[0] * way, y + step[1] * way]))?.focus();
     else if (event.key === "Enter" || event.key === " ") onSquare(current);
     else return;
     event.preventDefault();
