@@ -17,6 +17,8 @@ MISSED_THROW = 2.5  # the die was in view, and shows that face
 HURRY = 0.7  # each gesture after the first between two readings
 GUESS = 2.0  # a gesture wholly on squares that cannot be read
 CHANGE_OF_MIND = 2.0
+KEPT_WAITING = 0.05  # each reading with a tile in the hand: a shot is then dated from when its victim left
+PLAYED_PAST = 2.5  # another tile moves while that one is still in the hand
 
 # Throws that a line ignores.
 UNREAD_THROW = 0.3
@@ -41,5 +43,6 @@ FAULT = 5.5  # play went on though something was left undone
 LEFT_TOO_LONG = 7.0  # something half done, once the players have stopped
 
 MARGIN = 4.5  # a rival that is this much worse than the best line is dropped
+OUTSIDER = 1.7
 TIE = 0.2
 LOYALTY = 0.001  # keeps the record from flitting between equal lines

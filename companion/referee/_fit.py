@@ -20,6 +20,7 @@ class Fit(NamedTuple):
     half_moved: str | None = None  # where it stands meanwhile
     strays: Squares = ()
     fault: bool = False  # play went on though something was left undone
+    origin: int = 0  # which of the search's starting lines it grew from
 
     def rank(self, patient: bool = False) -> float:
         return self.line.cost + self.strain + (costs.LEFT_TOO_LONG if patient and self.under_way else 0)

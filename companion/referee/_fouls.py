@@ -111,7 +111,7 @@ class _Case:
         if who.side != position.turn and last and last.before.turn == who.side:
             name = "move-final" if self._final and start in last.entry.action.words else "moved-already"
             message = Message(f"foul.{name}", {**about, "side": who.side, "other": position.turn})
-            return Charge(self._foul(message, cure, None))
+            return Charge(self._foul(message, cure, None), LONG_GRACE)
         turned = facing != who.facing
         if length:
             action = act("move", start, end, *([facing] if turned else []))
@@ -123,7 +123,7 @@ class _Case:
         message = refusal(judged, action) or (self._unrolled() if length else Message("rule.turn-needs-zero"))
         if message.code.startswith("rule.distance") and position.step is Step.ROLL:
             message = Message("foul.too-far", about)
-        counting = not turned and heading(start, end) == who.facing and length < (position.roll or 0)
+        counting = not turned and heading(start, end) == who.facing and length < (position.roll or 5)
         return Charge(self._foul(message, cure, position.turn), LONG_GRACE if counting else GRACE)
 
     def _emptied_slots(self, side: str) -> list[int]:

@@ -11,7 +11,7 @@ from companion.referee._scene import BLOCK, FACES, Scene, expected, is_block, is
 from companion.referee._view import How
 from companion.rules import Action, Character, Step, act
 from companion.rules.action import END, PAD, ROLLS, STUCK
-from companion.rules.board import ahead, distance, quarter_turns
+from companion.rules.board import ahead, distance, neighbours, quarter_turns
 from companion.rules.legal import (
     blast_area,
     block_faces,
@@ -23,7 +23,7 @@ from companion.rules.legal import (
     slides,
     takes,
 )
-from companion.rules.pieces import EMPTY_SLOT, FORWARD
+from companion.rules.pieces import EMPTY_SLOT, FORWARD, RANGE
 from companion.rules.position import Activated
 
 
@@ -154,13 +154,23 @@ class Leads:
             return True
         if square in self._position.blocks and square in self._changed:
             return square not in self._scene.characters or self._evidence.blind
-        return self._evidence.blind and self._is_lost(who)
+        return self._is_lost(who) and self._is_deadly(square, who)
+
+    def _is_deadly(self, square: str, who: Character) -> bool:
+        """Whether a character could have been destroyed on a square since it came there."""
+        position, blind = self._position, self._evidence.blind
+        shooters = (*position.characters.items(), *(self._scene.characters.items() if blind else ()))
+        for start, shooter in shooters:
+            line = ahead(start, shooter.facing)[: RANGE[shooter.kind]]
+            if square in line and (blind or (shooter.side != who.side and square == line[-1])):
+                return True
+        return blind and any(other in position.blocks and other in self._changed for other in neighbours(square))
 
     def _is_lost(self, who: Character) -> bool:
         """Whether the table has fewer of its kind than the game, so that it may since have been removed."""
         on_table = sum(is_twin(other, who) for other in self._scene.characters.values())
         in_game = sum(is_twin(other, who) for other in self._position.characters.values())
-        return on_table < in_game + (self._position.step is not Step.MOVE)
+        return on_table < in_game
 
     def _is_ahead(self, square: str, who: Character, may_turn: bool) -> bool:
         """Whether the character stands one move further on."""
@@ -189,13 +199,23 @@ class Leads:
     def _turns(self) -> Iterator[Lead]:
         position = self._position
         # With both rolls unseen, a turn and a move that turns back would excuse every sideways move.
-        may_turn = bool(self._line.throws)
+        may_turn = bool(self._line.throws) or self._evidence.blind
         for square in filter(self._suspect, position.squares_of(position.turn)):
             for facing in quarter_turns(position.characters[square].facing):
                 who = position.characters[square].turned(facing)
                 there = misreading(self._scene, square, who) is not None
-                if there or self._evidence.blind or self._is_ahead(square, who, may_turn):
+                if (
+                    there
+                    or self._is_ahead(square, who, may_turn)
+                    or (self._evidence.blind and self._may_turn_on(square, who))
+                ):
                     yield from self._lead(act("turn", square, facing), costs.GESTURE, square in self._changed)
+
+    def _may_turn_on(self, square: str, who: Character) -> bool:
+        """Whether another 0, or its destruction, could explain a turn that the table does not show."""
+        if self._is_lost(who) or is_twin(self._scene.tile(square), who):
+            return True
+        return any(self._is_ahead(square, who.turned(facing), may_turn=True) for facing in quarter_turns(who.facing))
 
     def _slides(self) -> Iterator[Lead]:
         seen = self._scene.pads.get(self._position.turn)
@@ -207,8 +227,8 @@ class Leads:
     def _takes(self) -> Iterator[Lead]:
         for take in takes(self._position):
             if take.words[0] != "slot":
-                if self._suspect(take.words[0]):
-                    yield from self._lead(take, costs.TAKE, take.words[0] in self._changed)
+                if (gone := self._has_gone(take.words[0])) or take.words[0] in self._scene.unsure:
+                    yield from self._lead(take, costs.TAKE, gone)
             elif self._slot_may_be_empty(slot := int(take.words[1]) - 1):
                 yield from self._lead(take, costs.TAKE, self._slot_emptied(self._position.turn, slot))
 
@@ -216,7 +236,7 @@ class Leads:
         who = self._position.characters.get(square)
         if who is None or square not in self._changed:
             return False
-        return self._evidence.blind or not is_twin(self._scene.could_be(square)[0], who)
+        return not is_twin(self._scene.could_be(square)[0], who) or (self._evidence.blind and self._is_lost(who))
 
     def _shots(self) -> Iterator[Lead]:
         position = self._position

@@ -7,6 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from companion.referee import _costs as costs
+from companion.referee._die import ANY_FACE
 from companion.referee._fit import Fit, fit
 from companion.referee._leads import Evidence, Leads
 from companion.referee._line import GESTURES, MOVES, Line
@@ -15,8 +16,9 @@ from companion.rules import Step
 
 MOST_TURNS = 2
 MOST_ZEROS = 4  # turns on the spot and launches
-MOST_NODES = 2500
-_PER_DIFFERENCE = 0.6  # roughly what it costs to explain one more square; steers the search
+MOST_NODES = 1500
+MOST_NODES_FOR_RIVALS = 150  # once one line fits
+_PER_TILE = 1.5  # roughly what it costs to explain one more tile; steers the search
 
 
 class _Node(NamedTuple):
@@ -31,47 +33,61 @@ class _Node(NamedTuple):
 @dataclass
 class Findings:
     fits: list[Fit] = field(default_factory=list)  # best first
-    origins: set[int] = field(default_factory=set)  # which of the starting lines led to a fit
     closest: Line | None = None  # the line that leaves least unexplained
 
 
-def search(starts: Iterable[tuple[int, Line]], evidence: Evidence) -> Findings:
-    """Extend the numbered lines until they fit the table, or the bounds are reached."""
+def search(starts: Iterable[Line], evidence: Evidence) -> Findings:
+    """Extend the lines until they fit the table, or the bounds are reached."""
     scene, findings = evidence.scene, Findings()
-    queue: list[tuple[float, int, _Node, set[str]]] = []
+    queue: list[tuple[float, int, _Node, set[str], int]] = []
     order = count()
     visited: set[Hashable] = set()
-    found: list[tuple[Fit, int]] = []
-    limit, least = float("inf"), (float("inf"), 0.0)
+    found: list[Fit] = []
+    limit, least, budget = float("inf"), (float("inf"), 0.0), MOST_NODES
 
-    def push(node: _Node, differences: set[str]) -> None:
-        left = len(differences - node.line.to_lift.keys())
-        heappush(queue, (node.line.cost + _PER_DIFFERENCE * max(left - 1, 0), next(order), node, differences))
+    def push(node: _Node, parent: tuple[set[str], int] | None = None) -> None:
+        differences = parent[0] if parent else scene.differences(node.line.position)
+        tiles = parent[1] if parent else _out_of_place(node.line, scene, differences)
+        heappush(queue, (node.line.cost + _PER_TILE * tiles, next(order), node, differences, tiles))
 
-    for origin, line in starts:
-        push(_Node(line.tidied(scene), origin), scene.differences(line.position))
-    while queue and len(visited) < MOST_NODES:
-        estimate, _, node, differences = heappop(queue)
-        if estimate > limit:
+    for origin, line in enumerate(starts):
+        push(_Node(line.tidied(scene), origin))
+    while queue and len(visited) < budget:
+        estimate, _, node, differences, tiles = heappop(queue)
+        if estimate > limit + _PER_TILE:
             break
-        key = node.line.key(), node.hanging, node.turns
+        line = node.line
+        key = line.key(), node.hanging, node.turns
         if key in visited:
             continue
         visited.add(key)
-        if not node.hanging:
-            if fitted := fit(node.line.passed_on(evidence.t), scene, differences, evidence.has_die):
-                found.append((fitted, node.origin))
-                limit = min(limit, fitted.rank() + costs.MARGIN)
-            elif not found and (rest := (_unexplained(node.line, scene, differences), node.line.cost)) < least:
-                least, findings.closest = rest, node.line
+        if fitted := _fit(node, evidence, differences):
+            found.append(fitted._replace(origin=node.origin))
+            limit = min(limit, fitted.rank() + costs.MARGIN)
+            if not fitted.fault:
+                budget = min(budget, len(visited) + MOST_NODES_FOR_RIVALS)
+        elif not node.hanging and (rest := (tiles + len(line.throws) / 10, line.cost)) < least:
+            least, findings.closest = rest, line
         for child in _children(node, evidence, differences):
-            before, after = node.line.position, child.line.position
-            same = after.characters is before.characters and after.blocks is before.blocks
-            push(child, differences if same else scene.differences(after))
-    found = [(fitted, origin) for fitted, origin in found if fitted.rank() <= limit]
-    findings.fits = sorted((fitted for fitted, _ in found), key=Fit.rank)
-    findings.origins = {origin for _, origin in found}
+            changed = child.line.steps is not line.steps and child.line.steps[-1].entry.action.verb in GESTURES
+            push(child, None if changed else (differences, tiles))
+    findings.fits = sorted((fitted for fitted in found if fitted.rank() <= limit), key=Fit.rank)
     return findings
+
+
+def _fit(node: _Node, evidence: Evidence, differences: set[str]) -> Fit | None:
+    line, scene = node.line, evidence.scene
+    if line.throws and scene.clear:
+        can_roll = line.position.step in (Step.ROLL, Step.MOVED) and not line.position.waiting
+        if can_roll or _excuse(line) is not None:
+            return None  # a throw waits only if it can be neither used nor ignored
+    if not node.hanging:
+        return fit(line.passed_on(evidence.t), scene, differences, evidence.has_die)
+    if line.position.step is not Step.MOVE or evidence.unseen_rolls is ANY_FACE:
+        return None
+    # Half a move is enough to show that a throw was missed.
+    fitted = fit(line, scene, differences, evidence.has_die)
+    return fitted if fitted and fitted.half_moved else None
 
 
 def _children(node: _Node, evidence: Evidence, differences: set[str]) -> Iterator[_Node]:
@@ -111,14 +127,17 @@ def _excuse(line: Line) -> float | None:
     return costs.NUDGE if (last := next(rolls, None)) and last.words == (str(face),) else None
 
 
-def _unexplained(line: Line, scene: Scene, differences: set[str]) -> float:
-    """How many tiles are out of place: one that has moved counts once."""
-    position, squares = line.position, differences - line.to_lift.keys()
-    missing = sum(not position.is_empty(square) for square in squares)
-    extra = sum(bool(scene.tile(square)) for square in squares)
-    slid = 0
+def _out_of_place(line: Line, scene: Scene, differences: set[str]) -> int:
+    """How many tiles and pads are not where the line has them: one that has moved counts once."""
+    position = line.position
+    missing = extra = slid = 0
+    for square in differences:
+        if square not in line.to_lift:
+            missing += not position.is_empty(square)
+            extra += square in scene.characters or square in scene.blocks
     for side, pad in position.pads.items():
         if seen := scene.pads.get(side):
-            missing += sum(seen.contradicts(slot, kind) for slot, kind in enumerate(pad.slots))
             slid += seen.centre not in (None, pad.centre)
-    return max(missing, extra) + slid + len(line.throws) / 10
+            if seen.slots != tuple(pad.slots):
+                missing += sum(seen.contradicts(slot, kind) for slot, kind in enumerate(pad.slots))
+    return max(missing, extra) + slid

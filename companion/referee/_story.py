@@ -54,20 +54,17 @@ class Story:
             return line._replace(throws=(*line.throws, *throws)[-_MOST_THROWS:])
 
         self.fits = [fit._replace(line=thrown(fit.line)) for fit in self.fits]
-        self._shelf = [(life, thrown(line)) for life, line in self._shelf]
+        self._shelf = [(life, _doubting(thrown(line))) for life, line in self._shelf]
 
     def doubt_throws(self) -> None:
         """Throws made during a foul may be used once it is put right, or made again."""
-        self.fits = [
-            fit._replace(line=fit.line._replace(throws=tuple(throw.doubted() for throw in fit.line.throws)))
-            for fit in self.fits
-        ]
+        self.fits = [fit._replace(line=_doubting(fit.line)) for fit in self.fits]
 
     def explain(self, evidence: Evidence, guess: bool = True) -> Findings:
         """Look for lines that fit the table, without yet believing them."""
-        starts = list(self._starts(evidence.scene))
-        findings = self._search(starts, evidence)
         scene = evidence.scene
+        starts = list(self._starts(scene))
+        findings = self._search(starts, evidence)
         unreadable = scene.unsure or any(not pad.centre or not all(pad.sure) for pad in scene.pads.values())
         if guess and scene.clear and unreadable and (not findings.fits or findings.fits[0].fault):
             guessed = self._search(starts, replace(evidence, guessing=True))
@@ -75,46 +72,63 @@ class Story:
                 return guessed
         return findings
 
-    def _search(self, starts: list[tuple[int, Line]], evidence: Evidence) -> Findings:
-        findings = search(starts, evidence)
+    def _search(self, starts: list[tuple[Fit, Line]], evidence: Evidence) -> Findings:
+        findings = search((line for _, line in starts), evidence)
+        if all(self._is_far_fetched(fit, starts[fit.origin][0]) for fit in findings.fits):
+            findings.fits = []
         if self._final and (move := self.best.line.last_move()) and not self._was_unsure(move):
             findings.fits = [fit for fit in findings.fits if _keeps(fit.line, move)]
             if not findings.fits and not (findings.closest and _keeps(findings.closest, move)):
                 findings.closest = self.best.line
         return findings
 
+    def _is_far_fetched(self, fit: Fit, source: Fit) -> bool:
+        """An outsider may overturn the favourite with whole play, but not by calling a missing tile lifted."""
+        outsider = source is not self.best and fit.line.cost > self.best.line.cost + costs.OUTSIDER
+        return outsider and not self.best.under_way and fit.in_hand not in (None, source.in_hand)
+
     def _was_unsure(self, move: Played) -> bool:
         return any(not _keeps(fit.line, move) for fit in self.fits)
 
-    def _starts(self, scene: Scene) -> Iterator[tuple[int, Line]]:
-        for number, fit in enumerate(self.fits):
-            yield number, fit.line
+    def _starts(self, scene: Scene) -> Iterator[tuple[Fit, Line]]:
+        """The lines to extend, the favourite first, each with the fit that it comes from."""
+        for fit in self.fits:
+            yield fit, fit.line
             tiles = fit.line.position
             differences = scene.differences(tiles) | scene.unsure.keys()
             for earlier in fit.line.second_thoughts():
                 before = earlier.position
                 touched = {square for square, _ in before.characters.items() ^ tiles.characters.items()}
                 if before.pads != tiles.pads or not differences.isdisjoint(touched | (before.blocks ^ tiles.blocks)):
-                    yield number, earlier
+                    yield fit, earlier
         for _, line in self._shelf:
-            yield MOST_LINES, line
+            yield Fit(line), line
 
     def adopt(self, findings: Findings) -> None:
         """Believe the best of the fits. A favourite that has just failed is shelved, in case the reading was wrong."""
         distinct: dict[Hashable, Fit] = {}
-        for fit in findings.fits:
+        ranked = sorted(map(self._charged_for_waiting, findings.fits), key=Fit.rank)
+        for fit in ranked:
             position = fit.line.position._replace(live_left=0, safe_left=0)
             distinct.setdefault(fit.line._replace(position=position).key(), fit)
-        base = findings.fits[0].line.cost
+        base = ranked[0].line.cost
         self._shelf = [(life - 1, line) for life, line in self._shelf if life > 1]
-        if 0 not in findings.origins:
-            self._shelf = [(_SHELF_LIFE, self.best.line._replace(cost=costs.CHANGE_OF_MIND))]
+        if all(fit.origin for fit in ranked):
+            self._shelf = [(_SHELF_LIFE, _doubting(self.best.line)._replace(cost=costs.CHANGE_OF_MIND))]
         fits = list(distinct.values())[:MOST_LINES]
         self.fits = [
             fit._replace(line=fit.line._replace(cost=fit.line.cost - base + costs.LOYALTY * bool(place)))
             for place, fit in enumerate(fits)
         ]
         self._settle()
+
+    def _charged_for_waiting(self, fit: Fit) -> Fit:
+        if fit.in_hand is None:
+            return fit
+        last = self.best.line.last_move()
+        played_past = fit.in_hand == self.best.in_hand and fit.line.last_move() not in (None, last)
+        cost = costs.PLAYED_PAST if played_past else costs.KEPT_WAITING
+        return fit._replace(line=fit.line._replace(cost=fit.line.cost + cost))
 
     def reopen(self, square: str) -> None:
         """Add a rival without the last action that touched a square which turns out to have been misread."""
@@ -140,13 +154,19 @@ class Story:
             return
         old = [step.entry.action for step in steps[:PROVISIONAL]]
         self.settled += [step.entry for step in steps[:PROVISIONAL]]
-        self.believe(
-            [
-                fit._replace(line=fit.line._replace(steps=fit.line.steps[PROVISIONAL:]))
-                for fit in self.fits
-                if [step.entry.action for step in fit.line.steps[:PROVISIONAL]] == old
-            ]
-        )
+
+        def agrees(line: Line) -> bool:
+            return [step.entry.action for step in line.steps[:PROVISIONAL]] == old
+
+        def trimmed(line: Line) -> Line:
+            return line._replace(steps=line.steps[PROVISIONAL:])
+
+        self.fits = [fit._replace(line=trimmed(fit.line)) for fit in self.fits if agrees(fit.line)]
+        self._shelf = [(life, trimmed(line)) for life, line in self._shelf if agrees(line)]
+
+
+def _doubting(line: Line) -> Line:
+    return line._replace(throws=tuple(throw.doubted() for throw in line.throws))
 
 
 def _keeps(line: Line, move: Played) -> bool:

@@ -5,6 +5,7 @@ in the table `[rule]`. In a sentence, `{square}` is a value as it stands, `{kind
 table `[kind]`, and `{side:Side}` is the same with a capital letter.
 """
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -17,6 +18,8 @@ from companion.message import Message
 __all__ = ["LANGUAGES", "catalogue", "say"]
 
 LANGUAGES = ("en", "cy")
+# The article in the sides' names contracts after a vowel: "mae y de" is written "mae'r de".
+_WELSH_ARTICLE = re.compile(r"(?<=[aeiouwyâ]) y (?=(?:de|gogledd)\b)")
 
 
 def say(message: Message, language: str = "en") -> str:
@@ -27,7 +30,8 @@ def say(message: Message, language: str = "en") -> str:
         if table:
             word = sentences.get(f"{table.lower()}.{word}", word)
         parts += [literal, word[:1].upper() + word[1:] if table and table[0].isupper() else word]
-    return "".join(parts)
+    sentence = "".join(parts)
+    return _WELSH_ARTICLE.sub("'r ", sentence) if language == "cy" else sentence
 
 
 @cache

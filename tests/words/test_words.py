@@ -40,5 +40,10 @@ def test_values_are_translated_too():
     assert say(message, "cy") == "Mae'r jîp ar c2 yn wynebu i'r gogledd, felly ni all fynd i'r dwyrain."
 
 
+def test_the_welsh_article_contracts_after_a_vowel():
+    assert say(Message("action.roll", {"side": "south", "face": 5}), "cy") == "Mae'r de yn rholio 5."
+    assert say(Message("prompt.roll", {"side": "north"}), "cy") == "Tro'r gogledd i rolio."
+
+
 def test_a_value_stays_text():
     assert say(Message("rule.occupied", {"square": "{side}"})) == "There is already a tile on {side}."

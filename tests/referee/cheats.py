@@ -1,0 +1,92 @@
+"""The fouls that a player could make in place of a move or slide, and that the table would show to be fouls."""
+
+from typing import NamedTuple
+
+from companion.rules import Step, opponent
+from companion.rules.board import FILES, PLACE, ahead, quarter_turns, square_at
+from companion.rules.legal import launches, moves_from, slides, target_of
+from companion.rules.pieces import KIND_NAMES, RANGE
+
+OPPOSITE = {"N": "S", "S": "N", "E": "W", "W": "E"}
+
+
+class Cheat(NamedTuple):
+    rules: tuple[str, ...]  # any of which names it
+    gesture: str
+    squares: tuple[str, ...] = ()
+
+
+def cheats(position, actions, has_die):
+    if position.step is Step.SLIDE:
+        allowed = {slide.words[0] for slide in slides(position)} | {position.pads[position.turn].centre}
+        yield from (
+            Cheat(("pad-distance",), f"{position.turn} {file}") for file in FILES if has_die and file not in allowed
+        )
+        return
+    # Without a die, a tile that has only just been played may still be having its move changed.
+    recent = set() if has_die else _recent_squares(actions)
+    for square in position.squares_of(position.turn):
+        if square not in recent:
+            yield from _bad_moves(position, square, has_die)
+    for square in position.squares_of(opponent(position.turn)):
+        if square not in recent:
+            for move in moves_from(position, square, position.roll)[:1]:
+                yield Cheat(("opponents-tile", "moved-already"), " ".join(move.words), (square,))
+            if not _can_be_hit(position, square, has_die):
+                yield Cheat(("not-exact", "no-hit", "shot-blocked"), f"{square} -", (square,))
+    if has_die:
+        rolls = [action for action in actions if action.verb == "roll"]
+        if len(rolls) > 1 and rolls[-1] != rolls[-2]:  # or else the first throw may have been a nudge
+            yield Cheat(("rolled-again",), str(position.roll % 5 + 1))
+        for launch in launches(position):
+            pad = position.pads[position.turn]
+            slot = pad.slot_before(launch.words[0])
+            tile = f"{pad.side}-{KIND_NAMES[pad.slots[slot]]} {'N' if pad.side == 'south' else 'S'}"
+            gesture = f"{pad.side} {pad.without(slot).slots} + {launch.words[0]} = {tile}"
+            yield Cheat(("launch-needs-zero",), gesture, launch.words)
+
+
+def _recent_squares(actions):
+    squares = set()
+    for action in reversed(actions):
+        if action.verb in ("move", "turn", "launch", "deploy"):
+            squares.update(action.words)
+        if action.verb in ("move", "slide", "take", "deploy", "load"):
+            return squares
+    return squares
+
+
+def _can_be_hit(position, square, has_die):
+    shooters = position.squares_of(position.turn) if has_die else position.characters
+    for shooter in shooters:
+        who = position.characters[shooter]
+        if target_of(position, shooter) and square in ahead(shooter, who.facing)[: RANGE[who.kind]]:
+            return True
+    return False
+
+
+def _bad_moves(position, square, has_die):
+    who, roll = position.characters[square], position.roll
+
+    def cheat(rule, end, facing=""):
+        if end and position.is_empty(end):
+            yield Cheat((rule,), f"{square} {end} {facing}", (square, end))
+
+    def nth(facing, count):
+        return next(iter(ahead(square, facing)[count - 1 :]), None) if count > 0 else None
+
+    path = ahead(square, who.facing)
+    yield from cheat("backwards", nth(OPPOSITE[who.facing], roll))
+    for way in quarter_turns(who.facing):
+        yield from cheat("sideways", nth(way, roll))
+    yield from cheat("diagonal", square_at(PLACE[square][0] + 1, PLACE[square][1] + 1))
+    if not all(map(position.is_empty, path[: roll - 1])):
+        yield from cheat("jump", nth(who.facing, roll))
+        return
+    yield from cheat("about-turn", nth(who.facing, roll - 1), OPPOSITE[who.facing])
+    if position.named not in (None, square):
+        if position.options.after_zero == "strict":
+            yield from cheat("named", nth(who.facing, roll))
+    elif has_die and all(map(position.is_empty, path[: roll + 1])):
+        yield from cheat("distance", nth(who.facing, roll + 1))
+        yield from cheat("distance", nth(who.facing, roll - 2))
