@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -19,13 +20,14 @@ from calibration.light import LightMeter
 from calibration.look_checks import check_looks
 from calibration.matching import softened
 from calibration.orient import best_order
-from calibration.photos import Array, Picture, shrunk, size_of
+from calibration.photos import Array, Picture, shrunk, size_of, strongest
 from calibration.profile import MOST_LOOKS, Look, Profile
 from calibration.register import Registrar
 from calibration.teach import cut_look, measure_tile_side
 from calibration.view import Rectifier, ViewFrame
 
 _SCENE_WIDTH = 640
+_BRIGHTEST = 200
 _ISLAND = Grid()
 
 
@@ -61,6 +63,7 @@ def calibrate(
     bare = rectify(photo)
     if empty is None:
         bare = painted_bare(bare, frame, lessons[0].layout, grid.centres.keys() - lessons[0].layout.keys())
+    bare = _exposed(bare, lessons[0], rectify)
     looks, tile_side, teaching = _learn(lessons, rectify, bare)
     warnings += turning + check_picture(lessons[0].picture, rectify.geometry.to_picture(grid.corners), grid) + teaching
     scene = shrunk(photo, _SCENE_WIDTH)
@@ -101,7 +104,7 @@ def _face_south(
 ) -> tuple[Rectifier, list[Advice]]:
     grid, geometry = rectify.frame.grid, rectify.geometry
     if empty is None:
-        view = rectify(lesson.picture).astype(np.float32)
+        view = rectify(lesson.picture)
         bare = painted_bare(view, rectify.frame, grid.centres, grid.centres)
     else:
         bare = rectify(empty)
@@ -123,6 +126,12 @@ def _lesson_view(lesson: Lesson, rectify: Rectifier, bare: Array) -> Array:
             "Take all the photos from the same place, with the whole grid in view and in focus."
         )
     return LightMeter(bare, rectify.frame.grid).evened(found[1])
+
+
+def _exposed(bare: Array, lesson: Lesson, rectify: Rectifier) -> Array:
+    """The bare board at one standard exposure, which leaves room above the brightest tile."""
+    dim = _lesson_view(lesson, rectify, cv2.convertScaleAbs(bare, alpha=0.5))[rectify.frame.board()]
+    return cv2.convertScaleAbs(bare, alpha=0.5 * _BRIGHTEST / (np.percentile(strongest(dim), 99) + 1))
 
 
 def _learn(lessons: Sequence[Lesson], rectify: Rectifier, bare: Array) -> tuple[list[Look], float, list[Advice]]:

@@ -11,7 +11,8 @@ from calibration.view import SCALE
 
 _SIDE = SCALE + 8
 _NOISE = 2.5
-_TINTED, _EDGED, _LINED = 20.0, 0.45, 0.25
+_TELLING = 500  # the energy of lines that cannot be lost in noise
+_TINTED, _EDGED, _LINED = 17.0, 0.45, 0.25
 
 
 class Evidence(NamedTuple):
@@ -30,43 +31,48 @@ def _box(share: float) -> Array:
 
 
 _CORE, _MIDDLE, _WHOLE, _BORDERED = map(_box, (0.4, 0.62, 0.94, 1.12))
-_SUM = np.ones((1, 3), np.float32)
 
 
 class BareBoard:
     def __init__(self, view: Array) -> None:
         self.soft = softened(view)
-        self._fine = fine_detail(self.soft)
-        self._allowed = 1.3 * cv2.dilate(strongest(np.abs(self._fine)), np.ones((5, 5), np.uint8)) + _NOISE
+        nearby = cv2.dilate(_edge_strength(self.soft), np.ones((5, 5), np.uint8))
+        self._allowed = cv2.convertScaleAbs(nearby, alpha=1.3, beta=_NOISE)
+        self.lines = lines_of(self.soft)
 
     def weigh(self, soft: Array, centres: Array, free: Array) -> Evidence:
         """The evidence at each centre of a softened view, from the pixels where `free` is 1."""
-        corners = np.rint(centres - (_SIDE - 1) / 2).astype(int).tolist()
+        left, top = np.rint(centres - (_SIDE - 1) / 2).astype(int).T
 
         def stack(picture: Array) -> Array:
-            return np.concatenate([picture[y : y + _SIDE, x : x + _SIDE] for x, y in corners])
+            return np.concatenate([picture[y : y + _SIDE, x : x + _SIDE] for x, y in zip(left, top, strict=True)])
 
-        seen, board, usable = stack(soft), stack(self._fine), stack(free).reshape(len(corners), -1).astype(np.float32)
+        seen, lines, usable = stack(soft), stack(self.lines), stack(free)
+        pixels = usable.reshape(len(centres), -1).astype(np.float32)
 
         def total(values: Array, box: Array) -> Array:
-            return np.asarray((values.reshape(usable.shape) * usable) @ box)
+            return np.asarray((values.reshape(pixels.shape) * pixels) @ box)
 
         def mean(values: Array, box: Array) -> Array:
-            return np.asarray(total(values, box) / (usable @ box + 0.15 * box.sum()))
+            return np.asarray(total(values, box) / (pixels @ box + 0.15 * box.sum()))
 
-        fine = fine_detail(seen)
-        extra = np.maximum(strongest(np.abs(fine)) - stack(self._allowed), 0)
-        expected = total(cv2.transform(board * board, _SUM), _BORDERED)
-        shown = total(cv2.transform(board * fine, _SUM), _BORDERED) / (expected + 1)
-        telling = expected > 1500
+        extra = cv2.subtract(_edge_strength(seen), stack(self._allowed))
+        expected = total(lines * lines, _BORDERED)
+        shown = total(lines * lines_of(seen), _BORDERED) / (expected + 1)
         return Evidence(
             tinted=mean(strongest(cv2.absdiff(seen, stack(self.soft))), _CORE) > _TINTED,
             marked=mean(extra, _MIDDLE) > _EDGED,
             fringed=mean(extra, _WHOLE) > _EDGED / 2,
-            lined=telling & (shown > _LINED),
-            unlined=telling & (shown <= _LINED),
+            lined=(expected > _TELLING) & (shown > _LINED),
+            unlined=(expected > _TELLING) & (shown <= _LINED),
         )
 
 
-def fine_detail(soft: Array) -> Array:
-    return cv2.subtract(soft, cv2.blur(soft, (5, 5)))
+def lines_of(soft: Array) -> Array:
+    """Fine detail in grey, with its sign."""
+    grey = cv2.cvtColor(soft, cv2.COLOR_BGR2GRAY)
+    return cv2.subtract(grey, cv2.blur(grey, (5, 5)), dtype=cv2.CV_32F)
+
+
+def _edge_strength(soft: Array) -> Array:
+    return strongest(cv2.absdiff(soft, cv2.blur(soft, (5, 5))))

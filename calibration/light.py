@@ -22,9 +22,9 @@ class LightMeter:
         self._trust[self._board] = 1
 
     def evened(self, view: Array) -> Array:
-        """The view as floats, with exposure, colour cast and broad shade taken out."""
+        """The view with exposure, colour cast and broad shade taken out."""
         ratio = _logs(view) - self._bare
-        light = np.broadcast_to(_commonest(ratio[self._board].reshape(-1, 3)), ratio.shape)
+        light = np.full_like(ratio, _commonest(ratio[self._board].reshape(-1, 3)))
         # Colour may vary only slowly, or a row of like tiles would pass for a tinted lamp.
         for spread, takes_colour in ((16, True), (10, True), (5, False)):
             rest = ratio - light
@@ -34,8 +34,9 @@ class LightMeter:
             change = rest if takes_colour else shade[..., None]
             total = _smooth(change * weight[..., None], spread).reshape(change.shape)
             light = light + total / (_smooth(weight, spread)[..., None] + 0.01)
-        gain = cv2.resize(np.exp(-light), size_of(view))
-        return cv2.multiply(view, gain, dtype=cv2.CV_32F)
+        gain = np.exp(-light)
+        unit = 255 / float(gain.max())  # the gain map is in bytes, which are far quicker than floats
+        return cv2.multiply(view, cv2.resize(cv2.convertScaleAbs(gain, alpha=unit), size_of(view)), scale=1 / unit)
 
 
 def _logs(view: Array) -> Array:
@@ -50,6 +51,6 @@ def _smooth(cells: Array, spread: int) -> Array:
 
 def _commonest(ratios: Array) -> Array:
     """The densest colour ratio. Unlike the median, it is the board's even when tiles cover half of it."""
-    sample = ratios[:: max(1, len(ratios) // 200) | 1]
-    apart = np.abs(sample[:, None] - sample).sum(axis=2)
+    sample = ratios[:: max(1, len(ratios) // 120) | 1]
+    apart = sum(np.abs(channel[:, None] - channel) for channel in sample.T)
     return np.asarray(sample[np.exp(-apart / 0.2).sum(axis=1).argmax()])

@@ -1,7 +1,8 @@
 """Comparing what lies on a square with the taught looks, at any quarter turn, off centre and skewed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,40 +16,37 @@ from calibration.view import SCALE, cut_patches, upright
 
 _FACE = 0.82  # the share of a tile's side that is compared; the very edge shows the neighbours
 _SKEWS = np.radians([-14, 0, 14])
+_RETRY_SKEWS = np.radians([-18, -9, -3, 3, 9, 18])
+_COST = attrgetter("cost")
 _SHORTLIST = 8
+_PATTERNS = 48
 _MOST_PASSES = 6
 _PLAIN = 0.07  # a face whose brightness varies by less than this share has no print to match
 _CAST = 0.12  # a difference of colour that light alone can make
 _UNTAUGHT_TURN = 0.015  # breaks the tie between an N and a Z on its side
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
+    cost: float  # 0 is the same, about 1 is unrelated
     tile: str  # the label, with any facing
     look: int
     pose: Array
-    mismatch: float  # of the print: 0 is the same, 1 is unrelated
-    flaw: float  # the worst small spot of that mismatch, such as two dots over a letter
     tint: float  # how far the overall colours differ
-
-    @property
-    def cost(self) -> float:
-        return self.mismatch + 0.1 * self.flaw + 0.6 * max(self.tint - _CAST, 0) ** 2
 
 
 def softened(picture: Array) -> Array:
     """What the matcher compares: slightly blurred, so that focus and a fraction of a pixel matter less."""
-    return cv2.GaussianBlur(np.asarray(picture, np.float32), (3, 3), 0.6)
+    return cv2.GaussianBlur(picture, (3, 3), 0.6)
 
 
 class Matcher:
     def __init__(self, looks: Sequence[Look], tile_side: float) -> None:
         self.looks = looks
         self._side = side = round(tile_side * SCALE * _FACE / 2) * 2
-        pictures = [softened(look.picture) for look in looks]
+        pictures = [softened(look.picture).astype(np.float32) for look in looks]
         middle = upright(np.full(2, (LOOK_SIDE - 1) / 2))
         faces = np.concatenate([cut_patches(picture, middle, side) for picture in pictures])
-        self._colours = _colours(faces)
+        self._colours = colours_of(faces)
         plain = is_plain(faces)
         self.plain_looks, self._printed = np.flatnonzero(plain), np.flatnonzero(~plain)
 
@@ -62,19 +60,39 @@ class Matcher:
         angles = (np.arange(4)[:, None] * np.pi / 2 + _SKEWS).ravel()
         poses = middle + np.outer(-angles, (0, 0, 1, 0))
         rough = [_halved(cut_patches(_grey(pictures[look]), poses, side + 4))[:, 1:-1, 1:-1] for look in self._printed]
-        self._rough = _centred(np.array(rough, np.float32).reshape(-1, side * side // 4))
-        self._handicaps = np.array([[self._handicap(look, turn)] for look in self._printed for turn in range(4)])
-        self._handicaps = self._handicaps.reshape(-1, 1) + 0.04 * np.abs(_SKEWS)
-        # A label's looks are often alike; the shortlist keeps room for its rivals.
-        tiles = [self._tile(look, turn) for look in self._printed for turn in range(4)]
-        self._rough_tiles = np.unique(tiles, return_inverse=True)[1]
+        templates = np.array(rough, np.float32).reshape(-1, side * side // 4)
+        templates -= templates.mean(axis=1, keepdims=True)
+        templates /= np.linalg.norm(templates, axis=1, keepdims=True)
+        # A few principal patterns hold nearly all of them, which makes the search several times cheaper.
+        self._patterns = np.linalg.eigh(templates.T @ templates)[1][:, -_PATTERNS:].copy()
+        self._rough = templates @ self._patterns
+        self._tiles = [[_turned(look, turns) for turns in range(4)] for look in looks]
+        self._handicaps = np.outer([look.facing is None for look in looks], (0, 1, 1, 1)) * _UNTAUGHT_TURN
+        self._rough_tiles = np.unique(np.array(self._tiles)[self._printed].ravel(), return_inverse=True)[1]
 
     def rank(self, soft: Array, centres: Array) -> list[list[Match]]:
         """For each centre in a softened view, the likeliest printed tiles near it, best first."""
         if not len(centres) or not len(self._printed):
             return [[] for _ in centres]
         grey = _grey(soft)
-        looks, poses = self._shortlist(grey, centres)
+        ranked = self._fitted(soft, grey, *self._shortlist(grey, centres), len(centres))
+        return [self._tried_again(soft, grey, matches) if _is_close(matches) else matches for matches in ranked]
+
+    def rank_plain(self, soft: Array, pose: Array) -> list[Match]:
+        """The looks without print, by colour, for a tile whose outline is known; none if that tile has print."""
+        face = cut_patches(soft, pose[None], self._side - 4)
+        if not is_plain(face)[0]:
+            return []
+        tints = tints_between(colours_of(face), self._colours[self.plain_looks])
+        rows = zip(_colour_costs(tints).tolist(), self.plain_looks.tolist(), tints.tolist(), strict=True)
+        return [Match(cost, self._tiles[look][0], look, pose, tint) for cost, look, tint in sorted(rows)]
+
+    def has_plain_look(self, colour: Array, tint: float) -> bool:
+        """Whether a look without print lies within `tint` of this colour."""
+        return bool((tints_between(colour, self._colours[self.plain_looks]) < tint).any())
+
+    def _fitted(self, soft: Array, grey: Array, looks: Array, poses: Array, squares: int) -> list[list[Match]]:
+        """Each look's match once its pose has been refined, in equal groups for the squares."""
         moving = np.arange(len(poses))
         for _ in range(_MOST_PASSES):
             aligned = self._aligned(grey, looks[moving], poses[moving])
@@ -82,42 +100,41 @@ class Matcher:
             poses[moving] = aligned
             if not len(moving := moving[travel > 0.3]):
                 break
-        matches, count = self._compare(soft, looks, poses), len(looks) // len(centres)
-        return [
-            sorted(matches[start : start + count], key=lambda match: match.cost)
-            for start in range(0, len(matches), count)
-        ]
+        matches, count = self._compare(soft, looks, poses), len(looks) // squares
+        return [sorted(matches[start : start + count], key=_COST) for start in range(0, len(matches), count)]
 
-    def rank_plain(self, soft: Array, pose: Array) -> list[Match]:
-        """The looks without print, by colour, for a tile whose outline is known; none if that tile has print."""
-        face = cut_patches(soft, pose[None], self._side - 4)
-        if not is_plain(face)[0]:
-            return []
-        tints = _tints(_colours(face), self._colours[self.plain_looks])
-        matches = (
-            Match(self._tile(look, 0), look, pose, 0, 0, tint)
-            for look, tint in zip(self.plain_looks.tolist(), tints.tolist(), strict=True)
-        )
-        return sorted(matches, key=lambda match: match.cost)
+    def _tried_again(self, soft: Array, grey: Array, matches: list[Match]) -> list[Match]:
+        """A round print barely shows its skew, so in a close call the leaders start again from several."""
+        leaders = matches[:4]
+        looks = np.repeat([match.look for match in leaders], len(_RETRY_SKEWS))
+        poses = np.repeat([match.pose for match in leaders], len(_RETRY_SKEWS), axis=0)
+        poses[:, 2] = np.rint(poses[:, 2] / (np.pi / 2)) * np.pi / 2 + np.tile(_RETRY_SKEWS, len(leaders))
+        poses[:, 3] = 1
+        return sorted(matches + self._fitted(soft, grey, looks, poses, 1)[0], key=_COST)
 
     def _shortlist(self, grey: Array, centres: Array) -> tuple[Array, Array]:
+        """A few looks for each centre, with their rough poses."""
         side, span = self._side // 2, REACH + 1
         patches = _halved(cut_patches(grey, upright(centres), self._side + 2 * REACH + 4))[:, 1:-1, 1:-1]
-        windows = sliding_window_view(patches, (side, side), axis=(1, 2)).reshape(-1, side * side)
+        views = sliding_window_view(patches.astype(np.float32) - 128, (side, side), axis=(1, 2))
+        handicaps = self._handicaps[self._printed].reshape(-1, 1) + 0.04 * np.abs(_SKEWS)
         looks, poses = [], []
-        for centre, own in zip(centres, _centred(windows).reshape(len(centres), span * span, -1), strict=True):
-            scores = own @ self._rough.T
-            best = scores.max(axis=0).reshape(-1, len(_SKEWS)) - self._handicaps
-            order = np.argsort(-best.max(axis=1))[: 5 * _SHORTLIST]
-            tiles = self._rough_tiles[order]
-            repeats = np.tril(tiles[:, None] == tiles, -1).sum(axis=1)
-            chosen = order[np.argsort(repeats > 2, kind="stable")[:_SHORTLIST]]
+        for centre, view in zip(centres, views, strict=True):
+            windows = view.reshape(span * span, -1)
+            spread = np.einsum("np,np->n", windows, windows) - np.einsum("np->n", windows) ** 2 / side**2
+            scores = (windows @ self._patterns / np.sqrt(np.maximum(spread, 0) + side**2)[:, None]) @ self._rough.T
+            best = scores.max(axis=0).reshape(-1, len(_SKEWS)) - handicaps
+            ranked = np.argsort(-best.max(axis=1))[: 5 * _SHORTLIST]
+            # A label's looks are often alike; its fourth and later ones make room for its rivals.
+            tiles = self._rough_tiles[ranked].tolist()
+            crowded = [tiles[:place].count(tile) > 2 for place, tile in enumerate(tiles)]
+            chosen = ranked[np.argsort(crowded, kind="stable")[:_SHORTLIST]]
             skews = best[chosen].argmax(axis=1)
             row, column = np.divmod(scores[:, chosen * len(_SKEWS) + skews].argmax(axis=0), span)
-            x, y = centre[0] + 2 * column - REACH, centre[1] + 2 * row - REACH
             looks.append(self._printed[chosen // 4])
-            poses.append(np.column_stack([x, y, chosen % 4 * np.pi / 2 + _SKEWS[skews], np.ones(len(x))]))
-        return np.concatenate(looks), np.concatenate(poses)
+            poses.append((centre[0] + 2 * column, centre[1] + 2 * row, chosen % 4 * np.pi / 2 + _SKEWS[skews]))
+        x, y, angle = np.concatenate(poses, axis=1)
+        return np.concatenate(looks), np.column_stack([x - REACH, y - REACH, angle, np.ones(len(x))])
 
     def _solver(self, face: Array, x: Array, y: Array) -> Array:
         """Takes a patch to its contrast and its small error of pose, by least squares."""
@@ -129,7 +146,7 @@ class Matcher:
         return np.asarray(np.linalg.solve(normal + damping, basis), np.float32)
 
     def _aligned(self, grey: Array, looks: Array, poses: Array) -> Array:
-        patches = cut_patches(grey, poses, self._side).reshape(len(poses), -1, 1)
+        patches = cut_patches(grey, poses, self._side).reshape(len(poses), -1, 1).astype(np.float32)
         fit = (self._solvers[looks] @ patches)[..., 0]
         right, down, spin, swell = np.clip(-fit[:, 1:] / np.maximum(fit[:, :1], 0.05), -_MOST_STEP, _MOST_STEP).T
         x, y, angle, zoom = poses.T
@@ -139,23 +156,16 @@ class Matcher:
 
     def _compare(self, soft: Array, looks: Array, poses: Array) -> list[Match]:
         faces, side = cut_patches(soft, poses, self._side), self._side
-        errors = np.square(self._unit(_planes(faces)) - self._prints[looks]).sum(axis=1) / 2
-        spots = cv2.blur(errors.reshape(-1, side), (4, 4)).reshape(len(looks), side, side)[:, 2:-1]
+        apart = self._unit(_planes(faces))
+        apart -= self._prints[looks]
+        errors = np.einsum("ncp,ncp->np", apart, apart) / 2
+        # The worst small spot counts too, or two dots over a letter would be lost in the whole.
+        spots = cv2.blur(errors.reshape(-1, side), (4, 4)).reshape(len(looks), side, side)[:, 2:-1].max(axis=(1, 2))
         turns = np.rint(poses[:, 2] / (np.pi / 2)).astype(int) % 4
-        handicaps = np.array(list(map(self._handicap, looks, turns)))
-        mismatches, flaws = errors.sum(axis=1) + handicaps, spots.max(axis=(1, 2)) * side * side
-        tints = _tints(_colours(faces), self._colours[looks])
-        rows = zip(
-            looks.tolist(), turns.tolist(), poses, mismatches.tolist(), flaws.tolist(), tints.tolist(), strict=True
-        )
-        return [Match(self._tile(look, turn), look, *measures) for look, turn, *measures in rows]
-
-    def _handicap(self, index: int, turns: int) -> float:
-        return _UNTAUGHT_TURN if turns and self.looks[index].facing is None else 0
-
-    def _tile(self, index: int, turns: int) -> str:
-        look = self.looks[index]
-        return f"{look.label} {FACINGS[(FACINGS.index(look.facing) + turns) % 4]}" if look.facing else look.label
+        tints = tints_between(colours_of(faces), self._colours[looks])
+        costs = errors.sum(axis=1) + 0.1 * side**2 * spots + _colour_costs(tints) + self._handicaps[looks, turns]
+        rows = zip(costs.tolist(), looks.tolist(), turns.tolist(), poses, tints.tolist(), strict=True)
+        return [Match(cost, self._tiles[look][turn], look, pose, tint) for cost, look, turn, pose, tint in rows]
 
     def _flat(self, planes: Array) -> Array:
         """Without the even or sloping light that glare and shade add."""
@@ -180,7 +190,7 @@ def _grey(pictures: Array) -> Array:
 
 
 def _planes(faces: Array) -> Array:
-    return np.ascontiguousarray(faces.reshape(len(faces), -1, 3).transpose(0, 2, 1))
+    return np.ascontiguousarray(faces.reshape(len(faces), -1, 3).transpose(0, 2, 1), np.float32)
 
 
 def _halved(patches: Array) -> Array:
@@ -189,17 +199,25 @@ def _halved(patches: Array) -> Array:
     return half.reshape(count, side // 2, side // 2)
 
 
-def _centred(rows: Array) -> Array:
-    rows = rows - rows.mean(axis=1, keepdims=True)
-    return np.asarray(rows / np.sqrt(np.einsum("np,np->n", rows, rows) + rows.shape[1])[:, None])
+def _is_close(matches: list[Match]) -> bool:
+    best = matches[0]
+    return best.cost < 0.4 and any(match.tile != best.tile and match.cost < 2.5 * best.cost for match in matches)
 
 
-def _colours(faces: Array) -> Array:
+def _turned(look: Look, turns: int) -> str:
+    return f"{look.label} {FACINGS[(FACINGS.index(look.facing) + turns) % 4]}" if look.facing else look.label
+
+
+def _colour_costs(tints: Array) -> Array:
+    return np.asarray(0.6 * np.maximum(tints - _CAST, 0) ** 2)
+
+
+def colours_of(faces: Array) -> Array:
     pixels = faces.reshape(len(faces), -1, 3)
     return np.asarray(np.log(np.full(pixels.shape[1], 1 / pixels.shape[1], np.float32) @ pixels + 25))
 
 
-def _tints(seen: Array, taught: Array) -> Array:
+def tints_between(seen: Array, taught: Array) -> Array:
     """The distance between colours. Brightness counts for less than hue, since shade changes it."""
     apart = seen - taught
     shade = apart.mean(axis=1, keepdims=True)

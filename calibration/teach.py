@@ -23,6 +23,4 @@ def measure_tile_side(view: Array, bare: Array, centres: Array) -> float:
 def cut_look(view: Array, bare: Array, centre: Array, tile: str, tile_side: float) -> Look:
     """The look of the tile that lies near `centre` in an evenly lit view."""
     poses, _ = find_outline(view, bare, centre, [round(tile_side * SCALE)])
-    picture = cut_patches(view, poses, LOOK_SIDE)[0]
-    picture *= min(1, 255 / (float(np.percentile(picture, 99.5)) + 1))  # dimmed, since clipping would change its hue
-    return Look(*split_tile(tile), np.clip(picture + 0.5, 0, 255).astype(np.uint8))
+    return Look(*split_tile(tile), cut_patches(view, poses, LOOK_SIDE)[0])

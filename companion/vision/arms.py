@@ -3,12 +3,14 @@
 import cv2
 import numpy as np
 
+from calibration.evidence import BareBoard, lines_of
 from calibration.photos import Array, size_of, strongest
 from calibration.view import SCALE
 
 CELL = 4  # view pixels to a cell of the masks here
 _SQUARE = SCALE // CELL
-_CHANGED = 16
+_CHANGED = 14
+_BOLD, _TELLING, _FADED = 6, 0.5, 0.3
 _SMALLEST = 1.5 * _SQUARE**2
 _ROUND = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
 _GAP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
@@ -19,15 +21,25 @@ def in_cells(view: Array) -> Array:
 
 
 class ArmFinder:
-    def __init__(self, bare: Array) -> None:
-        self._bare = in_cells(bare)
+    def __init__(self, bare: BareBoard) -> None:
+        self._bare, self._lines = in_cells(bare.soft), np.clip(bare.lines, -_BOLD, _BOLD)
+        self._energy = in_cells(self._lines * self._lines)
+        self.forget()
+
+    def forget(self) -> None:
         self._table = self._bare.copy()  # as last seen with no arm over it
 
-    def intruders(self, cells: Array, visible: Array) -> Array:
+    def veils(self, soft: Array, free: Array) -> Array:
+        """The cells round which the board's lines have gone. This finds a hand of the board's own colour."""
+        shown = in_cells(self._lines * np.clip(lines_of(soft), -_BOLD, _BOLD))
+        shown, expected = (cv2.blur(cells * free, (_SQUARE + 1,) * 2) for cells in (shown, self._energy))
+        return np.asarray((expected > _TELLING) & (shown < _FADED * expected))
+
+    def intruders(self, cells: Array, veils: Array, free: Array, visible: Array) -> Array:
         """A label for each cell, 0 or that of a large new shape that reaches the view's edge: an arm, or a shadow."""
         new = np.minimum(*(strongest(cv2.absdiff(cells, known)) for known in (self._table, self._bare))) > _CHANGED
         inside = cv2.resize(visible, size_of(cells), interpolation=cv2.INTER_NEAREST)
-        solid = cv2.morphologyEx(new.astype(np.uint8) & inside, cv2.MORPH_CLOSE, _GAP)
+        solid = cv2.morphologyEx((new | veils).astype(np.uint8) & inside & free, cv2.MORPH_CLOSE, _GAP)
         _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(solid, cv2.MORPH_OPEN, _ROUND))
         rim = cv2.erode(inside, _GAP, borderType=cv2.BORDER_CONSTANT, borderValue=0) == 0
         reaches = np.bincount(labels[rim], minlength=len(stats)) > 0
@@ -35,7 +47,7 @@ class ArmFinder:
 
     def remember(self, cells: Array, covered: Array) -> None:
         """Take all that is not covered as the table's own."""
-        np.copyto(self._table, cells, where=~covered[..., None])
+        cv2.copyTo(cells, (~covered).astype(np.uint8), self._table)
 
 
 def widened(mask: Array, squares: float) -> Array:

@@ -1,11 +1,12 @@
 """The carrier pads, which slide along the south and north edges. The empty photo shows each at its starting place."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from calibration.evidence import BareBoard, fine_detail
+from calibration.evidence import BareBoard, lines_of
 from calibration.grid import Grid
 from calibration.photos import Array, strongest
 from calibration.view import SCALE, ViewFrame
@@ -14,7 +15,7 @@ from companion.rules.pieces import SLOTS, STARTING_PADS
 
 _OUT = 0.55  # squares from the island's edge to the middle of a pad
 _PLAY = 8  # view pixels that a pad may lie nearer or further
-_UNLIKE = 30.0  # a difference of colour that says all there is to say
+_UNLIKE = 26  # a difference of colour that says all there is to say
 _LEAD = 0.04
 
 
@@ -41,20 +42,19 @@ class PadFinder:
         self._ground[:, columns] = np.median(strip[:, along], axis=1, keepdims=True)
         self._detail = _clipped_detail(bare[self._box])
         face = bare[self._box][6:-6, 6:-6]
-        self._palette = _palette(face)
+        self._palette = [np.full_like(strip, colour) for colour in _palette(face)]
         ground = self._ground[_PLAY + 6 : -_PLAY - 6, columns][:, 6:-6]
         self.present = bool(np.median(strongest(cv2.absdiff(face, ground))) > 0.7 * _UNLIKE)
 
     def locate(self, soft: Array) -> PadPlace | None:
         """Where the pad lies in a softened view, or None if that is not plain."""
         strip, (height, width) = soft[self.rows], self._detail.shape[:2]
-        not_ground, not_pad = (
-            np.minimum(np.min([strongest(np.abs(strip - colour)) for colour in colours], axis=0) / _UNLIKE, 1)
-            for colours in ([self._ground], self._palette)
-        )
+        not_ground = np.minimum(strongest(cv2.absdiff(strip, self._ground)), _UNLIKE)
+        not_pad = np.minimum(reduce(cv2.min, (strongest(cv2.absdiff(strip, it)) for it in self._palette)), _UNLIKE)
+        pad_like = cv2.addWeighted(not_ground, 1 / _UNLIKE, not_pad, -0.6 / _UNLIKE, 0, dtype=cv2.CV_32F)
         # Colour finds the pad even when it is full of tiles; its edges and print place it, even in glare.
         by_print = cv2.matchTemplate(_clipped_detail(strip), self._detail, cv2.TM_CCORR) / np.square(self._detail).sum()
-        by_colour = cv2.blur(not_ground - 0.6 * not_pad, (SLOTS * SCALE, SCALE))[height // 2 :, width // 2 :]
+        by_colour = cv2.blur(pad_like, (SLOTS * SCALE, SCALE))[height // 2 :, width // 2 :]
         scores = by_print + by_colour[: by_print.shape[0], : by_print.shape[1]]
         _, best, _, (left, top) = cv2.minMaxLoc(scores)
         rivals = np.abs(np.arange(scores.shape[1]) - left) > 0.7 * SCALE
@@ -85,7 +85,7 @@ def find_pads(bare: Array, frame: ViewFrame) -> dict[str, PadFinder]:
 
 
 def _clipped_detail(soft: Array) -> Array:
-    return np.asarray(np.clip(fine_detail(soft), -4, 4))
+    return np.asarray(np.clip(lines_of(soft), -3, 3))
 
 
 def _palette(face: Array) -> list[Array]:

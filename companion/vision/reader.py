@@ -1,5 +1,6 @@
 """From one picture to a reading, looking again only at what has changed since the last."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import cv2
@@ -15,11 +16,11 @@ from calibration.register import Registrar
 from calibration.view import SCALE, Rectifier
 from companion.reading import HIDDEN, NOTHING, UNKNOWN, PadReading, Reading, Sight
 from companion.rules.pieces import SLOTS
-from companion.vision.arms import ArmFinder, at, in_cells, widened
+from companion.vision.arms import CELL, ArmFinder, at, in_cells, widened
 from companion.vision.pads import find_pads
 from companion.vision.squares import Found, SquareReader
 
-_CHANGED = 14  # of 255, over a few pixels
+_CHANGED = 11  # of 255, over a cell
 _KNOCKED = 8  # changed squares
 _HIDDEN_PAD = PadReading(None, (HIDDEN,) * SLOTS)
 
@@ -34,7 +35,11 @@ class TableReader:
         self._frame, self._centres = self._home.frame, self._home.frame.centres
         self.bare = BareBoard(profile.bare)
         self._pads = find_pads(self.bare.soft, self._frame)
-        self._squares = SquareReader(profile)
+        self._squares, self._arms = SquareReader(profile), ArmFinder(self.bare)
+        self._areas = [self._frame.area(x - 0.5, y - 0.5, x + 0.5, y + 0.5) for x, y in profile.grid.centres.values()]
+        board = np.zeros(profile.bare.shape[:2], bool)
+        board[self._frame.board(0.2)] = True
+        self._board_cells = board[CELL // 2 :: CELL, CELL // 2 :: CELL]
         self.forget()
 
     def forget(self) -> None:
@@ -42,7 +47,7 @@ class TableReader:
         self.rectify = self._home
         self.view: Array | None = None  # the newest, evenly lit
         self._raw: Array | None = None
-        self._arms = ArmFinder(self.bare.soft)
+        self._arms.forget()
         self._kept = self.bare.soft.copy()  # each square as it was when last read
         self._found = [Found(HIDDEN)] * len(self._names)
         self._pad_readings: dict[str, PadReading] = {}
@@ -53,9 +58,8 @@ class TableReader:
         self._found = [it._replace(sight=HIDDEN) for it in self._found]
         self._pad_readings = {}
 
-    def read(self, t: float, picture: Array, stirring: Array | None = None) -> Reading:
+    def read(self, t: float, picture: Array, lit: Collection[str] = (), stirring: Array | None = None) -> Reading:
         """`stirring` marks the squares that something is moving over."""
-        first = self._raw is None
         raw = self._register(picture)
         if raw is None:
             return Reading(t, dict.fromkeys(self._names, HIDDEN), dict.fromkeys(self._pads, _HIDDEN_PAD), clear=False)
@@ -63,11 +67,10 @@ class TableReader:
         soft = softened(self.view)
         changes = _changes(soft, self._kept)
         stale = self._per_square(changes) | [it.sight.doubt is not None or it.veiled for it in self._found]
-        found = self._read_squares(soft, stale)
+        found = self._read_squares(soft, stale, lit)
 
         cells = in_cells(soft)
-        intruders = self._arms.intruders(cells, self.rectify.visible)
-        arms = self._arms_among(intruders, found)
+        intruders, arms = self._find_arms(soft, cells, found)
         near = at(widened(arms, 0.75), self._centres) | (False if stirring is None else stirring)
         # Beside a hand, a tile may be in the fingers and an empty square may be a palm: only what is unchanged holds.
         doubtful = [
@@ -78,10 +81,9 @@ class TableReader:
         unseen = hidden | (self.rectify.visible[tuple(self._centres.astype(int).T[::-1])] == 0)
         for index in np.flatnonzero(stale & ~unseen):
             self._found[index] = found[index]
-            area = self._area(index)
-            self._kept[area] = soft[area]
-        pads = {edge: self._read_pad(edge, soft, changes, intruders > 0) for edge in self._pads}
-        self._arms.remember(cells, widened(intruders > 0, 0.25) if hidden.any() or not first else arms)
+            self._kept[self._areas[index]] = soft[self._areas[index]]
+        pads = {edge: self._read_pad(edge, soft, changes, intruders) for edge in self._pads}
+        self._arms.remember(cells, widened(intruders, 0.25))
         sights = (HIDDEN if lost else it.sight for it, lost in zip(found, unseen, strict=True))
         squares = {name: sight for name, sight in zip(self._names, sights, strict=True) if sight != NOTHING}
         return Reading(t, squares, pads, clear=not hidden.any())
@@ -98,23 +100,34 @@ class TableReader:
             return self._raw
         return raw
 
-    def _read_squares(self, soft: Array, stale: Array) -> list[Found]:
+    def _read_squares(self, soft: Array, stale: Array, lit: Collection[str]) -> list[Found]:
         found = list(self._found)
         others = [it.pose for it, again in zip(found, stale, strict=True) if it.pose is not None and not again]
         fresh = self._squares.read(soft, self.bare, self._centres[stale], others)
         for index, it in zip(np.flatnonzero(stale), fresh, strict=True):
-            found[index] = it
+            # A lit cell of a light box has an outline too, so a blank tile cannot arrive on one from nowhere.
+            glow = it.plain and self._names[index] in lit and found[index].sight is NOTHING
+            found[index] = Found(NOTHING) if glow and it.sight.sure else it
         return found
 
-    def _arms_among(self, intruders: Array, found: list[Found]) -> Array:
-        """The intruders that lie over a square that cannot be read. The rest are shadows and changes of light."""
-        blocked = np.array([it.sight is UNKNOWN for it in found])
-        reach = cv2.dilate(intruders.astype(np.uint16), np.ones((5, 5), np.uint8))
-        return np.asarray(np.isin(intruders, at(reach, self._centres[blocked])) & (intruders > 0))
+    def _find_arms(self, soft: Array, cells: Array, found: list[Found]) -> tuple[Array, Array]:
+        """All that reaches in from outside, and the part of it that hides the board. The rest is shadow or light."""
+        free = np.ones(soft.shape[:2], np.uint8)
+        self._squares.cover(free, (it.pose for it in found if it.pose is not None), 0)
+        free = np.ascontiguousarray(free[CELL // 2 :: CELL, CELL // 2 :: CELL])
+        veils = self._arms.veils(soft, free) & self._board_cells
+        labels = self._arms.intruders(cells, veils, free, self.rectify.visible)
+        blocked = np.array([it.sight is UNKNOWN and it.pose is None for it in found])
+        over_unknown = at(cv2.dilate(labels.astype(np.uint16), np.ones((5, 5), np.uint8)), self._centres[blocked])
+        over_lines = np.flatnonzero(np.bincount(labels[veils]) > (SCALE / CELL) ** 2)
+        return labels > 0, np.isin(labels, np.append(over_unknown, over_lines)) & (labels > 0)
 
     def _read_pad(self, edge: str, soft: Array, changes: Array, intruders: Array) -> PadReading:
         finder, last = self._pads[edge], self._pad_readings.get(edge, _HIDDEN_PAD)
-        if not any(slot.doubt for slot in last.slots) and not changes[finder.rows][8:-8].any():
+        if (
+            not any(slot.doubt for slot in last.slots)
+            and not changes[finder.rows.start // CELL + 3 : finder.rows.stop // CELL - 3].any()
+        ):
             return last
         place, reading = finder.locate(soft), _HIDDEN_PAD
         if place is not None:
@@ -135,14 +148,10 @@ class TableReader:
         return reading
 
     def _per_square(self, changes: Array) -> Array:
-        """For each square, whether any pixel of it is marked."""
-        grid = self._frame.grid
-        marked = changes[self._frame.board()].reshape(grid.ranks, SCALE, grid.files, SCALE)
-        return np.asarray(marked.max(axis=1).max(axis=2)[::-1].T.ravel() > 0)
-
-    def _area(self, index: int) -> tuple[slice, slice]:
-        x, y = self._frame.grid.centres[self._names[index]]
-        return self._frame.area(x - 0.5, y - 0.5, x + 0.5, y + 0.5)
+        """For each square, whether any cell of it is marked."""
+        grid, (rows, columns), side = self._frame.grid, self._frame.board(), SCALE // CELL
+        marked = changes[rows.start // CELL : rows.stop // CELL, columns.start // CELL : columns.stop // CELL]
+        return np.asarray(marked.reshape(grid.ranks, side, grid.files, side).any(axis=(1, 3))[::-1].T.ravel())
 
 
 class PhotoReader:
@@ -158,7 +167,7 @@ class PhotoReader:
 
 
 def _changes(view: Array, before: Array) -> Array:
-    return np.asarray(cv2.blur(strongest(cv2.absdiff(view, before)), (4, 4)) > _CHANGED)
+    return np.asarray(strongest(in_cells(cv2.absdiff(view, before))) > _CHANGED)
 
 
 def _unturned(sight: Sight) -> Sight:

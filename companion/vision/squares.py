@@ -7,25 +7,28 @@ import cv2
 import numpy as np
 
 from calibration.evidence import BareBoard
-from calibration.matching import Match, Matcher
+from calibration.matching import Match, Matcher, colours_of, tints_between
 from calibration.outline import find_outline
 from calibration.photos import Array
 from calibration.profile import Profile
-from calibration.view import SCALE
+from calibration.view import SCALE, cut_patches, upright
 from companion.reading import NOTHING, UNKNOWN, Sight
 
 # A match stands if its cost is low and well under its best rival's. The poorer it is, the wider that lead must be.
 _GOOD, _POOR = 0.1, 0.33
 _GOOD_LEAD, _POOR_LEAD = 0.7, 0.35
 _ON_SQUARE = 0.46 * SCALE
-_OUTLINED = 9.0
-_PLAIN_TINT = 0.33
+_OUTLINED = 7.0
+_PLAIN_TINT = 0.3
+_SHADE = 0.35  # the most that the shade between tiles changes a square's colour
+_DARKER = 0.45
 
 
 class Found(NamedTuple):
     sight: Sight
     pose: Array | None = None  # of the tile, even one that was never taught
     veiled: bool = False  # it passes for empty, but the board's lines do not show: a hand of the same colour would too
+    plain: bool = False  # known by its outline alone
 
 
 class SquareReader:
@@ -44,7 +47,7 @@ class SquareReader:
             index: Found(NOTHING, veiled=seen.unlined[index])
             for index in np.flatnonzero(~(seen.tinted | seen.marked | seen.fringed))
         }
-        printed = np.flatnonzero(seen.marked | (seen.tinted & seen.fringed))
+        printed = np.flatnonzero(seen.marked | (seen.tinted & (seen.fringed | ~seen.lined)))
         for index, matches in zip(printed, self._matcher.rank(soft, centres[printed]), strict=True):
             if tile := _best(matches, centres[index]):
                 found[index] = tile
@@ -70,9 +73,14 @@ class SquareReader:
         found: list[Found | None] = []
         for centre, *signs in zip(centres, *bare.weigh(soft, centres, free), strict=True):
             tinted, marked, fringed, lined, unlined = signs
-            empty = not marked and (lined or not tinted)
-            tile = self._by_outline(soft, bare, centre, free) if outlines and (fringed or not empty) else None
-            if tile and (tile.sight is not UNKNOWN or not empty):
+            colour, own = (colours_of(cut_patches(view, upright(centre), SCALE // 4)) for view in (soft, bare.soft))
+            empty = not marked and (lined or not tinted or tints_between(colour, own)[0] < _SHADE)
+            # An LED or glare only adds light. What takes light away is a shadow or, if it has an outline, a thing.
+            darker = (own - colour).mean() > _DARKER
+            tile = None
+            if outlines and (darker or not empty or self._matcher.has_plain_look(colour, _PLAIN_TINT)):
+                tile = self._by_outline(soft, bare, centre, free) if tinted or marked or fringed else None
+            if tile and (tile.sight is not UNKNOWN or darker or not empty):
                 found.append(tile)
             else:
                 found.append(Found(NOTHING, veiled=unlined) if empty else None)
@@ -85,7 +93,7 @@ class SquareReader:
             return None
         matches = [match for match in self._matcher.rank_plain(soft, pose) if match.tint < _PLAIN_TINT]
         tiles = tuple(dict.fromkeys(match.tile for match in matches if match.tint < matches[0].tint + 0.08))
-        return Found(Sight(tiles, "ambiguous" if len(tiles) > 1 else None) if tiles else UNKNOWN, pose)
+        return Found(Sight(tiles, "ambiguous" if len(tiles) > 1 else None) if tiles else UNKNOWN, pose, plain=True)
 
 
 def _best(matches: list[Match], centre: Array) -> Found | None:

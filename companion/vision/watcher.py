@@ -104,7 +104,7 @@ class Watcher:
 
     def _look(self, t: float, frame: Array, thumbnail: Array, stirring: Array | None = None) -> Reading:
         before = self.geometry
-        self._last = replace(self._table.read(t, frame, stirring), die=self._die)
+        self._last = replace(self._table.read(t, frame, self._lit_at, stirring), die=self._die)
         self._read, self._looked_at = thumbnail, t
         if self.geometry is not before:
             self._sensor = MotionSensor(self.geometry, self.profile.grid)
