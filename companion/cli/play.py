@@ -82,6 +82,7 @@ def play(
     rules = _given(first=first, variant=variant, blocks=blocks, chain=chain, crossfire=crossfire)
     rules |= _given(own_targets=own_targets, after_zero=after_zero)
     who = _given(south=south, north=north, title=title, war=war)
+    board = board and sys.stderr.isatty()
     opening = open_table(
         settings,
         None if replaying else folder,
@@ -89,7 +90,7 @@ def play(
         profile_path=profile_path,
         heading=Heading(Options(**rules), **who),
         resume=resume if resume is not None else lambda match: not new and _agrees(match, rules, who),
-        terminal=board and sys.stderr.isatty(),
+        terminal=board,
         record=record,
     )
     with ExitStack() as stack:
@@ -104,7 +105,7 @@ def play(
             stack.enter_context(serve_page(table, data_dir=folder, port=page_port, lan=lan, browser=browser))
         if os.isatty(0):
             tell_players(say(Message("table.watching"), language))
-        take_typing(table, tell_players)
+        take_typing(table, tell_players, under_board=board)
         table.run()
     print(result_line(table.game))
     if export:

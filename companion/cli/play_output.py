@@ -9,6 +9,7 @@ from pathlib import Path
 
 from calibration.errors import BadInput
 from calibration.files import write_whole
+from companion.cli.columns import counted
 from companion.message import Message
 from companion.referee import Event, event_json
 from companion.rules import Game, game_text, score
@@ -84,6 +85,6 @@ def export_game(game: Game, path: Path) -> None:
 def result_line(game: Game) -> str:
     position = game.final()
     if (points := score(position)) is None:
-        return f"Unfinished after {len(game.actions)} actions."
+        return f"Unfinished after {counted(len(game.actions), 'action')}."
     outcome = "a draw" if position.result == "draw" else f"{position.result} wins"
     return f"Result: {outcome} (south {points['south']}, north {points['north']})."

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from companion.table import Table
 
 _LONGEST_LINE = 1000
+_CURSOR_UP = b"\x1b[A"
 _FACINGS = {word: name[0].upper() for name in ("north", "east", "south", "west") for word in (name, name[0])}
 _CHARACTERS = [f"{side}-{kind}" for side in SIDES for kind in KIND_NAMES.values()]
 _TILES = {"empty": "", "cancel": None} | {tile: tile for tile in ("block", "block-live", "block-safe")}
@@ -94,11 +95,13 @@ def obey(line: str, table: "Table") -> str | None:
     return None
 
 
-def take_typing(table: "Table", reply: Callable[[str], None]) -> None:
+def take_typing(table: "Table", reply: Callable[[str], None], *, under_board: bool = False) -> None:
     """Read standard input in a thread of its own. Its end does not end the game."""
 
     def read() -> None:
         for line in _lines():
+            if under_board and os.isatty(0):  # Enter moved the cursor down, which the board's redrawing cannot know
+                os.write(2, _CURSOR_UP)
             try:
                 if answer := obey(line, table):
                     reply(answer)
