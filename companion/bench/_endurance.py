@@ -27,7 +27,6 @@ class Mark(NamedTuple):
     peak_mb: float
     cpu_ms: float  # the referee's side's so far, without the drawing of the frames
     frames: int
-    actions: int  # in the referee's record
 
 
 def endurance_figures(view: View, profile_path: Path, log: Path, stretches: int) -> Iterator[Figure]:
@@ -54,10 +53,12 @@ def long_game(view: View, profile_path: Path, log: Path, stretches: int) -> list
                 while len(players.played) < goal:
                     yield from players.act()
                 spent = cpu_ms() - 1000 * camera.drawing_seconds
-                marks.append(Mark(_peak_mb(), spent, tabletop.frame, len(table.snapshot.view.record)))
+                marks.append(Mark(_peak_mb(), spent, tabletop.frame))
 
         camera.scenes = scenes()
         table.run()
+        if table.snapshot.view.position.tiles != players.position.tiles:
+            print("The referee lost track of the long game, so its figures mean little.", file=sys.stderr)
     return marks
 
 

@@ -2,6 +2,9 @@
 
 A `Scene` says what lies where (`lay` makes one from tiles), a `View` where the camera hangs, and a `Renderer` draws
 the camera's picture. `empty_photo` and `teach_photo` are what calibration needs.
+
+Imported by name: `art` is the artwork, `players` are scripted hands, `show` lets a visitor take over from them,
+`devices` are the camera and LEDs, `stage` joins all this to a real table, and `tally` marks the referee's work.
 """
 
 from companion.sim.photos import TeachPhoto, empty_photo, teach_photo

@@ -48,7 +48,8 @@ class Stage(NamedTuple):
             nonlocal begun
             view, calls = self.table.snapshot.view, self.table.snapshot.calls
             begun = max([begun, *(call.number for call in calls if call.message.code == "table.new-match")])
-            return Match(begun, view.position, view.paused)
+            accepting = view.question is not None and view.question.message.code == "ask.turn"
+            return Match(begun, view.position, view.paused or accepting)
 
         show = Show(self.tabletop, seed, manner, match, repeat=repeat)
         self.camera.scenes = show.scenes()
