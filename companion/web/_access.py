@@ -35,10 +35,10 @@ class Access:
         return named is not None and named[1] in names
 
     def role(self, request: HTTPConnection) -> Role:
+        if not self.lan:  # whatever token this browser remembers from a time with --lan
+            return Role.PLAYER
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        token = bearer if scheme.lower() == "bearer" else request.query_params.get("token")
-        if token is None:
-            return Role.STRANGER if self.lan else Role.PLAYER
+        token = bearer if scheme.lower() == "bearer" else request.query_params.get("token", "")
         for key, role in ((self.keys.player, Role.PLAYER), (self.keys.spectator, Role.SPECTATOR)):
             if secrets.compare_digest(token.encode(errors="replace"), key.encode()):
                 return role

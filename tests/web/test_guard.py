@@ -34,6 +34,7 @@ def visitor(lan=False, **headers):
 
 def test_this_computer_plays_without_a_token():
     assert visitor(origin=HOME).post("/api/undo").json()["role"] == "PLAYER"
+    assert visitor().post("/api/undo?token=from-another-day").json()["role"] == "PLAYER"
 
 
 @pytest.mark.parametrize("lan", [False, True])

@@ -3,9 +3,11 @@
 import socket
 import sys
 import threading
+from contextlib import contextmanager
 
 import pytest
 
+from calibration.led_map import load_led_map
 from calibration.profile import load_profile
 from companion.matches import MatchLog
 from companion.settings import Settings, changed, load_settings
@@ -13,6 +15,8 @@ from companion.web._stage import Stage
 from companion.web.wizard import LAYOUT, NUMERALS, Wizard
 from companion.web.wizard._cameras import cameras
 from tests.web.webcam import VIEW, moved
+
+STRIP = [(file, rank) for file in (3, 4) for rank in range(12)]  # not wired as the settings expect
 
 
 @pytest.fixture
@@ -26,12 +30,35 @@ def wled():
 @pytest.fixture
 def owner(tmp_path, webcam, wled, visitors):
     flags = {"camera.source": webcam.address, "leds.wled-port": wled.getsockname()[1], "leds.map": f"{tmp_path}/leds"}
+    flags["leds.count"] = 24
     wizard = Wizard(changed(Settings(), flags), tmp_path / "settings.toml", tmp_path / "profile", optional=False)
     loop = threading.Thread(target=wizard.run)
     loop.start()
     yield visitors(Stage(MatchLog(tmp_path), wizard=wizard))[0]
     wizard.cancel()
     loop.join()
+
+
+@contextmanager
+def glowing(wled, webcam):
+    """The table glows as the controller is told."""
+    done = threading.Event()
+
+    def follow():
+        shown = None
+        while not done.is_set():
+            if (frame := wled.recv(2000)[10:]) != shown:
+                colours = (tuple(min(255, 4 * level) for level in frame[at : at + 3]) for at in range(0, len(frame), 3))
+                webcam.show(
+                    {}, glow={(x + 0.5, y + 0.5): colour for (x, y), colour in zip(STRIP, colours, strict=True)}
+                )
+                shown = frame
+
+    thread = threading.Thread(target=follow, daemon=True)
+    thread.start()
+    yield
+    done.set()
+    thread.join()
 
 
 def refusal(owner, path, **body):
@@ -77,9 +104,16 @@ def test_the_wizard_refuses_what_cannot_work_and_saves_only_at_the_end(owner, we
     owner.do("/setup/leds", driver="wled", host="127.0.0.1")
     while not any(frame := wled.recv(2000)[10:]):
         pass
-    red, green, blue = frame[:3]  # the strip starts under a1
-    assert blue > max(red, green) and frame[3 * 132] > 0  # and turns at l12
+    first, last = frame[:3], frame[-3:]  # a serpentine strip has them under a1 and a2
+    assert (first.index(max(first)), last.index(max(last))) == (2, 1)
     assert not list(tmp_path.iterdir())
+
+    webcam.show({})
+    with glowing(wled, webcam):
+        owner.do("/setup/leds/find")
+        leds = owner.until("setup", lambda setup: setup["leds"]["found"] or setup["advice"])["leds"]
+    assert leds["found"] == 24
+    assert load_led_map(tmp_path / "leds")[:24] == tuple(STRIP)
     owner.do("/setup/finish")
     assert load_profile(tmp_path / "profile").looks[-1].correction
     assert load_settings(tmp_path / "settings.toml").leds.driver == "wled"

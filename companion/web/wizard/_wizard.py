@@ -1,6 +1,7 @@
 """The wizard's steps. `run` watches the camera on the main thread; the page's requests call the rest."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -24,7 +25,7 @@ from companion.web.wizard._leds import LedTest
 from companion.web.wizard._progress import STEPS, Corners, Progress, Step, advised, square_in
 from companion.web.wizard._teaching import Teaching
 
-_ADVICE_SECONDS = 1.5  # finding the grid is slow work for a Pi
+_ADVICE_SECONDS = 1.0
 _GRID = Grid()
 
 
@@ -170,18 +171,24 @@ class Wizard:
                         return
                     self.picture = frame.picture
                     self._update(seeing=frame.picture is not None, problem=problem)
-                    self._see(frame)
+                    self._read(frame)
+                if self.progress.step == "aim" and frame.picture is not None and time.monotonic() >= self._advice_due:
+                    self._advise(frame.picture)
 
-    def _see(self, frame: Frame) -> None:
+    def _read(self, frame: Frame) -> None:
         t, picture = frame
-        if picture is None:
+        if self.progress.step != "check" or not self._teaching or picture is None:
             return
-        if self.progress.step == "aim" and not 0 < self._advice_due - t <= _ADVICE_SECONDS:
-            self._advice_due = t + _ADVICE_SECONDS
-            self._update(advice=_aiming_advice(picture))
-        elif self.progress.step == "check" and self._teaching and size_of(picture) == self.progress.size:
+        if size_of(picture) == self.progress.size:
             self._teaching.see(t, picture)
             self._update(reading=self._teaching.reading)
+
+    def _advise(self, picture: Array) -> None:
+        advice = _aiming_advice(picture)  # slow work for a Pi, so requests may go on meanwhile
+        self._advice_due = time.monotonic() + _ADVICE_SECONDS
+        with self._turn:
+            if self.progress.step == "aim":
+                self._update(advice=advice)
 
     def _search_for_leds(self) -> None:
         assert self._teaching

@@ -1,11 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.browser.steps import press
+
 pytestmark = pytest.mark.slow
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def middle(page, square):

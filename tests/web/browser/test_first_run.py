@@ -5,13 +5,10 @@ from calibration.profile import load_profile
 from companion.settings import load_settings
 from companion.sim import Die
 from companion.web.wizard import LAYOUT, NUMERALS
+from tests.web.browser.steps import piece, press
 from tests.web.webcam import PADS, TILES, VIEW, moved
 
 pytestmark = pytest.mark.slow
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def drag(page, handle, pixel):
@@ -65,7 +62,7 @@ def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, 
     press(page, "Block")
     expect(page.locator(".note")).to_have_count(0)
     for square, tile in (LAYOUT | {"c6": "block"}).items():
-        expect(page.locator(f".piece[data-place={square}]")).to_have_attribute("data-tile", tile)
+        expect(piece(page, square)).to_have_attribute("data-tile", tile)
     inspect(page, "wizard-check")
     press(page, "That is right")
     webcam.show(TILES, PADS)
@@ -73,9 +70,9 @@ def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, 
     inspect(page, "wizard-leds")
     press(page, "Save and play")
 
-    expect(page.locator(".piece[data-place=c2]")).to_have_attribute("data-tile", "south-tank N")
+    expect(piece(page, "c2")).to_have_attribute("data-tile", "south-tank N")
     webcam.show(moved("c2", "c5"), PADS)
-    expect(page.locator(".piece[data-place=c5]")).to_have_attribute("data-tile", "south-tank N")
+    expect(piece(page, "c5")).to_have_attribute("data-tile", "south-tank N")
     expect(page.locator(".banner")).to_contain_text("North to play")
     assert abs(load_profile(island.profile).tray - VIEW.tray).max() < 5
     assert load_settings(island.settings).camera.source == webcam.address

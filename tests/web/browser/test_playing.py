@@ -3,19 +3,12 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.browser.steps import piece, press
 from tests.web.webcam import PADS, TILES, moved
 
 pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>Siân"
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def piece(page, square):
-    return page.locator(f".piece[data-place={square}]")
 
 
 @pytest.mark.parametrize("size", ["phone", "desktop"])
@@ -162,3 +155,18 @@ def test_on_the_network_each_link_opens_what_it_should(island, webcam, taught, v
     player.get_by_role("link", name="Table").click()
     expect(player.get_by_alt_text("QR code")).to_have_count(2)
     inspect(player, "links")
+
+    press(player, "Start the wizard")
+    expect(player.get_by_role("heading", name="Choose the camera")).to_be_visible()
+    press(player, "Keep the old set-up")
+    expect(player.get_by_alt_text("The die shows 4")).to_be_visible()
+
+    webcam.show(moved("c2", "f2"), PADS)
+    expect(television.locator(".banner.foul")).to_be_visible()
+    press(player, "More")
+    press(player, "Accept the table as it lies")
+    press(player, "Accept it")
+    expect(television.locator(".question")).to_be_visible()
+    inspect(player, "question")
+    player.locator(".question").get_by_role("button", name="North").click()
+    expect(piece(television, "f2")).to_be_visible()

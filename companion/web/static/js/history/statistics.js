@@ -35,7 +35,7 @@ export const statisticsScreen = () =>
     ];
   });
 
-const rivalry = ({ players, wins }) => bars(players.map((name, index) => [name, wins[index], ["south", "north"][index]]));
+const rivalry = ({ players, wins }) => bars(players.map((name, index) => [name, wins[index], ["", "rival"][index]]));
 
 const everyPlayer = (players) =>
   table(

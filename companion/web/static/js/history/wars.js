@@ -32,7 +32,7 @@ function standings(war) {
     warTitle(war),
     html("p", {}, warTerms(war), ". ", html("b", {}, warStanding(war))),
     html("h3", {}, t(byWins ? "stats.wins" : "stats.points")),
-    bars(war.players.map((name, index) => [name, (byWins ? war.wins : war.points)[index], ["south", "north"][index]]), goal),
+    bars(war.players.map((name, index) => [name, (byWins ? war.wins : war.points)[index], ["", "rival"][index]]), goal),
     battles.length > 0 && table(warTitle(war), [t("stats.points"), ...war.players], battles),
   );
 }

@@ -71,8 +71,7 @@ export function squareDialog(square, { tiles, legal }) {
 
 export function moreDialog({ players, help, result }) {
   const name = (side) => playerName(players, side);
-  const accept = () =>
-    choose(t("accept"), t("accept.text"), SIDES.map((turn) => [t("accept.turn", { name: name(turn) }), () => send("/accept", { turn })]));
+  const accept = () => choose(t("accept"), t("accept.text"), [[t("accept.yes"), () => send("/accept"), { look: "primary" }]]);
   const resign = () =>
     choose(t("resign"), t("resign.text"), [
       ...SIDES.map((side) => [t("resign.side", { name: name(side) }), () => enter(`resign ${side}`), { look: "danger" }]),

@@ -1,0 +1,7 @@
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def piece(page, square):
+    """The tile that the drawn board has on a square."""
+    return page.locator(f".piece[data-place={square}]")
