@@ -149,8 +149,6 @@ def _read_whole(source: sqlite3.Connection, match_id: int) -> _Found:
     match = _rows.read_match(source, summary)
     query = "SELECT fingerprint, tally FROM matches WHERE id = ?"
     fingerprint, tally = source.execute(query, (match_id,)).fetchone()
-    if fingerprint != match.heading.fingerprint(match.game.actions):  # a changed byte that SQLite cannot notice
-        raise Unreadable
     if summary.state == "finished":
         _rows.tally_from(tally)
     summed = ("state", "result", "south_points", "north_points", "actions", "amended")

@@ -3,7 +3,6 @@
 import json
 import re
 import sqlite3
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from typing import Any, get_args
@@ -33,7 +32,8 @@ def summary_from(row: Sequence[Any]) -> Summary:
 def entry_from(at: Any, kind: Any, data: Any) -> Entry:
     with decoding():
         entry = Entry(float(at), kind, dict(json.loads(data)))
-    if not (isinstance(kind, str) and 0 <= entry.at < _LAST_DAY):
+        sayable = entry.message is None or isinstance(entry.message.values, dict)
+    if not (sayable and isinstance(kind, str) and 0 <= entry.at < _LAST_DAY):
         raise Unreadable
     return entry
 
@@ -41,7 +41,7 @@ def entry_from(at: Any, kind: Any, data: Any) -> Entry:
 def tally_from(text: str) -> Tally:
     with decoding():
         counts = json.loads(text)
-        return {side: Counter({name: int(count) for name, count in counts[side].items()}) for side in SIDES}
+        return {side: {name: int(count) for name, count in counts[side].items()} for side in SIDES}
 
 
 def find_summary(database: sqlite3.Connection, key: int | str) -> Summary | None:
@@ -57,10 +57,11 @@ def entry_rows(database: sqlite3.Connection, match_id: int) -> sqlite3.Cursor:
 
 def read_match(database: sqlite3.Connection, summary: Summary) -> Match:
     match = Match(summary, tuple(entry_from(*row) for row in entry_rows(database, summary.id)))
+    (fingerprint,) = database.execute("SELECT fingerprint FROM matches WHERE id = ?", (summary.id,)).fetchone()
     with decoding():
-        if not match.entries or match.entries[0].kind != "begin" or len(match.record) != summary.actions:
+        # SQLite cannot notice a changed byte inside a value.
+        if match.heading.fingerprint(match.game.actions) != fingerprint or len(match.record) != summary.actions:
             raise Unreadable
-        match.heading.fingerprint(())
     return match
 
 

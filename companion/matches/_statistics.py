@@ -1,7 +1,7 @@
 """Sums over finished matches: by player, head to head, and for the die."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -13,6 +13,7 @@ from companion.rules import SIDES
 
 FEWEST_ROLLS = 30  # five expected of each face, which the chi-squared test needs
 _SUSPICIOUS = 0.01
+_Sums = defaultdict[str, int]  # several times quicker than a Counter
 
 
 @dataclass(frozen=True)
@@ -55,17 +56,20 @@ class Statistics:
 
 def statistics(matches: Iterable[tuple[Summary, Tally]]) -> Statistics:
     names: dict[str, str] = {}  # the first spelling that we meet stands for the others
-    players: dict[str, Counter[str]] = {}
-    pairs: dict[tuple[str, str], dict[str, Counter[str]]] = {}
+    players: dict[str, _Sums] = defaultdict(_sums)
+    pairs: dict[tuple[str, str], dict[str, _Sums]] = defaultdict(lambda: defaultdict(_sums))
     for match, counts in matches:
         keys = [folded(match.player(side)) for side in SIDES]
-        pair = pairs.setdefault((min(keys), max(keys)), {key: Counter() for key in keys})
+        pair = pairs[min(keys), max(keys)]
         for side, key, points in zip(SIDES, keys, (match.south_points, match.north_points), strict=True):
             names.setdefault(key, match.player(side))
             outcome = "drawn" if match.result == "draw" else "won" if match.result == side else "lost"
-            scored = {"played": 1, outcome: 1, "points": points}
-            pair[key].update(scored)
-            players.setdefault(key, Counter()).update({**counts[side], **scored})
+            for sums in (pair[key], own := players[key]):
+                sums["played"] += 1
+                sums[outcome] += 1
+                sums["points"] += points
+            for name, count in counts[side].items():
+                own[name] += count
     table = [_player(names[key], counts) for key, counts in players.items()]
     rivalries = [_head_to_head(names, *keys, pair) for keys, pair in pairs.items() if keys[0] != keys[1]]
     return Statistics(
@@ -86,7 +90,11 @@ def die_statistics(rolls: tuple[int, ...]) -> DieStatistics:
     return DieStatistics(rolls, chance, "looks uneven" if chance < _SUSPICIOUS else "looks fair")
 
 
-def _player(name: str, counts: Counter[str]) -> PlayerStatistics:
+def _sums() -> _Sums:
+    return defaultdict(int)
+
+
+def _player(name: str, counts: _Sums) -> PlayerStatistics:
     return PlayerStatistics(
         name=name,
         played=counts["played"],
@@ -102,7 +110,7 @@ def _player(name: str, counts: Counter[str]) -> PlayerStatistics:
     )
 
 
-def _head_to_head(names: dict[str, str], one: str, other: str, counts: dict[str, Counter[str]]) -> HeadToHead:
+def _head_to_head(names: dict[str, str], one: str, other: str, counts: dict[str, _Sums]) -> HeadToHead:
     first, second = counts[one], counts[other]
     return HeadToHead(
         (names[one], names[other]), (first["won"], second["won"]), first["drawn"], (first["points"], second["points"])

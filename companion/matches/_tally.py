@@ -1,12 +1,12 @@
 """What each side did in one match, counted once when it ends so that statistics never replay a game."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from companion.matches._match import Entry, Played
 from companion.rules import SIDES, Action, Options, Position, apply, legal_actions, opponent, start
 
-Tally = dict[str, Counter[str]]  # by side
+Tally = Mapping[str, Mapping[str, int]]  # by side
 
 LOSS_CAUSES = ("shot", "crossfire", "blast", "stuck")
 LONGEST_TURN_SECONDS = 600  # anything longer was a break
@@ -14,7 +14,7 @@ _WITNESSED = ("seen", "entered", "imported")  # an inferred roll says nothing ab
 
 
 def tally(options: Options, record: Sequence[Played], entries: Sequence[Entry]) -> Tally:
-    counts: Tally = {side: Counter() for side in SIDES}
+    counts: dict[str, Counter[str]] = {side: Counter() for side in SIDES}
     position = start(options)
     chances: set[str] = set()  # enemies that stood in this turn's sights
     began: float | None = None
@@ -44,7 +44,7 @@ def _targets(position: Position) -> set[str]:
     return {square for square in shots if square in enemies}
 
 
-def _count_losses(counts: Tally, before: Position, action: Action, after: Position) -> None:
+def _count_losses(counts: dict[str, Counter[str]], before: Position, action: Action, after: Position) -> None:
     if action.verb == "take":
         counts[before.turn]["lost to stuck"] += 1
     if action.verb not in ("shoot", "reveal"):

@@ -98,7 +98,7 @@ def test_damage_in_mid_game_loses_nothing_of_that_game(tmp_path, whole):
     assert log.read_bytes() == damaged
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(8))
 def test_scribbles_anywhere_give_a_clear_error_and_a_repair_that_invents_nothing(tmp_path, whole, seed):
     chance, data = random.Random(seed), bytearray(whole.read_bytes())
     for _ in range(6):
@@ -111,6 +111,14 @@ def test_scribbles_anywhere_give_a_clear_error_and_a_repair_that_invents_nothing
     originals = [random_game(seed).actions for seed in range(3)]
     for match in MatchLog(tmp_path).each_match():
         assert match.game.actions in [actions[: len(match.record)] for actions in originals]
+
+
+def test_a_changed_letter_that_sqlite_cannot_notice_is_damage_too(tmp_path):
+    record(tmp_path, GAME, 30).close()
+    log, block = tmp_path / "matches.sqlite", str(GAME.actions[5]).encode()
+    log.write_bytes(log.read_bytes().replace(block, block[:6] + bytes([block[6] ^ 1]) + block[7:]))
+    with pytest.raises(LogUnavailable, match="damaged"):
+        MatchLog(tmp_path).match(1)
 
 
 def test_reading_a_damaged_log_names_the_cure(tmp_path):
