@@ -6,6 +6,7 @@ import { html, region } from "../dom.js";
 import { recall, remember } from "../preferences.js";
 import { deviceList } from "../table.js";
 import { said, t } from "../text.js";
+import { card, page } from "../widgets.js";
 import { armies } from "./armies.js";
 import { banner, cure, facts, question } from "./calls.js";
 import { demoHands } from "./demo.js";
@@ -15,9 +16,17 @@ import { tools } from "./tools.js";
 const CALLS_SHOWN = 4;
 
 export function playScreen() {
-  const element = html("div", { class: "tabletop" });
-  let show;
-  return { element, show: (state) => state.game && (show ??= build(element, state))(state) };
+  const waiting = page(t("title.play"), card(null, html("p", { role: "status" }, t("waiting"))));
+  const tabletop = html("div", { class: "tabletop" });
+  let showGame;
+
+  function show(state) {
+    waiting.hidden = Boolean(state.game);
+    tabletop.hidden = !state.game;
+    if (state.game) (showGame ??= build(tabletop, state))(state);
+  }
+
+  return { element: [waiting, tabletop], show };
 }
 
 function build(element, first) {
