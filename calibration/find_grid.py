@@ -122,7 +122,7 @@ def _ends_there(picture: Array, board: Geometry, grid: Grid) -> bool:
     if max(grid.files, grid.ranks) + 2 > MOST:
         return True
     wider = lines_seen(picture, _from(board, -1, -1), Grid(grid.files + 2, grid.ranks + 2))
-    return all(seen[1:-1, end].mean() < 0.8 for seen in wider for end in (0, -1))
+    return sum(bool(seen[1:-1, end].mean() > 0.8) for seen in wider for end in (0, -1)) < 2  # a pad can fake one side
 
 
 def _from(geometry: Geometry, x: int, y: int) -> Geometry:

@@ -44,7 +44,7 @@ def _line_offsets(rectify: Rectifier, picture: Array, reach: float) -> tuple[Arr
         # Averaging along the line first lets a faint line outweigh print and grain. A line has an edge on each
         # side and a chequer has one; blurring the edges' strength gives both a single peak in the middle.
         along = cv2.blur(view, (1, SCALE * 3 // 4) if axis == 0 else (SCALE * 3 // 4, 1))
-        edges = np.abs(cv2.Sobel(along, cv2.CV_32F, 1 - axis, axis)).sum(axis=2)
+        edges = cv2.transform(np.abs(cv2.Sobel(along, cv2.CV_32F, 1 - axis, axis)), np.ones((1, 3)))
         strength = cv2.GaussianBlur(edges, (0, 0), SCALE / 14)
         places = np.array([(line, side + 0.5) for line in range(1, counts[axis]) for side in range(counts[1 - axis])])
         middles = places[:, ::-1] if axis else places
@@ -74,7 +74,7 @@ def _fit(start: Geometry, grid: Grid, seen: Array, axes: Array, lines: Array, sl
         return np.asarray(geometry(values).to_grid(seen)[np.arange(len(axes)), axes] - lines)
 
     values = np.append(start.to_picture(grid.corners), start.distortion * 100)
-    for _ in range(6):
+    for _ in range(4):
         now = misses(values)
         slopes = np.column_stack([(misses(values + nudge / 4) - now) * 4 for nudge in np.eye(9)])
         weighted = slopes.T / (1 + (now / slack) ** 2) ** 2

@@ -37,7 +37,7 @@ class Geometry:
 
     def undistort(self, pixels: ArrayLike) -> Array:
         seen = offset = np.asarray(pixels, float) - self._centre
-        for _ in range(20):
+        for _ in range(10):
             offset = seen / self._stretch(offset)
         return np.asarray(self._centre + offset)
 

@@ -5,9 +5,10 @@ import numpy as np
 
 from calibration.grid import Grid
 from calibration.photos import Array, size_of
-from calibration.view import SCALE, ViewFrame
+from calibration.view import ViewFrame, reduced
 
-_CELL = SCALE // 4
+_HALVINGS = 3
+_CELL = 2**_HALVINGS
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
 
 
@@ -40,8 +41,7 @@ class LightMeter:
 
 
 def _logs(view: Array) -> Array:
-    small = cv2.resize(view, None, fx=1 / _CELL, fy=1 / _CELL, interpolation=cv2.INTER_AREA)
-    return np.asarray(np.log(small.astype(np.float32) + 6))
+    return np.asarray(np.log(reduced(view, _HALVINGS).astype(np.float32) + 6))
 
 
 def _smooth(cells: Array, spread: int) -> Array:

@@ -1,5 +1,6 @@
 """Comparing what lies on a square with the taught looks, at any quarter turn, off centre and skewed."""
 
+from bisect import insort
 from collections.abc import Sequence
 from operator import attrgetter
 from typing import NamedTuple
@@ -19,6 +20,8 @@ _SKEWS = np.radians([-14, 0, 14])
 _RETRY_SKEWS = np.radians([-18, -9, -3, 3, 9, 18])
 _COST = attrgetter("cost")
 _SHORTLIST = 8
+_TRAILING = 0.2  # a look whose rough score is so far behind the best is no rival
+_BATCH = 16
 _PATTERNS = 48
 _MOST_PASSES = 6
 _PLAIN = 0.07  # a face whose brightness varies by less than this share has no print to match
@@ -75,7 +78,11 @@ class Matcher:
         if not len(centres) or not len(self._printed):
             return [[] for _ in centres]
         grey = _grey(soft)
-        ranked = self._fitted(soft, grey, *self._shortlist(grey, centres), len(centres))
+        ranked: list[list[Match]] = [[] for _ in centres]
+        for start in range(0, len(centres), _BATCH):
+            owners, looks, poses = self._shortlist(grey, centres[start : start + _BATCH])
+            for owner, match in zip(owners.tolist(), self._fitted(soft, grey, looks, poses), strict=True):
+                insort(ranked[start + owner], match, key=_COST)
         return [self._tried_again(soft, grey, matches) if _is_close(matches) else matches for matches in ranked]
 
     def rank_plain(self, soft: Array, pose: Array) -> list[Match]:
@@ -91,17 +98,16 @@ class Matcher:
         """Whether a look without print lies within `tint` of this colour."""
         return bool((tints_between(colour, self._colours[self.plain_looks]) < tint).any())
 
-    def _fitted(self, soft: Array, grey: Array, looks: Array, poses: Array, squares: int) -> list[list[Match]]:
-        """Each look's match once its pose has been refined, in equal groups for the squares."""
+    def _fitted(self, soft: Array, grey: Array, looks: Array, poses: Array) -> list[Match]:
+        """Each look's match once its pose has been refined."""
         moving = np.arange(len(poses))
         for _ in range(_MOST_PASSES):
             aligned = self._aligned(grey, looks[moving], poses[moving])
             travel = np.abs(aligned - poses[moving]) @ (1, 1, 10, 10)
             poses[moving] = aligned
-            if not len(moving := moving[travel > 0.3]):
+            if not len(moving := moving[travel > 0.4]):
                 break
-        matches, count = self._compare(soft, looks, poses), len(looks) // squares
-        return [sorted(matches[start : start + count], key=_COST) for start in range(0, len(matches), count)]
+        return self._compare(soft, looks, poses)
 
     def _tried_again(self, soft: Array, grey: Array, matches: list[Match]) -> list[Match]:
         """A round print barely shows its skew, so in a close call the leaders start again from several."""
@@ -110,31 +116,37 @@ class Matcher:
         poses = np.repeat([match.pose for match in leaders], len(_RETRY_SKEWS), axis=0)
         poses[:, 2] = np.rint(poses[:, 2] / (np.pi / 2)) * np.pi / 2 + np.tile(_RETRY_SKEWS, len(leaders))
         poses[:, 3] = 1
-        return sorted(matches + self._fitted(soft, grey, looks, poses, 1)[0], key=_COST)
+        return sorted(matches + self._fitted(soft, grey, looks, poses), key=_COST)
 
-    def _shortlist(self, grey: Array, centres: Array) -> tuple[Array, Array]:
-        """A few looks for each centre, with their rough poses."""
-        side, span = self._side // 2, REACH + 1
+    def _shortlist(self, grey: Array, centres: Array) -> tuple[Array, Array, Array]:
+        """A few looks for each centre: which centre each is for, the look, and its rough pose."""
+        side, span, count = self._side // 2, REACH + 1, len(centres)
         patches = _halved(cut_patches(grey, upright(centres), self._side + 2 * REACH + 4))[:, 1:-1, 1:-1]
         views = sliding_window_view(patches.astype(np.float32) - 128, (side, side), axis=(1, 2))
-        handicaps = self._handicaps[self._printed].reshape(-1, 1) + 0.04 * np.abs(_SKEWS)
-        looks, poses = [], []
-        for centre, view in zip(centres, views, strict=True):
-            windows = view.reshape(span * span, -1)
-            spread = np.einsum("np,np->n", windows, windows) - np.einsum("np->n", windows) ** 2 / side**2
-            scores = (windows @ self._patterns / np.sqrt(np.maximum(spread, 0) + side**2)[:, None]) @ self._rough.T
-            best = scores.max(axis=0).reshape(-1, len(_SKEWS)) - handicaps
-            ranked = np.argsort(-best.max(axis=1))[: 5 * _SHORTLIST]
-            # A label's looks are often alike; its fourth and later ones make room for its rivals.
-            tiles = self._rough_tiles[ranked].tolist()
-            crowded = [tiles[:place].count(tile) > 2 for place, tile in enumerate(tiles)]
-            chosen = ranked[np.argsort(crowded, kind="stable")[:_SHORTLIST]]
-            skews = best[chosen].argmax(axis=1)
-            row, column = np.divmod(scores[:, chosen * len(_SKEWS) + skews].argmax(axis=0), span)
-            looks.append(self._printed[chosen // 4])
-            poses.append((centre[0] + 2 * column, centre[1] + 2 * row, chosen % 4 * np.pi / 2 + _SKEWS[skews]))
-        x, y, angle = np.concatenate(poses, axis=1)
-        return np.concatenate(looks), np.column_stack([x - REACH, y - REACH, angle, np.ones(len(x))])
+        windows = views.reshape(-1, side * side)
+        spread = np.einsum("np,np->n", windows, windows) - np.einsum("np->n", windows) ** 2 / side**2
+        mixes = (windows @ self._patterns / np.sqrt(np.maximum(spread, 0) + side**2)[:, None]).reshape(
+            count, span**2, -1
+        )
+        best = np.array([(mix @ self._rough.T).max(axis=0) for mix in mixes]).reshape(count, -1, len(_SKEWS))
+        best -= self._handicaps[self._printed].reshape(-1, 1) + 0.04 * np.abs(_SKEWS)
+        scores = best.max(axis=2)
+        ranked = np.argsort(-scores, axis=1)[:, : 4 * _SHORTLIST]
+        # A label's looks are often alike; its fourth and later ones make room for its rivals.
+        tiles, scores = self._rough_tiles[ranked], np.take_along_axis(scores, ranked, axis=1)
+        repeats = np.tril(tiles[:, :, None] == tiles[:, None], -1).sum(axis=2)
+        wanted = (repeats < 3) & (scores > scores[:, :1] - _TRAILING)
+        owners, places = np.nonzero(wanted & (wanted.cumsum(axis=1) <= _SHORTLIST))
+        chosen = ranked[owners, places]
+        skews = best[owners, chosen].argmax(axis=1)
+        fits = mixes[owners] @ self._rough[chosen * len(_SKEWS) + skews, :, None]
+        row, column = np.divmod(fits[..., 0].argmax(axis=1), span)
+        middles, angles = centres[owners] + 2 * np.column_stack([column, row]) - REACH, chosen % 4 * np.pi / 2
+        return (
+            owners,
+            self._printed[chosen // 4],
+            np.column_stack([middles, angles + _SKEWS[skews], np.ones(len(chosen))]),
+        )
 
     def _solver(self, face: Array, x: Array, y: Array) -> Array:
         """Takes a patch to its contrast and its small error of pose, by least squares."""

@@ -28,7 +28,9 @@ def draw_preview(profile: Profile, picture: Array) -> Array:
         tray = np.rint(profile.tray * scale).astype(np.int32)
         cv2.polylines(canvas, [tray], True, _TRAY_COLOUR, 2, cv2.LINE_AA)
         _write(canvas, "die tray", tray.mean(axis=0).astype(int), 0.6)
-    return np.hstack([canvas, _sheet(sorted(profile.looks, key=lambda look: look.label))])
+    return np.hstack(
+        [canvas, _sheet(sorted((look for look in profile.looks if look.label), key=lambda look: look.label))]
+    )
 
 
 def _sheet(looks: list[Look]) -> Array:

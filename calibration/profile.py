@@ -32,7 +32,7 @@ class Look:
     label: str
     facing: str | None
     picture: Array
-    correction: bool = False  # taught during play, and so can be taken back
+    corrects: str | None = None  # the square, if it was taught during play; with no label, that square is bare
 
     @property
     def tile(self) -> str:
@@ -56,7 +56,7 @@ class Profile:
 
     @property
     def labels(self) -> frozenset[str]:
-        return frozenset(look.label for look in self.looks)
+        return frozenset(look.label for look in self.looks if look.label)
 
     def check_size(self, picture: Array, name: str = "The picture") -> None:
         if size_of(picture) != self.picture_size:
@@ -75,7 +75,7 @@ _Side = Annotated[int, Field(gt=0, lt=2**15)]
 class _StoredLook(BaseModel):
     label: str
     facing: Literal["N", "E", "S", "W"] | None
-    correction: bool
+    corrects: str | None
 
 
 class _Stored(BaseModel):
@@ -99,7 +99,7 @@ def save_profile(profile: Profile, path: Path) -> None:
             "homography": profile.geometry.homography.tolist(),
             "distortion": profile.geometry.distortion,
             "tile_side": profile.tile_side,
-            "looks": [{"label": it.label, "facing": it.facing, "correction": it.correction} for it in profile.looks],
+            "looks": [{"label": it.label, "facing": it.facing, "corrects": it.corrects} for it in profile.looks],
             "tray": None if profile.tray is None else profile.tray.tolist(),
             "die_faces": sorted(profile.die_faces),
         }
@@ -140,6 +140,8 @@ def _unpack(stored: _Stored, archive: zipfile.ZipFile) -> Profile:
     grid, bare = Grid(*stored.grid), picture("bare.png")
     if size_of(bare) != ViewFrame(grid).size or not np.linalg.det(stored.homography):
         raise ValueError("parts disagree")
+    if any(not look.label and look.corrects not in grid.centres for look in stored.looks):
+        raise ValueError("parts disagree")
     pictures = picture("looks.png").reshape(len(stored.looks), LOOK_SIDE, LOOK_SIDE, 3)
     return Profile(
         grid,
@@ -147,7 +149,7 @@ def _unpack(stored: _Stored, archive: zipfile.ZipFile) -> Profile:
         picture("scene.jpg"),
         bare,
         stored.tile_side,
-        tuple(Look(it.label, it.facing, own, it.correction) for it, own in zip(stored.looks, pictures, strict=True)),
+        tuple(Look(it.label, it.facing, own, it.corrects) for it, own in zip(stored.looks, pictures, strict=True)),
         None if stored.tray is None else np.array(stored.tray),
         {face: picture(f"die-{face}.png") for face in stored.die_faces},
     )

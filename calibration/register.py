@@ -8,13 +8,14 @@ import numpy as np
 from calibration.geometry import project
 from calibration.grid import Grid
 from calibration.photos import Array
-from calibration.view import SCALE, Rectifier, ViewFrame
+from calibration.view import SCALE, Rectifier, ViewFrame, cut_patches, reduced, upright
 
 _SKETCH = 4  # the wide search works on a view shrunk this many times
 _REACH = 4 * SCALE // _SKETCH  # and looks up to four squares away
 _TURNS = (0, -3, 3, -6, 6, -9, 9, -12, 12, -16, 16, -20, 20)  # degrees
 _ZOOMS = ((1.0,), (0.94, 1.06), (0.88, 1.13))
 _STILL = 0.5  # view pixels: a smaller move is not worth a new view
+_ALIKE = 0.3
 _FIRM, _FOUND = 0.5, 0.2  # shares of the grid's crossings that agree on one move
 
 
@@ -26,12 +27,13 @@ class Registrar:
         self._detail = _detail(bare)
         crossings = list(product(range(grid.files + 1), range(grid.ranks + 1)))
         self._crossings = self._frame.to_view(crossings).astype(np.float32)
+        self._patches = _unit_patches(self._detail, self._crossings)
         rows, columns = (slice(side.start // _SKETCH, side.stop // _SKETCH) for side in self._frame.board(1))
         self._sketch, self._origin = _sketch(bare)[rows, columns], np.array([columns.start, rows.start])
 
-    def locate(self, picture: Array, last: Rectifier) -> tuple[Rectifier, Array] | None:
+    def locate(self, picture: Array, last: Rectifier, view: Array | None = None) -> tuple[Rectifier, Array] | None:
         """The rectifier that fits the picture (`last` if nothing moved) and its view; None if the board is not seen."""
-        view = last(picture)
+        view = last(picture) if view is None else view
         sketch = _sketch(view)
         # A grid matches itself a whole square away, so the crossings alone cannot show that nothing moved.
         likeness, move = self._search(sketch, 0, 1)
@@ -66,16 +68,19 @@ class Registrar:
         """Follow the crossings from a close start, in ever smaller windows. Returns the share that agree."""
         share = 0.0
         for window in windows:
+            detail = _detail(view)
             seen, tracked, _ = cv2.calcOpticalFlowPyrLK(
                 self._detail,
-                _detail(view),
+                detail,
                 self._crossings,
                 self._crossings.copy(),
                 winSize=(window, window),
                 maxLevel=int(window > 21),
                 criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03),
             )
-            kept = tracked.ravel() > 0
+            # The tracker also reports success where there is nothing to see, as under a lens cap.
+            alike = (self._patches * _unit_patches(detail, seen)).sum(axis=1) > _ALIKE
+            kept = (tracked.ravel() > 0) & alike
             if kept.sum() < 6:
                 return 0.0, rectify, view
             move, agree = cv2.findHomography(self._crossings[kept], seen[kept], cv2.RANSAC, window / 14, maxIters=200)
@@ -99,13 +104,18 @@ def _shift(offset: Array) -> Array:
 
 def _detail(view: Array) -> Array:
     """Fine lines at an even contrast, whatever the light."""
-    grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    fine = cv2.GaussianBlur(grey, (5, 5), 1) - cv2.blur(grey, (9, 9))
-    return cv2.convertScaleAbs(cv2.divide(fine, cv2.blur(np.abs(fine), (15, 15)) + 0.5), alpha=25, beta=128)
+    grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY).astype(np.int16) * np.int16(16)
+    fine = cv2.subtract(cv2.blur(grey, (3, 3)), cv2.blur(grey, (9, 9)))
+    even = cv2.divide(fine, cv2.blur(np.abs(fine), (15, 15)) + np.int16(8), scale=25)
+    return np.asarray(np.clip(even + np.int16(128), 0, 255), np.uint8)
+
+
+def _unit_patches(detail: Array, centres: Array) -> Array:
+    patches = cut_patches(detail, upright(centres), 11).reshape(len(centres), -1) - np.float32(128)
+    return np.asarray(patches / (np.linalg.norm(patches, axis=1, keepdims=True) + 1))
 
 
 def _sketch(view: Array) -> Array:
     """The board's larger features in colour, clipped so that bold tiles count no more than pale print."""
-    small = cv2.resize(view, None, fx=1 / _SKETCH, fy=1 / _SKETCH, interpolation=cv2.INTER_AREA)
-    logs = cv2.GaussianBlur(np.log(small.astype(np.float32) + 10), (0, 0), 0.7)
+    logs = cv2.GaussianBlur(np.log(reduced(view, 2).astype(np.float32) + 10), (0, 0), 0.7)
     return np.asarray(np.clip(logs - cv2.blur(logs, (9, 9)), -0.1, 0.1))

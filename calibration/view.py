@@ -47,6 +47,10 @@ class ViewFrame:
         (left, top), (right, bottom) = np.rint(self.to_view([(west, north), (east, south)]) + 0.5).astype(int)
         return slice(max(top, 0), bottom), slice(max(left, 0), right)
 
+    def square(self, name: str) -> tuple[slice, slice]:
+        x, y = self.grid.centres[name]
+        return self.area(x - 0.5, y - 0.5, x + 0.5, y + 0.5)
+
     def board(self, border: float = 0) -> tuple[slice, slice]:
         return self.area(-border, -border, self.grid.files + border, self.grid.ranks + border)
 
@@ -65,12 +69,20 @@ class Rectifier:
         step = np.linalg.norm(np.diff(mesh[len(mesh) // 2], axis=0), axis=-1)
         self._shrink = max(1, int(np.median(step) / _MESH / 1.1))
         mesh = ((mesh + 0.5) / self._shrink - 0.5).astype(np.float32)
-        self._map = np.ascontiguousarray(cv2.resize(mesh, None, fx=_MESH, fy=_MESH)[_MESH:-_MESH, _MESH:-_MESH])
+        columns, rows = cv2.split(cv2.resize(mesh, None, fx=_MESH, fy=_MESH)[_MESH:-_MESH, _MESH:-_MESH])
+        self._maps = cv2.convertMaps(columns, rows, cv2.CV_16SC2)
 
     def __call__(self, picture: Array) -> Array:
         if self._shrink > 1:
             picture = cv2.resize(picture, None, fx=1 / self._shrink, fy=1 / self._shrink, interpolation=cv2.INTER_AREA)
-        return cv2.remap(picture, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload,no-any-return]
+        return cv2.remap(picture, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def reduced(view: Array, halvings: int) -> Array:
+    """Shrunk by a power of two. Halving is a case that OpenCV does several times faster than any other."""
+    for _ in range(halvings):
+        view = cv2.resize(view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return view
 
 
 def cut_patches(view: Array, poses: Array, side: int) -> Array:

@@ -6,8 +6,9 @@ import sys
 
 
 def main() -> None:
-    # Idle BLAS threads spin, which nearly doubles the CPU time; this must be set before NumPy is imported.
+    # Idle worker threads spin, which nearly doubles the CPU time; this must be set before NumPy and OpenCV load.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show must not end the command
         sys.stdout.reconfigure(errors="backslashreplace")
     from calibration.errors import BadInput

@@ -6,18 +6,14 @@ import numpy as np
 from calibration.evidence import BareBoard, lines_of
 from calibration.photos import Array, size_of, strongest
 from calibration.view import SCALE
+from companion.vision.cells import CELL, in_cells
 
-CELL = 4  # view pixels to a cell of the masks here
 _SQUARE = SCALE // CELL
 _CHANGED = 14
 _BOLD, _TELLING, _FADED = 6, 0.5, 0.3
 _SMALLEST = 1.5 * _SQUARE**2
 _ROUND = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
 _GAP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
-
-
-def in_cells(view: Array) -> Array:
-    return cv2.resize(view, None, fx=1 / CELL, fy=1 / CELL, interpolation=cv2.INTER_AREA)
 
 
 class ArmFinder:
@@ -48,14 +44,3 @@ class ArmFinder:
     def remember(self, cells: Array, covered: Array) -> None:
         """Take all that is not covered as the table's own."""
         cv2.copyTo(cells, (~covered).astype(np.uint8), self._table)
-
-
-def widened(mask: Array, squares: float) -> Array:
-    side = 2 * round(squares * _SQUARE) + 1
-    return np.asarray(cv2.dilate(mask.astype(np.uint8), np.ones((side, side), np.uint8)) > 0)
-
-
-def at(mask: Array, centres: Array) -> Array:
-    """The mask's value at each view pixel."""
-    columns, rows = (centres / CELL).astype(int).T
-    return np.asarray(mask[rows, columns])

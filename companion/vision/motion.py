@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.geometry import Geometry
 from calibration.grid import Grid
@@ -19,21 +20,24 @@ _GLOW = 0.85  # squares from its middle that an LED's light reaches
 class MotionSensor:
     def __init__(self, geometry: Geometry, grid: Grid) -> None:
         self._geometry, self._grid = geometry, grid
-        self._step = max(1, round(float(np.median(geometry.square_sizes(grid))) / _PIXELS_TO_A_SQUARE / 2))
-        self._size = tuple(max(1, side // self._step // 2) for side in geometry.picture_size)
-        self._scale = np.array(self._size) / geometry.picture_size
+        west, south, east, north = -2 * _BORDER, -_BORDER, grid.files + 2 * _BORDER, grid.ranks + _BORDER
+        outline = geometry.to_picture([(west, south), (east, south), (east, north), (west, north)])
+        low, high = (np.clip(end, 0, geometry.picture_size).astype(int) for end in (outline.min(0), outline.max(0)))
+        self._crop, self._origin = (slice(low[1], high[1]), slice(low[0], high[0])), low
+        self._scale = _PIXELS_TO_A_SQUARE / float(np.median(geometry.square_sizes(grid)))
+        self._size = tuple(max(1, round(side * self._scale)) for side in high - low)
         self._watched = np.zeros(self._size[::-1], np.uint8)
         self._paint(
             self._watched, (grid.files / 2, grid.ranks / 2), grid.files / 2 + _BORDER, grid.ranks / 2 + _BORDER, 1
         )
         self._lit: frozenset[str] = frozenset()
         self._unlit = self._watched
-        columns, rows = (geometry.to_picture(list(grid.centres.values())) * self._scale).astype(int).T
+        columns, rows = self._place(list(grid.centres.values())).T
         self._centres = np.clip(rows, 0, self._size[1] - 1), np.clip(columns, 0, self._size[0] - 1)
 
     def thumbnail(self, frame: Array) -> Array:
         # Picking pixels first is several times cheaper than averaging them all, and four still tame the noise.
-        picked = cv2.resize(frame, (2 * self._size[0], 2 * self._size[1]), interpolation=cv2.INTER_NEAREST)
+        picked = cv2.resize(frame[self._crop], (2 * self._size[0], 2 * self._size[1]), interpolation=cv2.INTER_NEAREST)
         return cv2.resize(picked, self._size, interpolation=cv2.INTER_AREA)
 
     def ignore(self, lit: Iterable[str]) -> None:
@@ -56,4 +60,7 @@ class MotionSensor:
 
     def _paint(self, mask: Array, middle: tuple[float, float], across: float, along: float, value: int) -> None:
         box = np.array(middle) + np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (across, along)
-        cv2.fillConvexPoly(mask, np.rint(self._geometry.to_picture(box) * self._scale).astype(np.int32), value)
+        cv2.fillConvexPoly(mask, self._place(box), value)
+
+    def _place(self, points: ArrayLike) -> Array:
+        return np.rint((self._geometry.to_picture(points) - self._origin) * self._scale).astype(np.int32)

@@ -7,22 +7,21 @@ import cv2
 import numpy as np
 
 from calibration.evidence import BareBoard
-from calibration.layout import split_tile
 from calibration.light import LightMeter
 from calibration.matching import softened
-from calibration.photos import Array, strongest
+from calibration.photos import Array
 from calibration.profile import Profile
 from calibration.register import Registrar
+from calibration.teach import corrected_bare
 from calibration.view import SCALE, Rectifier
-from companion.reading import HIDDEN, NOTHING, UNKNOWN, PadReading, Reading, Sight
-from companion.rules.pieces import SLOTS
-from companion.vision.arms import CELL, ArmFinder, at, in_cells, widened
+from companion.reading import HIDDEN, NOTHING, UNKNOWN, Reading
+from companion.vision.arms import ArmFinder
+from companion.vision.cells import CELL, at, cells_of, changes, in_cells, sampled, widened
+from companion.vision.pad_reader import HIDDEN_PAD, PadReader
 from companion.vision.pads import find_pads
 from companion.vision.squares import Found, SquareReader
 
-_CHANGED = 11  # of 255, over a cell
-_KNOCKED = 8  # changed squares
-_HIDDEN_PAD = PadReading(None, (HIDDEN,) * SLOTS)
+_KNOCKED = 8  # more changed squares than a move makes
 
 
 class TableReader:
@@ -33,72 +32,98 @@ class TableReader:
         self._registrar, self._meter = Registrar(profile.bare, profile.grid), LightMeter(profile.bare, profile.grid)
         self._home = Rectifier(profile.geometry, profile.grid)
         self._frame, self._centres = self._home.frame, self._home.frame.centres
-        self.bare = BareBoard(profile.bare)
-        self._pads = find_pads(self.bare.soft, self._frame)
+        self._areas = [self._frame.square(name) for name in self._names]
+        self._on_board = np.zeros(in_cells(profile.bare).shape[:2], bool)
+        self._on_board[cells_of(self._frame.board())] = True
+        self.rectify = self._home
+        self.learn(profile)
+
+    def learn(self, profile: Profile) -> None:
+        """Use the looks of a changed profile from the next picture on."""
+        self.bare = BareBoard(corrected_bare(profile))
         self._squares, self._arms = SquareReader(profile), ArmFinder(self.bare)
-        self._areas = [self._frame.area(x - 0.5, y - 0.5, x + 0.5, y + 0.5) for x, y in profile.grid.centres.values()]
-        board = np.zeros(profile.bare.shape[:2], bool)
-        board[self._frame.board(0.2)] = True
-        self._board_cells = board[CELL // 2 :: CELL, CELL // 2 :: CELL]
-        self.forget()
+        finders = find_pads(self.bare.soft, self._frame)
+        self._pads = {edge: PadReader(finder, self._squares) for edge, finder in finders.items()}
+        self._forget_tiles()
 
     def forget(self) -> None:
         """Start afresh, as if no picture had been seen."""
         self.rectify = self._home
+        self._forget_tiles()
+
+    def _forget_tiles(self) -> None:
         self.view: Array | None = None  # the newest, evenly lit
-        self._raw: Array | None = None
-        self._arms.forget()
+        self._last: tuple[Array, Reading] | None = None  # with its view as the camera gave it
         self._kept = self.bare.soft.copy()  # each square as it was when last read
         self._found = [Found(HIDDEN)] * len(self._names)
-        self._pad_readings: dict[str, PadReading] = {}
-
-    def learn(self, profile: Profile) -> None:
-        """Use the looks of a changed profile from the next picture on."""
-        self._squares = SquareReader(profile)
-        self._found = [it._replace(sight=HIDDEN) for it in self._found]
-        self._pad_readings = {}
+        self._arms.forget()
+        for pad in self._pads.values():
+            pad.forget()
 
     def read(self, t: float, picture: Array, lit: Collection[str] = (), stirring: Array | None = None) -> Reading:
-        """`stirring` marks the squares that something is moving over."""
-        raw = self._register(picture)
-        if raw is None:
-            return Reading(t, dict.fromkeys(self._names, HIDDEN), dict.fromkeys(self._pads, _HIDDEN_PAD), clear=False)
+        """`lit` squares have LEDs on, and `stirring` marks the squares that something is moving over."""
+        raw, glowing, moved = self.rectify(picture), self._glow(lit), _KNOCKED + 1
+        if self._last:
+            changed = changes(raw, self._last[0], glowing)
+            if not changed.any() and stirring is None and self._last[1].clear:
+                return replace(self._last[1], t=t)
+            moved = self._per_square(changed).sum()
+        if moved > _KNOCKED:
+            found = self._registrar.locate(picture, self.rectify, raw)
+            if found is None and self.rectify is not self._home:
+                found = self._registrar.locate(picture, self._home)
+            if found is None:
+                self._last = None
+                return Reading(
+                    t, dict.fromkeys(self._names, HIDDEN), dict.fromkeys(self._pads, HIDDEN_PAD), clear=False
+                )
+            self.rectify, raw = found
         self.view = self._meter.evened(raw)
-        soft = softened(self.view)
-        changes = _changes(soft, self._kept)
-        stale = self._per_square(changes) | [it.sight.doubt is not None or it.veiled for it in self._found]
-        found = self._read_squares(soft, stale, lit)
+        self._last = raw, self._read_view(t, softened(self.view), glowing, lit, stirring)
+        return self._last[1]
 
-        cells = in_cells(soft)
-        intruders, arms = self._find_arms(soft, cells, found)
-        near = at(widened(arms, 0.75), self._centres) | (False if stirring is None else stirring)
+    def _read_view(
+        self, t: float, soft: Array, glowing: Array, lit: Collection[str], stirring: Array | None
+    ) -> Reading:
+        changed = changes(soft, self._kept, glowing) if self._last else np.ones_like(glowing)
+        stale = self._per_square(changed) | [bool(it.sight.doubt or it.veiled) for it in self._found]
+        found = self._read_squares(soft, stale, lit)
+        intruders, arms = self._find_arms(soft, found)
         # Beside a hand, a tile may be in the fingers and an empty square may be a palm: only what is unchanged holds.
         doubtful = [
             bool(new.sight.doubt or new.veiled or (new.sight != old.sight and old.sight is not HIDDEN))
             for new, old in zip(found, self._found, strict=True)
         ]
-        hidden = near & doubtful
-        unseen = hidden | (self.rectify.visible[tuple(self._centres.astype(int).T[::-1])] == 0)
+        near = at(widened(arms, 0.75), self._centres) | (False if stirring is None else stirring)
+        hidden = (near & doubtful) | at(arms, self._centres) & [it.sight is NOTHING for it in found] & ~self._lined(
+            soft, arms
+        )
+        unseen = hidden | (at(sampled(self.rectify.visible), self._centres) == 0)
         for index in np.flatnonzero(stale & ~unseen):
             self._found[index] = found[index]
             self._kept[self._areas[index]] = soft[self._areas[index]]
-        pads = {edge: self._read_pad(edge, soft, changes, intruders) for edge in self._pads}
-        self._arms.remember(cells, widened(intruders, 0.25))
+        poses = [it.pose for it in found if it.pose is not None]
+        pads = {edge: pad.read(soft, changed, intruders, poses) for edge, pad in self._pads.items()}
+        for rows in (slice(self._frame.board()[0].start), slice(self._frame.board()[0].stop, None)):
+            self._kept[rows] = soft[rows]
         sights = (HIDDEN if lost else it.sight for it, lost in zip(found, unseen, strict=True))
-        squares = {name: sight for name, sight in zip(self._names, sights, strict=True) if sight != NOTHING}
+        squares = {name: sight for name, sight in zip(self._names, sights, strict=True) if sight is not NOTHING}
         return Reading(t, squares, pads, clear=not hidden.any())
 
-    def _register(self, picture: Array) -> Array | None:
-        raw = self.rectify(picture)
-        if self._raw is None or self._per_square(_changes(raw, self._raw)).sum() > _KNOCKED:
-            found = self._registrar.locate(picture, self.rectify)
-            if found is None and self.rectify is not self._home:
-                found = self._registrar.locate(picture, self._home)
-            if found is None:
-                return None
-            self.rectify, self._raw = found
-            return self._raw
-        return raw
+    def _lined(self, soft: Array, arms: Array) -> Array:
+        """Of the squares under an arm or its shadow, those whose own lines show."""
+        lined, under = np.zeros(len(self._names), bool), at(arms, self._centres)
+        if under.any():
+            lined[under] = self.bare.weigh(soft, self._centres[under], np.ones(soft.shape[:2], np.uint8)).lined
+        return lined
+
+    def _glow(self, lit: Collection[str]) -> Array:
+        """The cells that LEDs may colour: round lit squares, and the margin, where the pads have theirs."""
+        glowing = np.zeros_like(self._on_board)
+        for name, area in zip(self._names, self._areas, strict=True):
+            if name in lit:
+                glowing[cells_of(area)] = True
+        return np.asarray(widened(glowing, 0.5) | ~self._on_board)
 
     def _read_squares(self, soft: Array, stale: Array, lit: Collection[str]) -> list[Found]:
         found = list(self._found)
@@ -106,52 +131,29 @@ class TableReader:
         fresh = self._squares.read(soft, self.bare, self._centres[stale], others)
         for index, it in zip(np.flatnonzero(stale), fresh, strict=True):
             # A lit cell of a light box has an outline too, so a blank tile cannot arrive on one from nowhere.
-            glow = it.plain and self._names[index] in lit and found[index].sight is NOTHING
-            found[index] = Found(NOTHING) if glow and it.sight.sure else it
+            glow = it.plain and it.sight.sure and self._names[index] in lit and found[index].sight is NOTHING
+            found[index] = Found(NOTHING) if glow else it
         return found
 
-    def _find_arms(self, soft: Array, cells: Array, found: list[Found]) -> tuple[Array, Array]:
+    def _find_arms(self, soft: Array, found: list[Found]) -> tuple[Array, Array]:
         """All that reaches in from outside, and the part of it that hides the board. The rest is shadow or light."""
-        free = np.ones(soft.shape[:2], np.uint8)
-        self._squares.cover(free, (it.pose for it in found if it.pose is not None), 0)
-        free = np.ascontiguousarray(free[CELL // 2 :: CELL, CELL // 2 :: CELL])
-        veils = self._arms.veils(soft, free) & self._board_cells
+        uncovered = np.ones(soft.shape[:2], np.uint8)
+        self._squares.cover(uncovered, (it.pose for it in found if it.pose is not None), 0)
+        cells, free = in_cells(soft), sampled(uncovered)
+        veils = self._arms.veils(soft, free) & self._on_board
         labels = self._arms.intruders(cells, veils, free, self.rectify.visible)
+        intruders = labels > 0
+        self._arms.remember(cells, widened(intruders, 0.25))
         blocked = np.array([it.sight is UNKNOWN and it.pose is None for it in found])
         over_unknown = at(cv2.dilate(labels.astype(np.uint16), np.ones((5, 5), np.uint8)), self._centres[blocked])
         over_lines = np.flatnonzero(np.bincount(labels[veils]) > (SCALE / CELL) ** 2)
-        return labels > 0, np.isin(labels, np.append(over_unknown, over_lines)) & (labels > 0)
+        return intruders, np.isin(labels, np.append(over_unknown, over_lines)) & intruders
 
-    def _read_pad(self, edge: str, soft: Array, changes: Array, intruders: Array) -> PadReading:
-        finder, last = self._pads[edge], self._pad_readings.get(edge, _HIDDEN_PAD)
-        if (
-            not any(slot.doubt for slot in last.slots)
-            and not changes[finder.rows.start // CELL + 3 : finder.rows.stop // CELL - 3].any()
-        ):
-            return last
-        place, reading = finder.locate(soft), _HIDDEN_PAD
-        if place is not None:
-            others = [it.pose for it in self._found if it.pose is not None]
-            found = self._squares.read(soft, place.bare, place.slots, others)
-            near = at(widened(intruders, 0.5), place.slots)
-            slots = [
-                HIDDEN if close and (it.sight.doubt or it.veiled) else _unturned(it.sight)
-                for it, close in zip(found, near, strict=True)
-            ]
-            reading = PadReading(None if HIDDEN in slots else place.centre, tuple(slots))
-            if reading.centre is None:
-                reading = _HIDDEN_PAD
-        beyond = np.ones(len(soft), bool)
-        beyond[self._frame.board()[0]] = False
-        self._kept[finder.rows][beyond[finder.rows]] = soft[finder.rows][beyond[finder.rows]]
-        self._pad_readings[edge] = reading
-        return reading
-
-    def _per_square(self, changes: Array) -> Array:
+    def _per_square(self, mask: Array) -> Array:
         """For each square, whether any cell of it is marked."""
-        grid, (rows, columns), side = self._frame.grid, self._frame.board(), SCALE // CELL
-        marked = changes[rows.start // CELL : rows.stop // CELL, columns.start // CELL : columns.stop // CELL]
-        return np.asarray(marked.reshape(grid.ranks, side, grid.files, side).any(axis=(1, 3))[::-1].T.ravel())
+        grid, side = self._frame.grid, SCALE // CELL
+        marked = mask[cells_of(self._frame.board())].reshape(grid.ranks, side, grid.files, side)
+        return np.asarray(marked.any(axis=(1, 3))[::-1].T.ravel())
 
 
 class PhotoReader:
@@ -164,13 +166,3 @@ class PhotoReader:
         self._profile.check_size(picture)
         self._table.forget()
         return self._table.read(0.0, picture)
-
-
-def _changes(view: Array, before: Array) -> Array:
-    return np.asarray(strongest(in_cells(cv2.absdiff(view, before))) > _CHANGED)
-
-
-def _unturned(sight: Sight) -> Sight:
-    """On a pad a facing means nothing, so doubt about it alone is no doubt."""
-    labels = {split_tile(tile)[0] for tile in sight.candidates}
-    return replace(sight, candidates=sight.candidates[:1], doubt=None) if len(labels) == 1 else sight

@@ -33,7 +33,7 @@ class Found(NamedTuple):
 
 class SquareReader:
     def __init__(self, profile: Profile) -> None:
-        self._matcher = Matcher(profile.looks, profile.tile_side)
+        self._matcher = Matcher([look for look in profile.looks if look.label], profile.tile_side)
         self._side = round(profile.tile_side * SCALE)
 
     def read(self, soft: Array, bare: BareBoard, centres: Array, others: Iterable[Array] = ()) -> list[Found]:

@@ -13,9 +13,10 @@ from companion.vision.motion import MotionSensor
 from companion.vision.reader import TableReader
 from companion.vision.tray_place import place_tray
 
-QUIET = 0.19  # seconds of stillness before a reading
+PACE = 0.09  # seconds between checks for movement, however fast the camera
+QUIET = 0.18  # seconds of stillness before a reading
 PATIENCE = 1.5  # seconds of ceaseless movement before the rest of the board is read anyway
-SECOND_LOOK = 0.5  # seconds between checks of a still board for what LEDs or slow light kept from the motion sensor
+SECOND_LOOK = 0.9  # seconds between checks of a still board for what LEDs or slow light kept from the motion sensor
 REPEAT = 1.0  # seconds between repeats of a still board's reading, which show that the camera is alive
 AFTERGLOW = 1.0  # seconds for which an LED that went out may still show in late frames
 
@@ -30,9 +31,9 @@ class Watcher:
         self._die: DieReading | None = None
         self._lit_at: dict[str, float] = {}
         self._last: Reading | None = None
-        self._still: Array | None = None  # the thumbnail that the present stillness began with
+        self._previous: Array | None = None  # the thumbnail last checked for movement
         self._read: Array | None = None  # the thumbnail last read
-        self._still_since = self._looked_at = 0.0
+        self._checked_at = self._still_since = self._looked_at = 0.0
         self._stirred = True
 
     @property
@@ -47,14 +48,17 @@ class Watcher:
         self._lit_at |= dict.fromkeys(lit, t)
         self._sensor.ignore(self._lit_at)
         landed = self._watch_die(t, frame)
+        if 0 <= t - self._checked_at < PACE and self._previous is not None and not landed:
+            return None
         thumbnail = self._sensor.thumbnail(frame)
-        if self._still is None or t < self._looked_at:  # a camera that was opened again has a new clock
-            self._still, self._still_since, self._looked_at, self._stirred = thumbnail, t, t, True
-        movement = self._sensor.movement(thumbnail, self._still)
+        if self._previous is None or t < self._checked_at:  # a camera that was opened again has a new clock
+            self._previous, self._still_since, self._looked_at, self._stirred = thumbnail, t, t, True
+        movement = self._sensor.movement(thumbnail, self._previous)
+        self._previous, self._checked_at = thumbnail, t
         if movement is not None:
             if not self._stirred:
                 self._looked_at = t
-            self._still, self._still_since, self._stirred = thumbnail, t, True
+            self._still_since, self._stirred = t, True
         if not self._stirred:
             return self._look_again(t, frame, thumbnail, landed)
         if t - self._still_since >= QUIET:
@@ -65,7 +69,7 @@ class Watcher:
         return None
 
     def teach(self, square: str, tile: str) -> Profile:
-        """Learn that what lies on a square now is this tile. Returns the profile to save."""
+        """Learn that what lies on a square now is this tile, or "" for nothing. Returns the profile to save."""
         view, centre = self._table.view, self.profile.grid.centres.get(square)
         if view is None or centre is None or self._last is None or self._last.squares.get(square) in (None, HIDDEN):
             raise BadInput(f"The camera sees no tile on {square}. Put it there, take your hand away and try again.")
@@ -73,11 +77,11 @@ class Watcher:
             raise BadInput(f"The profile holds {MOST_LOOKS} looks already. Run `island calibrate` to start afresh.")
         middle = self._table.rectify.frame.to_view(centre)
         look = cut_look(view, self._table.bare.soft, middle, tile, self.profile.tile_side)
-        return self._use(replace(self.profile, looks=(*self.profile.looks, replace(look, correction=True))))
+        return self._use(replace(self.profile, looks=(*self.profile.looks, replace(look, corrects=square))))
 
     def unteach(self) -> Profile:
         """Forget the newest look that `teach` added."""
-        if not self.profile.looks[-1].correction:
+        if not self.profile.looks[-1].corrects:
             raise BadInput("There is no correction to take back.")
         return self._use(replace(self.profile, looks=self.profile.looks[:-1]))
 
@@ -108,7 +112,7 @@ class Watcher:
         self._read, self._looked_at = thumbnail, t
         if self.geometry is not before:
             self._sensor = MotionSensor(self.geometry, self.profile.grid)
-            self._read = self._still = self._sensor.thumbnail(frame)
+            self._read = self._previous = self._sensor.thumbnail(frame)
             if self._tray and self._tray_corners is not None:
                 place = place_tray(self.profile, self._tray_corners, before, self.geometry, frame)
                 if place is not self._tray_corners:
