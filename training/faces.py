@@ -20,10 +20,10 @@ PIPS = ([], [(0, 0)], _DIAGONAL, [*_DIAGONAL, (0, 0)], _CORNERS, [*_CORNERS, (0,
 
 def pip_faces(rng: Random, values: list[int]) -> list[Array]:
     """One mask for each value, all in one style."""
-    spread = rng.uniform(0.19, 0.29)
-    radius = min(rng.uniform(0.06, 0.125), spread * 0.5)
+    spread = rng.uniform(0.18, 0.3)
+    radius = min(rng.uniform(0.065, 0.135), spread * 0.5)
     lone_radius = radius * (rng.uniform(1.1, 1.8) if rng.random() < 0.25 else 1)
-    six_width = rng.uniform(0.78, 1) if rng.random() < 0.4 else 1
+    six_width = max(rng.uniform(0.55, 1), 0.15 / spread) if rng.random() < 0.6 else 1
     ringed = rng.random() < 0.04
     masks = []
     for value in values:

@@ -86,6 +86,23 @@ def _clutter(rng: Random, picture: Array) -> Array:
     return mix(picture, colour(rng), blur(mask, 0.6))
 
 
+def lay_small_tray(rng: Random, picture: Array, centre: Array, side: float) -> Array:
+    """A whole tray as small as a die, perhaps with its own die. Its rim is what tells it from a 0 or a 1."""
+    angle, size = rng.uniform(0, 90), np.array([side, side * rng.uniform(0.75, 1.3)])
+
+    def patch(middle: Array, extent: Array, degrees: float) -> Array:
+        corners = cv2.boxPoints((tuple(middle), tuple(extent), degrees)) * 16
+        mask = cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.uint8), corners.astype(np.int32), 255, cv2.LINE_AA, 4)
+        return mask.astype(np.float32) / 255
+
+    picture = mix(picture, colour(rng), patch(centre, size, angle))
+    picture = mix(picture, colour(rng), patch(centre, size - side * rng.uniform(0.07, 0.25), angle))
+    if rng.random() < 0.5:
+        spot = patch(centre + rng.uniform(-0.25, 0.25, 2) * side, np.full(2, side * rng.uniform(0.1, 0.25)), angle * 7)
+        picture = mix(picture, colour(rng), spot)
+    return picture
+
+
 def hand_mask(rng: Random, size: int, tip: Array, width: float) -> Array:
     """One to five fingers of that width, the first ending at `tip`, and the palm behind them."""
     mask = np.zeros((size, size), np.float32)

@@ -7,12 +7,12 @@ import numpy as np
 
 from companion.vision.die.network import NO_FACE, ODD_FACE
 from training.faces import SYMBOLS, emblem_faces, pip_faces, written_faces
-from training.grounds import GROUND, hand_mask, lay_hand, make_ground
+from training.grounds import GROUND, hand_mask, lay_hand, lay_small_tray, make_ground
 from training.paint import Array, Random, blur, log_uniform, mix, noise, shade, turn, warp
 from training.solid import SIDE, SPRITE, Shape, make_shape, paint_die
 
 SCENE = 112  # pixels across
-FACE_SHARES = np.array([12, 11, 13, 14, 16, 17, 17]) / 100  # crowded faces take longer to learn
+FACE_SHARES = np.array([16, 11, 12, 13, 15, 16, 17]) / 100  # blank and crowded faces take longer to learn
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class Studio:
         if not present and rng.random() < 0.4:  # so near that one pip could pass for a die
             shape, faces = self._level[rng.integers(len(self._level))], _choose_faces(rng)[2]
             picture = _lay_die(rng, picture, shape, paint_die(rng, shape, faces), centre, log_uniform(rng, 65, 170))
-        if present:
+        if present and rng.random() < 0.035:
+            picture = lay_small_tray(rng, picture, centre, side)
+        elif present:
             label, written, faces = _choose_faces(rng)
             shapes = self._level
             if rng.random() < 0.15:  # worn or shaded sides show no marks, and then even a steep view is plain

@@ -115,13 +115,13 @@ def train(name: Name, minutes: float, file: Path) -> None:
         if len(losses) % 3000 == 2999:
             studio = Studio(seed + len(losses), stock=800)
         pool.extend(studio.scene() for _ in range(FRESH))
-        pace = min((len(losses) + 1) / 100, 1, 1.3 * (1 - done))
-        adam.param_groups[0]["lr"] = 3e-3 * pace
+        pace = min((len(losses) + 1) / 100, 1, 1.1 * (1 - done))
+        adam.param_groups[0]["lr"] = 2e-3 * pace
         loss = loss_of(network, rng, [pool[i] for i in rng.integers(len(pool), size=BATCH)])
         network.zero_grad()
         loss.backward()
         adam.step()
-        muon.step(0.02 * pace)
+        muon.step(0.009 * pace)
         losses.append(loss.item())
         if len(losses) % 250 == 0:
             print(f"{done:4.0%} step {len(losses)} loss {np.mean(losses[-250:]):.3f}", flush=True)

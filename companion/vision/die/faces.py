@@ -52,16 +52,21 @@ class FaceReader:
 
     def choose(self, window: Window, finds: list[Find]) -> tuple[int, Place] | None:
         """The likeliest die's face and place, unless another die, as plain to see, shows something else."""
-        if not finds or (face := self.read(window, finds[0])) is None:
+        if not finds:
             return None
         best = finds[0]
-        for other in finds[1:]:
-            rival = other.score > best.score * 0.7 and other.place.sides_from(best.place) > 0.9
-            if rival and self.read(window, other) not in (None, face, 0):
+        # One die may be found twice, a little differently. The clearer view of it decides.
+        views = [find for find in finds if _is_view_of(find, best)]
+        best = max(views, key=lambda find: find.chances.max())
+        if (face := self._read(window, best)) is None:
+            return None
+        for other in finds:
+            rival = other.weight > best.weight * 0.7 and other.place.sides_from(best.place) > 0.9
+            if rival and self._read(window, other) not in (None, face, 0):
                 return None
         return face, best.place
 
-    def read(self, window: Window, find: Find) -> int | None:
+    def _read(self, window: Window, find: Find) -> int | None:
         if not self._looks:
             return find.face
         if len(self._looks) < 6 and find.face is not None:  # only the odd faces were taught
@@ -74,6 +79,11 @@ class FaceReader:
         ranked = sorted((_difference(seen, looks), face) for face, looks in self._looks.items())
         (best, face), (second, _) = [*ranked, (np.inf, 0)][:2]
         return face if best < min(limit, second * CLEAR_LEAD) else None
+
+
+def _is_view_of(find: Find, best: Find) -> bool:
+    whole = find.place.side >= best.place.side * 0.85  # a part of a face looks clearly like a lower one
+    return whole and find.place.sides_from(best.place) < 0.4 and find.weight >= best.weight * 0.7
 
 
 def _only_die(picture: Array, name: str) -> tuple[Window, Find]:

@@ -12,7 +12,7 @@ from companion.vision.die.window import Place, Window, shrink, turn
 SCALE_STEP = 1.6  # the locator copes with dice this much apart in size
 FAINTEST = 0.15  # the lowest locator score that is worth a closer look
 SURE = 0.8
-LIKELY, LIKELY_BLANK = 0.3, 0.5  # locator scores; many things that are not dice are blank
+LIKELY = 0.25  # and the lowest at which a face is believed
 # Each face is weighed at several angles and sizes, as the network's mistakes seldom survive them all.
 VIEWS = [turn(degrees) * zoom for degrees, zoom in ((0, 1), (200, 0.9), (130, 1.1), (285, 1), (65, 0.95), (335, 1.05))]
 
@@ -36,7 +36,7 @@ class Find:
     @property
     def face(self) -> int | None:
         best = int(self.chances.argmax())
-        sure = self.chances[best] >= SURE and self.score >= (LIKELY if best else LIKELY_BLANK)
+        sure = self.chances[best] >= SURE and self.score >= LIKELY
         return best if sure and best not in (NO_FACE, ODD_FACE) else None
 
 
@@ -53,10 +53,19 @@ def find_dice(
     peaks = sorted((peak for side in sides for peak in _peaks(window, side)), key=lambda peak: -peak[0])
     chosen: list[tuple[float, Place]] = []
     for score, place in peaks:
-        worth_it = len(chosen) < most and score > peaks[0][0] * 0.3 * bool(chosen)
-        if worth_it and allowed(place) and not any(_same(place, other) for _, other in chosen):
+        if len(chosen) == most or (chosen and score < chosen[0][0] / 2):
+            break
+        if not any(_same(place, other) for _, other in chosen) and allowed(place):
             chosen.append((score, place))
-    return sorted((_weigh(window, *peak) for peak in chosen), key=lambda find: -find.weight)
+    finds = [_weigh(window, *peak) for peak in chosen]
+    dice = [find for find in finds if not any(_holds(find, other) for other in finds)]
+    return sorted(dice, key=lambda find: -find.weight)
+
+
+def _holds(outer: Find, inner: Find) -> bool:
+    """Whether a plain die lies inside the outer find, which must then be a tray or a cup."""
+    plain = inner.score > 0.6 and inner.in_view > 0.95
+    return plain and outer.place.side > 2 * inner.place.side and inner.place.sides_from(outer.place) < 1
 
 
 def _same(one: Place, other: Place) -> bool:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.die.finding import Find
+from companion.vision.die.finding import find_dice
 from companion.vision.die.network import Array
 from companion.vision.die.window import Place, Window, turn
 
 UNTOUCHED = 0.08, 6  # sides moved and degrees turned
 NUDGED = 0.75, 30
 ASTRAY = 0.6  # sides from the straight way between the two places
+PLAIN = 0.6  # a locator score that no knuckle or shadow gets
 MOST_GLIMPSES = 12
 ANGLES = range(-180, 180, 4)
 
@@ -26,22 +27,29 @@ class Rest:
     window: Window
 
 
-def was_thrown(before: Rest, after: Rest, between: Sequence[Window], glimpse: Callable[[Window], Find | None]) -> bool:
-    """`between` is what the camera saw meanwhile, and `glimpse` finds the die in one such picture."""
+def was_thrown(before: Rest, after: Rest, between: Sequence[Window], in_tray: Callable[[Place], bool]) -> bool:
+    """`between` is what the camera saw from one rest to the next."""
     if before.face != after.face:
         return True
-    moved, turned = before.place.sides_from(after.place), _degrees_turned(before, after)
+    moved = before.place.sides_from(after.place)
+    turned = _degrees_turned(before, after) if moved < NUDGED[0] else np.inf
     if (moved < UNTOUCHED[0] and turned < UNTOUCHED[1]) or _all_moved(before, after):
         return False
     picks = np.unique(np.linspace(0, len(between) - 1, min(len(between), MOST_GLIMPSES)).round().astype(int))
-    glimpses = [glimpse(between[i]) for i in picks]
-    if any(find and _astray(find.place, before.place, after.place) for find in glimpses):
-        return True
-    if moved < NUDGED[0] and turned < NUDGED[1]:
-        return False
-    faces = {find.face if find else None for find in glimpses}
-    slid_in_view = len(glimpses) >= 3 and len(faces) == 1 and None not in faces
-    return not slid_in_view
+    glimpses, sides = [between[i] for i in picks], [after.place.side]
+
+    def astray(place: Place) -> bool:
+        return in_tray(place) and _astray(place, before.place, after.place)
+
+    if turned < NUDGED[1]:  # a throw can land there too, but is seen elsewhere on the way
+        finds = (find for window in glimpses for find in find_dice(window, sides, 1, astray))
+        return any(find.score > PLAIN for find in finds)
+    faces = set()
+    for window in glimpses:  # a die that showed one face all the way was slid
+        faces.add(next((find.face for find in find_dice(window, sides, 1, in_tray)), None))
+        if None in faces or len(faces) > 1:
+            return True
+    return len(glimpses) < 3
 
 
 def _astray(place: Place, start: Place, end: Place) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from companion.reading import DieReading
 from companion.vision.die.faces import FaceReader
-from companion.vision.die.finding import Find, find_dice, sides_between
+from companion.vision.die.finding import find_dice, sides_between
 from companion.vision.die.network import Array
 from companion.vision.die.photo import FEWEST_PIXELS
 from companion.vision.die.throws import Rest, was_thrown
@@ -62,7 +62,7 @@ class TrayWatcher:
         if self._in_view and self._rest:
             if not stirred or _unchanged(self._rest.window, Window(part, left, top), self._rest.place):
                 return self._reading
-            self._in_view, self._looked = False, t - 1e-6
+            self._in_view, self._looked = False, t
         due = self._look_is_due(t)
         if due and self._rest and _unchanged(self._rest.window, Window(part, left, top), self._rest.place):
             self._in_view = True  # a hand or a shadow has passed
@@ -99,33 +99,28 @@ class TrayWatcher:
         return self._looked < self._stirred + REST or t - self._looked >= self._retry
 
     def _look(self, t: float, window: Window) -> None:
-        still = t - self._stirred >= REST
         self._looked, self._retry = t, min(self._retry * 2, RETRIES[1])
-        found = self._faces.choose(window, self._find(window, any_size=False)) if self._rest else None
-        if not found and (still or not self._rest):
-            finds = self._find(window, any_size=True)
+        still = t - self._stirred >= REST
+        earlier = next(each for then, each in reversed(self._recent) if t - then >= REST)
+
+        def at_rest(place: Place) -> bool:
+            return self._in_tray(place) and (still or _unchanged(earlier, window, place))
+
+        found = None
+        if self._rest:
+            found = self._faces.choose(window, find_dice(window, [self._rest.place.side], 2, at_rest))
+        if not found and (still or not self._rest):  # the first die, or another one
+            smallest = max(FEWEST_PIXELS, self._width / 16)
+            finds = find_dice(window, sides_between(smallest, max(smallest, self._width / 2)), 3, at_rest)
             found = self._faces.choose(window, finds)
-        if not found:
-            self._began_empty |= still and not self._rest and not any(find.score > 0.5 for find in finds)
-            return
-        rest = Rest(*found, window)
-        earlier = next((each for then, each in reversed(self._recent) if t - then >= REST), None)
-        if not still and not (earlier and _unchanged(earlier, window, rest.place)):
-            return
-        between = [each for then, each in self._recent if t - then > REST * 1.5]
-        thrown = was_thrown(self._rest, rest, between, self._glimpse) if self._rest else self._began_empty
-        self._rest, self._in_view = rest, True
-        self._reading = DieReading(None, self._reading.throws + thrown)
-        self._recent.clear()
-
-    def _find(self, window: Window, any_size: bool) -> list[Find]:
-        if self._rest and not any_size:
-            return find_dice(window, [self._rest.place.side], 2, self._in_tray)
-        smallest = max(FEWEST_PIXELS, self._width / 16)
-        return find_dice(window, sides_between(smallest, max(smallest, self._width / 2)), 3, self._in_tray)
-
-    def _glimpse(self, window: Window) -> Find | None:
-        return next((find for find in self._find(window, any_size=False) if find.score > 0.5), None)
+            self._began_empty |= still and not any(find.score > 0.5 for find in finds)
+        if found:
+            rest = Rest(*found, window)
+            between = [each for then, each in self._recent if t - then > REST * 1.5]
+            thrown = was_thrown(self._rest, rest, between, self._in_tray) if self._rest else self._began_empty
+            self._rest, self._in_view = rest, True
+            self._reading = DieReading(None, self._reading.throws + thrown)
+            self._recent.clear()
 
     def _in_tray(self, place: Place) -> bool:
         inside = cv2.pointPolygonTest(self._outline, (float(place.x), float(place.y)), measureDist=True)
@@ -136,4 +131,4 @@ def _unchanged(before: Window, after: Window, place: Place) -> bool:
     """Whether the die at that place looks the same in both, apart from the light."""
     old, new = (window.cut(place, 18, 14).reshape(-1, 3).astype(np.float32) for window in (before, after))
     new *= (old.mean(0) + 1) / (new.mean(0) + 1)
-    return bool(np.percentile(np.abs(new - old).max(1), 97) < 6 + 0.4 * old.std(0).max())
+    return bool(np.count_nonzero(np.abs(new - old).max(1) > 6 + 0.4 * old.std(0).max()) < 8)
