@@ -15,8 +15,10 @@ UNSEEN_ROLL = 0.3
 UNSEEN_STUCK = 2.0
 MISSED_THROW = 2.5  # the die was in view, and shows that face
 HURRY = 0.7  # each gesture after the first between two readings
+SAME_TILE_AGAIN = 3.2  # such a gesture by the tile that moved last, which is more likely finishing that move
 GUESS = 2.0  # a gesture wholly on squares that cannot be read
 CHANGE_OF_MIND = 2.0
+PASSING_GLIMPSE = 0.3  # withdrawing a gesture that was seen only a moment ago
 KEPT_WAITING = 0.05  # each reading with a tile in the hand: a shot is then dated from when its victim left
 PLAYED_PAST = 2.5  # another tile moves while that one is still in the hand
 

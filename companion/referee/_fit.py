@@ -20,6 +20,7 @@ class Fit(NamedTuple):
     half_moved: str | None = None  # where it stands meanwhile
     strays: Squares = ()
     fault: bool = False  # play went on though something was left undone
+    block_in_hand: str | None = None  # a waiting block that was lifted without being shown
     origin: int = 0  # which of the search's starting lines it grew from
 
     def rank(self, patient: bool = False) -> float:
@@ -58,14 +59,14 @@ def fit(line: Line, scene: Scene, differences: set[str], has_die: bool) -> Fit |
     strain = costs.STILL_TO_LIFT * len(line.to_lift) + (costs.SET_ASIDE if line.aside else 0)
     under_way = bool(line.to_lift or line.aside)
     strain += sum(_doubt(line, scene, square) for square in scene.unsure)
-    missing, extra, misread, strays = [], [], [], []
+    missing, extra, misread, strays, unshown = [], [], [], [], None
     for square in sorted(differences):
         seen, tile = scene.tile(square), expected(position, square)
         if square in line.to_lift or (square == line.aside and seen == EMPTY):
             continue
         if block := next((block for block in position.waiting if block.square == square), None):
             if seen == EMPTY and not is_harmless(position, block):
-                strain, under_way = strain + costs.BLOCK_IN_HAND, True
+                strain, under_way, unshown = strain + costs.BLOCK_IN_HAND, True, square
             elif seen != BLOCK and not (isinstance(tile, Character) and is_twin(seen, tile)):
                 return None
         elif (cost := misreading(scene, square, tile)) is not None:
@@ -95,7 +96,7 @@ def fit(line: Line, scene: Scene, differences: set[str], has_die: bool) -> Fit |
     fault = unused_throw or (line.went_on and bool(left_undone(line, scene)))
     strain += pads[0] + costs.FAULT * fault + costs.SET_ASIDE * len(line.throws)
     in_hand, half_moved = next(iter(missing), None), next(iter(extra), None)
-    return Fit(line, strain, under_way or pads[1] or bool(missing), in_hand, half_moved, tuple(strays), fault)
+    return Fit(line, strain, under_way or pads[1] or bool(missing), in_hand, half_moved, tuple(strays), fault, unshown)
 
 
 def left_undone(line: Line, scene: Scene) -> Squares:

@@ -154,23 +154,14 @@ class Leads:
             return True
         if square in self._position.blocks and square in self._changed:
             return square not in self._scene.characters or self._evidence.blind
-        return self._is_lost(who) and self._is_deadly(square, who)
+        return self._evidence.blind and self._scene.lacks(self._position, who) and self._is_deadly(square)
 
-    def _is_deadly(self, square: str, who: Character) -> bool:
+    def _is_deadly(self, square: str) -> bool:
         """Whether a character could have been destroyed on a square since it came there."""
-        position, blind = self._position, self._evidence.blind
-        shooters = (*position.characters.items(), *(self._scene.characters.items() if blind else ()))
-        for start, shooter in shooters:
-            line = ahead(start, shooter.facing)[: RANGE[shooter.kind]]
-            if square in line and (blind or (shooter.side != who.side and square == line[-1])):
-                return True
-        return blind and any(other in position.blocks and other in self._changed for other in neighbours(square))
-
-    def _is_lost(self, who: Character) -> bool:
-        """Whether the table has fewer of its kind than the game, so that it may since have been removed."""
-        on_table = sum(is_twin(other, who) for other in self._scene.characters.values())
-        in_game = sum(is_twin(other, who) for other in self._position.characters.values())
-        return on_table < in_game
+        shooters = (*self._position.characters.items(), *self._scene.characters.items())
+        if any(square in ahead(start, who.facing)[: RANGE[who.kind]] for start, who in shooters):
+            return True
+        return any(other in self._position.blocks and other in self._changed for other in neighbours(square))
 
     def _is_ahead(self, square: str, who: Character, may_turn: bool) -> bool:
         """Whether the character stands one move further on."""
@@ -213,7 +204,7 @@ class Leads:
 
     def _may_turn_on(self, square: str, who: Character) -> bool:
         """Whether another 0, or its destruction, could explain a turn that the table does not show."""
-        if self._is_lost(who) or is_twin(self._scene.tile(square), who):
+        if self._scene.lacks(self._position, who) or is_twin(self._scene.tile(square), who):
             return True
         return any(self._is_ahead(square, who.turned(facing), may_turn=True) for facing in quarter_turns(who.facing))
 
@@ -236,7 +227,9 @@ class Leads:
         who = self._position.characters.get(square)
         if who is None or square not in self._changed:
             return False
-        return not is_twin(self._scene.could_be(square)[0], who) or (self._evidence.blind and self._is_lost(who))
+        return not is_twin(self._scene.could_be(square)[0], who) or (
+            self._evidence.blind and self._scene.lacks(self._position, who)
+        )
 
     def _shots(self) -> Iterator[Lead]:
         position = self._position

@@ -15,6 +15,7 @@ from companion.rules.legal import blast_area, shots
 
 MOVES = frozenset(("move", "turn", "launch", "slide"))
 GESTURES = MOVES | {"shoot", "take", "reveal"}
+_GLIMPSE = 1.2  # seconds: too short a time in which to roll again
 _NOTHING: FrozenMap[str, Tile] = FrozenMap()
 
 
@@ -122,7 +123,7 @@ class Line(NamedTuple):
                 return step
         return None
 
-    def second_thoughts(self) -> Iterator["Line"]:
+    def second_thoughts(self, t: float) -> Iterator["Line"]:
         """This line without its last gesture, its last two, and so on through the turn of whoever acted last."""
         last = self.last_gesture()
         for index in reversed(range(len(self.steps) if last else 0)):
@@ -131,7 +132,8 @@ class Line(NamedTuple):
                 continue
             if step.is_firm or (last and step.before.turn != last.before.turn):
                 return
-            yield self.cut(index)._replace(cost=self.cost + costs.CHANGE_OF_MIND)
+            cost = costs.PASSING_GLIMPSE if t - step.entry.t < _GLIMPSE else costs.CHANGE_OF_MIND
+            yield self.cut(index)._replace(cost=self.cost + cost)
 
     def cut(self, index: int) -> "Line":
         """Without the steps from `index` on, nor the silent ones that led up to them."""

@@ -55,6 +55,11 @@ class Scene:
                 squares.add(square)
         return squares - self.unsure.keys() if self.unsure else squares
 
+    def lacks(self, position: Position, who: Character) -> bool:
+        """Whether the table has fewer of a character's kind than the position has."""
+        on_table = sum(is_twin(other, who) for other in self.characters.values())
+        return on_table < sum(is_twin(other, who) for other in position.characters.values())
+
     def hiding(self, squares: frozenset[str]) -> Self:
         return replace(
             self,

@@ -27,12 +27,14 @@ class _Node(NamedTuple):
     gestures: int = 0
     turns: int = 0
     zeros: int = 0
+    just_moved: str | None = None  # the tile that had moved last when the search began
     hanging: bool = False  # ends in a silent action, which only a later one can justify
 
 
 @dataclass
 class Findings:
     fits: list[Fit] = field(default_factory=list)  # best first
+    out_of_place: int = 0  # tiles, in the closest line
     closest: Line | None = None  # the line that leaves least unexplained
 
 
@@ -51,7 +53,9 @@ def search(starts: Iterable[Line], evidence: Evidence) -> Findings:
         heappush(queue, (node.line.cost + _PER_TILE * tiles, next(order), node, differences, tiles))
 
     for origin, line in enumerate(starts):
-        push(_Node(line.tidied(scene), origin))
+        move = line.last_move()
+        just_moved = move.entry.action.words[1] if move and move.entry.action.verb == "move" else None
+        push(_Node(line.tidied(scene), origin, just_moved=just_moved))
     while queue and len(visited) < budget:
         estimate, _, node, differences, tiles = heappop(queue)
         if estimate > limit + _PER_TILE:
@@ -67,7 +71,7 @@ def search(starts: Iterable[Line], evidence: Evidence) -> Findings:
             if not fitted.fault:
                 budget = min(budget, len(visited) + MOST_NODES_FOR_RIVALS)
         elif not node.hanging and (rest := (tiles + len(line.throws) / 10, line.cost)) < least:
-            least, findings.closest = rest, line
+            least, findings.closest, findings.out_of_place = rest, line, tiles
         for child in _children(node, evidence, differences):
             changed = child.line.steps is not line.steps and child.line.steps[-1].entry.action.verb in GESTURES
             push(child, None if changed else (differences, tiles))
@@ -106,14 +110,15 @@ def _children(node: _Node, evidence: Evidence, differences: set[str]) -> Iterato
             continue
         gesture = verb in GESTURES and verb != "reveal"
         if gesture and node.gestures:
-            cost += costs.HURRY
+            again = verb in MOVES and action.words[0] == node.just_moved and not evidence.blind
+            cost += costs.SAME_TILE_AGAIN if again else costs.HURRY
         played = line.play(action, how, evidence.t, cost)
         if uses_throw:
             played = played._replace(throws=line.throws[1:])
         if verb in GESTURES and (verb not in MOVES or played.to_lift):
             played = played.tidied(evidence.scene)
         hanging = played.steps[-1].is_silent and not uses_throw
-        yield _Node(played, node.origin, node.gestures + gesture, turns, zeros, hanging)
+        yield _Node(played, node.origin, node.gestures + gesture, turns, zeros, node.just_moved, hanging)
 
 
 def _excuse(line: Line) -> float | None:

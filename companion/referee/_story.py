@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 
+from companion.reading import EMPTY
 from companion.referee import _costs as costs
 from companion.referee._die import Thrown
 from companion.referee._fit import Fit
 from companion.referee._leads import Evidence
-from companion.referee._line import Line, Played
+from companion.referee._line import MOVES, Line, Played
 from companion.referee._scene import Scene
 from companion.referee._search import Findings, search
 from companion.referee._view import Entry, Record
@@ -17,6 +18,7 @@ MOST_LINES = 8
 PROVISIONAL = 16  # actions that stay open to revision, at the least
 _MOST_THROWS = 4
 _SHELF_LIFE = 3  # readings
+_SHELVED = -1  # the origin of a line from the shelf
 
 
 class Story:
@@ -63,24 +65,64 @@ class Story:
     def explain(self, evidence: Evidence, guess: bool = True) -> Findings:
         """Look for lines that fit the table, without yet believing them."""
         scene = evidence.scene
-        starts = list(self._starts(scene))
+        starts = list(self._starts(scene, evidence.t))
         findings = self._search(starts, evidence)
+        if guess and not findings.fits and findings.out_of_place > 1 and not evidence.blind:
+            # So much has changed that hands may have followed each other with no reading between.
+            hurried = self._search(starts, replace(evidence, blind=True))
+            findings = hurried if hurried.fits else findings
         unreadable = scene.unsure or any(not pad.centre or not all(pad.sure) for pad in scene.pads.values())
         if guess and scene.clear and unreadable and (not findings.fits or findings.fits[0].fault):
             guessed = self._search(starts, replace(evidence, guessing=True))
             if guessed.fits and not guessed.fits[0].fault:
                 return guessed
+        if not findings.fits:
+            self._closest_if_it_has_gone(findings, evidence)
         return findings
 
     def _search(self, starts: list[tuple[Fit, Line]], evidence: Evidence) -> Findings:
         findings = search((line for _, line in starts), evidence)
-        if all(self._is_far_fetched(fit, starts[fit.origin][0]) for fit in findings.fits):
-            findings.fits = []
+        grown = [(fit, starts[fit.origin][0]) for fit in findings.fits]
+        grown = [(fit, source) for fit, source in grown if not self._invents_a_fault(fit)]
+        if all(self._is_far_fetched(fit, source) for fit, source in grown):
+            grown = []
+        if any(source.origin != _SHELVED for _, source in grown):
+            grown = [(fit, source) for fit, source in grown if source.origin != _SHELVED or _stands_still(fit, source)]
+        findings.fits = sorted((self._charged(fit, source, evidence.scene) for fit, source in grown), key=Fit.rank)
         if self._final and (move := self.best.line.last_move()) and not self._was_unsure(move):
             findings.fits = [fit for fit in findings.fits if _keeps(fit.line, move)]
             if not findings.fits and not (findings.closest and _keeps(findings.closest, move)):
                 findings.closest = self.best.line
         return findings
+
+    def _charged(self, fit: Fit, source: Fit, scene: Scene) -> Fit:
+        """Add what only the two readings together show: the longer a tile is away, the less likely it is in a hand."""
+        square, line, cost = source.in_hand, fit.line, 0.0
+        if source is not self.best and square in scene.unsure and square in line.position.characters:
+            fit = fit._replace(in_hand=square, under_way=True, strain=fit.strain + costs.IN_HAND_EARLY)
+        if fit.in_hand:
+            cost += costs.KEPT_WAITING
+        if square and (square == fit.in_hand or scene.tile(square) == EMPTY):
+            new = (step for step in line.steps[len(source.line.steps) :] if step.entry.action.verb in MOVES)
+            if any(square in step.before.characters and square != step.entry.action.words[0] for step in new):
+                cost += costs.PLAYED_PAST
+        block = source.block_in_hand
+        if block and scene.tile(block) and any(other.square == block for other in line.position.waiting):
+            cost += costs.PLAYED_PAST
+        return fit._replace(line=line._replace(cost=line.cost + cost)) if cost else fit
+
+    def _invents_a_fault(self, fit: Fit) -> bool:
+        """Only what the favourite left undone can be held against the players."""
+        return fit.fault and fit.line.went_on and (fit.origin > 0 or fit.line.aside not in (None, self.best.line.aside))
+
+    def _closest_if_it_has_gone(self, findings: Findings, evidence: Evidence) -> None:
+        """A tile that is still away when a foul is made was more likely taken than lifted."""
+        lifted = self.best.line.position.characters.get(self.best.in_hand or "")
+        whole = [fit.line for fit in self.fits if not fit.under_way]
+        if lifted and whole and evidence.scene.lacks(self.best.line.position, lifted):
+            instead = search(whole, evidence)
+            if instead.closest and instead.out_of_place <= findings.out_of_place:
+                findings.closest = instead.closest
 
     def _is_far_fetched(self, fit: Fit, source: Fit) -> bool:
         """An outsider may overturn the favourite with whole play, but not by calling a missing tile lifted."""
@@ -90,24 +132,26 @@ class Story:
     def _was_unsure(self, move: Played) -> bool:
         return any(not _keeps(fit.line, move) for fit in self.fits)
 
-    def _starts(self, scene: Scene) -> Iterator[tuple[Fit, Line]]:
+    def _starts(self, scene: Scene, t: float) -> Iterator[tuple[Fit, Line]]:
         """The lines to extend, the favourite first, each with the fit that it comes from."""
         for fit in self.fits:
-            yield fit, fit.line
+            steps = fit.line.steps
+            supposed_roll = fit.half_moved and steps and steps[-1].is_silent
+            yield fit, fit.line.cut(len(steps) - 1) if supposed_roll else fit.line
             tiles = fit.line.position
             differences = scene.differences(tiles) | scene.unsure.keys()
-            for earlier in fit.line.second_thoughts():
+            for earlier in fit.line.second_thoughts(t):
                 before = earlier.position
                 touched = {square for square, _ in before.characters.items() ^ tiles.characters.items()}
                 if before.pads != tiles.pads or not differences.isdisjoint(touched | (before.blocks ^ tiles.blocks)):
                     yield fit, earlier
         for _, line in self._shelf:
-            yield Fit(line), line
+            yield Fit(line, origin=_SHELVED), line
 
     def adopt(self, findings: Findings) -> None:
         """Believe the best of the fits. A favourite that has just failed is shelved, in case the reading was wrong."""
         distinct: dict[Hashable, Fit] = {}
-        ranked = sorted(map(self._charged_for_waiting, findings.fits), key=Fit.rank)
+        ranked = findings.fits
         for fit in ranked:
             position = fit.line.position._replace(live_left=0, safe_left=0)
             distinct.setdefault(fit.line._replace(position=position).key(), fit)
@@ -121,14 +165,6 @@ class Story:
             for place, fit in enumerate(fits)
         ]
         self._settle()
-
-    def _charged_for_waiting(self, fit: Fit) -> Fit:
-        if fit.in_hand is None:
-            return fit
-        last = self.best.line.last_move()
-        played_past = fit.in_hand == self.best.in_hand and fit.line.last_move() not in (None, last)
-        cost = costs.PLAYED_PAST if played_past else costs.KEPT_WAITING
-        return fit._replace(line=fit.line._replace(cost=fit.line.cost + cost))
 
     def reopen(self, square: str) -> None:
         """Add a rival without the last action that touched a square which turns out to have been misread."""
@@ -163,6 +199,10 @@ class Story:
 
         self.fits = [fit._replace(line=trimmed(fit.line)) for fit in self.fits if agrees(fit.line)]
         self._shelf = [(life, trimmed(line)) for life, line in self._shelf if agrees(line)]
+
+
+def _stands_still(fit: Fit, source: Fit) -> bool:
+    return fit.line.position.characters == source.line.position.characters
 
 
 def _doubting(line: Line) -> Line:
