@@ -28,8 +28,8 @@ class Teaching:
     def complete(self) -> bool:
         return self.profile.labels >= _LABELS
 
-    def see(self, t: float, picture: Array) -> None:
-        if (reading := self.watcher.see(t, picture)) and reading.clear:
+    def see(self, t: float, picture: Array, lit: frozenset[str]) -> None:
+        if (reading := self.watcher.see(t, picture, lit)) and reading.clear:
             self.reading = reading
             self._first = self._first or reading
 

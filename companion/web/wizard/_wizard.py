@@ -21,7 +21,7 @@ from companion.message import Message
 from companion.settings import Settings, changed, save_changes
 from companion.web._refusal import refused
 from companion.web.wizard._cameras import cameras, is_stream, live_frames
-from companion.web.wizard._leds import LedTest
+from companion.web.wizard._leds import PATTERN, LedTest
 from companion.web.wizard._progress import STEPS, Corners, Progress, Step, advised, square_in
 from companion.web.wizard._teaching import Teaching
 
@@ -177,10 +177,10 @@ class Wizard:
 
     def _read(self, frame: Frame) -> None:
         t, picture = frame
-        if self.progress.step != "check" or not self._teaching or picture is None:
+        if self.progress.step not in ("check", "leds") or not self._teaching or picture is None:
             return
         if size_of(picture) == self.progress.size:
-            self._teaching.see(t, picture)
+            self._teaching.see(t, picture, frozenset(PATTERN if self.leds.state.lit else ()))
             self._update(reading=self._teaching.reading)
 
     def _advise(self, picture: Array) -> None:

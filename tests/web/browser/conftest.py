@@ -42,13 +42,12 @@ class Island:
         self.process = subprocess.Popen(
             command, env=os.environ | files, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
         )
-        said = ""
         for line in self.process.stderr:
-            said += line
+            print(line, end="")
             if found := re.search(r"page is at (http://127.0.0.1:(\d+)/\S*)", line):
                 self.address, self.port = found[1], int(found[2])
                 return self.address
-        raise AssertionError(said)
+        raise AssertionError("The command ended without serving the page.")
 
     def stop(self):
         process, self.process = self.process, None
@@ -58,7 +57,8 @@ class Island:
                 said = process.communicate(timeout=20)[1]
             finally:
                 process.kill()
-            assert process.returncode == 0 and "Traceback" not in said, said
+            print(said)
+            assert process.returncode == 0 and "Traceback" not in said
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ export function ledsStep({ leds }) {
   const light = html("button", {}, t("leds.test"));
   const driver = select("driver", DRIVERS.map((name) => [name, t(`leds.${name}`)]), leds.driver, { onchange });
   const verdict = region(html("div", { role: "status" }), outcome);
+  const reminder = html("p", { class: "note" }, t("setup.leds.clear"));
   const choice = () => ({ driver: driver.value, host: host.control.value.trim() });
   const finish = async () => (await send("/setup/leds", choice()), await send("/setup/finish"));
 
@@ -27,13 +28,17 @@ export function ledsStep({ leds }) {
   }
 
   onchange();
-  drawn.show({});
   drawn.table.append(pattern.element);
   return {
     picture: drawn.element,
-    controls: [form(() => send("/setup/leds", choice()), field(t("leds.driver"), driver), host, light), verdict.element],
+    controls: [form(() => send("/setup/leds", choice()), field(t("leds.driver"), driver), host, light), verdict.element, reminder],
     buttons: button(t("setup.finish"), finish, { look: "primary", key: "next" }),
-    show: ({ leds: now }) => (pattern.show(now.lit), verdict.show(now)),
+    show({ leds: now, tiles, layout }) {
+      drawn.show({ tiles });
+      pattern.show(now.lit);
+      verdict.show(now);
+      reminder.hidden = !Object.keys(layout).some((square) => tiles[square] === layout[square]);
+    },
   };
 }
 
