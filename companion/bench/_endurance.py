@@ -18,8 +18,6 @@ from companion.sim import View
 from companion.sim.players import Frames, Manner, Players
 from companion.sim.stage import open_stage
 
-USUAL_ACTIONS = 100  # about as many as follow the set-up in a game of first-five
-
 
 class Mark(NamedTuple):
     """After each stretch of the game."""
@@ -29,17 +27,17 @@ class Mark(NamedTuple):
     frames: int
 
 
-def endurance_figures(view: View, profile_path: Path, log: Path, stretches: int) -> Iterator[Figure]:
+def endurance_figures(view: View, profile_path: Path, log: Path, stretches: int, actions: int) -> Iterator[Figure]:
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        marks = process.submit(long_game, view, profile_path, log, stretches).result()
+        marks = process.submit(_long_game, view, profile_path, log, stretches, actions).result()
     first, *_, last = [(end.cpu_ms - begin.cpu_ms) / (end.frames - begin.frames) for begin, end in pairwise(marks)]
-    game, usual = f"a game {stretches} times as long", "a usual game"
+    game, usual = f"after {stretches * actions} actions", f"after {actions}"
     yield Figure("memory", f"Peak memory, {game}", marks[-1].peak_mb, "MB", marks[1].peak_mb, usual, 200, 1.05)
-    yield Figure("frame_late", f"CPU a frame, ending {game}", last, "ms", first, usual, most_ratio=1.5)
+    yield Figure("frame_late", f"CPU a frame, {game}", last, "ms", first, usual, most_ratio=1.5)
 
 
-def long_game(view: View, profile_path: Path, log: Path, stretches: int) -> list[Mark]:
-    """A mark after the set-up, and one after each USUAL_ACTIONS more."""
+def _long_game(view: View, profile_path: Path, log: Path, stretches: int, actions: int) -> list[Mark]:
+    """A mark after the set-up, and one after each stretch of so many actions."""
     marks: list[Mark] = []
     with open_stage(view, load_profile(profile_path), Options(), log) as (table, tabletop, camera, _):
         players = Players(tabletop, start(), 0, Manner(truce=sys.maxsize))
@@ -49,7 +47,7 @@ def long_game(view: View, profile_path: Path, log: Path, stretches: int) -> list
                 list(players.act())
             yield from tabletop.rest(1)
             for stretch in range(stretches + 1):
-                goal = len(players.played) + USUAL_ACTIONS * bool(stretch)
+                goal = len(players.played) + actions * bool(stretch)
                 while len(players.played) < goal:
                     yield from players.act()
                 spent = cpu_ms() - 1000 * camera.drawing_seconds

@@ -21,7 +21,7 @@ from companion.table import Snapshot
 from companion.vision.watcher import QUIET
 
 _MANNER = Manner(pause=1.0)  # brisk: a hand is in the picture for half of the time
-_WARM_UP, _IDLE = 2 * FPS, 10 * FPS  # frames
+_WARM_UP, _IDLE = 2 * FPS, 5 * FPS  # frames
 
 
 class _TimedCamera(VirtualCamera):

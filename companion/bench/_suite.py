@@ -13,10 +13,12 @@ from companion.bench._reading import reading_figures
 from companion.sim import View
 from companion.sim.stage import calibrated
 
+_USUAL_ACTIONS = 100  # about as many as follow the set-up in a game of first-five
+
 
 def measure(*, quick: bool, progress: Callable[[str], object]) -> Iterator[Figure]:
-    """`quick` takes a shorter film, one seeded game, and a long game of only twice the usual length."""
-    frames, games, stretches = (150, 1, 2) if quick else (600, 8, 10)
+    frames, games = (100, 1) if quick else (600, 8)
+    stretches, actions = (2, 15) if quick else (10, _USUAL_ACTIONS)
     usual, large = View(), View(size=(1920, 1080))
     with TemporaryDirectory(prefix="island-bench-") as scratch:
         folder = Path(scratch)
@@ -30,4 +32,4 @@ def measure(*, quick: bool, progress: Callable[[str], object]) -> Iterator[Figur
         yield from reading_figures(usual, profile, games)
         progress("Playing a long game")
         save_profile(profile, folder / "table.profile")
-        yield from endurance_figures(usual, folder / "table.profile", folder, stretches)
+        yield from endurance_figures(usual, folder / "table.profile", folder, stretches, actions)

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 import pytest
@@ -11,6 +11,7 @@ import pytest
 from companion.matches import MatchLog
 from companion.referee import FoulCalled
 from companion.rules import SET_UP, Options, parse_game
+from companion.rules.action import END
 from companion.sim import View, centre
 from companion.sim.players import Manner
 from companion.sim.stage import calibrated, open_stage
@@ -101,7 +102,9 @@ def test_the_demo_referees_its_whole_game(tmp_path):
 def test_a_battle_with_no_die_under_a_steep_wide_camera():
     view = replace(VIEW, tilt=24, turn=183, barrel=0.06, noise=4)
     with open_stage(view, calibrated(view, with_die=False), OPTIONS) as stage:
-        tally = set_up_unseen(stage, 19, Manner())
+        tally = set_up_unseen(stage, 19, Manner(fouls=0.3))
+        players = tally.players
+        stage.camera.scenes = takewhile(lambda _: players.played.count(END) < 7, players.play())
         stage.table.run()
     assert tally.agrees_with(stage.table.snapshot.view)
-    assert not tally.missed_fouls and not tally.false_fouls
+    assert players.fouls and not tally.missed_fouls and not tally.false_fouls
