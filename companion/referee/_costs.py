@@ -15,7 +15,8 @@ UNSEEN_ROLL = 0.3
 UNSEEN_STUCK = 2.0
 MISSED_THROW = 2.5  # the die was in view, and shows that face
 HURRY = 0.7  # each gesture after the first between two readings
-SAME_TILE_AGAIN = 3.2  # such a gesture by the tile that moved last, which is more likely finishing that move
+LATE_TURN = 3.2  # if that gesture turns the tile that moved last, which is more likely finishing its move
+UNDER_A_HAND = 0.6  # a move to a hidden square, when the tile may well be in that hand
 GUESS = 2.0  # a gesture wholly on squares that cannot be read
 CHANGE_OF_MIND = 2.0
 PASSING_GLIMPSE = 0.3  # withdrawing a gesture that was seen only a moment ago
@@ -41,6 +42,7 @@ IN_HAND = 1.0
 IN_HAND_EARLY = 1.2  # before the turn has passed, or just after the tile has moved
 IN_HAND_LATE = 2.5  # any other tile of a player who has moved
 HALF_MOVED = 1.0
+CAUGHT_IN_HAND = 1.4  # on top of either, when the view has only just come back
 FAULT = 5.5  # play went on though something was left undone
 LEFT_TOO_LONG = 7.0  # something half done, once the players have stopped
 

@@ -138,7 +138,8 @@ class Leads:
             start, end, *turn = move.words
             who = position.characters[start]
             if self._may_end(end, who.turned(turn[0]) if turn else who):
-                yield from self._lead(move, costs.GESTURE, self._has_appeared(end) or start in self._changed)
+                cost = costs.GESTURE + costs.UNDER_A_HAND * (end in self._scene.hidden)
+                yield from self._lead(move, cost, self._has_appeared(end) or start in self._changed)
         if not found and not moves(position):
             unseen = bool(self._line.steps) and self._line.steps[-1].is_silent
             yield Lead(STUCK, costs.UNSEEN_STUCK if unseen else costs.SILENT, "inferred")

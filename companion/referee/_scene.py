@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
 from companion.reading import EMPTY, PadReading, Reading, Sight
@@ -57,8 +57,12 @@ class Scene:
 
     def lacks(self, position: Position, who: Character) -> bool:
         """Whether the table has fewer of a character's kind than the position has."""
-        on_table = sum(is_twin(other, who) for other in self.characters.values())
-        return on_table < sum(is_twin(other, who) for other in position.characters.values())
+        label = who[:2]
+        return self._labels.count(label) < [other[:2] for other in position.characters.values()].count(label)
+
+    @cached_property
+    def _labels(self) -> list[tuple[str, str]]:
+        return [who[:2] for who in self.characters.values()]
 
     def hiding(self, squares: frozenset[str]) -> Self:
         return replace(

@@ -1,6 +1,6 @@
 """A bounded, best-first search for the lines of play that explain a table."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import count
@@ -38,14 +38,14 @@ class Findings:
     closest: Line | None = None  # the line that leaves least unexplained
 
 
-def search(starts: Iterable[Line], evidence: Evidence) -> Findings:
+def search(starts: Sequence[Line], evidence: Evidence, budget: int = MOST_NODES) -> Findings:
     """Extend the lines until they fit the table, or the bounds are reached."""
     scene, findings = evidence.scene, Findings()
     queue: list[tuple[float, int, _Node, set[str], int]] = []
     order = count()
     visited: set[Hashable] = set()
     found: list[Fit] = []
-    limit, least, budget = float("inf"), (float("inf"), 0.0), MOST_NODES
+    limit, least = float("inf"), (float("inf"), 0.0)
 
     def push(node: _Node, parent: tuple[set[str], int] | None = None) -> None:
         differences = parent[0] if parent else scene.differences(node.line.position)
@@ -65,7 +65,8 @@ def search(starts: Iterable[Line], evidence: Evidence) -> Findings:
         if key in visited:
             continue
         visited.add(key)
-        if fitted := _fit(node, evidence, differences):
+        fitted = _fit(node, evidence, differences)
+        if fitted and not _vanishes_after_moving(fitted, starts[node.origin]):
             found.append(fitted._replace(origin=node.origin))
             limit = min(limit, fitted.rank() + costs.MARGIN)
             if not fitted.fault:
@@ -86,12 +87,24 @@ def _fit(node: _Node, evidence: Evidence, differences: set[str]) -> Fit | None:
         if can_roll or _excuse(line) is not None:
             return None  # a throw waits only if it can be neither used nor ignored
     if not node.hanging:
-        return fit(line.passed_on(evidence.t), scene, differences, evidence.has_die)
-    if line.position.step is not Step.MOVE or evidence.unseen_rolls is ANY_FACE:
+        fitted = fit(line.passed_on(evidence.t), scene, differences, evidence.has_die)
+        if fitted and fitted.in_hand and evidence.blind:
+            return fitted._replace(strain=fitted.strain + costs.CAUGHT_IN_HAND)
+        return fitted
+    named = line.position.named and line.position.options.after_zero == "lenient"
+    if line.position.step is not Step.MOVE or (evidence.unseen_rolls is ANY_FACE and not named):
         return None
-    # Half a move is enough to show that a throw was missed.
+    # Half a move is enough to show a throw that was missed, or one that the named character could not use.
     fitted = fit(line, scene, differences, evidence.has_die)
-    return fitted if fitted and fitted.half_moved else None
+    return fitted._replace(strain=fitted.strain + costs.GESTURE) if fitted and fitted.half_moved else None
+
+
+def _vanishes_after_moving(fitted: Fit, start: Line) -> bool:
+    """A move that nothing shows cannot be believed merely because its tile could now be in a hand."""
+    square = fitted.in_hand
+    if square is None or fitted.half_moved:
+        return False
+    return start.position.characters.get(square) != fitted.line.position.characters[square]
 
 
 def _children(node: _Node, evidence: Evidence, differences: set[str]) -> Iterator[_Node]:
@@ -110,8 +123,8 @@ def _children(node: _Node, evidence: Evidence, differences: set[str]) -> Iterato
             continue
         gesture = verb in GESTURES and verb != "reveal"
         if gesture and node.gestures:
-            again = verb in MOVES and action.words[0] == node.just_moved and not evidence.blind
-            cost += costs.SAME_TILE_AGAIN if again else costs.HURRY
+            again = verb == "turn" and action.words[0] == node.just_moved and not evidence.blind
+            cost += costs.LATE_TURN if again else costs.HURRY
         played = line.play(action, how, evidence.t, cost)
         if uses_throw:
             played = played._replace(throws=line.throws[1:])

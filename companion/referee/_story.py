@@ -10,13 +10,14 @@ from companion.referee._fit import Fit
 from companion.referee._leads import Evidence
 from companion.referee._line import MOVES, Line, Played
 from companion.referee._scene import Scene
-from companion.referee._search import Findings, search
+from companion.referee._search import MOST_NODES, Findings, search
 from companion.referee._view import Entry, Record
 from companion.rules import Options, start
 
 MOST_LINES = 8
 PROVISIONAL = 16  # actions that stay open to revision, at the least
 _MOST_THROWS = 4
+_SECOND_LOOK = 300  # nodes, for each further search when the first finds nothing
 _SHELF_LIFE = 3  # readings
 _SHELVED = -1  # the origin of a line from the shelf
 
@@ -69,19 +70,19 @@ class Story:
         findings = self._search(starts, evidence)
         if guess and not findings.fits and findings.out_of_place > 1 and not evidence.blind:
             # So much has changed that hands may have followed each other with no reading between.
-            hurried = self._search(starts, replace(evidence, blind=True))
+            hurried = self._search(starts, replace(evidence, blind=True), _SECOND_LOOK)
             findings = hurried if hurried.fits else findings
         unreadable = scene.unsure or any(not pad.centre or not all(pad.sure) for pad in scene.pads.values())
         if guess and scene.clear and unreadable and (not findings.fits or findings.fits[0].fault):
-            guessed = self._search(starts, replace(evidence, guessing=True))
+            guessed = self._search(starts, replace(evidence, guessing=True), _SECOND_LOOK)
             if guessed.fits and not guessed.fits[0].fault:
                 return guessed
         if not findings.fits:
             self._closest_if_it_has_gone(findings, evidence)
         return findings
 
-    def _search(self, starts: list[tuple[Fit, Line]], evidence: Evidence) -> Findings:
-        findings = search((line for _, line in starts), evidence)
+    def _search(self, starts: list[tuple[Fit, Line]], evidence: Evidence, budget: int = MOST_NODES) -> Findings:
+        findings = search([line for _, line in starts], evidence, budget)
         grown = [(fit, starts[fit.origin][0]) for fit in findings.fits]
         grown = [(fit, source) for fit, source in grown if not self._invents_a_fault(fit)]
         if all(self._is_far_fetched(fit, source) for fit, source in grown):
