@@ -7,6 +7,7 @@ BODY_BYTES = 32_000
 BODY_SECONDS = 10
 SOCKETS_PER_ROLE = 24
 SOCKET_MESSAGE_BYTES = 1_000
+STALL_SECONDS = 40  # a browser that takes nothing for so long is dropped
 UNSENT_BYTES = 64_000
 CONNECTIONS = 200
 READS = (300, 40)  # at once, and then a second

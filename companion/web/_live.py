@@ -51,10 +51,17 @@ class Live:
             while not heard.done():
                 text = self.text(role)
                 if text != sent or time.monotonic() - sent_at > _HEARTBEAT_SECONDS:
-                    await socket.send_text(text if text != sent else "{}")
+                    await _send(socket, text if text != sent else "{}")
                     sent, sent_at = text, time.monotonic()
                 await asyncio.wait([heard], timeout=_LOOK_SECONDS)
         finally:
             heard.cancel()
         if heard.result()["type"] == "websocket.receive":
             await socket.close(_POLICY_VIOLATION, "This socket only speaks. Send inputs by HTTP.")
+
+
+async def _send(socket: WebSocket, text: str) -> None:
+    try:
+        await asyncio.wait_for(socket.send_text(text), _limits.STALL_SECONDS)
+    except (TimeoutError, RuntimeError):  # the second, once uvicorn has given up on a browser that answers no ping
+        raise WebSocketDisconnect from None

@@ -2,6 +2,7 @@
 
 import errno
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -14,8 +15,6 @@ from calibration.errors import BadInput
 from companion.web import _limits
 from companion.web._links import LOOPBACK
 
-_PING_SECONDS = 20  # a browser that answers no ping for as long again is dropped
-
 
 def listen(port: int, lan: bool) -> socket.socket:
     try:
@@ -27,6 +26,8 @@ def listen(port: int, lan: bool) -> socket.socket:
         ) from None
     # Left alone, the system would queue megabytes of old states for a slow browser.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _limits.UNSENT_BYTES)
+    if sys.platform == "linux":
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(_limits.STALL_SECONDS * 1000))
     return listener
 
 
@@ -45,8 +46,8 @@ def running(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
         limit_concurrency=_limits.CONNECTIONS,
         ws_max_size=_limits.SOCKET_MESSAGE_BYTES,
         ws_per_message_deflate=False,
-        ws_ping_interval=_PING_SECONDS,
-        ws_ping_timeout=_PING_SECONDS,
+        ws_ping_interval=_limits.STALL_SECONDS / 2,
+        ws_ping_timeout=_limits.STALL_SECONDS / 2,
     )
     server = uvicorn.Server(config)
     thread = threading.Thread(target=server.run, args=([listener],), name="page", daemon=True)

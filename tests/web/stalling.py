@@ -11,6 +11,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 import httpx2
 import numpy as np
@@ -23,7 +24,7 @@ from companion.sim.players import Manner
 from companion.sim.stage import DEMO_SEED, calibrated, open_stage
 from companion.web import _limits, serve_page
 
-FRAMES = 600
+FRAMES = 390  # ten a second; any longer, and the page would drop the stalled ones
 _UPGRADE = (
     "Upgrade: websocket\r\nConnection: Upgrade\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
@@ -87,7 +88,7 @@ def measure(profile, visitors):
         folder = Path(stack.enter_context(TemporaryDirectory()))
         stage = stack.enter_context(open_stage(View(), profile, Options(), folder, live=True, camera_type=TimedCamera))
         address = stack.enter_context(serve_page(stage.table, data_dir=folder, port=0))
-        port, visiting = int(address.strip("/").rpartition(":")[2]), stack.enter_context(ExitStack())
+        port, visiting = urlsplit(address).port, stack.enter_context(ExitStack())
         stage.play_one_game(DEMO_SEED, Manner())
         stage.table.run()
     median, slow, worst = np.percentile(seconds, [50, 95, 100]) * 1000

@@ -2,7 +2,8 @@
 
 import json
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from urllib.parse import urlsplit
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -21,13 +22,14 @@ def port(stage, player, monkeypatch):
     monkeypatch.setattr(_limits, "UNSENT_BYTES", 4000)
     monkeypatch.setattr(_live, "_LOOK_SECONDS", 0.002)
     with serving(stage, port=0, lan=False, browser=False) as address:
-        yield int(address.strip("/").rpartition(":")[2])
+        yield urlsplit(address).port
 
 
 def listen(port):
     return connect(f"ws://127.0.0.1:{port}/api/live", proxy=None)
 
 
+@pytest.mark.slow
 def test_a_stalled_browser_holds_nobody_up_and_then_skips_to_the_truth(stage, port):
     changes = 100
     with stalled_socket(port) as stalled, listen(port) as watching:
@@ -40,6 +42,24 @@ def test_a_stalled_browser_holds_nobody_up_and_then_skips_to_the_truth(stage, po
         while b'"result":"south"' not in backlog:
             backlog += stalled.recv(1 << 16)
     assert backlog.count(b'"role"') < changes / 2
+
+
+@pytest.mark.slow
+def test_a_phone_that_falls_asleep_is_dropped_quietly(stage, monkeypatch, caplog):
+    monkeypatch.setattr(_limits, "STALL_SECONDS", 1)
+    monkeypatch.setattr(_limits, "SOCKETS_PER_ROLE", 1)
+    monkeypatch.setattr(_limits, "UNSENT_BYTES", 4000)
+    monkeypatch.setattr(_limits, "READS", (10**6, 0))
+
+    def has_room(port):
+        with suppress(InvalidStatus), listen(port):
+            return True
+
+    with serving(stage, port=0, lan=False, browser=False) as address, stalled_socket(urlsplit(address).port) as asleep:
+        assert b"101" in asleep.recv(12)
+        changes = (stage.table.tell(Pause(number % 2 == 0)).result(30) for number in range(3000))
+        assert any(has_room(urlsplit(address).port) for _ in changes)
+    assert not caplog.records
 
 
 def test_sockets_are_limited_in_number(port, monkeypatch):
