@@ -58,9 +58,9 @@ def repair_if_damaged(folder: Path) -> Copied | None:
 def repair(folder: Path, damaged: Path) -> Copied:
     """Make the next generation of the log from what can be read in a damaged one."""
     with making_a_log(folder):
-        if _database.generations(folder)[-1] != damaged:  # another program has just done so
+        if _database.newest_generation(folder) != damaged:  # another program has just done so
             return Copied()
-        with _patched_copy(damaged) as source, _database.drafted(_database.next_generation(folder)) as target:
+        with _patched_copy(damaged) as source, _database.drafted(_database.generation_after(damaged)) as target:
             return copy_matches(source, target, folder, keep_ids=True)
 
 

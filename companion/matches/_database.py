@@ -20,7 +20,7 @@ from calibration.errors import BadInput
 
 FORMAT = 1
 APPLICATION_ID = 0x596E7973  # "Ynys"
-PATIENCE_SECONDS = 10.0  # for another program's write to end
+_PATIENCE_SECONDS = 10.0  # for another program's write to end
 
 # Keys come first in a table WITHOUT ROWID, or the quick_check of SQLite 3.40 reports damage that is not there.
 _SCHEMA = (
@@ -112,16 +112,15 @@ def decoding() -> Iterator[None]:
         raise Unreadable from error
 
 
-def generations(folder: Path) -> list[Path]:
-    """The folder's log files, oldest first. The last is the log; any others were found damaged."""
-    names = (re.fullmatch(r"matches(?:-([0-9]{1,9}))?\.sqlite", path.name) for path in folder.glob("matches*.sqlite"))
-    return [folder / name[0] for name in sorted(filter(None, names), key=lambda name: int(name[1] or 1))]
+def newest_generation(folder: Path) -> Path:
+    """The folder's log, which may not exist yet. Any older ones were found damaged."""
+    names = (re.fullmatch(r"matches-([0-9]{1,9})\.sqlite", path.name) for path in folder.glob("matches-*.sqlite"))
+    newest = max(filter(None, names), key=lambda name: int(name[1]), default=None)
+    return folder / (newest[0] if newest else "matches.sqlite")
 
 
-def next_generation(folder: Path) -> Path:
-    existing = generations(folder)
-    number = int(existing[-1].stem.partition("-")[2] or 1) + 1 if existing else 1
-    return folder / (f"matches-{number}.sqlite" if existing else "matches.sqlite")
+def generation_after(log: Path) -> Path:
+    return log.with_name(f"matches-{int(log.stem.partition('-')[2] or 1) + 1}.sqlite")
 
 
 @contextmanager
@@ -158,8 +157,8 @@ def open_to_read(path: Path) -> sqlite3.Connection:
         return _checked(path, "immutable=1")
 
 
-def open_to_write(path: Path, patience: float) -> sqlite3.Connection:
-    connection = _checked(path, "mode=rw", patience)
+def open_to_write(path: Path) -> sqlite3.Connection:
+    connection = _checked(path, "mode=rw")
     for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {pragma}")
     return connection
@@ -200,9 +199,13 @@ def transaction(connection: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iter
         yield connection
 
 
-def _checked(path: Path, how: str, patience: float = PATIENCE_SECONDS) -> sqlite3.Connection:
+def _checked(path: Path, how: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?{how}", uri=True, timeout=patience, isolation_level=None, check_same_thread=False
+        f"{path.absolute().as_uri()}?{how}",
+        uri=True,
+        timeout=_PATIENCE_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
     )
     try:
         application, version = (

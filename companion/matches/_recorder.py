@@ -24,7 +24,8 @@ from companion.message import Message
 from companion.rules import Action, Game, Position, start
 
 RETRY_SECONDS = 5.0
-_PATIENCE_SECONDS = 1.0  # for another program's write; the players are waiting too
+_PATIENCE_SECONDS = 4.0  # for another program's write; the players are waiting too
+_RETRY_PATIENCE_SECONDS = 0.1
 
 
 class Recorder:
@@ -172,7 +173,9 @@ class Recorder:
     def _connect(self) -> _store.Writer:
         if not self._unchanged():  # connecting again checks that it is still whole
             self._disconnect()
-        self._log = self._log or _store.Writer(self._folder, _PATIENCE_SECONDS)
+        self._log = self._log or _store.Writer(self._folder)
+        patience = _RETRY_PATIENCE_SECONDS if self.problem else _PATIENCE_SECONDS
+        self._log.database.execute(f"PRAGMA busy_timeout = {1000 * patience:.0f}")
         return self._log
 
     def _write(self) -> None:

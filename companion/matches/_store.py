@@ -12,7 +12,7 @@ from companion.matches._claims import making_a_log
 def current(folder: Path) -> Path:
     """The log's file, which may not exist yet."""
     with _database.explained(folder):
-        return (_database.generations(folder) or [_database.next_generation(folder)])[-1]
+        return _database.newest_generation(folder)
 
 
 def stamp(folder: Path) -> object:
@@ -39,14 +39,14 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
 class Writer:
     """The log, made if there is none, and opened to write once it has proved to be whole."""
 
-    def __init__(self, folder: Path, patience: float = _database.PATIENCE_SECONDS) -> None:
+    def __init__(self, folder: Path) -> None:
         self.path = path = current(folder)
         with _database.explained(path), ExitStack() as on_failure:
             if not path.exists():
                 _make(folder, path)
             self._reader = on_failure.enter_context(closing(_database.open_to_read(path)))
             _database.check_whole(self._reader, path)
-            self.database = _database.open_to_write(path, patience)
+            self.database = _database.open_to_write(path)
             on_failure.pop_all()
 
     def close(self, *, trusted: bool) -> None:

@@ -1,4 +1,5 @@
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -96,6 +97,16 @@ def test_a_match_being_played_is_neither_resumed_nor_deleted_by_another(tmp_path
         assert Recorder.resume(tmp_path, anything) is None
         with pytest.raises(BadInput, match="being played"):
             MatchLog(tmp_path).delete(1)
+
+
+def test_programs_that_start_together_make_one_log(tmp_path):
+    for folder in (tmp_path / str(number) for number in range(10)):
+        with ThreadPoolExecutor(4) as programs:
+            list(programs.map(lambda place: record(place, GAME, 1).close(), [folder] * 4))
+        assert ([path.name for path in folder.glob("*.sqlite")], len(MatchLog(folder).matches())) == (
+            ["matches.sqlite"],
+            4,
+        )
 
 
 def test_a_rename_during_play_stands(tmp_path):

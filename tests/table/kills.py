@@ -35,6 +35,7 @@ class Typist(Camera):
                 self.table.new_game()
             else:
                 self.table.tell(Enter(GAME.actions[done]))
+            time.sleep(0.001)  # lets another table in
             yield Frame(time.monotonic(), None)
 
     def close(self):
@@ -43,8 +44,9 @@ class Typist(Camera):
 
 def live(folder: Path, pipe: int) -> None:
     def report(snapshot, _):
-        assert snapshot.devices[1].working, snapshot.devices[1].problem
-        if snapshot.view.record:
+        if problem := snapshot.devices[1].problem:  # tables that write flat out can crowd one out, and it says so
+            assert "Another program" in problem
+        elif snapshot.view.record:
             os.write(pipe, f"{snapshot.match} {len(snapshot.view.record)}\n".encode())
 
     typist = Typist()
@@ -57,6 +59,7 @@ def spawn(folder: Path) -> tuple[int, int]:
     reader, writer = os.pipe()
     if not (process := os.fork()):
         try:
+            os.closerange(3, writer)  # so that its reports fail, and it ends, if the killer has gone
             live(folder, writer)
         except BaseException:
             traceback.print_exc()

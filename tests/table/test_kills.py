@@ -19,7 +19,7 @@ needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="the proof forks
 )
 def test_no_accepted_action_is_lost_when_tables_on_one_folder_are_killed(tmp_path, kills, tables):
     command = [sys.executable, "-m", "tests.table.kills", tmp_path, str(kills), str(tables)]
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stderr
     assert int(re.search(r"(\d+) actions accepted", done.stdout)[1]) >= kills / 2
 

@@ -32,6 +32,20 @@ def test_a_full_disk_is_told_once_and_the_log_catches_up_by_itself(tmp_path):
     assert notices(play(tmp_path, script)) == ["table.log-failed", "table.log-back"]
 
 
+def test_a_program_that_holds_the_log_does_not_hold_the_game(tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.matches._recorder._PATIENCE_SECONDS", 0.01)
+
+    def script(room, table):
+        with closing(sqlite3.connect(tmp_path / "matches.sqlite")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            yield from first_move(room, table)
+            assert "Another program" in table.snapshot.devices[1].problem
+        yield
+
+    assert notices(play(tmp_path, script)) == ["table.log-failed", "table.log-back"]
+    assert played(MatchLog(tmp_path).match(1).game) == MOVED
+
+
 def test_a_match_that_the_log_cannot_take_is_kept_elsewhere(tmp_path):
     (tmp_path / "file").touch()
     table = play(tmp_path / "file" / "data", first_move)

@@ -98,9 +98,10 @@ def test_a_resumed_match_catches_up_with_what_was_played_meanwhile(tmp_path):
     room = Room()
     play(tmp_path, first_move, room)
     room.move("l12", "l9")
+    room.move("h1", "h2")
     table = play(tmp_path, nothing, room, heading=Heading())
     assert (table.snapshot.match, table.snapshot.heading.south, notices(table)) == (1, "Ann", ["table.resumed"])
-    assert played(MatchLog(tmp_path).match(1).game) == ["roll 2", "move c1 c3", "roll 3", "move l12 l9"]
+    assert played(MatchLog(tmp_path).match(1).game)[2:] == ["roll 3", "move l12 l9", "roll 1", "move h1 h2"]
 
 
 def test_a_resumed_match_lights_what_it_cannot_explain(tmp_path):
