@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from calibration.advice import Advice
 from calibration.bare import painted_bare
 from calibration.checks import check_picture
+from calibration.colour import mean_colours
 from calibration.errors import BadInput
 from calibration.evidence import BareBoard
 from calibration.find_grid import find_corners
@@ -18,13 +19,12 @@ from calibration.geometry import Geometry, checked_corners
 from calibration.grid import Grid
 from calibration.light import LightMeter
 from calibration.look_checks import check_looks
-from calibration.matching import softened
 from calibration.orient import best_order
 from calibration.photos import Array, Picture, shrunk, size_of, strongest
 from calibration.profile import MOST_LOOKS, Look, Profile
 from calibration.register import Registrar
 from calibration.teach import cut_look, measure_tile_side
-from calibration.view import Rectifier, ViewFrame
+from calibration.view import Rectifier, ViewFrame, softened
 
 _SCENE_WIDTH = 640
 _BRIGHTEST = 200
@@ -153,5 +153,5 @@ def _learn(lessons: Sequence[Lesson], rectify: Rectifier, bare: Array) -> tuple[
                 advice.append(Advice("tile-missing", {"square": square, "tile": lesson.layout[square]}))
     if not looks:
         raise BadInput("Every square in the layout looks empty. Check that the teaching photo is the one with tiles.")
-    kept, doubts = check_looks(looks, squares, tile_side)
+    kept, doubts = check_looks(looks, squares, tile_side, mean_colours(bare[frame.board()][None]))
     return kept, tile_side, advice + doubts

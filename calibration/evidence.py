@@ -5,9 +5,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from calibration.matching import softened
 from calibration.photos import Array, strongest
-from calibration.view import SCALE
+from calibration.view import SCALE, softened
 
 _SIDE = SCALE + 8
 _NOISE = 2.5

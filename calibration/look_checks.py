@@ -6,17 +6,22 @@ import numpy as np
 
 from calibration.advice import Advice
 from calibration.layout import split_tile
-from calibration.matching import Match, Matcher, softened
+from calibration.matching import Match, Matcher
+from calibration.photos import Array
 from calibration.profile import LOOK_SIDE, Look
-from calibration.view import upright
+from calibration.view import softened, upright
 
 _SAME = 0.035  # the cost below which two looks pass for one
 
 
-def check_looks(looks: Sequence[Look], squares: Sequence[str], tile_side: float) -> tuple[list[Look], list[Advice]]:
+def check_looks(
+    looks: Sequence[Look], squares: Sequence[str], tile_side: float, board: Array
+) -> tuple[list[Look], list[Advice]]:
     """The looks worth keeping, and advice. `squares` says where each was cut."""
-    matcher = Matcher(looks, tile_side)
-    twins = [[match for match in _matches(matcher, index) if match.cost < _SAME] for index in range(len(looks))]
+    matcher = Matcher(looks, tile_side, board)
+    twins = [
+        [match for match in _matches(matcher, looks[index], index) if match.cost < _SAME] for index in range(len(looks))
+    ]
     outvoted = {index: other for index, own in enumerate(twins) if (other := _outvoted_by(looks, index, own))}
     advice: dict[object, Advice] = {}
     for index, (look, square) in enumerate(zip(looks, squares, strict=True)):
@@ -35,10 +40,10 @@ def check_looks(looks: Sequence[Look], squares: Sequence[str], tile_side: float)
     return [look for index, look in enumerate(looks) if index not in outvoted], list(advice.values())
 
 
-def _matches(matcher: Matcher, index: int) -> list[Match]:
-    soft, middle = softened(matcher.looks[index].picture), np.full((1, 2), (LOOK_SIDE - 1) / 2)
+def _matches(matcher: Matcher, look: Look, index: int) -> list[Match]:
+    soft, middle = softened(look.picture), np.full((1, 2), (LOOK_SIDE - 1) / 2)
     if index in matcher.plain_looks:
-        return matcher.rank_plain(soft, upright(middle)[0])
+        return matcher.rank_plain(soft, upright(middle)[0]) or []
     return matcher.rank(soft, middle)[0]
 
 

@@ -7,26 +7,22 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
+from calibration.colour import greys, is_plain, mean_colours, tints_between, unshaded
 from calibration.layout import FACINGS
-from calibration.outline import REACH
 from calibration.photos import Array
 from calibration.profile import LOOK_SIDE, Look
-from calibration.view import SCALE, cut_patches, upright
+from calibration.shortlist import Shortlister
+from calibration.view import SCALE, cut_patches, softened, upright
 
 _FACE = 0.82  # the share of a tile's side that is compared; the very edge shows the neighbours
-_SKEWS = np.radians([-14, 0, 14])
-_RETRY_SKEWS = np.radians([-18, -9, -3, 3, 9, 18])
-_COST = attrgetter("cost")
-_SHORTLIST = 8
-_TRAILING = 0.2  # a look whose rough score is so far behind the best is no rival
-_BATCH = 16
-_PATTERNS = 48
+_BATCH = 16  # squares at a time, which bounds the memory
 _MOST_PASSES = 6
-_PLAIN = 0.07  # a face whose brightness varies by less than this share has no print to match
+_MOST_STEP = np.array([1.5, 1.5, 0.12, 0.04])  # pixels across and down, radians, and zoom, in one pass
+_ALL_WAYS = (np.arange(4)[:, None] * np.pi / 2 + np.radians([-11, 0, 11])).ravel()
 _CAST = 0.12  # a difference of colour that light alone can make
 _UNTAUGHT_TURN = 0.015  # breaks the tie between an N and a Z on its side
+_COST = attrgetter("cost")
 
 
 class Match(NamedTuple):
@@ -37,66 +33,56 @@ class Match(NamedTuple):
     tint: float  # how far the overall colours differ
 
 
-def softened(picture: Array) -> Array:
-    """What the matcher compares: slightly blurred, so that focus and a fraction of a pixel matter less."""
-    return cv2.GaussianBlur(picture, (3, 3), 0.6)
-
-
 class Matcher:
-    def __init__(self, looks: Sequence[Look], tile_side: float) -> None:
-        self.looks = looks
-        self._side = side = round(tile_side * SCALE * _FACE / 2) * 2
+    """`board` is the bare board's mean colour, towards which glare fades every tile in an evenly lit view."""
+
+    def __init__(self, looks: Sequence[Look], tile_side: float, board: Array) -> None:
+        self._side, self._board = round(tile_side * SCALE * _FACE / 2) * 2, board
         pictures = [softened(look.picture).astype(np.float32) for look in looks]
-        middle = upright(np.full(2, (LOOK_SIDE - 1) / 2))
-        faces = np.concatenate([cut_patches(picture, middle, side) for picture in pictures])
-        self._colours = colours_of(faces)
-        plain = is_plain(faces)
-        self.plain_looks, self._printed = np.flatnonzero(plain), np.flatnonzero(~plain)
-
-        steps = (np.arange(side, dtype=np.float32) - (side - 1) / 2) / side
-        x, y = (axis.ravel() for axis in np.meshgrid(steps, steps))
-        self._shade = np.linalg.qr(np.column_stack([np.ones_like(x), x, y]))[0]
-        self._prints = self._unit(_planes(faces))
-        self._solvers = np.array([self._solver(_grey(face), x * side, y * side) for face in faces])
-
-        # A rough template for every printed look, quarter turn and skew, at half size.
-        angles = (np.arange(4)[:, None] * np.pi / 2 + _SKEWS).ravel()
-        poses = middle + np.outer(-angles, (0, 0, 1, 0))
-        rough = [_halved(cut_patches(_grey(pictures[look]), poses, side + 4))[:, 1:-1, 1:-1] for look in self._printed]
-        templates = np.array(rough, np.float32).reshape(-1, side * side // 4)
-        templates -= templates.mean(axis=1, keepdims=True)
-        templates /= np.linalg.norm(templates, axis=1, keepdims=True)
-        # A few principal patterns hold nearly all of them, which makes the search several times cheaper.
-        self._patterns = np.linalg.eigh(templates.T @ templates)[1][:, -_PATTERNS:].copy()
-        self._rough = templates @ self._patterns
+        faces, blurred = (
+            np.concatenate([cut_patches(picture, upright([(LOOK_SIDE - 1) / 2] * 2), self._side) for picture in group])
+            for group in (pictures, [cv2.GaussianBlur(picture, (0, 0), 1.1) for picture in pictures])
+        )
+        self._colours = mean_colours(faces)
+        (self._prints, self._contrasts), (self._blurred_prints, _) = self._prints_of(faces), self._prints_of(blurred)
+        self._solvers = np.array([self._solver(greys(face)) for face in faces])
         self._tiles = [[_turned(look, turns) for turns in range(4)] for look in looks]
         self._handicaps = np.outer([look.facing is None for look in looks], (0, 1, 1, 1)) * _UNTAUGHT_TURN
-        self._rough_tiles = np.unique(np.array(self._tiles)[self._printed].ravel(), return_inverse=True)[1]
+        plain = is_plain(faces)
+        self.plain_looks, self._printed = np.flatnonzero(plain), np.flatnonzero(~plain)
+        self._shortlister = None
+        if len(self._printed):
+            printed = [greys(pictures[look]) for look in self._printed]
+            self._shortlister = Shortlister(printed, self._side, np.array(self._tiles)[~plain], self._handicaps[~plain])
 
     def rank(self, soft: Array, centres: Array) -> list[list[Match]]:
         """For each centre in a softened view, the likeliest printed tiles near it, best first."""
-        if not len(centres) or not len(self._printed):
-            return [[] for _ in centres]
-        grey = _grey(soft)
         ranked: list[list[Match]] = [[] for _ in centres]
+        if not ranked or self._shortlister is None:
+            return ranked
+        grey = greys(soft)
         for start in range(0, len(centres), _BATCH):
-            owners, looks, poses = self._shortlist(grey, centres[start : start + _BATCH])
-            for owner, match in zip(owners.tolist(), self._fitted(soft, grey, looks, poses), strict=True):
+            owners, looks, poses = self._shortlister.pick(grey, centres[start : start + _BATCH])
+            for owner, match in zip(owners, self._fitted(soft, grey, self._printed[looks], poses), strict=True):
                 insort(ranked[start + owner], match, key=_COST)
         return [self._tried_again(soft, grey, matches) if _is_close(matches) else matches for matches in ranked]
 
-    def rank_plain(self, soft: Array, pose: Array) -> list[Match]:
-        """The looks without print, by colour, for a tile whose outline is known; none if that tile has print."""
-        face = cut_patches(soft, pose[None], self._side - 4)
+    def rank_plain(self, soft: Array, pose: Array) -> list[Match] | None:
+        """The looks without print, by colour, for a tile whose outline is known; None if that tile has print."""
+        face = cut_patches(soft, pose[None], self._side)
         if not is_plain(face)[0]:
-            return []
-        tints = tints_between(colours_of(face), self._colours[self.plain_looks])
-        rows = zip(_colour_costs(tints).tolist(), self.plain_looks.tolist(), tints.tolist(), strict=True)
-        return [Match(cost, self._tiles[look][0], look, pose, tint) for cost, look, tint in sorted(rows)]
+            return None
+        tints = tints_between(mean_colours(face), self._colours[self.plain_looks])
+        rows = zip(tints.tolist(), _colour_costs(tints).tolist(), self.plain_looks.tolist(), strict=True)
+        return [Match(cost, self._tiles[look][0], look, pose, tint) for tint, cost, look in sorted(rows)]
 
-    def has_plain_look(self, colour: Array, tint: float) -> bool:
-        """Whether a look without print lies within `tint` of this colour."""
-        return bool((tints_between(colour, self._colours[self.plain_looks]) < tint).any())
+    def _tried_again(self, soft: Array, grey: Array, matches: list[Match]) -> list[Match]:
+        """A round print barely shows which way it lies, so in a close call the leaders start again from all ways."""
+        leaders = sorted({match.look: match for match in reversed(matches)}.values(), key=_COST)[:4]
+        looks = np.repeat([match.look for match in leaders], len(_ALL_WAYS))
+        poses = np.repeat([match.pose for match in leaders], len(_ALL_WAYS), axis=0)
+        poses[:, 2], poses[:, 3] = np.tile(_ALL_WAYS, len(leaders)), 1
+        return sorted(matches + self._fitted(soft, grey, looks, poses), key=_COST)
 
     def _fitted(self, soft: Array, grey: Array, looks: Array, poses: Array) -> list[Match]:
         """Each look's match once its pose has been refined."""
@@ -109,50 +95,13 @@ class Matcher:
                 break
         return self._compare(soft, looks, poses)
 
-    def _tried_again(self, soft: Array, grey: Array, matches: list[Match]) -> list[Match]:
-        """A round print barely shows its skew, so in a close call the leaders start again from several."""
-        leaders = matches[:4]
-        looks = np.repeat([match.look for match in leaders], len(_RETRY_SKEWS))
-        poses = np.repeat([match.pose for match in leaders], len(_RETRY_SKEWS), axis=0)
-        poses[:, 2] = np.rint(poses[:, 2] / (np.pi / 2)) * np.pi / 2 + np.tile(_RETRY_SKEWS, len(leaders))
-        poses[:, 3] = 1
-        return sorted(matches + self._fitted(soft, grey, looks, poses), key=_COST)
-
-    def _shortlist(self, grey: Array, centres: Array) -> tuple[Array, Array, Array]:
-        """A few looks for each centre: which centre each is for, the look, and its rough pose."""
-        side, span, count = self._side // 2, REACH + 1, len(centres)
-        patches = _halved(cut_patches(grey, upright(centres), self._side + 2 * REACH + 4))[:, 1:-1, 1:-1]
-        views = sliding_window_view(patches.astype(np.float32) - 128, (side, side), axis=(1, 2))
-        windows = views.reshape(-1, side * side)
-        spread = np.einsum("np,np->n", windows, windows) - np.einsum("np->n", windows) ** 2 / side**2
-        mixes = (windows @ self._patterns / np.sqrt(np.maximum(spread, 0) + side**2)[:, None]).reshape(
-            count, span**2, -1
-        )
-        best = np.array([(mix @ self._rough.T).max(axis=0) for mix in mixes]).reshape(count, -1, len(_SKEWS))
-        best -= self._handicaps[self._printed].reshape(-1, 1) + 0.04 * np.abs(_SKEWS)
-        scores = best.max(axis=2)
-        ranked = np.argsort(-scores, axis=1)[:, : 4 * _SHORTLIST]
-        # A label's looks are often alike; its fourth and later ones make room for its rivals.
-        tiles, scores = self._rough_tiles[ranked], np.take_along_axis(scores, ranked, axis=1)
-        repeats = np.tril(tiles[:, :, None] == tiles[:, None], -1).sum(axis=2)
-        wanted = (repeats < 3) & (scores > scores[:, :1] - _TRAILING)
-        owners, places = np.nonzero(wanted & (wanted.cumsum(axis=1) <= _SHORTLIST))
-        chosen = ranked[owners, places]
-        skews = best[owners, chosen].argmax(axis=1)
-        fits = mixes[owners] @ self._rough[chosen * len(_SKEWS) + skews, :, None]
-        row, column = np.divmod(fits[..., 0].argmax(axis=1), span)
-        middles, angles = centres[owners] + 2 * np.column_stack([column, row]) - REACH, chosen % 4 * np.pi / 2
-        return (
-            owners,
-            self._printed[chosen // 4],
-            np.column_stack([middles, angles + _SKEWS[skews], np.ones(len(chosen))]),
-        )
-
-    def _solver(self, face: Array, x: Array, y: Array) -> Array:
+    def _solver(self, face: Array) -> Array:
         """Takes a patch to its contrast and its small error of pose, by least squares."""
+        steps = np.arange(self._side) - (self._side - 1) / 2
+        x, y = (axis.ravel() for axis in np.meshgrid(steps, steps))
         down, across = (slope.ravel() for slope in np.gradient(face))
         spin, swell = down * x - across * y, across * x + down * y
-        basis = self._flat(np.array([face.ravel(), across, down, spin, swell]))
+        basis = unshaded(np.array([face.ravel(), across, down, spin, swell]), self._side, 1)
         normal = basis @ basis.T
         damping = np.diag([1e-4, 1e-3, 1e-3, 0.03, 0.3]) * (normal[0, 0] + 1)
         return np.asarray(np.linalg.solve(normal + damping, basis), np.float32)
@@ -168,52 +117,34 @@ class Matcher:
 
     def _compare(self, soft: Array, looks: Array, poses: Array) -> list[Match]:
         faces, side = cut_patches(soft, poses, self._side), self._side
-        apart = self._unit(_planes(faces))
-        apart -= self._prints[looks]
-        errors = np.einsum("ncp,ncp->np", apart, apart) / 2
+        prints, contrasts = self._prints_of(faces)
+        sharp, blurred = self._prints[looks], self._blurred_prints[looks]
+        out_of_focus = np.einsum("ncp,ncp->n", prints, blurred) > np.einsum("ncp,ncp->n", prints, sharp)
+        sharp[out_of_focus] = blurred[out_of_focus]
+        prints -= sharp
+        errors = np.einsum("ncp,ncp->np", prints, prints) / 2
         # The worst small spot counts too, or two dots over a letter would be lost in the whole.
         spots = cv2.blur(errors.reshape(-1, side), (4, 4)).reshape(len(looks), side, side)[:, 2:-1].max(axis=(1, 2))
         turns = np.rint(poses[:, 2] / (np.pi / 2)).astype(int) % 4
-        tints = tints_between(colours_of(faces), self._colours[looks])
+        seen, taught = mean_colours(faces), self._colours[looks]
+        faded = self._board + np.clip(contrasts / self._contrasts[looks], 0.25, 1)[:, None] * (taught - self._board)
+        tints = np.minimum(tints_between(seen, taught), tints_between(seen, faded) + _CAST / 2)
         costs = errors.sum(axis=1) + 0.1 * side**2 * spots + _colour_costs(tints) + self._handicaps[looks, turns]
         rows = zip(costs.tolist(), looks.tolist(), turns.tolist(), poses, tints.tolist(), strict=True)
         return [Match(cost, self._tiles[look][turn], look, pose, tint) for cost, look, turn, pose, tint in rows]
 
-    def _flat(self, planes: Array) -> Array:
-        """Without the even or sloping light that glare and shade add."""
-        rows = planes.reshape(-1, planes.shape[-1])
-        return np.asarray((rows - (rows @ self._shade) @ self._shade.T).reshape(planes.shape))
-
-    def _unit(self, planes: Array) -> Array:
-        flat = self._flat(planes)
-        return np.asarray(flat / np.sqrt(np.einsum("ncp,ncp->n", flat, flat) + 1)[:, None, None])
-
-
-_MOST_STEP = np.array([1.5, 1.5, 0.12, 0.04])
-
-
-def is_plain(faces: Array) -> Array:
-    inner = _grey(faces)[:, 2:-2, 2:-2]
-    return np.asarray(inner.std(axis=(1, 2)) < _PLAIN * (inner.mean(axis=(1, 2)) + 40))
-
-
-def _grey(pictures: Array) -> Array:
-    return cv2.cvtColor(pictures.reshape(-1, pictures.shape[-2], 3), cv2.COLOR_BGR2GRAY).reshape(pictures.shape[:-1])
-
-
-def _planes(faces: Array) -> Array:
-    return np.ascontiguousarray(faces.reshape(len(faces), -1, 3).transpose(0, 2, 1), np.float32)
-
-
-def _halved(patches: Array) -> Array:
-    count, side, _ = patches.shape
-    half = cv2.resize(cv2.blur(patches.reshape(-1, side), (3, 3)), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return half.reshape(count, side // 2, side // 2)
+    def _prints_of(self, faces: Array) -> tuple[Array, Array]:
+        """Each face's print as a unit vector, by colour channel, and the contrast that it had."""
+        planes = np.ascontiguousarray(faces.reshape(len(faces), -1, 3).transpose(0, 2, 1), np.float32)
+        prints = unshaded(planes, self._side, 1)
+        contrasts = np.sqrt(np.einsum("ncp,ncp->n", prints, prints) + 1)
+        return prints / contrasts[:, None, None], contrasts
 
 
 def _is_close(matches: list[Match]) -> bool:
     best = matches[0]
-    return best.cost < 0.4 and any(match.tile != best.tile and match.cost < 2.5 * best.cost for match in matches)
+    rivalled = any(match.tile != best.tile and match.cost < 2.5 * best.cost for match in matches)
+    return best.cost < 0.3 and (rivalled or best.cost > 0.12)
 
 
 def _turned(look: Look, turns: int) -> str:
@@ -222,15 +153,3 @@ def _turned(look: Look, turns: int) -> str:
 
 def _colour_costs(tints: Array) -> Array:
     return np.asarray(0.6 * np.maximum(tints - _CAST, 0) ** 2)
-
-
-def colours_of(faces: Array) -> Array:
-    pixels = faces.reshape(len(faces), -1, 3)
-    return np.asarray(np.log(np.full(pixels.shape[1], 1 / pixels.shape[1], np.float32) @ pixels + 25))
-
-
-def tints_between(seen: Array, taught: Array) -> Array:
-    """The distance between colours. Brightness counts for less than hue, since shade changes it."""
-    apart = seen - taught
-    shade = apart.mean(axis=1, keepdims=True)
-    return np.asarray(np.sqrt(np.square(apart - shade).sum(axis=1) + 0.3 * shade[:, 0] ** 2))

@@ -15,6 +15,7 @@ _REACH = 4 * SCALE // _SKETCH  # and looks up to four squares away
 _TURNS = (0, -3, 3, -6, 6, -9, 9, -12, 12, -16, 16, -20, 20)  # degrees
 _ZOOMS = ((1.0,), (0.94, 1.06), (0.88, 1.13))
 _STILL = 0.5  # view pixels: a smaller move is not worth a new view
+_WARP = 3  # view pixels
 _ALIKE = 0.3
 _FIRM, _FOUND = 0.5, 0.2  # shares of the grid's crossings that agree on one move
 
@@ -83,12 +84,15 @@ class Registrar:
             kept = (tracked.ravel() > 0) & alike
             if kept.sum() < 6:
                 return 0.0, rectify, view
-            move, agree = cv2.findHomography(self._crossings[kept], seen[kept], cv2.RANSAC, window / 14, maxIters=200)
+            move, agree = cv2.findHomography(self._crossings[kept], seen[kept], cv2.RANSAC, window / 10, maxIters=200)
             drift = np.inf if move is None else np.abs(project(move, self._crossings) - self._crossings).max()
-            if not drift < SCALE:
+            if not drift < SCALE or agree.sum() < 6:
                 return 0.0, rectify, view
+            # Boards warp and lenses differ, so the last word goes to all the crossings that lie near.
+            near = np.linalg.norm(project(move, self._crossings) - seen, axis=1) < _WARP
+            move = cv2.findHomography(self._crossings[kept & near], seen[kept & near])[0]
             share = float(agree.sum() / len(kept))
-            if drift > _STILL:
+            if move is not None and np.abs(project(move, self._crossings) - self._crossings).max() > _STILL:
                 rectify = self._moved(rectify, move)
                 view = rectify(picture)
         return share, rectify, view

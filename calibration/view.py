@@ -78,6 +78,11 @@ class Rectifier:
         return cv2.remap(picture, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
+def softened(view: Array) -> Array:
+    """What is compared: slightly blurred, so that focus and a fraction of a pixel matter less."""
+    return cv2.GaussianBlur(view, (3, 3), 0.6)
+
+
 def reduced(view: Array, halvings: int) -> Array:
     """Shrunk by a power of two. Halving is a case that OpenCV does several times faster than any other."""
     for _ in range(halvings):

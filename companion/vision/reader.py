@@ -8,12 +8,11 @@ import numpy as np
 
 from calibration.evidence import BareBoard
 from calibration.light import LightMeter
-from calibration.matching import softened
 from calibration.photos import Array
 from calibration.profile import Profile
 from calibration.register import Registrar
 from calibration.teach import corrected_bare
-from calibration.view import SCALE, Rectifier
+from calibration.view import SCALE, Rectifier, softened
 from companion.reading import HIDDEN, NOTHING, UNKNOWN, Reading
 from companion.vision.arms import ArmFinder
 from companion.vision.cells import CELL, at, cells_of, changes, in_cells, sampled, widened
@@ -132,13 +131,13 @@ class TableReader:
         for index, it in zip(np.flatnonzero(stale), fresh, strict=True):
             # A lit cell of a light box has an outline too, so a blank tile cannot arrive on one from nowhere.
             glow = it.plain and it.sight.sure and self._names[index] in lit and found[index].sight is NOTHING
-            found[index] = Found(NOTHING) if glow else it
+            found[index] = Found(NOTHING) if glow else found[index] if _is_unmoved(found[index], it) else it
         return found
 
     def _find_arms(self, soft: Array, found: list[Found]) -> tuple[Array, Array]:
         """All that reaches in from outside, and the part of it that hides the board. The rest is shadow or light."""
         uncovered = np.ones(soft.shape[:2], np.uint8)
-        self._squares.cover(uncovered, (it.pose for it in found if it.pose is not None), 0)
+        self._squares.cover(uncovered, (it.pose for it in found if it.pose is not None))
         cells, free = in_cells(soft), sampled(uncovered)
         veils = self._arms.veils(soft, free) & self._on_board
         labels = self._arms.intruders(cells, veils, free, self.rectify.visible)
@@ -146,7 +145,7 @@ class TableReader:
         self._arms.remember(cells, widened(intruders, 0.25))
         blocked = np.array([it.sight is UNKNOWN and it.pose is None for it in found])
         over_unknown = at(cv2.dilate(labels.astype(np.uint16), np.ones((5, 5), np.uint8)), self._centres[blocked])
-        over_lines = np.flatnonzero(np.bincount(labels[veils]) > (SCALE / CELL) ** 2)
+        over_lines = labels[~widened(~(veils & intruders), 0.35)]
         return intruders, np.isin(labels, np.append(over_unknown, over_lines)) & intruders
 
     def _per_square(self, mask: Array) -> Array:
@@ -154,6 +153,14 @@ class TableReader:
         grid, side = self._frame.grid, SCALE // CELL
         marked = mask[cells_of(self._frame.board())].reshape(grid.ranks, side, grid.files, side)
         return np.asarray(marked.any(axis=(1, 3))[::-1].T.ravel())
+
+
+def _is_unmoved(old: Found, new: Found) -> bool:
+    """Whether a tile that is now hard to read, as in glare or a hard shadow, still shows just where it lay."""
+    if not new.sight.doubt or new.hint is None or old.pose is None or old.sight.sure is None:
+        return False
+    likely = old.sight.sure in (new.hint.tile, *new.sight.candidates)
+    return likely and bool(np.abs(new.hint.pose[:2] - old.pose[:2]).max() < 0.8)
 
 
 class PhotoReader:

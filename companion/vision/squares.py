@@ -6,22 +6,23 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from calibration.colour import is_plain, mean_colours, tints_between
 from calibration.evidence import BareBoard
-from calibration.matching import Match, Matcher, colours_of, tints_between
+from calibration.matching import Match, Matcher
 from calibration.outline import find_outline
 from calibration.photos import Array
 from calibration.profile import Profile
-from calibration.view import SCALE, cut_patches, upright
+from calibration.view import SCALE, ViewFrame, cut_patches, upright
 from companion.reading import NOTHING, UNKNOWN, Sight
 
 # A match stands if its cost is low and well under its best rival's. The poorer it is, the wider that lead must be.
-_GOOD, _POOR = 0.1, 0.33
+_GOOD, _POOR, _FAINT = 0.1, 0.33, 0.6
 _GOOD_LEAD, _POOR_LEAD = 0.7, 0.35
 _ON_SQUARE = 0.46 * SCALE
-_OUTLINED = 7.0
-_PLAIN_TINT = 0.3
+_OUTLINED = 5.0
+_PLAIN_TINT = 0.3  # the most that a tile without print differs from its look
+_DARKER = 0.6
 _SHADE = 0.35  # the most that the shade between tiles changes a square's colour
-_DARKER = 0.45
 
 
 class Found(NamedTuple):
@@ -29,11 +30,13 @@ class Found(NamedTuple):
     pose: Array | None = None  # of the tile, even one that was never taught
     veiled: bool = False  # it passes for empty, but the board's lines do not show: a hand of the same colour would too
     plain: bool = False  # known by its outline alone
+    hint: Match | None = None  # the likeliest print, even if it shows too faintly to be sure
 
 
 class SquareReader:
     def __init__(self, profile: Profile) -> None:
-        self._matcher = Matcher([look for look in profile.looks if look.label], profile.tile_side)
+        board = mean_colours(profile.bare[ViewFrame(profile.grid).board()][None])
+        self._matcher = Matcher([look for look in profile.looks if look.label], profile.tile_side, board)
         self._side = round(profile.tile_side * SCALE)
 
     def read(self, soft: Array, bare: BareBoard, centres: Array, others: Iterable[Array] = ()) -> list[Found]:
@@ -41,67 +44,83 @@ class SquareReader:
         if not len(centres):
             return []
         free = np.ones(soft.shape[:2], np.uint8)
-        self.cover(free, others, 0)
+        self.cover(free, others)
         seen = bare.weigh(soft, centres, free)
-        found = {
-            index: Found(NOTHING, veiled=seen.unlined[index])
-            for index in np.flatnonzero(~(seen.tinted | seen.marked | seen.fringed))
-        }
-        printed = np.flatnonzero(seen.marked | (seen.tinted & (seen.fringed | ~seen.lined)))
+        untouched = np.flatnonzero(~(seen.tinted | seen.marked | seen.fringed)).tolist()
+        found = {index: Found(NOTHING, veiled=seen.unlined[index]) for index in untouched}
+        printed = np.flatnonzero(seen.marked | seen.tinted).tolist()
+        hints = {}
+        if printed:
+            printed = np.compress(~is_plain(cut_patches(soft, upright(centres[printed]), 22)), printed).tolist()
         for index, matches in zip(printed, self._matcher.rank(soft, centres[printed]), strict=True):
-            if tile := _best(matches, centres[index]):
-                found[index] = tile
+            if matches and matches[0].cost < _FAINT and np.abs(matches[0].pose[:2] - centres[index]).max() < _ON_SQUARE:
+                hints[index] = matches[0]
+                if sight := _judged(matches):
+                    found[index] = Found(sight, matches[0].pose)
         # Tiles spill over their squares, so each one that is found clears suspicion from its neighbours.
         for outlines in (True, False):
-            rest = [index for index in range(len(centres)) if index not in found]
-            if rest:
-                self.cover(free, (it.pose for it in found.values() if it.pose is not None), 0)
-                settled = self._read_rest(soft, bare, centres[rest], free, outlines)
-                found |= {index: it for index, it in zip(rest, settled, strict=True) if it}
-        return [found.get(index, Found(UNKNOWN)) for index in range(len(centres))]
+            if rest := [index for index in range(len(centres)) if index not in found]:
+                self.cover(free, (it.pose for it in found.values() if it.pose is not None))
+                for index, *signs in zip(rest, *bare.weigh(soft, centres[rest], free), strict=True):
+                    if it := self._unprinted(soft, bare, centres[index], free, signs, outlines):
+                        found[index] = it
+        return [found.get(index, Found(UNKNOWN))._replace(hint=hints.get(index)) for index in range(len(centres))]
 
-    def cover(self, mask: Array, poses: Iterable[Array], value: int, spare: int = 3) -> None:
-        """Paint the tiles at these poses on a mask, with `spare` pixels for their sides and shadows."""
-        side = self._side + 2 * spare
+    def cover(self, free: Array, poses: Iterable[Array]) -> None:
+        """Clear the tiles at these poses from a mask, with a little to spare for their sides and shadows."""
+        side = self._side + 6
         for x, y, angle, _ in poses:
             outline = cv2.boxPoints(((x, y), (side, side), float(np.degrees(angle))))
-            cv2.fillConvexPoly(mask, np.rint(outline).astype(np.int32), value)
+            cv2.fillConvexPoly(free, np.rint(outline).astype(np.int32), 0)
 
-    def _read_rest(
-        self, soft: Array, bare: BareBoard, centres: Array, free: Array, outlines: bool
-    ) -> list[Found | None]:
-        found: list[Found | None] = []
-        for centre, *signs in zip(centres, *bare.weigh(soft, centres, free), strict=True):
-            tinted, marked, fringed, lined, unlined = signs
-            colour, own = (colours_of(cut_patches(view, upright(centre), SCALE // 4)) for view in (soft, bare.soft))
-            empty = not marked and (lined or not tinted or tints_between(colour, own)[0] < _SHADE)
-            # An LED or glare only adds light. What takes light away is a shadow or, if it has an outline, a thing.
-            darker = (own - colour).mean() > _DARKER
-            tile = None
-            if outlines and (darker or not empty or self._matcher.has_plain_look(colour, _PLAIN_TINT)):
-                tile = self._by_outline(soft, bare, centre, free) if tinted or marked or fringed else None
-            if tile and (tile.sight is not UNKNOWN or darker or not empty):
-                found.append(tile)
-            else:
-                found.append(Found(NOTHING, veiled=unlined) if empty else None)
-        return found
+    def _unprinted(
+        self, soft: Array, bare: BareBoard, centre: Array, free: Array, signs: list[bool], outlines: bool
+    ) -> Found | None:
+        """A square that changed but matches no print: bare in other light, a plain tile, or a stranger."""
+        tinted, marked, fringed, lined, unlined = signs
+        colour, own = (mean_colours(cut_patches(view, upright(centre), SCALE // 4)) for view in (soft, bare.soft))
+        tint = float(tints_between(colour, own)[0])
+        empty = not marked and (lined or not tinted or tint < _SHADE)
+        suspect = marked or ((tinted or fringed) and _stands_out(soft, bare, upright(centre), free, 6, 22))
+        if outlines and suspect and (tile := self._by_outline(soft, bare, centre, free, min(tint, _PLAIN_TINT))):
+            # A coloured square under another lamp has an outline too, and so has the lit cell of a light box.
+            foreign = colour.mean() < _DARKER * own.mean() or (not tile.plain and tint > _SHADE)
+            if tile.sight is not UNKNOWN or foreign or not empty:
+                return tile
+        return Found(NOTHING, veiled=unlined) if empty else None
 
-    def _by_outline(self, soft: Array, bare: BareBoard, centre: Array, free: Array) -> Found | None:
-        """A tile with no print, or with one that was never taught. Glare and LEDs have no outline."""
+    def _by_outline(self, soft: Array, bare: BareBoard, centre: Array, free: Array, most_tint: float) -> Found | None:
         (pose,), (contrast,) = find_outline(soft, bare.soft, centre, [self._side])
         if contrast < _OUTLINED or not free[round(pose[1]), round(pose[0])]:
             return None
-        matches = [match for match in self._matcher.rank_plain(soft, pose) if match.tint < _PLAIN_TINT]
-        tiles = tuple(dict.fromkeys(match.tile for match in matches if match.tint < matches[0].tint + 0.08))
-        return Found(Sight(tiles, "ambiguous" if len(tiles) > 1 else None) if tiles else UNKNOWN, pose, plain=True)
+        if not _stands_out(soft, bare, pose[None], free, self._side // 2 - 3, self._side // 2 + 3):
+            return None
+        matches = self._matcher.rank_plain(soft, pose)
+        near = [match for match in matches or () if match.tint < most_tint]
+        tiles = tuple(dict.fromkeys(match.tile for match in near if match.tint < near[0].tint + 0.08))
+        sight = Sight(tiles, "ambiguous" if len(tiles) > 1 else None) if tiles else UNKNOWN
+        return Found(sight, pose, plain=matches is not None)
 
 
-def _best(matches: list[Match], centre: Array) -> Found | None:
-    if not matches or matches[0].cost > _POOR or np.abs(matches[0].pose[:2] - centre).max() > _ON_SQUARE:
-        return None
+def _stands_out(soft: Array, bare: BareBoard, pose: Array, free: Array, inner: int, outer: int) -> bool:
+    """Whether the change at a pose stops between two distances from it, as a thing's does. Light fades out slowly."""
+    side = 2 * outer + 1
+    seen, board, usable = (cut_patches(picture, pose, side)[0] for picture in (soft, bare.soft, free))
+    change, band = seen.astype(np.float32) - board, slice(outer - 6, outer + 7)
+
+    def sides(picture: Array, reach: int) -> Array:
+        low, high = outer - reach, outer + reach
+        return np.array([picture[low, band], picture[high, band], picture[band, low], picture[band, high]]).mean(axis=1)
+
+    steps = np.abs(sides(change, inner) - sides(change, outer)).max(axis=1)
+    sharp = steps > max(7, 0.55 * np.abs(change[band, band].mean(axis=(0, 1))).max())
+    return bool((sharp | (sides(usable, outer) < 0.7)).sum() >= 3)
+
+
+def _judged(matches: list[Match]) -> Sight | None:
     best = matches[0]
     lead = np.interp(best.cost, (_GOOD, _POOR), (_GOOD_LEAD, _POOR_LEAD))
     tiles = tuple(dict.fromkeys(match.tile for match in matches if match.cost * lead < best.cost + 0.005))
-    if len(tiles) == 1:
-        return Found(Sight(tiles), best.pose)
-    return Found(Sight(tiles, "ambiguous"), best.pose) if best.cost < 2 * _GOOD else None
+    if len(tiles) == 1 and best.cost < _POOR:
+        return Sight(tiles)
+    return Sight(tiles, "ambiguous") if best.cost < 2 * _GOOD else None
