@@ -8,6 +8,7 @@ its owner (IN_HAND), and a player's own tile was picked up rather than shot (OWN
 GESTURE = 1.0  # a move, turn, launch or slide
 SHOT = 0.6
 OWN_SHOT = 3.0
+OWN_CROSSFIRE = 1.5
 TAKE = 0.3
 UNSHOWN_BLOCK = 1.0  # live or safe has to be inferred
 SILENT = 0.05  # `end`, `pad` and `stuck`, which have no gesture
@@ -21,6 +22,7 @@ GUESS = 2.0  # a gesture wholly on squares that cannot be read
 CHANGE_OF_MIND = 2.0
 PASSING_GLIMPSE = 0.3  # withdrawing a gesture that was seen only a moment ago
 KEPT_WAITING = 0.05  # each reading with a tile in the hand: a shot is then dated from when its victim left
+KEPT_STRAYING = 1.0  # each reading with a stray tile, which another line may account for
 PLAYED_PAST = 2.5  # another tile moves while that one is still in the hand
 
 # Throws that a line ignores.

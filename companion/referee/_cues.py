@@ -30,7 +30,7 @@ def shown_position(fit: Fit) -> Position:
 def hits(position: Position) -> tuple[tuple[str, str], ...]:
     """Shooter and target of each shot at a block or an enemy."""
     own = position.squares_of(position.turn)
-    return tuple((shot.words[0], shot.words[1]) for shot in shots(position) if shot.words[1] not in own)
+    return tuple(sorted((shot.words[0], shot.words[1]) for shot in shots(position) if shot.words[1] not in own))
 
 
 def helps_with(level: Help, wanted: Help) -> bool:

@@ -169,6 +169,8 @@ def _pad_strain(position: Position, scene: Scene) -> tuple[float, bool] | None:
             return None
         if seen.slots == tuple(pad.slots):
             continue
+        if sorted(seen.slots) == sorted(pad.slots):
+            return None  # rearranged
         for kind, letters, sure in zip(pad.slots, seen.slots, seen.sure, strict=True):
             if letters[0] == kind or len(letters) > 3:
                 continue

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from companion.referee._events import Actions
-from companion.referee._line import Played
+from companion.referee._line import SILENT, Played
 from companion.referee._story import Story
 from companion.referee._view import Record
 
@@ -41,7 +41,7 @@ def _breaks(steps: tuple[Played, ...], first: int) -> Iterator[int]:
     moved = False
     for index in range(first, len(steps)):
         verb = steps[index].entry.action.verb
-        if moved and verb not in ("end", "roll", "pad", "stuck"):
+        if moved and verb not in SILENT:
             yield index
             moved = False
         moved |= verb == "move"

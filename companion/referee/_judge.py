@@ -16,6 +16,7 @@ from companion.referee._setup import follow_set_up
 from companion.referee._story import MOST_LINES, Story
 from companion.referee._view import Entry, Squares
 from companion.rules import SET_UP, Options, Position, Step
+from companion.rules.pieces import BLOCKS
 
 _MOST_TILES_IN_A_FOUL = 2
 _SET_UP_VERBS = ("block", "deploy", "load")
@@ -50,7 +51,7 @@ class Judge:
 
     def add_throws(self, throws: tuple[Thrown, ...]) -> None:
         if throws and self.position.step not in SET_UP:
-            doubtful = self.eye.blind or self.guiding
+            doubtful = self.eye.blind or self.guiding or (self.verdict.charge and self.verdict.charge.foul.squares)
             self.story.add_throws(tuple(throw.doubted() for throw in throws) if doubtful else throws)
 
     def sense(self, throw: Thrown, t: float) -> None:
@@ -94,7 +95,8 @@ class Judge:
         if self.guiding:
             return Verdict(differ=differ)
         both_armies = len({who.side for who in scene.characters.values()}) == 2
-        if both_armies and len(differ) > 3 and (laid.misplaced > 1 or len(scene.blocks) + len(scene.unsure) < 10):
+        in_disorder = laid.misplaced > 1 or len(scene.blocks) + len(scene.unsure) < BLOCKS
+        if self.verdict.lost or (both_armies and len(differ) > 3 and in_disorder):
             return Verdict(lost=True, differ=differ)
         return Verdict(Charge(laid.foul)) if laid.foul else Verdict(differ=differ)
 
@@ -158,12 +160,12 @@ class Judge:
             return Verdict(standing)
         closest = findings.closest or self.story.best.line
         found = charge(closest, scene, evidence.unseen_rolls is not ANY_FACE, self._final)
-        self.story.doubt_throws()
         caught_up_in_part = evidence.blind and closest.position.characters != self.position.characters
         if found and found.tiles <= (1 if evidence.blind else _MOST_TILES_IN_A_FOUL) and not caught_up_in_part:
             self.eye.blind = False
             return Verdict(found if scene.clear else found._replace(grace=3 * found.grace))
         differ = tuple(sorted(scene.differences(self.position)))
+        self.story.doubt_throws()
         return Verdict(self.verdict.charge, lost=True, differ=differ)
 
     def _play_went_on(self, standing: Charge, evidence: Evidence) -> bool:

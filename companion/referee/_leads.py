@@ -241,10 +241,12 @@ class Leads:
                     yield from self._lead(shot, costs.SHOT, target in self._changed)
                 continue
             path = ahead(square, position.characters[square].facing)[: distance(square, target)]
-            shown = any(map(self._has_gone, path if position.options.crossfire == "line" else path[-1:]))
+            victims = path if position.options.crossfire == "line" else path[-1:]
+            shown = any(map(self._has_gone, victims))
             if shown or target in self._scene.unsure:
-                own = position.characters[target].side == position.turn
-                yield from self._lead(shot, costs.OWN_SHOT if own else costs.SHOT, shown)
+                own = set(victims).intersection(position.squares_of(position.turn))
+                cost = costs.OWN_SHOT if target in own else costs.OWN_CROSSFIRE if own else costs.SHOT
+                yield from self._lead(shot, cost, shown)
 
     def _reveals(self, block: Activated) -> Iterator[Lead]:
         position, square = self._position, block.square

@@ -9,12 +9,14 @@ from companion.referee._scene import BLOCK, Scene, Tile, is_block, is_twin
 from companion.referee._view import Entry, How, Squares
 from companion.rules import Action, Character, Position, Step
 from companion.rules.action import END
+from companion.rules.board import neighbours
 from companion.rules.effects import after
 from companion.rules.frozen import FrozenMap
-from companion.rules.legal import blast_area, shots
+from companion.rules.legal import shots
 
 MOVES = frozenset(("move", "turn", "launch", "slide"))
 GESTURES = MOVES | {"shoot", "take", "reveal"}
+SILENT = frozenset(("end", "pad", "stuck", "roll"))  # when inferred
 _GLIMPSE = 1.2  # seconds: too short a time in which to roll again
 _NOTHING: FrozenMap[str, Tile] = FrozenMap()
 
@@ -27,7 +29,7 @@ class Played(NamedTuple):
     def is_silent(self) -> bool:
         """Nothing showed it: it is there only because of what followed."""
         action, how, _ = self.entry
-        return how == "inferred" and action.verb in ("end", "pad", "stuck", "roll")
+        return how == "inferred" and action.verb in SILENT
 
     @property
     def is_firm(self) -> bool:
@@ -58,7 +60,7 @@ class Line(NamedTuple):
             square, face = action.words
             aside = square if square in position.characters else aside
             if face == "live":
-                blast = next(blast_area(block) for block in before.waiting if block.square == square)
+                blast = (square, *neighbours(square))
         return Line(
             position,
             (*self.steps, Played(Entry(action, how, t), before)),

@@ -3,7 +3,7 @@
 from itertools import product
 
 from companion.message import Message
-from companion.referee._line import GESTURES, Line
+from companion.referee._line import SILENT, Line
 from companion.referee._scene import BLOCK, Scene, expected, is_block
 from companion.referee._view import Entry, Record
 from companion.rules import SET_UP, SIDES, Action, Character, Pad, Position, Step, act, refusal, table_action
@@ -23,7 +23,7 @@ def undone(record: Record) -> Record:
     entries = list(record)
 
     def drop_silent() -> None:
-        while entries and entries[-1].how == "inferred" and entries[-1].action.verb not in (*GESTURES, "load"):
+        while entries and entries[-1].how == "inferred" and entries[-1].action.verb in SILENT:
             entries.pop()
 
     drop_silent()

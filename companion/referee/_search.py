@@ -18,6 +18,7 @@ MOST_TURNS = 2
 MOST_ZEROS = 4  # turns on the spot and launches
 MOST_NODES = 1500
 MOST_NODES_FOR_RIVALS = 150  # once one line fits
+_WORTH_A_TILE = 2.5  # in naming a foul, play that costs more than this for each tile it explains is left out
 _PER_TILE = 1.5  # roughly what it costs to explain one more tile; steers the search
 
 
@@ -43,9 +44,9 @@ def search(starts: Sequence[Line], evidence: Evidence, budget: int = MOST_NODES)
     scene, findings = evidence.scene, Findings()
     queue: list[tuple[float, int, _Node, set[str], int]] = []
     order = count()
-    visited: set[Hashable] = set()
+    visited: dict[Hashable, float] = {}
     found: list[Fit] = []
-    limit, least = float("inf"), (float("inf"), 0.0)
+    limit = least = float("inf")
 
     def push(node: _Node, parent: tuple[set[str], int] | None = None) -> None:
         differences = parent[0] if parent else scene.differences(node.line.position)
@@ -62,16 +63,16 @@ def search(starts: Sequence[Line], evidence: Evidence, budget: int = MOST_NODES)
             break
         line = node.line
         key = line.key(), node.hanging, node.turns
-        if key in visited:
+        if key in visited and visited[key] <= line.cost:
             continue
-        visited.add(key)
+        visited[key] = line.cost
         fitted = _fit(node, evidence, differences)
         if fitted and not _vanishes_after_moving(fitted, starts[node.origin]):
             found.append(fitted._replace(origin=node.origin))
             limit = min(limit, fitted.rank() + costs.MARGIN)
             if not fitted.fault:
                 budget = min(budget, len(visited) + MOST_NODES_FOR_RIVALS)
-        elif not node.hanging and (rest := (tiles + len(line.throws) / 10, line.cost)) < least:
+        elif not node.hanging and (rest := tiles + len(line.throws) / 10 + line.cost / _WORTH_A_TILE) < least:
             least, findings.closest, findings.out_of_place = rest, line, tiles
         for child in _children(node, evidence, differences):
             changed = child.line.steps is not line.steps and child.line.steps[-1].entry.action.verb in GESTURES

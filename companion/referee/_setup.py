@@ -11,10 +11,11 @@ from companion.referee import _costs as costs
 from companion.referee._fit import Fit
 from companion.referee._line import Line
 from companion.referee._scene import BLOCK, Scene, Tile, expected, is_block
-from companion.referee._view import Foul, Rail, Squares
-from companion.rules import SET_UP, Action, Character, Position, Step, act, opponent, refusal
+from companion.referee._view import Entry, Foul, Rail, Squares
+from companion.rules import SET_UP, SIDES, Action, Character, Position, Step, act, opponent, refusal
+from companion.rules.board import FACINGS
 from companion.rules.legal import undeployed
-from companion.rules.pieces import EMPTY_SLOT, HOME_RANKS
+from companion.rules.pieces import ARMY, BLOCKS, EMPTY_SLOT, HOME_RANKS
 
 _MOST_GUESSES = 32
 _MOST_ORDERS = 4
@@ -31,11 +32,30 @@ class Laid(NamedTuple):
 def follow_set_up(line: Line, scene: Scene, t: float) -> Laid:
     """The set-ups that the table could show. `line` is the set-up so far, whose order is kept."""
     attempts = [_attempt(line, tiles, scene, t, cost) for tiles, cost in _tables(line.position, scene)]
-    fits = [fit for attempt in attempts for fit in attempt.fits]
-    if not fits:
-        return attempts[0]
-    whole = [fit for fit in fits if fit.line.position.step not in SET_UP]
-    return Laid(sorted(whole, key=Fit.rank) or fits[:1])
+    whole = _finished(attempts)
+    if not whole and len(scene.differences(line.position)) > 2:
+        whole = _finished(
+            [_attempt(line, tiles, scene, t, costs.GUESS) for tiles in _completions(line.position, scene)]
+        )
+    if whole:
+        return Laid(whole)
+    return next((attempt._replace(fits=attempt.fits[:1]) for attempt in attempts if attempt.fits), attempts[0])
+
+
+def _finished(attempts: list[Laid]) -> list[Fit]:
+    fits = (fit for attempt in attempts for fit in attempt.fits if fit.line.position.step not in SET_UP)
+    return sorted(fits, key=Fit.rank)
+
+
+def _completions(position: Position, scene: Scene) -> Iterator[dict[str, Tile]]:
+    """A table that was found one tile short of a set-up, with that tile on each square that cannot be read."""
+    tiles, _ = next(_tables(position, scene))
+    if len(tiles) != BLOCKS + 2 * position.options.deployed - 1:
+        return
+    for square in sorted(scene.unsure.keys() - scene.hidden - tiles.keys())[:_MOST_ORDERS]:
+        yield tiles | {square: BLOCK}
+        for side in (side for side in SIDES if int(square[1:]) in HOME_RANKS[side]):
+            yield from (tiles | {square: Character(side, kind, facing)} for kind in ARMY for facing in FACINGS)
 
 
 def _tables(position: Position, scene: Scene) -> Iterator[tuple[dict[str, Tile], float]]:
@@ -66,10 +86,13 @@ def _attempt(so_far: Line, tiles: Mapping[str, Tile], scene: Scene, t: float, co
         return Laid([])
     while action := next((action for action in waiting if _is_next(line.position, action, wanted[action])), None):
         waiting.remove(action)
-        line = line.play(action, "seen", known[action].t if action in known else t)
+        new = Entry(action, "inferred" if _square(action) in scene.unsure else "seen", t)
+        line = line.play(*known.get(action, new))
     if waiting:
         fouls = [foul for action in waiting if (foul := _misplaced(line.position, action, wanted[action]))]
-        if not fouls and not lifted and not _may_hide_a_tile(line.position, scene):
+        if not fouls and not lifted:
+            if unread := _unread(line.position, scene):
+                return Laid([Fit(line, cost, strays=unread)])
             fouls = [_too_soon(line.position, waiting)]
         fouls = [foul for foul in fouls if scene.unsure.keys().isdisjoint(foul.wrong)]
         return Laid([], next(iter(fouls), None), len(fouls))
@@ -114,9 +137,10 @@ def _rule_against(position: Position, action: Action) -> Message:
     return refusal(position, action) or Message("rule.not-allowed")
 
 
-def _may_hide_a_tile(position: Position, scene: Scene) -> bool:
+def _unread(position: Position, scene: Scene) -> Squares:
+    """The unsure squares on which the tile that is due could already lie."""
     ranks = range(1, 13) if position.step is Step.BLOCKS else HOME_RANKS[position.turn]
-    return any(int(square[1:]) in ranks and position.is_empty(square) for square in scene.unsure)
+    return tuple(square for square in sorted(scene.unsure) if int(square[1:]) in ranks and position.is_empty(square))
 
 
 def _too_soon(position: Position, waiting: list[Action]) -> Foul:

@@ -14,7 +14,7 @@ from companion.referee._search import MOST_NODES, Findings, search
 from companion.referee._view import Entry, Record
 from companion.rules import Options, start
 
-MOST_LINES = 8
+MOST_LINES = 12
 PROVISIONAL = 16  # actions that stay open to revision, at the least
 _MOST_THROWS = 4
 _SECOND_LOOK = 300  # nodes, for each further search when the first finds nothing
@@ -100,13 +100,15 @@ class Story:
         """Add what only the two readings together show: the longer a tile is away, the less likely it is in a hand."""
         square, line, cost = source.in_hand, fit.line, 0.0
         if source is not self.best and square in scene.unsure and square in line.position.characters:
-            fit = fit._replace(in_hand=square, under_way=True, strain=fit.strain + costs.IN_HAND_EARLY)
+            fit = fit._replace(in_hand=square, under_way=True, strain=fit.strain + costs.NO_CANDIDATE)
         if fit.in_hand:
             cost += costs.KEPT_WAITING
         if square and (square == fit.in_hand or scene.tile(square) == EMPTY):
             new = (step for step in line.steps[len(source.line.steps) :] if step.entry.action.verb in MOVES)
             if any(square in step.before.characters and square != step.entry.action.words[0] for step in new):
                 cost += costs.PLAYED_PAST
+        if fit.strays:
+            cost += costs.KEPT_STRAYING
         block = source.block_in_hand
         if block and scene.tile(block) and any(other.square == block for other in line.position.waiting):
             cost += costs.PLAYED_PAST
