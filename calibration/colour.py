@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.photos import Array
 
-_PLAIN = 2.0  # grey levels of print that noise and grain can account for
+_PLAIN = 1.5  # grey levels of print that noise and grain can account for
 
 
 def mean_colours(faces: Array) -> Array:

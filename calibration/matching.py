@@ -67,6 +67,14 @@ class Matcher:
                 insort(ranked[start + owner], match, key=_COST)
         return [self._tried_again(soft, grey, matches) if _is_close(matches) else matches for matches in ranked]
 
+    def rank_all(self, soft: Array, pose: Array) -> list[Match]:
+        """Every printed look at every turn, for a tile whose outline is known. Slower than `rank`, and surer."""
+        looks = np.repeat(self._printed, 4)
+        if not len(looks):
+            return []
+        poses = pose + np.outer(np.arange(len(looks)) % 4 * np.pi / 2, (0, 0, 1, 0))
+        return sorted(self._fitted(soft, greys(soft), looks, poses), key=_COST)
+
     def rank_plain(self, soft: Array, pose: Array) -> list[Match] | None:
         """The looks without print, by colour, for a tile whose outline is known; None if that tile has print."""
         face = cut_patches(soft, pose[None], self._side)

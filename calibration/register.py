@@ -17,7 +17,7 @@ _ZOOMS = ((1.0,), (0.94, 1.06), (0.88, 1.13))
 _STILL = 0.5  # view pixels: a smaller move is not worth a new view
 _WARP = 3  # view pixels
 _ALIKE = 0.3
-_FIRM, _FOUND = 0.5, 0.2  # shares of the grid's crossings that agree on one move
+_FIRM, _FOUND = 0.55, 0.25  # shares of the grid's crossings that agree on one move
 
 
 class Registrar:
@@ -36,21 +36,25 @@ class Registrar:
         """The rectifier that fits the picture (`last` if nothing moved) and its view; None if the board is not seen."""
         view = last(picture) if view is None else view
         sketch = _sketch(view)
-        # A grid matches itself a whole square away, so the crossings alone cannot show that nothing moved.
-        likeness, move = self._search(sketch, 0, 1)
-        near = self._settle(picture, last, view, (11,)) if np.abs(move[:2, 2]).max() < SCALE / 4 else None
-        if near and near[0] >= _FIRM:
-            return near[1:]
-        best = near or (0.0, last, view)
+        best = self._confirmed(picture, last, view, (11,), sketch)
+        tried = self._search(sketch, 0, 1)[0] if best[0] else -np.inf
         for zooms in _ZOOMS:
+            if best[0] >= _FIRM:
+                break
             found = (self._search(sketch, turn, zoom) for turn in _TURNS for zoom in zooms)
-            score, move = max(found, key=lambda pair: pair[0])
-            if score > likeness or (near is None and zooms is _ZOOMS[0]):
-                likeness, rough = score, self._moved(last, move)
-                best = max(best, self._settle(picture, rough, rough(picture), (31, 21, 11)), key=lambda it: it[0])
-            if best[0] >= _FOUND:
-                return best[1:]
-        return None
+            likeness, move = max(found, key=lambda pair: pair[0])
+            if likeness > tried:
+                tried, rough = likeness, self._moved(last, move)
+                best = max(best, self._confirmed(picture, rough, rough(picture), (31, 21, 11)), key=lambda it: it[0])
+        return best[1:] if best[0] >= _FOUND else None
+
+    def _confirmed(
+        self, picture: Array, start: Rectifier, view: Array, windows: tuple[int, ...], sketch: Array | None = None
+    ) -> tuple[float, Rectifier, Array]:
+        """A grid matches itself a whole square away, so a fit counts only if the board's larger features agree too."""
+        share, rectify, settled = self._settle(picture, start, view, windows)
+        _, move = self._search(_sketch(settled) if sketch is None else sketch, 0, 1)
+        return share if np.abs(move[:2, 2]).max() < SCALE / 4 else 0.0, rectify, settled
 
     def _search(self, sketch: Array, turn: float, zoom: float) -> tuple[float, Array]:
         """The best shift for one turn and zoom: its likeness, and the move in view pixels."""

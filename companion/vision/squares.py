@@ -21,7 +21,7 @@ _GOOD_LEAD, _POOR_LEAD = 0.7, 0.35
 _ON_SQUARE = 0.46 * SCALE
 _OUTLINED = 5.0
 _PLAIN_TINT = 0.3  # the most that a tile without print differs from its look
-_DARKER = 0.6
+_DARKER = 0.5
 _SHADE = 0.35  # the most that the shade between tiles changes a square's colour
 
 
@@ -56,7 +56,7 @@ class SquareReader:
             if matches and matches[0].cost < _FAINT and np.abs(matches[0].pose[:2] - centres[index]).max() < _ON_SQUARE:
                 hints[index] = matches[0]
                 if sight := _judged(matches):
-                    found[index] = Found(sight, matches[0].pose)
+                    found[index] = Found(sight, matches[0].pose, hint=matches[0])
         # Tiles spill over their squares, so each one that is found clears suspicion from its neighbours.
         for outlines in (True, False):
             if rest := [index for index in range(len(centres)) if index not in found]:
@@ -64,7 +64,7 @@ class SquareReader:
                 for index, *signs in zip(rest, *bare.weigh(soft, centres[rest], free), strict=True):
                     if it := self._unprinted(soft, bare, centres[index], free, signs, outlines):
                         found[index] = it
-        return [found.get(index, Found(UNKNOWN))._replace(hint=hints.get(index)) for index in range(len(centres))]
+        return [found.get(index, Found(UNKNOWN, hint=hints.get(index))) for index in range(len(centres))]
 
     def cover(self, free: Array, poses: Iterable[Array]) -> None:
         """Clear the tiles at these poses from a mask, with a little to spare for their sides and shadows."""
@@ -84,7 +84,7 @@ class SquareReader:
         suspect = marked or ((tinted or fringed) and _stands_out(soft, bare, upright(centre), free, 6, 22))
         if outlines and suspect and (tile := self._by_outline(soft, bare, centre, free, min(tint, _PLAIN_TINT))):
             # A coloured square under another lamp has an outline too, and so has the lit cell of a light box.
-            foreign = colour.mean() < _DARKER * own.mean() or (not tile.plain and tint > _SHADE)
+            foreign = colour.mean() < _DARKER * own.mean() or tile.hint is not None
             if tile.sight is not UNKNOWN or foreign or not empty:
                 return tile
         return Found(NOTHING, veiled=unlined) if empty else None
@@ -96,10 +96,14 @@ class SquareReader:
         if not _stands_out(soft, bare, pose[None], free, self._side // 2 - 3, self._side // 2 + 3):
             return None
         matches = self._matcher.rank_plain(soft, pose)
-        near = [match for match in matches or () if match.tint < most_tint]
+        if matches is None:
+            matches = self._matcher.rank_all(soft, pose)
+            if not matches or matches[0].cost > _FAINT or np.abs(matches[0].pose[:2] - centre).max() > _ON_SQUARE:
+                return Found(UNKNOWN, pose)
+            return Found(_judged(matches) or UNKNOWN, matches[0].pose, hint=matches[0])
+        near = [match for match in matches if match.tint < most_tint]
         tiles = tuple(dict.fromkeys(match.tile for match in near if match.tint < near[0].tint + 0.08))
-        sight = Sight(tiles, "ambiguous" if len(tiles) > 1 else None) if tiles else UNKNOWN
-        return Found(sight, pose, plain=matches is not None)
+        return Found(Sight(tiles, "ambiguous" if len(tiles) > 1 else None) if tiles else UNKNOWN, pose, plain=True)
 
 
 def _stands_out(soft: Array, bare: BareBoard, pose: Array, free: Array, inner: int, outer: int) -> bool:
