@@ -78,7 +78,7 @@ def play(
     settings = chosen_settings(settings_file, assignments, camera=camera, leds=leds, buttons=buttons)
     source, language = settings.camera.source, settings.game.language
     folder, profile_path, replaying = data_folder(data_dir), profile or default_profile(), is_saved_readings(source)
-    _check_outputs([path for path in (export, events) if path], [Path(source), profile_path], folder)
+    check_outputs([path for path in (export, events) if path], [Path(source), profile_path], folder)
     rules = _given(first=first, variant=variant, blocks=blocks, chain=chain, crossfire=crossfire)
     rules |= _given(own_targets=own_targets, after_zero=after_zero)
     who = _given(south=south, north=north, title=title, war=war)
@@ -122,7 +122,7 @@ def _agrees(match: "Match", rules: dict[str, Any], who: dict[str, Any]) -> bool:
     return (vars(heading) | who) == vars(heading) and replace(heading.options, **rules) == heading.options
 
 
-def _check_outputs(outputs: list[Path], inputs: list[Path], folder: Path) -> None:
+def check_outputs(outputs: list[Path], inputs: list[Path], folder: Path) -> None:
     """Before the game, not after it."""
     taken = [os.path.realpath(path) for path in inputs]
     for path in outputs:
