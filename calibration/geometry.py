@@ -53,7 +53,7 @@ class Geometry:
 
     @property
     def _centre(self) -> Array:
-        return (np.array(self.picture_size) - 1) / 2
+        return np.asarray((np.array(self.picture_size) - 1) / 2)
 
     def _stretch(self, offset: Array) -> Array:
         # Capped, or points far outside the picture would fold back into it.

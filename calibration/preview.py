@@ -16,7 +16,7 @@ def draw_preview(profile: Profile, picture: Array) -> Array:
     canvas = cv2.resize(picture, (round(picture.shape[1] * scale), _HEIGHT), interpolation=cv2.INTER_AREA)
 
     def place(points: list[tuple[float, float]]) -> Array:
-        return np.rint(profile.geometry.to_picture(points) * scale).astype(np.int32)
+        return np.asarray(np.rint(profile.geometry.to_picture(points) * scale), np.int32)
 
     files, ranks = range(grid.files + 1), range(grid.ranks + 1)
     lines = [place([(x, y) for y in ranks]) for x in files] + [place([(x, y) for x in files]) for y in ranks]

@@ -29,13 +29,17 @@ class ArmFinder:
         """The cells round which the board's lines have gone. This finds a hand of the board's own colour."""
         shown = in_cells(self._lines * np.clip(lines_of(soft), -_BOLD, _BOLD))
         shown, expected = (cv2.blur(cells * free, (_SQUARE + 1,) * 2) for cells in (shown, self._energy))
-        return np.asarray((expected > _TELLING) & (shown < _FADED * expected))
+        telling = expected > _TELLING
+        kept = shown / np.maximum(expected, _TELLING)
+        focus = np.percentile(kept[telling][::7], 75) if telling.any() else 1  # blur fades all the lines alike
+        return np.asarray(telling & (kept < _FADED * min(focus, 1)))
 
     def intruders(self, cells: Array, veils: Array, free: Array, visible: Array) -> Array:
         """A label for each cell, 0 or that of a large new shape that reaches the view's edge: an arm, or a shadow."""
         new = np.minimum(*(strongest(cv2.absdiff(cells, known)) for known in (self._table, self._bare))) > _CHANGED
-        inside = cv2.resize(visible, size_of(cells), interpolation=cv2.INTER_NEAREST)
+        inside: Array = cv2.resize(visible, size_of(cells), interpolation=cv2.INTER_NEAREST)
         solid = cv2.morphologyEx((new | veils).astype(np.uint8) & inside & free, cv2.MORPH_CLOSE, _GAP)
+        labels: Array
         _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(solid, cv2.MORPH_OPEN, _ROUND))
         rim = cv2.erode(inside, _GAP, borderType=cv2.BORDER_CONSTANT, borderValue=0) == 0
         reaches = np.bincount(labels[rim], minlength=len(stats)) > 0

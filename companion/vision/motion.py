@@ -51,7 +51,7 @@ class MotionSensor:
         """Where two thumbnails differ by more than their exposure, or None if they do not."""
         mask = self._watched if lit_too else self._unlit
         gain = (sum(cv2.mean(now, mask)) + 1) / (sum(cv2.mean(before, mask)) + 1)
-        changed = (strongest(cv2.absdiff(now, cv2.convertScaleAbs(before, alpha=gain))) > _CHANGED) & mask
+        changed: Array = (strongest(cv2.absdiff(now, cv2.convertScaleAbs(before, alpha=gain))) > _CHANGED) & mask
         return changed if cv2.countNonZero(changed) >= _FEWEST else None
 
     def squares_under(self, movement: Array) -> Array:
@@ -63,4 +63,4 @@ class MotionSensor:
         cv2.fillConvexPoly(mask, self._place(box), value)
 
     def _place(self, points: ArrayLike) -> Array:
-        return np.rint((self._geometry.to_picture(points) - self._origin) * self._scale).astype(np.int32)
+        return np.asarray(np.rint((self._geometry.to_picture(points) - self._origin) * self._scale), np.int32)

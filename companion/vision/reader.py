@@ -152,7 +152,7 @@ class TableReader:
         """For each square, whether any cell of it is marked."""
         grid, side = self._frame.grid, SCALE // CELL
         marked = mask[cells_of(self._frame.board())].reshape(grid.ranks, side, grid.files, side)
-        return np.asarray(marked.any(axis=(1, 3))[::-1].T.ravel())
+        return np.asarray(marked.any(axis=(1, 3)))[::-1].T.ravel()
 
 
 def _is_unmoved(old: Found, new: Found) -> bool:

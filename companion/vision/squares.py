@@ -9,18 +9,18 @@ import numpy as np
 from calibration.colour import is_plain, mean_colours, tints_between
 from calibration.evidence import BareBoard
 from calibration.matching import Match, Matcher
-from calibration.outline import find_outline
 from calibration.photos import Array
 from calibration.profile import Profile
 from calibration.view import SCALE, ViewFrame, cut_patches, upright
 from companion.reading import NOTHING, UNKNOWN, Sight
+from companion.vision.outlined import outline_near, stands_out
 
 # A match stands if its cost is low and well under its best rival's. The poorer it is, the wider that lead must be.
 _GOOD, _POOR, _FAINT = 0.1, 0.33, 0.6
 _GOOD_LEAD, _POOR_LEAD = 0.7, 0.35
 _ON_SQUARE = 0.46 * SCALE
-_OUTLINED = 5.0
 _PLAIN_TINT = 0.3  # the most that a tile without print differs from its look
+_DIMMED = 10  # grey levels
 _DARKER = 0.5
 _SHADE = 0.35  # the most that the shade between tiles changes a square's colour
 
@@ -53,7 +53,7 @@ class SquareReader:
         if printed:
             printed = np.compress(~is_plain(cut_patches(soft, upright(centres[printed]), 22)), printed).tolist()
         for index, matches in zip(printed, self._matcher.rank(soft, centres[printed]), strict=True):
-            if matches and matches[0].cost < _FAINT and np.abs(matches[0].pose[:2] - centres[index]).max() < _ON_SQUARE:
+            if _shows_faintly(matches, centres[index]):
                 hints[index] = matches[0]
                 if sight := _judged(matches):
                     found[index] = Found(sight, matches[0].pose, hint=matches[0])
@@ -81,24 +81,23 @@ class SquareReader:
         colour, own = (mean_colours(cut_patches(view, upright(centre), SCALE // 4)) for view in (soft, bare.soft))
         tint = float(tints_between(colour, own)[0])
         empty = not marked and (lined or not tinted or tint < _SHADE)
-        suspect = marked or ((tinted or fringed) and _stands_out(soft, bare, upright(centre), free, 6, 22))
-        if outlines and suspect and (tile := self._by_outline(soft, bare, centre, free, min(tint, _PLAIN_TINT))):
-            # A coloured square under another lamp has an outline too, and so has the lit cell of a light box.
-            foreign = colour.mean() < _DARKER * own.mean() or tile.hint is not None
+        suspect = outlines and (marked or ((tinted or fringed) and stands_out(soft, bare, centre, free)))
+        if suspect and (outline := outline_near(soft, bare, centre, free, self._side)):
+            tile = self._outlined(
+                soft, centre, outline.pose, _PLAIN_TINT if outline.certain else min(tint, _PLAIN_TINT)
+            )
+            # The lit cell of a light box has an outline too, but it has no print and only adds light.
+            glow = tile.plain and (colour - own).min() > -_DIMMED
+            foreign = (outline.certain and not glow) or colour.mean() < _DARKER * own.mean()
             if tile.sight is not UNKNOWN or foreign or not empty:
                 return tile
         return Found(NOTHING, veiled=unlined) if empty else None
 
-    def _by_outline(self, soft: Array, bare: BareBoard, centre: Array, free: Array, most_tint: float) -> Found | None:
-        (pose,), (contrast,) = find_outline(soft, bare.soft, centre, [self._side])
-        if contrast < _OUTLINED or not free[round(pose[1]), round(pose[0])]:
-            return None
-        if not _stands_out(soft, bare, pose[None], free, self._side // 2 - 3, self._side // 2 + 3):
-            return None
+    def _outlined(self, soft: Array, centre: Array, pose: Array, most_tint: float) -> Found:
         matches = self._matcher.rank_plain(soft, pose)
         if matches is None:
             matches = self._matcher.rank_all(soft, pose)
-            if not matches or matches[0].cost > _FAINT or np.abs(matches[0].pose[:2] - centre).max() > _ON_SQUARE:
+            if not _shows_faintly(matches, centre):
                 return Found(UNKNOWN, pose)
             return Found(_judged(matches) or UNKNOWN, matches[0].pose, hint=matches[0])
         near = [match for match in matches if match.tint < most_tint]
@@ -106,19 +105,8 @@ class SquareReader:
         return Found(Sight(tiles, "ambiguous" if len(tiles) > 1 else None) if tiles else UNKNOWN, pose, plain=True)
 
 
-def _stands_out(soft: Array, bare: BareBoard, pose: Array, free: Array, inner: int, outer: int) -> bool:
-    """Whether the change at a pose stops between two distances from it, as a thing's does. Light fades out slowly."""
-    side = 2 * outer + 1
-    seen, board, usable = (cut_patches(picture, pose, side)[0] for picture in (soft, bare.soft, free))
-    change, band = seen.astype(np.float32) - board, slice(outer - 6, outer + 7)
-
-    def sides(picture: Array, reach: int) -> Array:
-        low, high = outer - reach, outer + reach
-        return np.array([picture[low, band], picture[high, band], picture[band, low], picture[band, high]]).mean(axis=1)
-
-    steps = np.abs(sides(change, inner) - sides(change, outer)).max(axis=1)
-    sharp = steps > max(7, 0.55 * np.abs(change[band, band].mean(axis=(0, 1))).max())
-    return bool((sharp | (sides(usable, outer) < 0.7)).sum() >= 3)
+def _shows_faintly(matches: list[Match], centre: Array) -> bool:
+    return bool(matches and matches[0].cost < _FAINT and np.abs(matches[0].pose[:2] - centre).max() < _ON_SQUARE)
 
 
 def _judged(matches: list[Match]) -> Sight | None:
