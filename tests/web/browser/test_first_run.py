@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 
 def drag(page, handle, pixel):
     """To a pixel of the camera's picture."""
-    photo = page.locator(".quad img").bounding_box()
+    photo = page.locator(".quad").bounding_box()
     scale = photo["width"] / VIEW.size[0]
     handle.hover()
     page.mouse.down()
@@ -43,6 +43,7 @@ def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, 
     page.get_by_role("button", name="Corner a1:").press("ArrowLeft")
     inspect(page, "wizard-corners")
     press(page, "The lines fit")
+    expect(page.get_by_role("heading", name="Mark the die tray")).to_be_visible()
     for number in (3, 2, 4, 1):
         drag(page, page.get_by_role("button", name=f"Corner {number} of the tray"), VIEW.tray[number - 1])
     inspect(page, "wizard-tray")

@@ -14,7 +14,8 @@ export function keepFresh(element, view, width) {
   async function next() {
     if (!element.isConnected) return URL.revokeObjectURL(shown);
     const started = performance.now();
-    if (!document.hidden && element.getClientRects().length) await fetchFrame().catch(() => element.classList.add("stale"));
+    if (!document.hidden && element.getClientRects().length)
+      await fetchFrame().catch(() => element.classList.add("stale"));
     setTimeout(next, Math.max(PAUSE_MS, performance.now() - started));
   }
 

@@ -20,10 +20,16 @@ export function header({ name, role }, changeLanguage) {
   const other = Object.keys(LANGUAGES).find((code) => code !== language());
   return [
     html("span", { class: "brand" }, html("img", { src: "/static/icon.svg", alt: "" }), "Island"),
-    role in OPEN_TO && html("nav", { "aria-label": t("nav") }, OPEN_TO[role].map((section) => link(section, name))),
+    role in OPEN_TO &&
+      html(
+        "nav",
+        { "aria-label": t("nav") },
+        OPEN_TO[role].map((section) => link(section, name)),
+      ),
     row(
       canSpeak && speechButton(),
-      document.fullscreenEnabled && button(t("fullscreen"), fillScreen, { picture: "full", pictureOnly: true, look: "plain" }),
+      document.fullscreenEnabled &&
+        button(t("fullscreen"), fillScreen, { picture: "full", pictureOnly: true, look: "plain" }),
       button(LANGUAGES[other], () => changeLanguage(other), { look: "plain", key: "language", lang: other }),
     ),
   ];
@@ -31,7 +37,11 @@ export function header({ name, role }, changeLanguage) {
 
 function link(section, current) {
   const [picture, ...screens] = SECTIONS[section];
-  const attributes = { href: `#/${section}`, "data-key": section, "aria-current": screens.includes(current) ? "page" : null };
+  const attributes = {
+    href: `#/${section}`,
+    "data-key": section,
+    "aria-current": screens.includes(current) ? "page" : null,
+  };
   return html("a", attributes, icon(picture), t(`nav.${section}`));
 }
 
@@ -48,4 +58,5 @@ function speechButton() {
   return element;
 }
 
-const fillScreen = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+const fillScreen = () =>
+  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();

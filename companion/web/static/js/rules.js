@@ -24,7 +24,9 @@ const EXAMPLES = {
 };
 
 export function rulesScreen() {
-  const pieces = PIECES.map((label) => html("li", {}, thumbnail(label), t(`rules.piece.${label.replace("south-", "")}`)));
+  const pieces = PIECES.map((label) =>
+    html("li", {}, thumbnail(label), t(`rules.piece.${label.replace("south-", "")}`)),
+  );
   const marks = NAMED_CUES.map((kind) => html("li", {}, mark(kind), t(`cue.${kind}`)));
   const legend = (title, items) => card(title, html("ul", { class: "legend" }, items));
   const cards = [legend(t("rules.pieces"), pieces), TOPICS.map(topic), legend(t("rules.marks"), marks)];
@@ -32,7 +34,9 @@ export function rulesScreen() {
 }
 
 function topic(name) {
-  const paragraphs = t(`rules.${name}.text`).split("\n").map((paragraph) => html("p", {}, paragraph));
+  const paragraphs = t(`rules.${name}.text`)
+    .split("\n")
+    .map((paragraph) => html("p", {}, paragraph));
   return card(t(`rules.${name}`), paragraphs, name in EXAMPLES && example(EXAMPLES[name]));
 }
 

@@ -8,7 +8,7 @@ let lastCall = null;
 export const canSpeak = "speechSynthesis" in window;
 
 /** A voice on this device, since an online one would send the calls to its maker. */
-export const voiceFor = (code) =>
+const voiceFor = (code) =>
   speechSynthesis.getVoices().find((voice) => voice.localService && voice.lang.startsWith(code));
 
 export function speak(byLanguage) {

@@ -7,7 +7,8 @@ import { loaded } from "./history/frame.js";
 import { t } from "./text.js";
 import { button, card, page } from "./widgets.js";
 
-export const deviceList = (devices) => html("ul", { class: "devices", "aria-label": t("devices") }, devices.map(device));
+export const deviceList = (devices) =>
+  html("ul", { class: "devices", "aria-label": t("devices") }, devices.map(device));
 
 function device({ name, working, problem }) {
   const words = t(working ? "device.working" : "device.broken", { name: t(`device.${name}`) });
@@ -16,16 +17,28 @@ function device({ name, working, problem }) {
 
 export function tableScreen() {
   const devices = region(html("div"), deviceList);
-  const again = region(html("div"), (possible) => card(t("table.again"), possible ? offerWizard() : html("p", {}, t("table.again.command"))));
-  const cards = [card(t("devices"), devices.element, viewfinder()), card(t("table.links"), loaded(links, {})), again.element];
+  const again = region(html("div"), (possible) =>
+    card(t("table.again"), possible ? offerWizard() : html("p", {}, t("table.again.command"))),
+  );
+  const cards = [
+    card(t("devices"), devices.element, viewfinder()),
+    card(t("table.links"), loaded(links, {})),
+    again.element,
+  ];
   return {
     element: page(t("title.table"), html("div", { class: "columns wide" }, cards)),
-    show: (state) => (devices.show(state.devices), again.show(state.can_set_up)),
+    show: (state) => {
+      devices.show(state.devices);
+      again.show(state.can_set_up);
+    },
   };
 }
 
 function offerWizard() {
-  const start = async () => (await send("/setup"), (location.hash = "#/play"));
+  const start = async () => {
+    await send("/setup");
+    location.hash = "#/play";
+  };
   return [html("p", {}, t("table.again.text")), button(t("table.again.start"), start, { picture: "camera" })];
 }
 

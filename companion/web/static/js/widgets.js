@@ -46,7 +46,8 @@ export const row = (...children) => html("div", { class: "row" }, children);
 
 export const page = (title, ...children) => html("div", { class: "page" }, html("h1", {}, title), children);
 
-export const card = (title, ...children) => html("section", { class: "card" }, title && html("h2", {}, title), children);
+export const card = (title, ...children) =>
+  html("section", { class: "card" }, title && html("h2", {}, title), children);
 
 export const field = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);
 
@@ -78,8 +79,26 @@ export const table = (caption, headings, rows) =>
     html(
       "table",
       {},
-      html("thead", {}, html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)))),
-      html("tbody", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell))))),
+      html(
+        "thead",
+        {},
+        html(
+          "tr",
+          {},
+          headings.map((heading) => html("th", { scope: "col" }, heading)),
+        ),
+      ),
+      html(
+        "tbody",
+        {},
+        rows.map((cells) =>
+          html(
+            "tr",
+            {},
+            cells.map((cell) => html("td", {}, cell)),
+          ),
+        ),
+      ),
     ),
   );
 
@@ -90,7 +109,8 @@ export function dialog(title, content) {
   function onclose() {
     element.remove();
     // The button that opened it may have been drawn again since.
-    if (opener && !document.querySelector("dialog")) document.querySelector(`[data-key="${CSS.escape(opener)}"]`)?.focus();
+    if (opener && !document.querySelector("dialog"))
+      document.querySelector(`[data-key="${CSS.escape(opener)}"]`)?.focus();
   }
   const element = html(
     "dialog",
@@ -108,6 +128,17 @@ export function dialog(title, content) {
 export function choose(title, explanation, choices) {
   dialog(title, (close) => [
     explanation && html("p", {}, explanation),
-    row(choices.map(([label, action, options]) => button(label, async () => (await action(), close()), options))),
+    row(
+      choices.map(([label, action, options]) =>
+        button(
+          label,
+          async () => {
+            await action();
+            close();
+          },
+          options,
+        ),
+      ),
+    ),
   ]);
 }

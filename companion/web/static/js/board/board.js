@@ -27,7 +27,10 @@ export function board({ onSquare } = {}) {
   function show(view) {
     const { tiles = {}, pads = {}, seat = "south", camera = false } = view;
     const roomy = camera && matchMedia("(orientation: landscape)").matches;
-    const beside = Math.max(roomy ? -WHOLE.x : BESIDE, ...Object.values(pads).map((pad) => Math.abs(fileX(pad.centre) - 6) - 3.5));
+    const beside = Math.max(
+      roomy ? -WHOLE.x : BESIDE,
+      ...Object.values(pads).map((pad) => Math.abs(fileX(pad.centre) - 6) - 3.5),
+    );
     const [x, y, width, height] = view.part ?? [-beside, -BEYOND, 12 + 2 * beside, 12 + 2 * BEYOND];
     drawing.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
     drawing.setAttribute("aria-label", onSquare ? t("board") : inWords(tiles));

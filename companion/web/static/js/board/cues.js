@@ -3,7 +3,8 @@
 import { svg } from "../dom.js";
 import { PAD_Y, at, centre, drawn, fileX } from "./places.js";
 
-const frame = (size, name) => svg("rect", { class: name, x: -size / 2, y: -size / 2, width: size, height: size, rx: 0.1 });
+const frame = (size, name) =>
+  svg("rect", { class: name, x: -size / 2, y: -size / 2, width: size, height: size, rx: 0.1 });
 const outlined = (draw) => [draw("halo"), draw("ink")];
 const stroke = (d) => () => outlined((name) => svg("path", { class: name, d }));
 const framed = () => outlined((name) => frame(0.96, name));
@@ -43,7 +44,9 @@ export function drawCues({ cues = {}, seat }) {
   const upright = seat === "north" ? " rotate(180)" : "";
   const place = (name) => name.place ?? (Array.isArray(name) ? [fileX(name[1]), PAD_Y[name[0]]] : centre(name));
   const marks = Object.entries(SHAPES).map(([kind, shape]) =>
-    (cues[kind] ?? []).map((name) => svg("g", { class: `cue ${kind}`, transform: at(place(name)) + upright, "data-place": name }, shape())),
+    (cues[kind] ?? []).map((name) =>
+      svg("g", { class: `cue ${kind}`, transform: at(place(name)) + upright, "data-place": name }, shape()),
+    ),
   );
   return [(cues.shots ?? []).map(lineOfFire), marks];
 }

@@ -12,12 +12,19 @@ const BLOCKS = ["block", "block-live", "block-safe"];
 /** Ask for the tile and then, for a character, its facing. `onTile` is given "south-tank N", "block" or "". */
 export function pickTile(square, onTile) {
   dialog(t("correct.title", { square }), (close) => {
-    const finish = async (tile) => (await onTile(tile), close());
+    const finish = async (tile) => {
+      await onTile(tile);
+      close();
+    };
     const choice = (tile, label, action) => button(label, action, { picture: tile && thumbnail(tile) });
 
     function askFacing(label) {
       const facings = Object.keys(ANGLES).map((facing) => [`${label} ${facing}`, t(`facing.${facing}`)]);
-      replace(body, html("p", {}, t("correct.facing")), tiles(facings.map(([tile, name]) => choice(tile, name, () => finish(tile)))));
+      replace(
+        body,
+        html("p", {}, t("correct.facing")),
+        tiles(facings.map(([tile, name]) => choice(tile, name, () => finish(tile)))),
+      );
       body.querySelector("button").focus();
     }
 

@@ -36,7 +36,14 @@ function piecesOf({ tiles = {}, pads = {} }) {
   });
   for (const [side, pad] of Object.entries(pads)) {
     const angle = side === "north" ? 180 : 0;
-    pieces.push({ name: side, tile: "pad", art: `pad-${side}`, width: 5, place: [fileX(pad.centre), PAD_Y[side]], angle });
+    pieces.push({
+      name: side,
+      tile: "pad",
+      art: `pad-${side}`,
+      width: 5,
+      place: [fileX(pad.centre), PAD_Y[side]],
+      angle,
+    });
     for (const [index, kind] of [...pad.slots].entries()) {
       const [name, art] = [`${side} ${index + 1}`, `${side}-${KINDS[kind]}`];
       if (kind in KINDS) pieces.push({ name, tile: art, art, place: centre(name, pads), angle });

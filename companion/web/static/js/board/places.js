@@ -17,7 +17,8 @@ export function centre(name, pads = {}) {
   return [fileX(pads[side]?.centre ?? (side === "south" ? "c" : "j")) + Number(slot) - 3, PAD_Y[side]];
 }
 
-export const squareAt = ([x, y]) => (x >= 0 && x < 12 && y >= 0 && y < 12 ? FILES[Math.floor(x)] + (Math.floor(y) + 1) : null);
+export const squareAt = ([x, y]) =>
+  x >= 0 && x < 12 && y >= 0 && y < 12 ? FILES[Math.floor(x)] + (Math.floor(y) + 1) : null;
 
 export const drawn = ([x, y]) => [x, 12 - y];
 

@@ -45,6 +45,12 @@ export function squaresLayer(onSquare) {
     }
   }
 
-  const rows = [...RANKS].reverse().map((rank) => svg("g", { role: "row" }, FILES.map((file) => cell(file, rank))));
+  const rows = [...RANKS].reverse().map((rank) =>
+    svg(
+      "g",
+      { role: "row" },
+      FILES.map((file) => cell(file, rank)),
+    ),
+  );
   return { element: svg("g", { class: "squares", role: "grid", "aria-label": t("board"), onkeydown }, rows), show };
 }

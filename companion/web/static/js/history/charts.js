@@ -9,14 +9,22 @@ export function bars(rows, most = Math.max(1, ...rows.map(([, value]) => value))
     { class: "bars" },
     rows.map(([label, value, name = ""]) => [
       html("bdi", {}, label),
-      html("div", {}, html("div", { class: `bar ${name}`, style: { width: `${Math.min(100, (100 * value) / most)}%` } })),
+      html(
+        "div",
+        {},
+        html("div", { class: `bar ${name}`, style: { width: `${Math.min(100, (100 * value) / most)}%` } }),
+      ),
       html("b", {}, value),
     ]),
   );
 }
 
 export const figures = (pairs) =>
-  html("dl", { class: "figures" }, pairs.map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value))));
+  html(
+    "dl",
+    { class: "figures" },
+    pairs.map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value))),
+  );
 
 /** A stepped line for each side's series, with a cursor that `point` moves. */
 export function lines(series, label) {
@@ -26,7 +34,13 @@ export function lines(series, label) {
   const cursor = svg("path", { class: "now" });
   const element = svg(
     "svg",
-    { class: "chart", viewBox: `0 -0.5 ${length} ${most + 1}`, preserveAspectRatio: "none", role: "img", "aria-label": label },
+    {
+      class: "chart",
+      viewBox: `0 -0.5 ${length} ${most + 1}`,
+      preserveAspectRatio: "none",
+      role: "img",
+      "aria-label": label,
+    },
     Object.entries(series).map(([side, values]) => svg("path", { class: side, d: course(values) })),
     cursor,
   );

@@ -8,14 +8,16 @@ import { historyScreen } from "./frame.js";
 
 const PAGE = 30;
 
-export const versus = ({ players }) => t("versus", { one: playerName(players, "south"), other: playerName(players, "north") });
+export const versus = ({ players }) =>
+  t("versus", { one: playerName(players, "south"), other: playerName(players, "north") });
 
 export function outcome({ result, players, state }) {
   if (!result) return t(`match.${state}`);
   return result === "draw" ? t("result.draw") : t("result.won", { name: playerName(players, result) });
 }
 
-export const download = (label, path, parameters) => html("a", { class: "button", href: address(path, parameters), download: true }, label);
+export const download = (label, path, parameters) =>
+  html("a", { class: "button", href: address(path, parameters), download: true }, label);
 
 export const matchesScreen = () =>
   historyScreen("matches", async () => {
@@ -45,7 +47,13 @@ const entry = (match) =>
         "span",
         { class: "who" },
         html("b", {}, versus(match)),
-        html("small", {}, [outcome(match), match.title, t(`option.variant.${match.variant}`), dateAndTime(match.started)].filter(Boolean).join(" · ")),
+        html(
+          "small",
+          {},
+          [outcome(match), match.title, t(`option.variant.${match.variant}`), dateAndTime(match.started)]
+            .filter(Boolean)
+            .join(" · "),
+        ),
       ),
       match.score && html("span", { class: "score" }, `${match.score.south} – ${match.score.north}`),
     ),

@@ -22,13 +22,32 @@ function replay(match) {
   const { steps, incidents } = match;
   const last = steps.length - 1;
   const drawn = board();
-  const strength = Object.fromEntries(SIDES.map((side) => [side, steps.map((step) => match.losses_to_lose - step.lost[side])]));
+  const strength = Object.fromEntries(
+    SIDES.map((side) => [side, steps.map((step) => match.losses_to_lose - step.lost[side])]),
+  );
   const chart = lines(strength, t("replay.chart"));
-  const slider = html("input", { type: "range", min: 0, max: last, value: 0, "aria-label": t("replay.slider"), oninput: () => jump(slider.valueAsNumber) });
+  const slider = html("input", {
+    type: "range",
+    min: 0,
+    max: last,
+    value: 0,
+    "aria-label": t("replay.slider"),
+    oninput: () => jump(slider.valueAsNumber),
+  });
   const caption = html("p", { class: "caption", role: "status" });
   const plates = region(html("div", { class: "armies" }), armies);
   const notes = region(html("div"), (found) => found.map(incident));
-  const photo = region(html("div"), (name) => name && html("img", { class: "photo", src: address(`/photos/${name}`), alt: t("replay.photo"), onerror: ({ target }) => target.remove() }));
+  const photo = region(
+    html("div"),
+    (name) =>
+      name &&
+      html("img", {
+        class: "photo",
+        src: address(`/photos/${name}`),
+        alt: t("replay.photo"),
+        onerror: ({ target }) => target.remove(),
+      }),
+  );
   const player = region(html("span"), (playing) => tool(playing ? "pause" : "play", playing ? stop : play, "run"));
   let now = 0;
   let timer;
@@ -40,7 +59,11 @@ function replay(match) {
     const words = said(step.text) || t("replay.start");
     caption.textContent = `${now} / ${last} · ${words}${step.how === "inferred" ? ` (${t("replay.inferred")})` : ""}`;
     slider.setAttribute("aria-valuetext", caption.textContent);
-    drawn.show({ ...step, cues: { ...step.cues, wrong: here.flatMap((found) => found.squares) }, seat: recall("seat", "south") });
+    drawn.show({
+      ...step,
+      cues: { ...step.cues, wrong: here.flatMap((found) => found.squares) },
+      seat: recall("seat", "south"),
+    });
     plates.show({ ...match, ...step });
     notes.show(here.filter((found) => found.text));
     photo.show(incidents.findLast((found) => found.photo && found.step <= now)?.photo);
@@ -53,15 +76,28 @@ function replay(match) {
     player.show(true);
   }
 
-  const stop = () => (clearInterval(timer), player.show(false));
-  const jump = (number) => (stop(), go(number));
-  const turn = () => (remember("seat", otherSide(recall("seat", "south"))), go(now));
+  const stop = () => {
+    clearInterval(timer);
+    player.show(false);
+  };
+  const jump = (number) => {
+    stop();
+    go(number);
+  };
+  const turn = () => {
+    remember("seat", otherSide(recall("seat", "south")));
+    go(now);
+  };
   const fouls = incidents.filter((found) => found.kind === "foul");
   const nextFoul = () => jump((fouls.find((foul) => foul.step > now) ?? fouls[0]).step);
 
   jump(0);
   return [
-    html("div", { class: "call" }, card(null, html("h1", {}, versus(match)), html("p", { class: "quiet" }, summary(match)))),
+    html(
+      "div",
+      { class: "call" },
+      card(null, html("h1", {}, versus(match)), html("p", { class: "quiet" }, summary(match))),
+    ),
     drawn.element,
     html(
       "div",
@@ -87,9 +123,17 @@ function replay(match) {
   ];
 }
 
-const tool = (name, action, key = name) => button(t(`replay.${name}`), action, { picture: name, pictureOnly: true, key });
+const tool = (name, action, key = name) =>
+  button(t(`replay.${name}`), action, { picture: name, pictureOnly: true, key });
 
 const incident = ({ text }) => html("p", { class: "note" }, said(text));
 
 const summary = (match) =>
-  [outcome(match), match.score && `${match.score.south} – ${match.score.north}`, match.title, dateAndTime(match.started)].filter(Boolean).join(" · ");
+  [
+    outcome(match),
+    match.score && `${match.score.south} – ${match.score.north}`,
+    match.title,
+    dateAndTime(match.started),
+  ]
+    .filter(Boolean)
+    .join(" · ");

@@ -17,7 +17,10 @@ export const statisticsScreen = () =>
     if (!matches) return card(null, html("p", {}, t("stats.none")));
     const total = (count) => players.reduce((sum, player) => sum + count(player), 0);
     const leaders = (column) => bars(players.slice(0, CHARTED).map((player) => [player.name, player[column]]));
-    const losses = Object.keys(players[0].losses).map((cause) => [t(`loss.${cause}`), total((player) => player.losses[cause])]);
+    const losses = Object.keys(players[0].losses).map((cause) => [
+      t(`loss.${cause}`),
+      total((player) => player.losses[cause]),
+    ]);
     const rolls = die.rolls.map((count, face) => [thumbnail(`die-${face}`, String(face)), count]);
     const sums = ["hits", "missed", "fouls"].map((column) => [t(`stats.${column}`), total((player) => player[column])]);
     return [
@@ -41,5 +44,9 @@ const everyPlayer = (players) =>
   table(
     t("stats.players"),
     ["player", ...COLUMNS, "pace"].map((column) => t(`stats.${column}`)),
-    players.map((player) => [player.name, ...COLUMNS.map((column) => player[column]), player.seconds_per_turn?.toFixed(0) ?? "–"]),
+    players.map((player) => [
+      player.name,
+      ...COLUMNS.map((column) => player[column]),
+      player.seconds_per_turn?.toFixed(0) ?? "–",
+    ]),
   );

@@ -18,7 +18,9 @@ export function warStanding(war) {
 export const warsScreen = () =>
   historyScreen("wars", async () => {
     const wars = await get("/wars");
-    return wars.length ? html("div", { class: "columns" }, wars.map(standings)) : card(null, html("p", {}, t("wars.none")));
+    return wars.length
+      ? html("div", { class: "columns" }, wars.map(standings))
+      : card(null, html("p", {}, t("wars.none")));
   });
 
 function standings(war) {
@@ -32,7 +34,10 @@ function standings(war) {
     warTitle(war),
     html("p", {}, warTerms(war), ". ", html("b", {}, warStanding(war))),
     html("h3", {}, t(byWins ? "stats.wins" : "stats.points")),
-    bars(war.players.map((name, index) => [name, (byWins ? war.wins : war.points)[index], ["", "rival"][index]]), goal),
+    bars(
+      war.players.map((name, index) => [name, (byWins ? war.wins : war.points)[index], ["", "rival"][index]]),
+      goal,
+    ),
     battles.length > 0 && table(warTitle(war), [t("stats.points"), ...war.players], battles),
   );
 }

@@ -31,7 +31,12 @@ function heading({ players, turn, called, result, paused }) {
 
 export function cure(foul) {
   if (!foul) return null;
-  const photo = () => html("img", { class: "photo", src: address("/picture", { view: "foul", width: 960, number: foul.photo }), alt: t("foul.photo") });
+  const photo = () =>
+    html("img", {
+      class: "photo",
+      src: address("/picture", { view: "foul", width: 960, number: foul.photo }),
+      alt: t("foul.photo"),
+    });
   const enlarge = () => dialog(t("foul.photo"), photo);
   return html(
     "section",
@@ -43,7 +48,8 @@ export function cure(foul) {
 
 export function question(asked) {
   if (!asked) return null;
-  const answer = (text, choice) => button(said(text), () => send("/answer", { question: asked.number, choice }), { look: "primary" });
+  const answer = (text, choice) =>
+    button(said(text), () => send("/answer", { question: asked.number, choice }), { look: "primary" });
   return html(
     "section",
     { class: "card question" },

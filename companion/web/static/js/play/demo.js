@@ -20,8 +20,12 @@ export function demoHands(drawn, redraw) {
   const panel = region(html("section", { class: "card demo" }), controls);
   drawn.table.append(grips.element);
 
-  const hold = (piece) => ((held = piece), redraw());
-  const pieceAt = ([x, y]) => demo.pieces.findLast(({ place }) => Math.abs(place[0] - x) < 0.5 && Math.abs(place[1] - y) < 0.5);
+  const hold = (piece) => {
+    held = piece;
+    redraw();
+  };
+  const pieceAt = ([x, y]) =>
+    demo.pieces.findLast(({ place }) => Math.abs(place[0] - x) < 0.5 && Math.abs(place[1] - y) < 0.5);
 
   /** Tap a tile, then where it should go. */
   function tap(place) {
@@ -34,14 +38,25 @@ export function demoHands(drawn, redraw) {
 
   function carry(piece, target) {
     hold(null);
-    attempt(() => (piece.place ? gesture("move", { source: piece.place, target }) : gesture("put", { label: piece.tile, place: target })));
+    attempt(() =>
+      piece.place
+        ? gesture("move", { source: piece.place, target })
+        : gesture("put", { label: piece.tile, place: target }),
+    );
   }
 
   function grip(piece) {
     const [art, facing] = piece.tile.split(" ");
-    const ghost = svg("g", { class: "carried" }, svg("g", { transform: `rotate(${ANGLES[facing] ?? 0})` }, artwork(art, 1.1)));
+    const ghost = svg(
+      "g",
+      { class: "carried" },
+      svg("g", { transform: `rotate(${ANGLES[facing] ?? 0})` }, artwork(art, 1.1)),
+    );
     const events = {
-      onpointerdown: ({ target, pointerId }) => (target.setPointerCapture(pointerId), (dragging = true)),
+      onpointerdown: ({ target, pointerId }) => {
+        target.setPointerCapture(pointerId);
+        dragging = true;
+      },
       onpointermove(event) {
         if (!dragging) return;
         ghost.setAttribute("transform", at(drawn.placeOf(event)));
@@ -54,21 +69,36 @@ export function demoHands(drawn, redraw) {
         if (Math.hypot(x - piece.place[0], y - piece.place[1]) < TAP) tap(piece.place);
         else carry(piece, [x, y]);
       },
-      onpointercancel: () => ((dragging = false), ghost.remove()),
+      onpointercancel: () => {
+        dragging = false;
+        ghost.remove();
+      },
     };
     return svg("rect", { class: "grip", x: -0.5, y: -0.5, width: 1, height: 1, transform: at(piece.place), ...events });
   }
 
   function controls({ playing, spares, pads, chosen, aboard }) {
     if (playing) {
-      const takeOver = button(t("demo.take-over"), () => gesture("script", { playing: false }), { picture: "hand", look: "primary", key: "script" });
+      const takeOver = button(t("demo.take-over"), () => gesture("script", { playing: false }), {
+        picture: "hand",
+        look: "primary",
+        key: "script",
+      });
       return [html("p", {}, t("demo.playing")), takeOver];
     }
     const onTile = (name, picture, kind, body) =>
-      button(t(`demo.${name}`), () => gesture(kind, body(chosen.place)), { picture, pictureOnly: true, disabled: !chosen?.place });
+      button(t(`demo.${name}`), () => gesture(kind, body(chosen.place)), {
+        picture,
+        pictureOnly: true,
+        disabled: !chosen?.place,
+      });
     const turn = (quarters) => (place) => ({ source: place, target: place, quarters });
     const pick = (piece, label) =>
-      button(label, () => hold(piece), { picture: thumbnail(piece.tile), pictureOnly: true, "aria-pressed": JSON.stringify(piece) === JSON.stringify(chosen) });
+      button(label, () => hold(piece), {
+        picture: thumbnail(piece.tile),
+        pictureOnly: true,
+        "aria-pressed": JSON.stringify(piece) === JSON.stringify(chosen),
+      });
     return [
       html("p", {}, t(chosen ? "demo.holding" : "demo.yours", { tile: chosen && tileName(chosen.tile) })),
       row(
@@ -76,14 +106,21 @@ export function demoHands(drawn, redraw) {
         onTile("left", "left", "move", turn(-1)),
         onTile("right", "right", "move", turn(1)),
         onTile("flip", "eye", "flip", (place) => ({ place })),
-        onTile("remove", "close", "remove", (place) => (hold(null), { place })),
+        onTile("remove", "close", "remove", (place) => {
+          hold(null);
+          return { place };
+        }),
       ),
       html(
         "details",
         { open: panel.element.querySelector("details")?.open },
         html("summary", {}, t("demo.more")),
         row(Object.keys(spares).map((tile) => pick({ tile }, t("demo.spare", { tile: tileName(tile) })))),
-        row(aboard.map((piece, index) => pick(piece, t("demo.aboard", { tile: tileName(piece.tile), number: index + 1 })))),
+        row(
+          aboard.map((piece, index) =>
+            pick(piece, t("demo.aboard", { tile: tileName(piece.tile), number: index + 1 })),
+          ),
+        ),
         row(SIDES.filter((side) => side in pads).map((side) => slideList(side, pads[side]))),
       ),
       button(t("demo.play-on"), () => gesture("script", { playing: true }), { picture: "play", key: "script" }),
@@ -106,11 +143,19 @@ export function demoHands(drawn, redraw) {
     show,
     visiting: () => !demo.playing,
     chosen: () => (held?.place ? [{ place: held.place }] : []),
-    choose: (square) => !demo.playing && (tap(centre(square)), true),
+    choose: (square) => tap(centre(square)),
   };
 }
 
 function slideList(side, x) {
   const onchange = ({ target }) => attempt(() => gesture("slide", { side, file: target.value }));
-  return field(t(`demo.pad-${side}`), select(`pad-${side}`, FILES.map((file) => [file, file]), FILES[Math.floor(x)], { onchange }));
+  return field(
+    t(`demo.pad-${side}`),
+    select(
+      `pad-${side}`,
+      FILES.map((file) => [file, file]),
+      FILES[Math.floor(x)],
+      { onchange },
+    ),
+  );
 }

@@ -13,7 +13,10 @@ const FACES = [0, 1, 2, 3, 4, 5];
 const MOST_BUTTONS = 8; // more actions than this go in a list
 
 const enter = (action) => send("/action", { action });
-const closing = (close, action) => async () => (await action(), close());
+const closing = (close, action) => async () => {
+  await action();
+  close();
+};
 
 export function dieDialog() {
   dialog(t("tool.die"), (close) => {
@@ -22,13 +25,23 @@ export function dieDialog() {
         "div",
         { class: "faces" },
         FACES.map((face) =>
-          button(String(face), closing(close, () => send(path, { face })), { picture: thumbnail(`die-${face}`), "aria-label": t(label, { face }) }),
+          button(
+            String(face),
+            closing(close, () => send(path, { face })),
+            { picture: thumbnail(`die-${face}`), "aria-label": t(label, { face }) },
+          ),
         ),
       );
     return [
       html("p", {}, t("die.enter")),
       faces("/roll", "die.rolled"),
-      row(button(t("die.roll"), closing(close, () => send("/roll", { face: null })), { picture: "die", look: "primary" })),
+      row(
+        button(
+          t("die.roll"),
+          closing(close, () => send("/roll", { face: null })),
+          { picture: "die", look: "primary" },
+        ),
+      ),
       html("details", {}, html("summary", {}, t("die.wrong")), faces("/roll/correction", "die.really")),
     ];
   });
@@ -36,10 +49,26 @@ export function dieDialog() {
 
 function actionChoices(actions, close) {
   if (actions.length <= MOST_BUTTONS) {
-    return html("div", { class: "choices" }, actions.map((action) => button(actionName(action), closing(close, () => enter(action)))));
+    return html(
+      "div",
+      { class: "choices" },
+      actions.map((action) =>
+        button(
+          actionName(action),
+          closing(close, () => enter(action)),
+        ),
+      ),
+    );
   }
-  const list = select("action", actions.map((action) => [action, actionName(action)]));
-  return form(({ action }) => closing(close, () => enter(action))(), field(t("move.choose"), list), submit(t("move.play")));
+  const list = select(
+    "action",
+    actions.map((action) => [action, actionName(action)]),
+  );
+  return form(
+    ({ action }) => closing(close, () => enter(action))(),
+    field(t("move.choose"), list),
+    submit(t("move.play")),
+  );
 }
 
 export function moveDialog({ legal }) {
@@ -52,7 +81,16 @@ export function moveDialog({ legal }) {
       html("summary", {}, t("move.type")),
       form(
         ({ action }) => closing(close, () => enter(action))(),
-        field(t("move.notation"), html("input", { name: "action", required: true, maxlength: 200, placeholder: "move c2 c4 E", autocapitalize: "off" })),
+        field(
+          t("move.notation"),
+          html("input", {
+            name: "action",
+            required: true,
+            maxlength: 200,
+            placeholder: "move c2 c4 E",
+            autocapitalize: "off",
+          }),
+        ),
         submit(t("move.enter")),
       ),
     ),
@@ -65,23 +103,42 @@ export function squareDialog(square, { tiles, legal }) {
   const actions = legal.filter((action) => action.split(" ").includes(square));
   dialog(`${square}: ${tileName(tiles[square] ?? "")}`, (close) => [
     actions.length > 0 && actionChoices(actions, close),
-    row(button(t("correct.open"), () => (close(), correct(square)), { picture: "eye" })),
+    row(
+      button(
+        t("correct.open"),
+        () => {
+          close();
+          correct(square);
+        },
+        { picture: "eye" },
+      ),
+    ),
   ]);
 }
 
 export function moreDialog({ players, help, result }) {
   const name = (side) => playerName(players, side);
-  const accept = () => choose(t("accept"), t("accept.text"), [[t("accept.yes"), () => send("/accept"), { look: "primary" }]]);
+  const accept = () =>
+    choose(t("accept"), t("accept.text"), [[t("accept.yes"), () => send("/accept"), { look: "primary" }]]);
   const resign = () =>
     choose(t("resign"), t("resign.text"), [
-      ...SIDES.map((side) => [t("resign.side", { name: name(side) }), () => enter(`resign ${side}`), { look: "danger" }]),
+      ...SIDES.map((side) => [
+        t("resign.side", { name: name(side) }),
+        () => enter(`resign ${side}`),
+        { look: "danger" },
+      ]),
       [t("resign.draw"), () => enter("draw")],
     ]);
   const helpFor = (side) =>
-    helpField(name(side), side, help[side], { onchange: ({ target }) => attempt(() => send("/help", { side, level: target.value })) });
+    helpField(name(side), side, help[side], {
+      onchange: ({ target }) => attempt(() => send("/help", { side, level: target.value })),
+    });
 
   dialog(t("tool.more"), (close) => {
-    const instead = (next) => () => (close(), next());
+    const instead = (next) => () => {
+      close();
+      next();
+    };
     return [
       html(
         "div",
@@ -96,14 +153,32 @@ export function moreDialog({ players, help, result }) {
 }
 
 export const helpField = (name, side, level, attributes) =>
-  field(t("help", { name }), select(`help-${side}`, HELP_LEVELS.map((level) => [level, t(`help.${level}`)]), level, attributes));
+  field(
+    t("help", { name }),
+    select(
+      `help-${side}`,
+      HELP_LEVELS.map((level) => [level, t(`help.${level}`)]),
+      level,
+      attributes,
+    ),
+  );
 
 function askSquare() {
   const squares = FILES.flatMap((file) => RANKS.map((rank) => [file + rank, file + rank]));
-  const takeBack = async () => (await send("/correction", {}, "DELETE"), toast(t("correct.forgotten")));
+  const takeBack = async () => {
+    await send("/correction", {}, "DELETE");
+    toast(t("correct.forgotten"));
+  };
   dialog(t("correct"), (close) => [
     html("p", {}, t("correct.text")),
-    form(({ square }) => (close(), correct(square)), field(t("correct.square"), select("square", squares)), submit(t("next"))),
+    form(
+      ({ square }) => {
+        close();
+        correct(square);
+      },
+      field(t("correct.square"), select("square", squares)),
+      submit(t("next")),
+    ),
     row(button(t("correct.forget"), takeBack, { picture: "undo" })),
   ]);
 }

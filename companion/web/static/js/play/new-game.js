@@ -9,15 +9,33 @@ import { dialog, field, form, select, submit } from "../widgets.js";
 import { helpField } from "./dialogs.js";
 
 const MAIN_OPTIONS = ["variant", "first"];
-const NEW_WARS = { "best-of-3": ["best-of", 3], "best-of-5": ["best-of", 5], battles: ["battles", 4], points: ["points", 100] };
+const NEW_WARS = {
+  "best-of-3": ["best-of", 3],
+  "best-of-5": ["best-of", 5],
+  battles: ["battles", 4],
+  points: ["points", 100],
+};
 
 export async function newGameDialog(game) {
   const [choices, wars] = await Promise.all([get("/options"), get("/wars").catch(() => [])]);
   const open = wars.filter((war) => !war.over);
   const option = (key) =>
-    field(t(`option.${key}`), select(key, choices[key].map((value) => [value, t(`option.${key}.${value}`)]), game.options[key]));
+    field(
+      t(`option.${key}`),
+      select(
+        key,
+        choices[key].map((value) => [value, t(`option.${key}.${value}`)]),
+        game.options[key],
+      ),
+    );
   const names = SIDES.map((side) =>
-    html("input", { name: side, value: game.players[side], placeholder: t(`side.${side}`), maxlength: 200, autocomplete: "off" }),
+    html("input", {
+      name: side,
+      value: game.players[side],
+      placeholder: t(`side.${side}`),
+      maxlength: 200,
+      autocomplete: "off",
+    }),
   );
   const target = html("input", { name: "target", type: "number", min: 1, max: 100000, value: 1, required: true });
   const targetField = field(t("war.target"), target);
@@ -41,13 +59,25 @@ export async function newGameDialog(game) {
 
   dialog(t("tool.new"), (close) =>
     form(
-      async (answers) => (await send("/games", request(answers, choices)), close()),
+      async (answers) => {
+        await send("/games", request(answers, choices));
+        close();
+      },
       !game.result && game.actions > 0 && html("p", { class: "note" }, t("new.unfinished")),
       fields(SIDES.map((side, index) => field(t(`new.${side}`), names[index]))),
       fields(MAIN_OPTIONS.map(option)),
       fields(SIDES.map((side) => helpField(t(`side.${side}`), side, game.help[side]))),
       fields(field(t("war"), select("war", warChoices, game.war?.id, { onchange })), targetField),
-      html("details", {}, html("summary", {}, t("new.rulings")), fields(Object.keys(choices).filter((key) => !MAIN_OPTIONS.includes(key)).map(option))),
+      html(
+        "details",
+        {},
+        html("summary", {}, t("new.rulings")),
+        fields(
+          Object.keys(choices)
+            .filter((key) => !MAIN_OPTIONS.includes(key))
+            .map(option),
+        ),
+      ),
       submit(t("new.start")),
     ),
   );

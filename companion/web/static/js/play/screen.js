@@ -38,11 +38,17 @@ function build(element, first) {
   const camera = () => playing && recall(viewName, Boolean(first.demo));
   const view = {
     game: () => state.game,
-    turn: () => (remember("seat", otherSide(seat())), show(state)),
-    toggleCamera: () => (remember(viewName, !camera()), show(state)),
+    turn: () => {
+      remember("seat", otherSide(seat()));
+      show(state);
+    },
+    toggleCamera: () => {
+      remember(viewName, !camera());
+      show(state);
+    },
   };
 
-  const onSquare = (square) => hands?.choose(square) || squareDialog(square, state.game);
+  const onSquare = (square) => (hands?.visiting() ? hands.choose(square) : squareDialog(square, state.game));
   const drawn = board({ onSquare: playing && onSquare });
   const hands = first.demo ? demoHands(drawn, () => show(state)) : null;
   const parts = {
@@ -52,7 +58,9 @@ function build(element, first) {
     armies: region(html("div", { class: "armies" }), armies),
     tools: region(html("div", { class: "tools" }), (data) => tools(data, view)),
     facts: region(html("ul", { class: "facts" }), facts),
-    calls: region(html("ol", { class: "calls", "aria-label": t("calls") }), (calls) => calls.map(({ text }) => html("li", {}, said(text)))),
+    calls: region(html("ol", { class: "calls", "aria-label": t("calls") }), (calls) =>
+      calls.map(({ text }) => html("li", {}, said(text))),
+    ),
     devices: region(html("div"), (devices) => devices && deviceList(devices)),
   };
   const [call, ...side] = Object.values(parts).map((part) => part.element);

@@ -12,15 +12,34 @@ const DRIVERS = ["none", "ws281x", "spi", "pico", "wled"];
 export function ledsStep({ leds }) {
   const drawn = board();
   const pattern = region(svg("g"), (lit) =>
-    Object.entries(lit).map(([square, colour]) => svg("circle", { transform: at(centre(square)), r: 0.38, fill: `rgb(${colour})`, stroke: "#fff", "stroke-width": 0.06 })),
+    Object.entries(lit).map(([square, colour]) =>
+      svg("circle", {
+        transform: at(centre(square)),
+        r: 0.38,
+        fill: `rgb(${colour})`,
+        stroke: "#fff",
+        "stroke-width": 0.06,
+      }),
+    ),
   );
-  const host = field(t("leds.host"), html("input", { name: "host", value: leds.host, maxlength: 253, autocapitalize: "off" }));
+  const host = field(
+    t("leds.host"),
+    html("input", { name: "host", value: leds.host, maxlength: 253, autocapitalize: "off" }),
+  );
   const light = html("button", {}, t("leds.test"));
-  const driver = select("driver", DRIVERS.map((name) => [name, t(`leds.${name}`)]), leds.driver, { onchange });
+  const driver = select(
+    "driver",
+    DRIVERS.map((name) => [name, t(`leds.${name}`)]),
+    leds.driver,
+    { onchange },
+  );
   const verdict = region(html("div", { role: "status" }), outcome);
   const reminder = html("p", { class: "note" }, t("setup.leds.clear"));
   const choice = () => ({ driver: driver.value, host: host.control.value.trim() });
-  const finish = async () => (await send("/setup/leds", choice()), await send("/setup/finish"));
+  const finish = async () => {
+    await send("/setup/leds", choice());
+    await send("/setup/finish");
+  };
 
   function onchange() {
     host.hidden = driver.value !== "wled";
@@ -31,7 +50,11 @@ export function ledsStep({ leds }) {
   drawn.table.append(pattern.element);
   return {
     picture: drawn.element,
-    controls: [form(() => send("/setup/leds", choice()), field(t("leds.driver"), driver), host, light), verdict.element, reminder],
+    controls: [
+      form(() => send("/setup/leds", choice()), field(t("leds.driver"), driver), host, light),
+      verdict.element,
+      reminder,
+    ],
     buttons: button(t("setup.finish"), finish, { look: "primary", key: "next" }),
     show({ leds: now, tiles, layout }) {
       drawn.show({ tiles });

@@ -35,14 +35,21 @@ export function quad({ size: [width, height], corners: given, names, marks = [],
       onpointermove(event) {
         if (grip) magnify(put(index, grip[0] + event.clientX * scale(), grip[1] + event.clientY * scale()));
       },
-      onlostpointercapture: () => ((grip = null), (lens.hidden = true)),
+      onlostpointercapture: () => {
+        grip = null;
+        lens.hidden = true;
+      },
       onkeydown(event) {
         if (!(event.key in STEPS)) return;
         event.preventDefault();
         put(index, ...STEPS[event.key].map((step, axis) => corners[index][axis] + step * (event.shiftKey ? 20 : 2)));
       },
     };
-    return html("button", { type: "button", class: "handle", "aria-label": names[index], ...events }, html("span", {}, marks[index]));
+    return html(
+      "button",
+      { type: "button", class: "handle", "aria-label": names[index], ...events },
+      html("span", {}, marks[index]),
+    );
   }
 
   function put(index, x, y) {
@@ -63,12 +70,24 @@ export function quad({ size: [width, height], corners: given, names, marks = [],
   function draw() {
     const project = perspective(corners);
     const steps = Array.from({ length: cells + 1 }, (_, step) => step / cells);
-    lines.setAttribute("d", steps.map((s) => `M${project(s, 0)}L${project(s, 1)}M${project(0, s)}L${project(1, s)}`).join(""));
-    corners.forEach(([x, y], index) => Object.assign(handles[index].style, { left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` }));
+    lines.setAttribute(
+      "d",
+      steps.map((s) => `M${project(s, 0)}L${project(s, 1)}M${project(0, s)}L${project(1, s)}`).join(""),
+    );
+    corners.forEach(([x, y], index) =>
+      Object.assign(handles[index].style, { left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` }),
+    );
   }
 
   draw();
-  return { element, corners: () => corners, turn: () => (corners.push(corners.shift()), draw()) };
+  return {
+    element,
+    corners: () => corners,
+    turn: () => {
+      corners.push(corners.shift());
+      draw();
+    },
+  };
 }
 
 /** The map from the unit square to a four-sided figure, as a camera would see it. */

@@ -19,9 +19,12 @@ export function setupScreen() {
     step = STEPS[name](setup);
     const index = NAMES.indexOf(name);
     const heading = html("h1", { tabindex: -1 }, t(`setup.${name}`));
-    const back = index > 0 && button(t("back"), () => send("/setup/step", { step: NAMES[index - 1] }), { picture: "back" });
+    const back =
+      index > 0 && button(t("back"), () => send("/setup/step", { step: NAMES[index - 1] }), { picture: "back" });
     const cancel = setup.optional && button(t("setup.cancel"), () => send("/setup", {}, "DELETE"), { look: "plain" });
-    const words = t(`setup.${name}.text`).split("\n").map((paragraph) => html("p", {}, paragraph));
+    const words = t(`setup.${name}.text`)
+      .split("\n")
+      .map((paragraph) => html("p", {}, paragraph));
     replace(
       element,
       progress(index),
@@ -53,4 +56,5 @@ const progress = (current) =>
     ),
   );
 
-const drawAdvice = (advice) => advice.map(({ good, text }) => html("p", { class: good ? "note good" : "note" }, said(text)));
+const drawAdvice = (advice) =>
+  advice.map(({ good, text }) => html("p", { class: good ? "note good" : "note" }, said(text)));

@@ -20,25 +20,50 @@ function camera() {
   const choose = (source) => send("/setup/camera", { source });
   const list = region(html("div", { class: "row" }), (cameras) =>
     cameras.map(({ source, name, chosen }) =>
-      button(name || t("setup.camera.number", { source }), () => choose(source), { picture: "camera", "aria-pressed": chosen }),
+      button(name || t("setup.camera.number", { source }), () => choose(source), {
+        picture: "camera",
+        "aria-pressed": chosen,
+      }),
     ),
   );
-  const address = html("input", { name: "source", type: "url", required: true, placeholder: "http://192.168.1.20:8080/video" });
-  const stream = form(({ source }) => choose(source), field(t("setup.camera.address"), address), html("button", {}, t("setup.camera.connect")));
+  const address = html("input", {
+    name: "source",
+    type: "url",
+    required: true,
+    placeholder: "http://192.168.1.20:8080/video",
+  });
+  const stream = form(
+    ({ source }) => choose(source),
+    field(t("setup.camera.address"), address),
+    html("button", {}, t("setup.camera.connect")),
+  );
   const onward = next(t("setup.camera.next"), () => goTo("aim"));
   return {
     picture: viewfinder(),
     controls: [list.element, html("details", {}, html("summary", {}, t("setup.camera.phone")), stream)],
     buttons: onward,
-    show: (setup) => (list.show(setup.cameras), (onward.disabled = !setup.seeing)),
+    show: (setup) => {
+      list.show(setup.cameras);
+      onward.disabled = !setup.seeing;
+    },
   };
 }
 
-const aim = () => ({ picture: viewfinder(), buttons: next(t("setup.photo"), () => send("/setup/empty"), { picture: "camera" }) });
+const aim = () => ({
+  picture: viewfinder(),
+  buttons: next(t("setup.photo"), () => send("/setup/empty"), { picture: "camera" }),
+});
 
 function corners(setup) {
   const names = CORNERS.map((square) => t("setup.corners.handle", { square }));
-  const grid = quad({ size: setup.size, corners: setup.corners, names, marks: CORNERS, cells: 12, label: t("setup.empty") });
+  const grid = quad({
+    size: setup.size,
+    corners: setup.corners,
+    names,
+    marks: CORNERS,
+    cells: 12,
+    label: t("setup.empty"),
+  });
   return {
     picture: grid.element,
     controls: row(button(t("setup.corners.turn"), grid.turn, { picture: "right" })),
@@ -73,9 +98,13 @@ function tiles(setup) {
 }
 
 function check() {
-  const drawn = board({ onSquare: (square) => pickTile(square, (tile) => send("/setup/correction", { square, tile })) });
-  const die = region(html("p", { class: "row" }), (seen) =>
-    seen && (seen.face === null ? t("setup.check.no-die") : [thumbnail(`die-${seen.face}`), t("die.shows", seen)]),
+  const drawn = board({
+    onSquare: (square) => pickTile(square, (tile) => send("/setup/correction", { square, tile })),
+  });
+  const die = region(
+    html("p", { class: "row" }),
+    (seen) =>
+      seen && (seen.face === null ? t("setup.check.no-die") : [thumbnail(`die-${seen.face}`), t("die.shows", seen)]),
   );
   return {
     picture: drawn.element,
