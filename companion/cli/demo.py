@@ -12,7 +12,7 @@ import typer
 from calibration.errors import BadInput
 from companion.cli.log_options import data_folder, one_of
 from companion.cli.page_options import BrowserOption, LanOption, PortOption
-from companion.cli.transfer import check_spares_the_log
+from companion.cli.play import check_outputs
 from companion.rules import CHOICES, Options
 
 if TYPE_CHECKING:
@@ -50,8 +50,7 @@ def demo(
     seed = DEMO_SEED if seed is None else seed
     with ExitStack() as stack:
         folder = data_folder(data_dir or Path(stack.enter_context(TemporaryDirectory(prefix="island-demo-"))))
-        if export:
-            check_spares_the_log(export, folder)
+        check_outputs([export] if export else [], [], folder)
         tell_players("Teaching the camera from two photos of the virtual table...")
         view, terminal = View(), not headless and sys.stderr.isatty()
         profile, options = calibrated(view, with_die=die), Options(variant=variant)
