@@ -44,7 +44,9 @@ def _matches(matcher: Matcher, look: Look, index: int) -> list[Match]:
     soft, middle = softened(look.picture), np.full((1, 2), (LOOK_SIDE - 1) / 2)
     if index in matcher.plain_looks:
         return matcher.rank_plain(soft, upright(middle)[0]) or []
-    return matcher.rank(soft, middle)[0]
+    matches = matcher.rank(soft, middle)[0]
+    disputed = any(match.cost < _SAME and match.tile != look.tile for match in matches)
+    return matcher.rank_all(soft, upright(middle)[0]) if disputed else matches
 
 
 def _outvoted_by(looks: Sequence[Look], index: int, twins: list[Match]) -> str | None:

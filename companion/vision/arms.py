@@ -39,11 +39,10 @@ class ArmFinder:
         new = np.minimum(*(strongest(cv2.absdiff(cells, known)) for known in (self._table, self._bare))) > _CHANGED
         inside: Array = cv2.resize(visible, size_of(cells), interpolation=cv2.INTER_NEAREST)
         solid = cv2.morphologyEx((new | veils).astype(np.uint8) & inside & free, cv2.MORPH_CLOSE, _GAP)
-        labels: Array
         _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(solid, cv2.MORPH_OPEN, _ROUND))
         rim = cv2.erode(inside, _GAP, borderType=cv2.BORDER_CONSTANT, borderValue=0) == 0
         reaches = np.bincount(labels[rim], minlength=len(stats)) > 0
-        return np.asarray(labels * (reaches & (stats[:, cv2.CC_STAT_AREA] > _SMALLEST))[labels])
+        return np.asarray(labels * np.isin(labels, np.flatnonzero(reaches & (stats[:, cv2.CC_STAT_AREA] > _SMALLEST))))
 
     def remember(self, cells: Array, covered: Array) -> None:
         """Take all that is not covered as the table's own."""

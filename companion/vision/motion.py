@@ -12,6 +12,7 @@ from calibration.photos import Array, strongest
 
 _PIXELS_TO_A_SQUARE = 6
 _CHANGED = 14
+_FLICKER = 1.3  # the most that exposure changes by in a moment
 _FEWEST = 4  # changed pixels that make a movement
 _BORDER = 1.1  # squares round the grid, for the pads
 _GLOW = 0.85  # squares from its middle that an LED's light reaches
@@ -50,7 +51,7 @@ class MotionSensor:
     def movement(self, now: Array, before: Array, lit_too: bool = False) -> Array | None:
         """Where two thumbnails differ by more than their exposure, or None if they do not."""
         mask = self._watched if lit_too else self._unlit
-        gain = (sum(cv2.mean(now, mask)) + 1) / (sum(cv2.mean(before, mask)) + 1)
+        gain = np.clip(sum(cv2.mean(now, mask)) / (sum(cv2.mean(before, mask)) + 1), 1 / _FLICKER, _FLICKER)
         changed: Array = (strongest(cv2.absdiff(now, cv2.convertScaleAbs(before, alpha=gain))) > _CHANGED) & mask
         return changed if cv2.countNonZero(changed) >= _FEWEST else None
 

@@ -21,7 +21,7 @@ _GOOD_LEAD, _POOR_LEAD = 0.7, 0.35
 _ON_SQUARE = 0.46 * SCALE
 _PLAIN_TINT = 0.3  # the most that a tile without print differs from its look
 _DIMMED = 10  # grey levels
-_DARKER = 0.5
+_DARKER = 0.45
 _SHADE = 0.35  # the most that the shade between tiles changes a square's colour
 
 
@@ -64,7 +64,8 @@ class SquareReader:
                 for index, *signs in zip(rest, *bare.weigh(soft, centres[rest], free), strict=True):
                     if it := self._unprinted(soft, bare, centres[index], free, signs, outlines):
                         found[index] = it
-        return [found.get(index, Found(UNKNOWN, hint=hints.get(index))) for index in range(len(centres))]
+        everything = [found.get(index, Found(UNKNOWN, hint=hints.get(index))) for index in range(len(centres))]
+        return _with_objects_filled(everything, centres)
 
     def cover(self, free: Array, poses: Iterable[Array]) -> None:
         """Clear the tiles at these poses from a mask, with a little to spare for their sides and shadows."""
@@ -80,7 +81,8 @@ class SquareReader:
         tinted, marked, fringed, lined, unlined = signs
         colour, own = (mean_colours(cut_patches(view, upright(centre), SCALE // 4)) for view in (soft, bare.soft))
         tint = float(tints_between(colour, own)[0])
-        empty = not marked and (lined or not tinted or tint < _SHADE)
+        dark = colour.mean() < _DARKER * own.mean()
+        empty = not (marked or dark) and (lined or not tinted or tint < _SHADE)
         suspect = outlines and (marked or ((tinted or fringed) and stands_out(soft, bare, centre, free)))
         if suspect and (outline := outline_near(soft, bare, centre, free, self._side)):
             tile = self._outlined(
@@ -88,8 +90,7 @@ class SquareReader:
             )
             # The lit cell of a light box has an outline too, but it has no print and only adds light.
             glow = tile.plain and (colour - own).min() > -_DIMMED
-            foreign = (outline.certain and not glow) or colour.mean() < _DARKER * own.mean()
-            if tile.sight is not UNKNOWN or foreign or not empty:
+            if tile.sight is not UNKNOWN or (outline.certain and not glow) or not empty:
                 return tile
         return Found(NOTHING, veiled=unlined) if empty else None
 
@@ -103,6 +104,18 @@ class SquareReader:
         near = [match for match in matches if match.tint < most_tint]
         tiles = tuple(dict.fromkeys(match.tile for match in near if match.tint < near[0].tint + 0.08))
         return Found(Sight(tiles, "ambiguous" if len(tiles) > 1 else None) if tiles else UNKNOWN, pose, plain=True)
+
+
+def _with_objects_filled(found: list[Found], centres: Array) -> list[Found]:
+    """The middle of a large pale thing has no edges, but it hides the lines and it borders on the thing's rim."""
+    rims = [centre for it, centre in zip(found, centres, strict=True) if it.sight is UNKNOWN and it.pose is None]
+    veiled = {index for index, it in enumerate(found) if it.veiled}
+    for rim in rims:  # grows as it goes
+        for index in [index for index in veiled if np.abs(centres[index] - rim).sum() < 1.5 * SCALE]:
+            found[index] = Found(UNKNOWN)
+            veiled.remove(index)
+            rims.append(centres[index])
+    return found
 
 
 def _shows_faintly(matches: list[Match], centre: Array) -> bool:

@@ -1,0 +1,73 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import cv2
+import pytest
+
+from companion.sim import lay
+from tests import tables
+from tests.tables import TILES
+
+TEACH = ["--empty", "empty.png", "--teach", "teach.png", "teach.txt"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("seeing")
+    game = tables.renderer().draw(lay(TILES))
+    for name, picture in (("empty", tables.empty()), ("teach", tables.lesson().picture), ("game", game)):
+        cv2.imwrite(str(folder / f"{name}.png"), picture)
+    cv2.imwrite(str(folder / "small.png"), game[:100])
+    (folder / "teach.txt").write_text("".join(f"{square} {tile}\n" for square, tile in tables.lesson().layout.items()))
+    (folder / "bad.txt").write_text("a1 block\nz99 block\n")
+    film = cv2.VideoWriter(str(folder / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, tables.OVERHEAD.size)
+    for picture in [tables.empty()] * 5 + [game] * 5:
+        film.write(picture)
+    film.release()
+    done = island(folder, "calibrate", "--out", "p", "--preview", "preview.png", *TEACH)
+    assert (done.returncode, done.stderr) == (0, "")
+    return folder
+
+
+def island(folder, *arguments):
+    command = [Path(sys.executable).with_name("island"), *arguments]
+    return subprocess.run(command, cwd=folder, env={"HOME": str(folder)}, capture_output=True, text=True)
+
+
+def test_calibrate_draws_what_it_understood(folder):
+    assert cv2.imread(str(folder / "preview.png")).std() > 20
+
+
+def test_read_prints_a_line_for_each_photo(folder):
+    lines = map(json.loads, island(folder, "read", "--profile", "p", "game.png", "empty.png").stdout.splitlines())
+    assert [(it["photo"], it["tiles"], it["unsure"]) for it in lines] == [
+        ("game.png", TILES, []),
+        ("empty.png", {}, []),
+    ]
+
+
+def test_watch_prints_a_line_each_time_the_view_settles(folder):
+    lines = map(json.loads, island(folder, "watch", "--profile", "p", "--camera", "film.avi").stdout.splitlines())
+    assert [(it["t"], it["clear"], it["tiles"]) for it in lines] == [(0.2, True, {}), (0.7, True, TILES)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["calibrate", "--teach", "teach.png"], "takes two values"),
+        (["calibrate", "--teach", "teach.png", "bad.txt"], "bad.txt: line 2"),
+        (["calibrate", "--teach", "teach.txt", "teach.png"], "not a whole picture"),
+        (["calibrate", "--corners", "1,2 3,4", *TEACH], "not four points"),
+        (["calibrate", "--out", "teach.png", *TEACH], "would be overwritten"),
+        (["calibrate", "--die-face", "7", "game.png", *TEACH], "not a face"),
+        (["read", "game.png"], "Make one with `island calibrate`"),
+        (["read", "--profile", "p", "small.png"], "small.png is 1024 x 100"),
+        (["watch", "--profile", "p", "--camera", "nowhere.mp4"], "nowhere.mp4"),
+    ],
+)
+def test_bad_input_gets_one_clear_line_and_exit_2(folder, arguments, complaint):
+    done = island(folder, *arguments)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert complaint in done.stderr

@@ -1,0 +1,99 @@
+from dataclasses import replace
+
+import pytest
+
+from calibration.errors import BadInput
+from companion.sim import Die, Hand, Piece, centre, lay
+from companion.vision import Watcher
+from tests import tables
+from tests.tables import TILES
+
+SCENE = replace(lay(TILES), die=Die(3))
+MOVED = {"f2" if square == "f4" else square: tile for square, tile in TILES.items()}
+
+
+class Camera:
+    """Ten frames a second, starting from a table that has been read."""
+
+    def __init__(self, repeats=False):
+        self.watcher, self.frames = Watcher(tables.profile(), repeats=repeats), 0
+        assert self.show(SCENE, 10)[-1].tiles == TILES
+
+    def show(self, scene, frames=1, spoil=lambda picture: picture, lit=frozenset()):
+        picture, start = spoil(tables.renderer().draw(scene)), self.frames
+        self.frames += frames
+        return [it for frame in range(start, self.frames) if (it := self.watcher.see(frame / 10, picture, lit))]
+
+
+def test_a_move_is_read_once_the_hand_has_been_gone_for_two_frames():
+    camera = Camera()
+    for y in (0, 2, 3.5, 1.5):
+        assert camera.show(replace(SCENE, hands=(Hand(5.5, y),))) == []
+    gone = camera.frames / 10
+    (reading,) = camera.show(replace(lay(MOVED), die=Die(3)), 20)
+    assert (reading.tiles, reading.unsure, reading.clear, reading.die.face) == (MOVED, [], True, 3)
+    assert reading.t == pytest.approx(gone + 0.2)
+
+
+def test_a_still_table_is_repeated_every_second_if_asked():
+    assert len(Camera(repeats=True).show(SCENE, 32)) == 3
+
+
+def test_play_is_seen_beside_a_resting_arm():
+    camera, arm = Camera(), (Hand(9.5, 10.2, "north"),)
+    (resting,) = camera.show(replace(SCENE, hands=arm), 20)
+    (after,) = camera.show(replace(lay(MOVED), die=Die(3), hands=arm), 20)
+    assert not resting.clear
+    assert "j11" in resting.unsure
+    assert (after.tiles["f2"], after.clear) == (MOVED["f2"], False)
+    assert "f4" not in after.squares
+
+
+def test_a_hand_that_never_stops_does_not_blind_the_rest():
+    camera = Camera()
+    readings = [it for step in range(20) for it in camera.show(replace(lay(MOVED), hands=(Hand(10 + step % 2, 2),)))]
+    assert (readings[-1].tiles["f2"], readings[-1].clear) == (MOVED["f2"], False)
+
+
+def test_blinking_leds_are_not_movement():
+    camera, lit = Camera(), frozenset({"d8", "k4", "e6"})
+    for step in range(25):
+        glow = {centre(square): (255, 255, 255) for square in lit if step % 4 < 2}
+        assert camera.show(replace(SCENE, glow=glow), lit=lit) == []
+
+
+def test_a_knocked_camera_is_followed_within_a_second_with_its_tray():
+    camera = Camera()
+
+    def knock(picture):
+        return tables.knocked(picture, (-0.3, 0.4), 9)
+
+    reading = camera.show(SCENE, 10, knock)[-1]
+    assert (reading.tiles, reading.unsure) == (TILES, [])
+    camera.show(replace(SCENE, die=None), 5, knock)
+    assert camera.show(replace(SCENE, die=Die(5, 16.6, 6.8)), 10, knock)[-1].die.face == 5
+
+
+def test_the_table_is_read_again_after_the_lens_was_covered():
+    camera = Camera()
+    assert not camera.show(SCENE, 5, lambda picture: picture * 0)[-1].clear
+    assert camera.show(lay(MOVED), 5)[-1].tiles == MOVED
+
+
+@pytest.mark.parametrize("tile", ["block", ""])
+def test_a_correction_is_learnt_and_can_be_taken_back(tile):
+    camera, scene = Camera(), replace(SCENE, pieces=(*SCENE.pieces, Piece("coin", *centre("k3"))))
+    assert camera.show(scene, 5)[-1].unsure == ["k3"]
+    camera.watcher.teach("k3", tile)
+    reading = camera.show(scene, 5)[-1]
+    assert (reading.tiles.get("k3", ""), reading.unsure) == (tile, [])
+    assert camera.watcher.unteach().looks == tables.profile().looks
+    assert camera.show(scene, 5)[-1].unsure == ["k3"]
+
+
+def test_a_correction_needs_something_to_correct():
+    watcher = Camera().watcher
+    with pytest.raises(BadInput, match="no tile on k3"):
+        watcher.teach("k3", "block")
+    with pytest.raises(BadInput, match="no correction"):
+        watcher.unteach()
