@@ -115,7 +115,7 @@ def test_the_wizard_refuses_what_cannot_work_and_saves_only_at_the_end(owner, we
     assert leds["found"] == 24
     assert load_led_map(tmp_path / "leds")[:24] == tuple(STRIP)
     owner.do("/setup/finish")
-    assert load_profile(tmp_path / "profile").looks[-1].correction
+    assert load_profile(tmp_path / "profile").looks[-1].corrects == "g7"
     assert load_settings(tmp_path / "settings.toml").leds.driver == "wled"
 
 

@@ -3,10 +3,8 @@
 from calibration.calibrate import Lesson, calibrate
 from calibration.photos import Array
 from calibration.profile import Profile
-from companion.message import Message
 from companion.reading import Reading
 from companion.vision import Watcher
-from companion.web._refusal import refused
 from companion.web.wizard._progress import LAYOUT, Corners
 
 _LABELS = {tile.split()[0] for tile in LAYOUT.values()}
@@ -38,10 +36,8 @@ class Teaching:
         untouched = self.reading and self._first and self.reading.tiles == self._first.tiles
         if untouched:
             self._learn({place: what for place, what in (self._layout | {square: tile}).items() if what})
-        elif tile:
-            self.watcher.teach(square, tile)
         else:
-            raise refused(Message("setup.not-empty", {"square": square}))
+            self.watcher.teach(square, tile)
 
     def _learn(self, layout: dict[str, str]) -> None:
         learnt = calibrate([Lesson(self._photo, layout, "The photo")], self._empty, self._corners, tray=self._tray)
