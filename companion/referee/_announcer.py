@@ -184,15 +184,7 @@ class Announcer:
         if scene is None or position.step is Step.OVER:
             return None
         squares = sorted(scene.differences(position))
-        moved = [
-            side
-            for side, pad in position.pads.items()
-            if side in scene.pads
-            and (
-                scene.pads[side].centre not in (None, pad.centre)
-                or any(scene.pads[side].contradicts(*slot) for slot in enumerate(pad.slots))
-            )
-        ]
+        moved = scene.wrong_pads(position)
         if not squares and not moved:
             return None
         cues = Cues(

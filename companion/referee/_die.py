@@ -5,6 +5,7 @@ from typing import NamedTuple
 from companion.reading import DieReading
 from companion.referee import _costs as costs
 
+_TIME_FOR_A_THROW = 2.5  # seconds: while it is unreadable for longer, a throw may go uncounted
 ANY_FACE = dict.fromkeys(range(6), costs.UNSEEN_ROLL)
 
 
@@ -23,8 +24,9 @@ class DieWatch:
         self._face: int | None = None
         self._face_before: int | None = None
         self._count: int | None = None
+        self._unreadable_since: float | None = None
 
-    def see(self, die: DieReading | None) -> tuple[Thrown, ...]:
+    def see(self, die: DieReading | None, t: float) -> tuple[Thrown, ...]:
         """The throws since the last reading. The face that shows at first is no throw."""
         self.watched = die is not None
         self._readable = die is not None and die.face is not None
@@ -33,13 +35,15 @@ class DieWatch:
             return ()
         if self._count is None or die.throws < self._count:
             self._count, self._face = die.throws, die.face
+        since = t if self._unreadable_since is None else self._unreadable_since
+        self._unreadable_since = since if die.face is None else None
         if die.face is None:
             return ()
         count, before = die.throws - self._count, self._face
         self._count, self._face = die.throws, die.face
         if not count:
             return () if before in (None, die.face) else (Thrown(die.face, costs.NUDGE),)
-        unread = (Thrown(None, costs.UNREAD_THROW),) * min(count - 1, 2)
+        unread = (Thrown(None, costs.UNREAD_THROW),) * max(min(count - 1, 2), t - since > _TIME_FOR_A_THROW)
         return (*unread, Thrown(die.face, costs.NUDGE if die.face == before else None))
 
     def unseen_rolls(self) -> dict[int, float]:

@@ -103,7 +103,7 @@ class Judge:
     def _battle(self, scene: Scene, t: float) -> Verdict | None:
         blind = self.eye.blind and scene.clear
         evidence = Evidence(t, scene, ANY_FACE if blind else self.die.unseen_rolls(), self.die.watched, blind)
-        findings = self.story.explain(evidence)
+        findings = self.story.explain(evidence, thorough=not self.verdict.lost)
         if self.guiding:
             findings.fits = [fit for fit in findings.fits if self._ends_guiding(fit)]
         if findings.fits:
@@ -173,7 +173,7 @@ class Judge:
         squares = frozenset(standing.foul.squares)
         if not squares or not squares <= evidence.scene.differences(self.position):
             return False
-        findings = self.story.explain(replace(evidence, scene=evidence.scene.hiding(squares)), guess=False)
+        findings = self.story.explain(replace(evidence, scene=evidence.scene.hiding(squares)), thorough=False)
         findings.fits = [
             fit for fit in findings.fits if not fit.fault and squares <= evidence.scene.differences(fit.line.position)
         ]

@@ -119,7 +119,7 @@ class Line(NamedTuple):
         for step in reversed(self.steps if last else ()):
             if step.is_silent:
                 continue
-            if step.entry.action.verb not in GESTURES or (last and step.before.turn != last.before.turn):
+            if step.entry.action.verb not in GESTURES - {"take"} or (last and step.before.turn != last.before.turn):
                 return None
             if step.entry.action.verb in MOVES:
                 return step

@@ -55,6 +55,15 @@ class Scene:
                 squares.add(square)
         return squares - self.unsure.keys() if self.unsure else squares
 
+    def wrong_pads(self, position: Position) -> list[str]:
+        """The sides whose pads surely are not as in the position."""
+        return [
+            side
+            for side, pad in position.pads.items()
+            if (seen := self.pads.get(side))
+            and (seen.centre not in (None, pad.centre) or any(seen.contradicts(*slot) for slot in enumerate(pad.slots)))
+        ]
+
     def lacks(self, position: Position, who: Character) -> bool:
         """Whether the table has fewer of a character's kind than the position has."""
         label = who[:2]

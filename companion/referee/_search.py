@@ -152,7 +152,7 @@ def _out_of_place(line: Line, scene: Scene, differences: set[str]) -> int:
     missing = extra = slid = 0
     for square in differences:
         if square not in line.to_lift:
-            missing += not position.is_empty(square)
+            missing += square in position.characters or (square in position.blocks and square not in scene.characters)
             extra += square in scene.characters or square in scene.blocks
     for side, pad in position.pads.items():
         if seen := scene.pads.get(side):

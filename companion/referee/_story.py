@@ -63,25 +63,28 @@ class Story:
         """Throws made during a foul may be used once it is put right, or made again."""
         self.fits = [fit._replace(line=_doubting(fit.line)) for fit in self.fits]
 
-    def explain(self, evidence: Evidence, guess: bool = True) -> Findings:
+    def explain(self, evidence: Evidence, thorough: bool = True) -> Findings:
         """Look for lines that fit the table, without yet believing them."""
         scene = evidence.scene
         starts = list(self._starts(scene, evidence.t))
-        findings = self._search(starts, evidence)
-        if guess and not findings.fits and findings.out_of_place > 1 and not evidence.blind:
+        findings = self._search(starts, evidence, MOST_NODES if thorough else _SECOND_LOOK)
+        if not findings.fits:
+            self._closest_if_it_has_gone(findings, evidence)
+        if not thorough:
+            return findings
+        if not findings.fits and findings.out_of_place > 1 and not evidence.blind:
             # So much has changed that hands may have followed each other with no reading between.
-            hurried = self._search(starts, replace(evidence, blind=True), _SECOND_LOOK)
-            findings = hurried if hurried.fits else findings
+            hurried = self._search([(fit, fit.line) for fit in self.fits], replace(evidence, blind=True), _SECOND_LOOK)
+            if hurried.fits and hurried.fits[0].strain < costs.IN_HAND:
+                return hurried
         unreadable = scene.unsure or any(not pad.centre or not all(pad.sure) for pad in scene.pads.values())
-        if guess and scene.clear and unreadable and (not findings.fits or findings.fits[0].fault):
+        if scene.clear and unreadable and (not findings.fits or findings.fits[0].fault):
             guessed = self._search(starts, replace(evidence, guessing=True), _SECOND_LOOK)
             if guessed.fits and not guessed.fits[0].fault:
                 return guessed
-        if not findings.fits:
-            self._closest_if_it_has_gone(findings, evidence)
         return findings
 
-    def _search(self, starts: list[tuple[Fit, Line]], evidence: Evidence, budget: int = MOST_NODES) -> Findings:
+    def _search(self, starts: list[tuple[Fit, Line]], evidence: Evidence, budget: int) -> Findings:
         findings = search([line for _, line in starts], evidence, budget)
         grown = [(fit, starts[fit.origin][0]) for fit in findings.fits]
         grown = [(fit, source) for fit, source in grown if not self._invents_a_fault(fit)]
@@ -125,7 +128,7 @@ class Story:
         if lifted and whole and evidence.scene.lacks(self.best.line.position, lifted):
             instead = search(whole, evidence)
             if instead.closest and instead.out_of_place <= findings.out_of_place:
-                findings.closest = instead.closest
+                findings.closest, findings.out_of_place = instead.closest, instead.out_of_place
 
     def _is_far_fetched(self, fit: Fit, source: Fit) -> bool:
         """An outsider may overturn the favourite with whole play, but not by calling a missing tile lifted."""
@@ -146,7 +149,9 @@ class Story:
             for earlier in fit.line.second_thoughts(t):
                 before = earlier.position
                 touched = {square for square, _ in before.characters.items() ^ tiles.characters.items()}
-                if before.pads != tiles.pads or not differences.isdisjoint(touched | (before.blocks ^ tiles.blocks)):
+                if (before.pads != tiles.pads and scene.wrong_pads(tiles)) or not differences.isdisjoint(
+                    touched | (before.blocks ^ tiles.blocks)
+                ):
                     yield fit, earlier
         for _, line in self._shelf:
             yield Fit(line, origin=_SHELVED), line

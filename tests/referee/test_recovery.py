@@ -2,10 +2,10 @@
 
 import pytest
 
-from companion.reading import UNKNOWN, Sight
+from companion.reading import UNKNOWN, DieReading, Sight
 from companion.referee import Answer, Ask, Referee, Refused
 from companion.rules import IllegalGame, Options
-from tests.referee.scenes import BLAST, table
+from tests.referee.scenes import BLAST, PADS, table
 from tests.referee.tabletop import Tabletop
 
 
@@ -88,6 +88,14 @@ def test_a_shot_stands_when_its_square_becomes_unreadable():
     played = table().do("3", "c2 c5", "c8 -")
     played.unsure["c8"] = UNKNOWN
     assert "shoot c5 c8" in played.do("1", "k11 k10").played
+
+
+def test_a_zero_that_was_neither_read_nor_counted_is_found_from_the_slide():
+    played = table(PADS)
+    played.die = DieReading(None, 0)
+    played.look(seconds=3)
+    assert played.do("1", "south d").played == ["roll 0", "pad", "roll 1", "slide d"]
+    assert played.is_quiet
 
 
 def test_a_tile_read_as_the_wrong_kind_still_plays():
