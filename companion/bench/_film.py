@@ -20,7 +20,7 @@ from companion.sim.stage import DEMO_SEED, open_stage
 from companion.table import Snapshot
 from companion.vision.watcher import QUIET
 
-_MANNER = Manner(pause=1.0)  # brisk: a hand is in the picture for half of the time
+_MANNER = Manner(pause=1.0)  # brisk: a gesture about every two seconds
 _WARM_UP, _IDLE = 2 * FPS, 5 * FPS  # frames
 
 
