@@ -95,9 +95,12 @@ def lay_small_tray(rng: Random, picture: Array, centre: Array, side: float) -> A
         mask = cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.uint8), corners.astype(np.int32), 255, cv2.LINE_AA, 4)
         return mask.astype(np.float32) / 255
 
-    picture = mix(picture, colour(rng), patch(centre, size, angle))
-    picture = mix(picture, colour(rng), patch(centre, size - side * rng.uniform(0.07, 0.25), angle))
-    if rng.random() < 0.5:
+    rim, floor = colour(rng), colour(rng)
+    while np.abs(rim - floor).max() < 0.25:
+        rim = colour(rng)
+    picture = mix(picture, rim, patch(centre, size, angle))
+    picture = mix(picture, floor, patch(centre, size - side * rng.uniform(0.07, 0.25), angle))
+    if rng.random() < 0.65:
         spot = patch(centre + rng.uniform(-0.25, 0.25, 2) * side, np.full(2, side * rng.uniform(0.1, 0.25)), angle * 7)
         picture = mix(picture, colour(rng), spot)
     return picture

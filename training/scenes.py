@@ -41,12 +41,14 @@ class Studio:
         if not present and rng.random() < 0.4:  # so near that one pip could pass for a die
             shape, faces = self._level[rng.integers(len(self._level))], _choose_faces(rng)[2]
             picture = _lay_die(rng, picture, shape, paint_die(rng, shape, faces), centre, log_uniform(rng, 65, 170))
-        if present and rng.random() < 0.035:
-            picture = lay_small_tray(rng, picture, centre, side)
+        if present and rng.random() < 0.045:
+            picture = lay_small_tray(rng, picture, centre, side * rng.uniform(1, 1.6))
         elif present:
             label, written, faces = _choose_faces(rng)
             shapes = self._level
-            if rng.random() < 0.15:  # worn or shaded sides show no marks, and then even a steep view is plain
+            if rng.random() < 0.08:  # a wholly bare cube is the hardest die to tell from other things
+                label, written, faces = 0, False, [np.zeros_like(faces[0])] * 3
+            elif rng.random() < 0.15:  # worn or shaded sides show no marks, and then even a steep view is plain
                 faces[1:] = [np.zeros_like(faces[0])] * 2
                 shapes = self._cocked if rng.random() < 0.15 else shapes
             elif rng.random() < 0.04:

@@ -115,7 +115,7 @@ def train(name: Name, minutes: float, file: Path) -> None:
         if len(losses) % 3000 == 2999:
             studio = Studio(seed + len(losses), stock=800)
         pool.extend(studio.scene() for _ in range(FRESH))
-        pace = min((len(losses) + 1) / 100, 1, 1.1 * (1 - done))
+        pace = min((len(losses) + 1) / 100, 1, 1.1 * (1 - done)) * min(1, minutes / 15)  # short runs only polish
         adam.param_groups[0]["lr"] = 2e-3 * pace
         loss = loss_of(network, rng, [pool[i] for i in rng.integers(len(pool), size=BATCH)])
         network.zero_grad()

@@ -18,7 +18,7 @@ ZOOMS = [np.eye(2) * zoom for zoom in (0.84, 0.92, 1, 1.09, 1.19)]
 SLIPS = (-0.08, -0.04, 0, 0.04, 0.08)  # sides
 CAST = 1.2  # the most that the light's colour may change one channel
 UNLIKE = 0.2  # a difference, as a share of the brightness, beyond which faces are not the same
-ALIKE = 0.025  # and within which two taught faces could not be told apart
+ALIKE = 0.07  # and within which two taught faces could not be told apart
 CLEAR_LEAD = 0.75  # the best face's difference over that of the next
 
 
@@ -57,7 +57,7 @@ class FaceReader:
         best = finds[0]
         # One die may be found twice, a little differently. The clearer view of it decides.
         views = [find for find in finds if _is_view_of(find, best)]
-        best = max(views, key=lambda find: find.chances.max())
+        best = max(views, key=lambda find: (find.face is not None, find.chances.max()))
         if (face := self._read(window, best)) is None:
             return None
         for other in finds:
@@ -69,10 +69,12 @@ class FaceReader:
     def _read(self, window: Window, find: Find) -> int | None:
         if not self._looks:
             return find.face
-        if len(self._looks) < 6 and find.face is not None:  # only the odd faces were taught
-            taught = self._match(window, find.place, UNLIKE / 2)
-            return find.face if taught is None else taught
-        return self._match(window, find.place, UNLIKE) if find.in_view > 0.5 else None
+        if find.in_view < 0.5:
+            return None
+        if len(self._looks) >= 6:
+            return self._match(window, find.place, UNLIKE)
+        taught = self._match(window, find.place, UNLIKE / 2)  # stricter, as the untaught faces offer no rival
+        return find.face if taught is None else taught
 
     def _match(self, window: Window, place: Place, limit: float) -> int | None:
         seen = _views(window, place)

@@ -19,7 +19,7 @@ def search_photo(picture: Array) -> tuple[Window, list[Find]]:
         return window, []
     smallest = max(FEWEST_PIXELS, max(picture.shape) / 16)
     finds = find_dice(window, sides_between(smallest, max(short * 0.6, smallest)), most=5)
-    if any(find.in_view > 0.5 for find in finds):
+    if any(find.in_view > 0.9 for find in finds):
         return window, finds
     # A close-up leaves the locator no ground to see the die against, so it is given some.
     rim = short // 2

@@ -87,4 +87,4 @@ def _all_moved(before: Rest, after: Rest) -> bool:
     if ground.sum() < size:
         return False
     was, in_place, followed = _unit(np.array([window.cut(place, size, side)[ground > 0] for window, place in views]))
-    return bool(was @ followed > max(0.7, was @ in_place + 0.15))
+    return bool(1 - was @ followed < min(0.3, (0.98 - was @ in_place) / 3))

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from companion.reading import DieReading
 from companion.vision.die.faces import FaceReader
-from companion.vision.die.finding import find_dice, sides_between
-from companion.vision.die.network import Array
+from companion.vision.die.finding import LIKELY, Find, find_dice, sides_between
+from companion.vision.die.network import NO_FACE, Array
 from companion.vision.die.photo import FEWEST_PIXELS
 from companion.vision.die.throws import Rest, was_thrown
 from companion.vision.die.window import Place, Window
@@ -19,8 +19,10 @@ MARGIN = 0.2  # of the tray's width: a die's top can lean out over the rim
 THUMBNAIL = 48  # pixels across the picture in which movement is noticed
 STIR = 14  # levels by which a pixel of it must change
 REST = 0.15  # seconds for which the die must lie still
-BUSY_LOOKS = 0.55  # seconds between looks while something else keeps moving in the tray
+THROW = 0.95  # seconds in which most throws are over
+BUSY_LOOKS = 0.29  # seconds between looks after that, while something keeps moving in the tray
 RETRIES = 0.3, 8.0  # seconds before an unreadable still tray is tried again: at first, and at most
+KNOWN_BLANK = 12  # how much likelier a blank face is for looking like the die that was there
 KEPT, KEPT_EVERY = 40, 0.06  # pictures of a throw, and seconds between them
 
 
@@ -84,8 +86,7 @@ class TrayWatcher:
 
     def _stirs(self, part: Array) -> bool:
         """Whether the tray differs from when it last stirred, so that slow changes add up."""
-        sampled = cv2.resize(part, (THUMBNAIL * 2,) * 2, interpolation=cv2.INTER_LINEAR)
-        thumbnail = cv2.resize(sampled, (THUMBNAIL,) * 2, interpolation=cv2.INTER_AREA)
+        thumbnail = _reduce(part, THUMBNAIL)
         if self._thumbnail is not None and np.count_nonzero(cv2.absdiff(thumbnail, self._thumbnail) > STIR) < 4:
             return False
         self._thumbnail = thumbnail
@@ -95,7 +96,7 @@ class TrayWatcher:
         if not self._recent or t - self._recent[0][0] < REST:
             return False
         if t - self._stirred < REST:
-            return t - self._looked >= BUSY_LOOKS
+            return t - self._recent[0][0] >= THROW and t - self._looked >= BUSY_LOOKS
         return self._looked < self._stirred + REST or t - self._looked >= self._retry
 
     def _look(self, t: float, window: Window) -> None:
@@ -108,7 +109,8 @@ class TrayWatcher:
 
         found = None
         if self._rest:
-            found = self._faces.choose(window, find_dice(window, [self._rest.place.side], 2, at_rest))
+            finds = find_dice(window, [self._rest.place.side], 2, at_rest)
+            found = self._faces.choose(window, [_knowing(self._rest, window, find) for find in finds])
         if not found and (still or not self._rest):  # the first die, or another one
             smallest = max(FEWEST_PIXELS, self._width / 16)
             finds = find_dice(window, sides_between(smallest, max(smallest, self._width / 2)), 3, at_rest)
@@ -127,8 +129,37 @@ class TrayWatcher:
         return inside > -0.5 * place.side and place.side < self._width * 0.6
 
 
+def _knowing(rest: Rest, window: Window, find: Find) -> Find:
+    """A blank face offers little proof of being a die, but the size and colour of the last one add to it."""
+    old, new = (
+        np.median(each.cut(place, 10, 12), (0, 1)) + 10
+        for each, place in ((rest.window, rest.place), (window, find.place))
+    )
+    tint = np.log(new / old)
+    same_die = np.ptp(tint) < 0.3 and abs(tint.mean()) < 0.5 and abs(np.log(find.place.side / rest.place.side)) < 0.35
+    if not same_die:
+        return find
+    chances = find.chances.copy()
+    chances[0] *= KNOWN_BLANK if chances[0] > 3 * (chances[1:].sum() - chances[NO_FACE]) else 1
+    return Find(find.place, max(find.score, LIKELY), chances / chances.sum())
+
+
 def _unchanged(before: Window, after: Window, place: Place) -> bool:
     """Whether the die at that place looks the same in both, apart from the light."""
-    old, new = (window.cut(place, 18, 14).reshape(-1, 3).astype(np.float32) for window in (before, after))
-    new *= (old.mean(0) + 1) / (new.mean(0) + 1)
-    return bool(np.count_nonzero(np.abs(new - old).max(1) > 6 + 0.4 * old.std(0).max()) < 8)
+    old, new = _patch(before, place), _patch(after, place)
+    level, spread = cv2.meanStdDev(old)
+    new = cv2.transform(new, np.diag((level.ravel() + 1) / np.add(cv2.mean(new)[:3], 1)))
+    limit = 6 + 0.4 * float(spread.max())
+    alike = cv2.inRange(cv2.absdiff(old, new), np.zeros(3), np.full(3, limit))
+    return alike.size - cv2.countNonZero(alike) < 8
+
+
+def _patch(window: Window, place: Place) -> Array:
+    size, centre = round(place.side * 1.3), (float(place.x - window.left), float(place.y - window.top))
+    return _reduce(cv2.getRectSubPix(window.picture, (size, size), centre), 18)
+
+
+def _reduce(picture: Array, size: int) -> Array:
+    """A small square copy. Sampling and then halving is many times quicker than averaging every pixel."""
+    sampled = cv2.resize(picture, (size * 2, size * 2), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(sampled, (size, size), interpolation=cv2.INTER_AREA)
