@@ -12,8 +12,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from calibration.profile import save_profile
+from tests.web.browser.steps import SIZES
 
-SIZES = {"phone": (390, 844), "desktop": (1280, 800), "television": (1920, 1080)}
 PATIENCE_MS = 40_000
 
 
@@ -81,9 +81,7 @@ def visit(chromium, island):
     pages, faults = [], []
 
     def open_page(size, address=None, expected="(?!)", **options):
-        width, height = SIZES[size]
-        viewport, touch = {"width": width, "height": height}, size == "phone"
-        page = chromium.new_page(viewport=viewport, has_touch=touch, reduced_motion="reduce", **options)
+        page = chromium.new_page(viewport=SIZES[size], has_touch=size == "phone", reduced_motion="reduce", **options)
         page.set_default_timeout(PATIENCE_MS)
         ours = re.compile(rf"(blob:)?http://127.0.0.1:{island.port}/|data:")
         page.on(

@@ -1,3 +1,10 @@
+SIZES = {
+    "phone": {"width": 390, "height": 844},
+    "desktop": {"width": 1280, "height": 800},
+    "television": {"width": 1920, "height": 1080},
+}
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 

@@ -5,7 +5,7 @@ from calibration.profile import load_profile
 from companion.settings import load_settings
 from companion.sim import Die
 from companion.web.wizard import LAYOUT, NUMERALS
-from tests.web.browser.steps import piece, press
+from tests.web.browser.steps import SIZES, piece, press
 from tests.web.webcam import PADS, TILES, VIEW, moved
 
 pytestmark = pytest.mark.slow
@@ -21,16 +21,20 @@ def drag(page, handle, pixel):
     page.mouse.up()
 
 
-@pytest.mark.parametrize("size", ["phone", "desktop"])
-def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, visit, inspect, size):
+def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, visit, inspect):
+    def look(name):
+        for size in ("desktop", "phone"):
+            page.set_viewport_size(SIZES[size])
+            inspect(page, name)
+
     island.start("--profile", island.profile, "--camera", island.folder / "no-camera")
-    page = visit(size)
+    page = visit("phone")
     expect(page.get_by_role("button", name="Use this camera")).to_be_disabled()
     page.get_by_text("Use a phone or a network camera").click()
     page.get_by_label("The address of its video").fill(webcam.address)
     press(page, "Connect")
     expect(page.get_by_role("button", name="Use this camera")).to_be_enabled()
-    inspect(page, "wizard-camera")
+    look("wizard-camera")
     press(page, "Use this camera")
 
     webcam.show({}, light=0.2)
@@ -41,33 +45,33 @@ def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, 
 
     expect(page.get_by_text("The grid was found")).to_be_visible()
     page.get_by_role("button", name="Corner a1:").press("ArrowLeft")
-    inspect(page, "wizard-corners")
+    look("wizard-corners")
     press(page, "The lines fit")
     expect(page.get_by_role("heading", name="Mark the die tray")).to_be_visible()
     for number in (3, 2, 4, 1):
         drag(page, page.get_by_role("button", name=f"Corner {number} of the tray"), VIEW.tray[number - 1])
-    inspect(page, "wizard-tray")
+    look("wizard-tray")
     webcam.show(LAYOUT | {"c6": "block"}, numerals=NUMERALS, die=Die(3))  # one block is the wrong way up
     press(page, "That is the tray")
 
     expect(page.locator(".piece")).to_have_count(len(LAYOUT))
     page.reload()
     expect(page.get_by_role("heading", name="Lay out these tiles")).to_be_visible()
-    inspect(page, "wizard-tiles")
+    look("wizard-tiles")
     press(page, "Take the photo")
 
     expect(page.get_by_text("The die shows 3")).to_be_visible()
     expect(page.locator(".note", has_text="c6").first).to_be_visible()
     page.get_by_role("gridcell", name="c6,").click()
-    inspect(page, "wizard-correct")
+    look("wizard-correct")
     press(page, "Block")
     expect(page.locator(".note")).to_have_count(0)
     for square, tile in (LAYOUT | {"c6": "block"}).items():
         expect(piece(page, square)).to_have_attribute("data-tile", tile)
-    inspect(page, "wizard-check")
+    look("wizard-check")
     press(page, "That is right")
     expect(page.get_by_text("Take these tiles off")).to_be_visible()
-    inspect(page, "wizard-leds")
+    look("wizard-leds")
     webcam.show({})
     expect(page.get_by_text("Take these tiles off")).to_be_hidden()
     press(page, "Save and play")
