@@ -15,6 +15,7 @@ SILENT = 0.05  # `end`, `pad` and `stuck`, which have no gesture
 UNSEEN_ROLL = 0.3
 UNSEEN_STUCK = 2.0
 MISSED_THROW = 2.5  # the die was in view, and shows that face
+SUPPOSED_ROLL = 1.8  # on top of an unseen roll that only half a move shows
 HURRY = 0.7  # each gesture after the first between two readings
 LATE_TURN = 3.2  # if that gesture turns the tile that moved last, which is more likely finishing its move
 UNDER_A_HAND = 0.6  # a move to a hidden square, when the tile may well be in that hand

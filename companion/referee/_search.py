@@ -28,7 +28,7 @@ class _Node(NamedTuple):
     gestures: int = 0
     turns: int = 0
     zeros: int = 0
-    just_moved: str | None = None  # the tile that had moved last when the search began
+    just_moved: str | None = None  # the tile that had just gone straight when the search began
     hanging: bool = False  # ends in a silent action, which only a later one can justify
 
 
@@ -54,9 +54,7 @@ def search(starts: Sequence[Line], evidence: Evidence, budget: int = MOST_NODES)
         heappush(queue, (node.line.cost + _PER_TILE * tiles, next(order), node, differences, tiles))
 
     for origin, line in enumerate(starts):
-        move = line.last_move()
-        just_moved = move.entry.action.words[1] if move and move.entry.action.verb == "move" else None
-        push(_Node(line.tidied(scene), origin, just_moved=just_moved))
+        push(_Node(line.tidied(scene), origin, just_moved=_end_of_straight_move(line)))
     while queue and len(visited) < budget:
         estimate, _, node, differences, tiles = heappop(queue)
         if estimate > limit + _PER_TILE:
@@ -72,13 +70,26 @@ def search(starts: Sequence[Line], evidence: Evidence, budget: int = MOST_NODES)
             limit = min(limit, fitted.rank() + costs.MARGIN)
             if not fitted.fault:
                 budget = min(budget, len(visited) + MOST_NODES_FOR_RIVALS)
-        elif not node.hanging and (rest := tiles + len(line.throws) / 10 + line.cost / _WORTH_A_TILE) < least:
+        elif not node.hanging and (rest := _shortfall(line, tiles)) < least:
             least, findings.closest, findings.out_of_place = rest, line, tiles
         for child in _children(node, evidence, differences):
             changed = child.line.steps is not line.steps and child.line.steps[-1].entry.action.verb in GESTURES
             push(child, None if changed else (differences, tiles))
     findings.fits = sorted((fitted for fitted in found if fitted.rank() <= limit), key=Fit.rank)
     return findings
+
+
+def _end_of_straight_move(line: Line) -> str | None:
+    move = line.last_move()
+    if move is None or move.entry.action.verb != "move":
+        return None
+    _, end, *turn = move.entry.action.words
+    return None if turn else end
+
+
+def _shortfall(line: Line, tiles: int) -> float:
+    """How far a line is from explaining the table. The nearest is the one that a foul is named against."""
+    return tiles + (len(line.throws) + len(line.position.waiting)) / 10 + line.cost / _WORTH_A_TILE
 
 
 def _fit(node: _Node, evidence: Evidence, differences: set[str]) -> Fit | None:
@@ -97,7 +108,9 @@ def _fit(node: _Node, evidence: Evidence, differences: set[str]) -> Fit | None:
         return None
     # Half a move is enough to show a throw that was missed, or one that the named character could not use.
     fitted = fit(line, scene, differences, evidence.has_die)
-    return fitted._replace(strain=fitted.strain + costs.GESTURE) if fitted and fitted.half_moved else None
+    if fitted is None or not fitted.half_moved:
+        return None
+    return fitted._replace(line=line._replace(cost=line.cost + costs.SUPPOSED_ROLL))
 
 
 def _vanishes_after_moving(fitted: Fit, start: Line) -> bool:

@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 
-from companion.reading import EMPTY
 from companion.referee import _costs as costs
 from companion.referee._die import Thrown
 from companion.referee._fit import Fit
+from companion.referee._hindsight import SHELVED, is_too_late, weighed
 from companion.referee._leads import Evidence
-from companion.referee._line import MOVES, Line, Played
+from companion.referee._line import Line, Played
 from companion.referee._scene import Scene
 from companion.referee._search import MOST_NODES, Findings, search
 from companion.referee._view import Entry, Record
@@ -19,7 +19,6 @@ PROVISIONAL = 16  # actions that stay open to revision, at the least
 _MOST_THROWS = 4
 _SECOND_LOOK = 300  # nodes, for each further search when the first finds nothing
 _SHELF_LIFE = 3  # readings
-_SHELVED = -1  # the origin of a line from the shelf
 
 
 class Story:
@@ -87,39 +86,12 @@ class Story:
     def _search(self, starts: list[tuple[Fit, Line]], evidence: Evidence, budget: int) -> Findings:
         findings = search([line for _, line in starts], evidence, budget)
         grown = [(fit, starts[fit.origin][0]) for fit in findings.fits]
-        grown = [(fit, source) for fit, source in grown if not self._invents_a_fault(fit)]
-        if all(self._is_far_fetched(fit, source) for fit, source in grown):
-            grown = []
-        if any(source.origin != _SHELVED for _, source in grown):
-            grown = [(fit, source) for fit, source in grown if source.origin != _SHELVED or _stands_still(fit, source)]
-        findings.fits = sorted((self._charged(fit, source, evidence.scene) for fit, source in grown), key=Fit.rank)
+        findings.fits = weighed(grown, self.best, evidence.scene)
         if self._final and (move := self.best.line.last_move()) and not self._was_unsure(move):
             findings.fits = [fit for fit in findings.fits if _keeps(fit.line, move)]
             if not findings.fits and not (findings.closest and _keeps(findings.closest, move)):
                 findings.closest = self.best.line
         return findings
-
-    def _charged(self, fit: Fit, source: Fit, scene: Scene) -> Fit:
-        """Add what only the two readings together show: the longer a tile is away, the less likely it is in a hand."""
-        square, line, cost = source.in_hand, fit.line, 0.0
-        if source is not self.best and square in scene.unsure and square in line.position.characters:
-            fit = fit._replace(in_hand=square, under_way=True, strain=fit.strain + costs.NO_CANDIDATE)
-        if fit.in_hand:
-            cost += costs.KEPT_WAITING
-        if square and (square == fit.in_hand or scene.tile(square) == EMPTY):
-            new = (step for step in line.steps[len(source.line.steps) :] if step.entry.action.verb in MOVES)
-            if any(square in step.before.characters and square != step.entry.action.words[0] for step in new):
-                cost += costs.PLAYED_PAST
-        if fit.strays:
-            cost += costs.KEPT_STRAYING
-        block = source.block_in_hand
-        if block and scene.tile(block) and any(other.square == block for other in line.position.waiting):
-            cost += costs.PLAYED_PAST
-        return fit._replace(line=line._replace(cost=line.cost + cost)) if cost else fit
-
-    def _invents_a_fault(self, fit: Fit) -> bool:
-        """Only what the favourite left undone can be held against the players."""
-        return fit.fault and fit.line.went_on and (fit.origin > 0 or fit.line.aside not in (None, self.best.line.aside))
 
     def _closest_if_it_has_gone(self, findings: Findings, evidence: Evidence) -> None:
         """A tile that is still away when a foul is made was more likely taken than lifted."""
@@ -129,11 +101,6 @@ class Story:
             instead = search(whole, evidence)
             if instead.closest and instead.out_of_place <= findings.out_of_place:
                 findings.closest, findings.out_of_place = instead.closest, instead.out_of_place
-
-    def _is_far_fetched(self, fit: Fit, source: Fit) -> bool:
-        """An outsider may overturn the favourite with whole play, but not by calling a missing tile lifted."""
-        outsider = source is not self.best and fit.line.cost > self.best.line.cost + costs.OUTSIDER
-        return outsider and not self.best.under_way and fit.in_hand not in (None, source.in_hand)
 
     def _was_unsure(self, move: Played) -> bool:
         return any(not _keeps(fit.line, move) for fit in self.fits)
@@ -146,7 +113,7 @@ class Story:
             yield fit, fit.line.cut(len(steps) - 1) if supposed_roll else fit.line
             tiles = fit.line.position
             differences = scene.differences(tiles) | scene.unsure.keys()
-            for earlier in fit.line.second_thoughts(t):
+            for earlier in () if is_too_late(fit, scene) else fit.line.second_thoughts(t):
                 before = earlier.position
                 touched = {square for square, _ in before.characters.items() ^ tiles.characters.items()}
                 if (before.pads != tiles.pads and scene.wrong_pads(tiles)) or not differences.isdisjoint(
@@ -154,18 +121,17 @@ class Story:
                 ):
                     yield fit, earlier
         for _, line in self._shelf:
-            yield Fit(line, origin=_SHELVED), line
+            yield Fit(line, origin=SHELVED), line
 
     def adopt(self, findings: Findings) -> None:
         """Believe the best of the fits. A favourite that has just failed is shelved, in case the reading was wrong."""
         distinct: dict[Hashable, Fit] = {}
-        ranked = findings.fits
-        for fit in ranked:
+        for fit in findings.fits:
             position = fit.line.position._replace(live_left=0, safe_left=0)
             distinct.setdefault(fit.line._replace(position=position).key(), fit)
-        base = ranked[0].line.cost
+        base = findings.fits[0].line.cost
         self._shelf = [(life - 1, line) for life, line in self._shelf if life > 1]
-        if all(fit.origin for fit in ranked):
+        if all(fit.origin for fit in findings.fits):
             self._shelf = [(_SHELF_LIFE, _doubting(self.best.line)._replace(cost=costs.CHANGE_OF_MIND))]
         fits = list(distinct.values())[:MOST_LINES]
         self.fits = [
@@ -207,10 +173,6 @@ class Story:
 
         self.fits = [fit._replace(line=trimmed(fit.line)) for fit in self.fits if agrees(fit.line)]
         self._shelf = [(life, trimmed(line)) for life, line in self._shelf if agrees(line)]
-
-
-def _stands_still(fit: Fit, source: Fit) -> bool:
-    return fit.line.position.characters == source.line.position.characters
 
 
 def _doubting(line: Line) -> Line:

@@ -1,0 +1,104 @@
+"""Seeded games of scripted readings, with every habit, foul and slip of the camera."""
+
+import gc
+import sys
+from collections import Counter
+from itertools import count
+
+import pytest
+
+from companion.referee import Ask
+from tests.referee.family import Family, Manners
+from tests.referee.scenes import table
+from tests.referee.tabletop import tables
+
+HABITS = {
+    "count with a finger", "count with the tile", "lift and put back", "lift, then play", "two gestures", "turn first",
+    "swap", "flip", "unshown block", "nudge", "uncounted throw", "quick succession", "stray object", "misread",
+}  # fmt: skip
+FOULS = {
+    "distance", "sideways", "backwards", "diagonal", "jump", "about-turn", "opponents-tile", "not-exact", "named",
+    "launch-needs-zero", "pad-distance", "rolled-again",
+}  # fmt: skip
+
+
+def faults(family):
+    """The ways in which the referee got a game wrong."""
+    played, logged = family.game, family.table.view.game()
+    rolls = [[action for action in game.actions if action.verb == "roll"] for game in (played, logged)]
+    found = {
+        "record": tables(logged) != tables(played) or family.table.view.position.result != family.position.result,
+        "rolls": family.table.die is not None and rolls[0] != rolls[1],
+        "missed foul": bool(family.missed),
+        "false foul": len(family.table.fouls) > family.calls,
+        "question": bool(family.table.all(Ask)),
+        "events": family.table.logged() != family.table.view.record,
+    }
+    return [name for name, wrong in found.items() if wrong]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_game_with_everything_in_it(seed):
+    assert faults(Family(seed).play(turns=25)) == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_game_that_is_often_covered(seed):
+    family = Family(seed, Manners(habits=0, fouls=0, misreads=0, covers=0.3)).play(turns=10)
+    assert family.table.view.position.tiles == family.position.tiles
+    assert family.table.fouls == []
+
+
+def test_a_long_game_costs_no_more_for_each_reading():
+    played = table("turn south blocks south Sc2N north Sk11S")
+    played.events = []
+    calls = count()
+
+    def lap():
+        """Both soldiers walk round a square. Returns the function calls that it took."""
+        before = next(calls)
+        for south, north in (
+            ("c2 c3 E", "k11 k10 W"),
+            ("c3 d3 S", "k10 j10 N"),
+            ("d3 d2 W", "j10 j11 E"),
+            ("d2 c2 N", "j11 k11 S"),
+        ):
+            played.do("2", south, "2", north, seconds=1.5)
+        return next(calls) - before
+
+    def measured():
+        profiler = sys.getprofile()
+        sys.setprofile(lambda *_: next(calls))
+        try:
+            work = lap() + lap()
+        finally:
+            sys.setprofile(profiler)
+        played.events.clear()
+        gc.collect()
+        return work, len(gc.get_objects()) - 2 * len(played.view.record)  # an entry and its action
+
+    for _ in range(4):
+        lap()
+    early_work, early_objects = measured()
+    for _ in range(60):
+        lap()
+    late_work, late_objects = measured()
+    assert len(played.view.record) > 1600
+    assert late_work < 1.1 * early_work
+    assert late_objects < early_objects + 500
+
+
+@pytest.mark.slow
+def test_two_thousand_games():
+    """Some tables have two legal stories, so a few games are bound to be told the other way."""
+    wrong, made = Counter(), Counter()
+    for seed in range(2000):
+        family = Family(seed).play(turns=150 if seed % 100 < 2 else 4)
+        wrong.update(faults(family))
+        made.update(family.made)
+    print(f"Games wrong: {dict(wrong)}. Made: {dict(made)}")
+    assert made.keys() == HABITS | FOULS
+    assert wrong["events"] == 0
+    assert wrong["false foul"] <= 10
+    assert wrong["missed foul"] <= 20
+    assert wrong.total() <= 60
