@@ -41,25 +41,29 @@ class BareBoard:
 
     def weigh(self, soft: Array, centres: Array, free: Array) -> Evidence:
         """The evidence at each centre of a softened view, from the pixels where `free` is 1."""
-        left, top = np.rint(centres - (_SIDE - 1) / 2).astype(int).T
+        corners = np.rint(centres - (_SIDE - 1) / 2).astype(int).tolist()
+        areas = [(slice(y, y + _SIDE), slice(x, x + _SIDE)) for x, y in corners]
 
         def stack(picture: Array) -> Array:
-            return np.concatenate([picture[y : y + _SIDE, x : x + _SIDE] for x, y in zip(left, top, strict=True)])
+            return np.concatenate([picture[area] for area in areas])
 
-        seen, lines, usable = stack(soft), stack(self.lines), stack(free)
-        pixels = usable.reshape(len(centres), -1).astype(np.float32)
-
-        def total(values: Array, box: Array) -> Array:
-            return np.asarray((values.reshape(pixels.shape) * pixels) @ box)
+        seen, usable = stack(soft), stack(free)
+        lines, pixels = stack(self.lines) * usable, usable.reshape(len(centres), -1).astype(np.float32)
+        extra, tint = (
+            (values * usable).reshape(pixels.shape).astype(np.float32)
+            for values in (
+                cv2.subtract(_edge_strength(seen), stack(self._allowed)),
+                strongest(cv2.absdiff(seen, stack(self.soft))),
+            )
+        )
 
         def mean(values: Array, box: Array) -> Array:
-            return np.asarray(total(values, box) / (pixels @ box + 0.15 * box.sum()))
+            return np.asarray(values @ box / (pixels @ box + 0.15 * box.sum()))
 
-        extra = cv2.subtract(_edge_strength(seen), stack(self._allowed))
-        expected = total(lines * lines, _BORDERED)
-        shown = total(lines * lines_of(seen), _BORDERED) / (expected + 1)
+        expected, shown = ((lines * it).reshape(pixels.shape) @ _BORDERED for it in (lines, lines_of(seen)))
+        shown /= expected + 1
         return Evidence(
-            tinted=mean(strongest(cv2.absdiff(seen, stack(self.soft))), _CORE) > _TINTED,
+            tinted=mean(tint, _CORE) > _TINTED,
             marked=mean(extra, _MIDDLE) > _EDGED,
             fringed=mean(extra, _WHOLE) > _EDGED / 2,
             lined=(expected > _TELLING) & (shown > _LINED),

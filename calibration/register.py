@@ -37,7 +37,7 @@ class Registrar:
         view = last(picture) if view is None else view
         sketch = _sketch(view)
         best = self._confirmed(picture, last, view, (11,), sketch)
-        tried = self._search(sketch, 0, 1)[0] if best[0] else -np.inf
+        tried = self._search(sketch, 0, 1)[0] if 0 < best[0] < _FIRM else -np.inf
         for zooms in _ZOOMS:
             if best[0] >= _FIRM:
                 break

@@ -13,20 +13,23 @@ from calibration.view import cut_patches, reduced, upright
 _SKEWS = np.radians([-14, 0, 14])
 _LONGEST = 8
 _TRAILING = 0.2  # a look whose score is so far behind the best is no rival
-_PATTERNS = 48
+_PATTERNS = 40
+_TWIN = 0.985
 
 
 class Shortlister:
     """Correlates at half size, in grey. `tiles` and `handicaps` have a row for each look and a column for each turn."""
 
     def __init__(self, pictures: Sequence[Array], side: int, tiles: Array, handicaps: Array) -> None:
-        self._side, self._tiles = side, np.unique(tiles.ravel(), return_inverse=True)[1]
-        self._handicaps = handicaps.reshape(-1, 1) + 0.04 * np.abs(_SKEWS)
         angles = (np.arange(4)[:, None] * np.pi / 2 + _SKEWS).ravel()
         poses = upright((np.array(pictures[0].shape) - 1) / 2) + np.outer(-angles, (0, 0, 1, 0))
         templates = np.array([_halved(picture, poses, side) for picture in pictures]).reshape(-1, side * side // 4)
         templates -= templates.mean(axis=1, keepdims=True)
         templates /= np.linalg.norm(templates, axis=1, keepdims=True)
+        self._looks = _distinct(templates.reshape(len(pictures), 4, len(_SKEWS), -1)[:, :, 1], tiles)
+        templates = templates.reshape(len(pictures), -1)[self._looks].reshape(-1, side * side // 4)
+        self._side, self._tiles = side, np.unique(tiles[self._looks].ravel(), return_inverse=True)[1]
+        self._handicaps = handicaps[self._looks].reshape(-1, 1) + 0.04 * np.abs(_SKEWS)
         # A few principal patterns hold nearly all of the templates, which makes the search several times cheaper.
         self._patterns = np.linalg.eigh(templates.T @ templates)[1][:, -_PATTERNS:].copy()
         self._templates = templates @ self._patterns
@@ -42,7 +45,7 @@ class Shortlister:
         row, column = np.divmod(fits[..., 0].argmax(axis=1), REACH + 1)
         poses = upright(centres[owners] + 2 * np.column_stack([column, row]) - REACH)
         poses[:, 2] = chosen % 4 * np.pi / 2 + _SKEWS[skews]
-        return owners, chosen // 4, poses
+        return owners, self._looks[chosen // 4], poses
 
     def _mixes(self, grey: Array, centres: Array) -> Array:
         """For each centre and each place within reach of it, how much of every pattern is there."""
@@ -61,6 +64,16 @@ class Shortlister:
         wanted = (repeats < 3) & (scores > scores[:, :1] - _TRAILING)
         owners, places = np.nonzero(wanted & (wanted.cumsum(axis=1) <= _LONGEST))
         return owners, ranked[owners, places]
+
+
+def _distinct(templates: Array, tiles: Array) -> Array:
+    """The looks that do not merely repeat a later one of the same tile."""
+    kept: list[int] = []
+    for look in reversed(range(len(templates))):
+        twins = (templates[kept] @ templates[look, 0] > _TWIN) & (tiles[kept] == tiles[look, 0])
+        if not twins.any():
+            kept.append(look)
+    return np.array(kept)
 
 
 def _halved(grey: Array, poses: Array, side: int) -> Array:

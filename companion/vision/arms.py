@@ -10,7 +10,7 @@ from companion.vision.cells import CELL, in_cells
 
 _SQUARE = SCALE // CELL
 _CHANGED = 14
-_BOLD, _TELLING, _FADED = 6, 0.5, 0.3
+_BOLD, _TELLING, _FADED, _SMOOTH = 6, 0.5, 0.3, 0.55
 _SMALLEST = 1.5 * _SQUARE**2
 _ROUND = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
 _GAP = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
@@ -27,12 +27,16 @@ class ArmFinder:
 
     def veils(self, soft: Array, free: Array) -> Array:
         """The cells round which the board's lines have gone. This finds a hand of the board's own colour."""
-        shown = in_cells(self._lines * np.clip(lines_of(soft), -_BOLD, _BOLD))
-        shown, expected = (cv2.blur(cells * free, (_SQUARE + 1,) * 2) for cells in (shown, self._energy))
+        seen = np.clip(lines_of(soft), -_BOLD, _BOLD)
+        shown, busy, expected = (
+            cv2.blur(cells * free, (_SQUARE + 1,) * 2)
+            for cells in (in_cells(self._lines * seen), in_cells(seen * seen), self._energy)
+        )
         telling = expected > _TELLING
         kept = shown / np.maximum(expected, _TELLING)
         focus = np.percentile(kept[telling][::7], 75) if telling.any() else 1  # blur fades all the lines alike
-        return np.asarray(telling & (kept < _FADED * min(focus, 1)))
+        # Lines that lie a little to one side, as on a warped board, match no better but are still there.
+        return np.asarray(telling & (kept < _FADED * min(focus, 1)) & (busy < _SMOOTH * expected))
 
     def intruders(self, cells: Array, veils: Array, free: Array, visible: Array) -> Array:
         """A label for each cell, 0 or that of a large new shape that reaches the view's edge: an arm, or a shadow."""

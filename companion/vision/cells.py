@@ -7,7 +7,7 @@ from calibration.photos import Array, strongest
 from calibration.view import SCALE, reduced
 
 CELL = 4  # view pixels
-_RECOLOURED, _REDRAWN = 12, 2
+_RECOLOURED, _REDRAWN, _REDRAWN_IN_GLOW = 12, 2, 5
 
 
 def in_cells(view: Array) -> Array:
@@ -36,8 +36,8 @@ def at(mask: Array, centres: Array) -> Array:
 
 
 def changes(view: Array, before: Array, glowing: Array) -> Array:
-    """The cells that differ. Where an LED may be `glowing`, only a change of edges counts."""
+    """The cells that differ. Where an LED may be `glowing`, only a bold change of edges counts."""
     half = cv2.addWeighted(view, 0.5, before, -0.5, 128)
-    redrawn = strongest(in_cells(cv2.absdiff(half, cv2.blur(half, (5, 5))))) > _REDRAWN
+    redrawn = strongest(in_cells(cv2.absdiff(half, cv2.blur(half, (5, 5)))))
     recoloured = strongest(in_cells(cv2.absdiff(view, before))) > _RECOLOURED
-    return np.asarray(redrawn | (recoloured & ~glowing))
+    return np.asarray((redrawn > _REDRAWN_IN_GLOW) | ((recoloured | (redrawn > _REDRAWN)) & ~glowing))

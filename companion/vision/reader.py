@@ -64,9 +64,9 @@ class TableReader:
         raw, glowing, moved = self.rectify(picture), self._glow(lit), _KNOCKED + 1
         if self._last:
             changed = changes(raw, self._last[0], glowing)
-            if not changed.any() and stirring is None and self._last[1].clear:
+            if not (changed.any() or self._plain_in_glow(glowing).any()) and stirring is None and self._last[1].clear:
                 return replace(self._last[1], t=t)
-            moved = self._per_square(changed).sum()
+            moved = self._per_square(changed & ~glowing).sum()
         if moved > _KNOCKED:
             found = self._registrar.locate(picture, self.rectify, raw)
             if found is None and self.rectify is not self._home:
@@ -86,6 +86,7 @@ class TableReader:
     ) -> Reading:
         changed = changes(soft, self._kept, glowing) if self._last else np.ones_like(glowing)
         stale = self._per_square(changed) | [bool(it.sight.doubt or it.veiled) for it in self._found]
+        stale |= self._plain_in_glow(glowing)
         found = self._read_squares(soft, stale, lit)
         intruders, arms = self._find_arms(soft, found)
         # Beside a hand, a tile may be in the fingers and an empty square may be a palm: only what is unchanged holds.
@@ -116,6 +117,10 @@ class TableReader:
             lined[under] = self.bare.weigh(soft, self._centres[under], np.ones(soft.shape[:2], np.uint8)).lined
         return lined
 
+    def _plain_in_glow(self, glowing: Array) -> Array:
+        """Lit squares with a tile that has no print, which could leave without a bold change of edges."""
+        return np.asarray(at(glowing, self._centres) & [it.plain for it in self._found])
+
     def _glow(self, lit: Collection[str]) -> Array:
         """The cells that LEDs may colour: round lit squares, and the margin, where the pads have theirs."""
         glowing = np.zeros_like(self._on_board)
@@ -127,11 +132,12 @@ class TableReader:
     def _read_squares(self, soft: Array, stale: Array, lit: Collection[str]) -> list[Found]:
         found = list(self._found)
         others = [it.pose for it, again in zip(found, stale, strict=True) if it.pose is not None and not again]
-        fresh = self._squares.read(soft, self.bare, self._centres[stale], others)
+        # A lit cell of a light box has an outline too, so a blank tile cannot arrive on one from nowhere.
+        glows = np.array([name in lit and it.sight is NOTHING for name, it in zip(self._names, found, strict=True)])
+        fresh = self._squares.read(soft, self.bare, self._centres[stale], others, np.flatnonzero(glows[stale]).tolist())
         for index, it in zip(np.flatnonzero(stale), fresh, strict=True):
-            # A lit cell of a light box has an outline too, so a blank tile cannot arrive on one from nowhere.
-            glow = it.plain and it.sight.sure and self._names[index] in lit and found[index].sight is NOTHING
-            found[index] = Found(NOTHING) if glow else found[index] if _is_unmoved(found[index], it) else it
+            if not _is_unmoved(found[index], it):
+                found[index] = it
         return found
 
     def _find_arms(self, soft: Array, found: list[Found]) -> tuple[Array, Array]:

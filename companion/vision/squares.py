@@ -1,6 +1,6 @@
 """What lies on some squares of one view: a taught tile, nothing, or something else."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import cv2
@@ -39,8 +39,13 @@ class SquareReader:
         self._matcher = Matcher([look for look in profile.looks if look.label], profile.tile_side, board)
         self._side = round(profile.tile_side * SCALE)
 
-    def read(self, soft: Array, bare: BareBoard, centres: Array, others: Iterable[Array] = ()) -> list[Found]:
-        """What is at each centre of a softened view. `others` are the poses of tiles known to lie nearby."""
+    def read(
+        self, soft: Array, bare: BareBoard, centres: Array, others: Iterable[Array] = (), lit: Collection[int] = ()
+    ) -> list[Found]:
+        """What is at each centre of a softened view. `others` are the poses of tiles known to lie nearby.
+
+        `lit` indexes the centres where a brighter patch with no print is an LED.
+        """
         if not len(centres):
             return []
         free = np.ones(soft.shape[:2], np.uint8)
@@ -62,7 +67,7 @@ class SquareReader:
             if rest := [index for index in range(len(centres)) if index not in found]:
                 self.cover(free, (it.pose for it in found.values() if it.pose is not None))
                 for index, *signs in zip(rest, *bare.weigh(soft, centres[rest], free), strict=True):
-                    if it := self._unprinted(soft, bare, centres[index], free, signs, outlines):
+                    if it := self._unprinted(soft, bare, centres[index], free, signs, outlines, index in lit):
                         found[index] = it
         everything = [found.get(index, Found(UNKNOWN, hint=hints.get(index))) for index in range(len(centres))]
         return _with_objects_filled(everything, centres)
@@ -75,22 +80,26 @@ class SquareReader:
             cv2.fillConvexPoly(free, np.rint(outline).astype(np.int32), 0)
 
     def _unprinted(
-        self, soft: Array, bare: BareBoard, centre: Array, free: Array, signs: list[bool], outlines: bool
+        self, soft: Array, bare: BareBoard, centre: Array, free: Array, signs: list[bool], outlines: bool, lit: bool
     ) -> Found | None:
         """A square that changed but matches no print: bare in other light, a plain tile, or a stranger."""
         tinted, marked, fringed, lined, unlined = signs
         colour, own = (mean_colours(cut_patches(view, upright(centre), SCALE // 4)) for view in (soft, bare.soft))
         tint = float(tints_between(colour, own)[0])
-        dark = colour.mean() < _DARKER * own.mean()
-        empty = not (marked or dark) and (lined or not tinted or tint < _SHADE)
+        dark = colour.max() < _DARKER * own.max()
+        empty = not marked and ((lined and not dark) or not tinted or tint < _SHADE)
         suspect = outlines and (marked or ((tinted or fringed) and stands_out(soft, bare, centre, free)))
-        if suspect and (outline := outline_near(soft, bare, centre, free, self._side)):
+        brighter = (colour - own).min() > -_DIMMED
+        if (
+            suspect
+            and not (lit and brighter and empty)
+            and (outline := outline_near(soft, bare, centre, free, self._side))
+        ):
             tile = self._outlined(
-                soft, centre, outline.pose, _PLAIN_TINT if outline.certain else min(tint, _PLAIN_TINT)
+                soft, centre, outline.pose, _PLAIN_TINT if outline.certain else min(0.55 * tint, _PLAIN_TINT)
             )
             # The lit cell of a light box has an outline too, but it has no print and only adds light.
-            glow = tile.plain and (colour - own).min() > -_DIMMED
-            if tile.sight is not UNKNOWN or (outline.certain and not glow) or not empty:
+            if tile.sight is not UNKNOWN or (outline.certain and not (tile.plain and brighter)) or not empty:
                 return tile
         return Found(NOTHING, veiled=unlined) if empty else None
 
@@ -124,7 +133,7 @@ def _shows_faintly(matches: list[Match], centre: Array) -> bool:
 
 def _judged(matches: list[Match]) -> Sight | None:
     best = matches[0]
-    lead = np.interp(best.cost, (_GOOD, _POOR), (_GOOD_LEAD, _POOR_LEAD))
+    lead = float(np.interp(best.cost, (_GOOD, _POOR), (_GOOD_LEAD, _POOR_LEAD)))
     tiles = tuple(dict.fromkeys(match.tile for match in matches if match.cost * lead < best.cost + 0.005))
     if len(tiles) == 1 and best.cost < _POOR:
         return Sight(tiles)

@@ -17,6 +17,7 @@ PACE = 0.09  # seconds between checks for movement, however fast the camera
 QUIET = 0.18  # seconds of stillness before a reading
 PATIENCE = 1.5  # seconds of ceaseless movement before the rest of the board is read anyway
 SECOND_LOOK = 0.9  # seconds between checks of a still board for what LEDs or slow light kept from the motion sensor
+LONGEST_WAIT = 4.0
 REPEAT = 1.0  # seconds between repeats of a still board's reading, which show that the camera is alive
 AFTERGLOW = 1.0  # seconds for which an LED that went out may still show in late frames
 
@@ -98,7 +99,8 @@ class Watcher:
         last = self._last
         assert last is not None and self._read is not None
         reading = replace(last, die=self._die)
-        if t - self._looked_at >= SECOND_LOOK:
+        # While LEDs pulse every check finds a change, so check less often the longer the board has lain still.
+        if t - self._looked_at >= min(SECOND_LOOK + (t - self._still_since) / 2, LONGEST_WAIT):
             self._looked_at = t
             if self._sensor.movement(thumbnail, self._read, lit_too=True) is not None:
                 reading = self._look(t, frame, thumbnail)
