@@ -6,10 +6,10 @@ from companion.referee._inputs import HELP_LEVELS, Help
 from companion.referee._view import Cues, Rail, Squares
 from companion.rules import SET_UP, Action, Character, Position, Step, legal_actions, opponent, score
 from companion.rules.action import END, ROLLS, STUCK
-from companion.rules.board import SQUARES, ahead, quarter_turns
+from companion.rules.board import ahead, quarter_turns
 from companion.rules.effects import after
-from companion.rules.legal import block_in_line, launches, moves, moves_from, shots, slides
-from companion.rules.pieces import HOME_RANKS, KIND_NAMES, RANGE
+from companion.rules.legal import block_places, deploy_places, launches, moves, moves_from, shots, slides
+from companion.rules.pieces import KIND_NAMES, RANGE
 
 
 def shown_position(fit: Fit) -> Position:
@@ -73,12 +73,8 @@ def _destinations(position: Position, in_hand: str | None) -> Squares:
 
 def _places(position: Position) -> Squares:
     if position.step is Step.BLOCKS:
-        return tuple(square for square in SQUARES if not block_in_line(position, square))
-    if position.step is Step.DEPLOY:
-        return tuple(
-            square for square in SQUARES if int(square[1:]) in HOME_RANKS[position.turn] and position.is_empty(square)
-        )
-    return ()
+        return tuple(block_places(position))
+    return tuple(deploy_places(position)) if position.step is Step.DEPLOY else ()
 
 
 def danger(position: Position, side: str) -> Squares:

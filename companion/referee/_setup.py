@@ -14,7 +14,7 @@ from companion.referee._scene import BLOCK, Scene, Tile, expected, is_block
 from companion.referee._view import Entry, Foul, Rail, Squares
 from companion.rules import SET_UP, SIDES, Action, Character, Position, Step, act, opponent, refusal
 from companion.rules.board import FACINGS
-from companion.rules.legal import undeployed
+from companion.rules.legal import block_in_line, undeployed
 from companion.rules.pieces import ARMY, BLOCKS, EMPTY_SLOT, HOME_RANKS
 
 _MOST_GUESSES = 32
@@ -120,7 +120,7 @@ def _misplaced(position: Position, action: Action, tile: Tile) -> Foul | None:
     if not isinstance(tile, Character):
         if position.step is not Step.BLOCKS:
             return Foul(Message("rule.table-blocks"), remove, (square,))
-        if not any(block[0] == square[0] or block[1:] == square[1:] for block in position.blocks):
+        if not block_in_line(position, square):
             return None
         message = _rule_against(position, action)
         return Foul(message, Message("cure.place-again", {"square": square}), (square,), side=position.turn)

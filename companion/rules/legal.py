@@ -1,15 +1,16 @@
 """Which actions a position allows."""
 
 from collections import Counter
-from collections.abc import Iterator
+from functools import cache
 from itertools import permutations
 
 from companion.rules.action import END, PAD, ROLLS, STUCK, Action, act
-from companion.rules.board import FACINGS, FILES, SQUARES, ahead, neighbours, quarter_turns
+from companion.rules.board import FACINGS, FILES, SIZE, ahead, neighbours, quarter_turns
 from companion.rules.pieces import ARMY, EMPTY_SLOT, HOME_RANKS, RANGE
 from companion.rules.position import Activated, Position, Step
 
 SHOOTING_STEPS = (Step.ROLL, Step.MOVE, Step.ZERO, Step.SLIDE, Step.MOVED)
+_HOME = {side: [f"{file}{rank}" for file in FILES for rank in ranks] for side, ranks in HOME_RANKS.items()}
 
 
 def legal_actions(position: Position) -> list[Action]:
@@ -24,9 +25,14 @@ def legal_actions(position: Position) -> list[Action]:
 def _duties(position: Position) -> list[Action]:
     match position.step:
         case Step.BLOCKS:
-            return [act("block", square) for square in SQUARES if not block_in_line(position, square)]
+            return [Action("block", (square,)) for square in block_places(position)]
         case Step.DEPLOY:
-            return list(_deployments(position))
+            return [
+                action
+                for kind in undeployed(position, position.turn)
+                for square in deploy_places(position)
+                for action in _deployments(kind, square)
+            ]
         case Step.LOAD:
             orders = set(permutations(undeployed(position, position.turn).elements()))
             return [act("load", "".join(order)) for order in sorted(orders)]
@@ -53,11 +59,19 @@ def undeployed(position: Position, side: str) -> Counter[str]:
     return Counter(ARMY) - Counter(who.kind for who in position.characters.values() if who.side == side)
 
 
-def _deployments(position: Position) -> Iterator[Action]:
-    home = [f"{file}{rank}" for file in FILES for rank in HOME_RANKS[position.turn]]
-    for kind in undeployed(position, position.turn):
-        for square in filter(position.is_empty, home):
-            yield from (Action("deploy", (kind, square, facing)) for facing in FACINGS)
+def block_places(position: Position) -> list[str]:
+    files = sorted(set(FILES) - {block[0] for block in position.blocks})
+    ranks = sorted(set(range(1, SIZE + 1)) - {int(block[1:]) for block in position.blocks})
+    return [f"{file}{rank}" for file in files for rank in ranks]
+
+
+def deploy_places(position: Position) -> list[str]:
+    return list(filter(position.is_empty, _HOME[position.turn]))
+
+
+@cache
+def _deployments(kind: str, square: str) -> tuple[Action, ...]:
+    return tuple(Action("deploy", (kind, square, facing)) for facing in FACINGS)
 
 
 def moves_from(position: Position, square: str, roll: int) -> list[Action]:

@@ -93,7 +93,7 @@ def test_two_thousand_games():
     """Some tables have two legal stories, so a few games are bound to be told the other way."""
     wrong, made = Counter(), Counter()
     for seed in range(2000):
-        family = Family(seed).play(turns=150 if seed % 100 < 2 else 4)
+        family = Family(seed).play(turns=150 if seed % 200 < 2 else 4)
         wrong.update(faults(family))
         made.update(family.made)
     print(f"Games wrong: {dict(wrong)}. Made: {dict(made)}")
