@@ -16,8 +16,8 @@ DISC = np.hypot(*(np.mgrid[:SIZE, :SIZE] - (SIZE - 1) / 2)) < SIZE / 2
 TURNS = [turn(degrees) for degrees in range(0, 360, 8)]
 ZOOMS = [np.eye(2) * zoom for zoom in (0.84, 0.92, 1, 1.09, 1.19)]
 SLIPS = (-0.08, -0.04, 0, 0.04, 0.08)  # sides
-CAST = 1.2  # the most that the light's colour may change one channel
-UNLIKE = 0.2  # a difference, as a share of the brightness, beyond which faces are not the same
+CAST = 1.3  # the most that the light's colour may change one channel
+UNLIKE = 0.16  # a difference, as a share of the brightness, beyond which faces are not the same
 ALIKE = 0.07  # and within which two taught faces could not be told apart
 CLEAR_LEAD = 0.75  # the best face's difference over that of the next
 
@@ -48,7 +48,7 @@ class FaceReader:
     def read_photo(self, picture: Array) -> int | None:
         window, finds = search_photo(picture)
         found = self.choose(window, finds)
-        return found[0] if found else None
+        return found[0] if found and (found[0] or _stands_out(window, finds[0])) else None
 
     def choose(self, window: Window, finds: list[Find]) -> tuple[int, Place] | None:
         """The likeliest die's face and place, unless another die, as plain to see, shows something else."""
@@ -73,7 +73,7 @@ class FaceReader:
             return None
         if len(self._looks) >= 6:
             return self._match(window, find.place, UNLIKE)
-        taught = self._match(window, find.place, UNLIKE / 2)  # stricter, as the untaught faces offer no rival
+        taught = self._match(window, find.place, UNLIKE * 0.6)  # stricter, as the untaught faces offer no rival
         return find.face if taught is None else taught
 
     def _match(self, window: Window, place: Place, limit: float) -> int | None:
@@ -88,9 +88,19 @@ def _is_view_of(find: Find, best: Find) -> bool:
     return whole and find.place.sides_from(best.place) < 0.4 and find.weight >= best.weight * 0.7
 
 
+def _stands_out(window: Window, find: Find) -> bool:
+    """Whether a blank is more than a patch of its ground, such as a tuft of carpet or the space between two veins."""
+    if find.score > 0.7 and find.in_view > 0.97:
+        return True
+    cut = window.cut(find.place, 36, 12)
+    reach = np.hypot(*(np.mgrid[:36, :36] - 17.5))
+    face, ground = np.median(cut[reach < 5], 0), np.median(cut[reach > 12], 0)
+    return bool(np.abs(face - ground).max() > 0.15 * max(face.max(), ground.max()))
+
+
 def _only_die(picture: Array, name: str) -> tuple[Window, Find]:
     window, finds = search_photo(picture)
-    if not finds or finds[0].in_view < 0.3:
+    if not finds or finds[0].in_view < 0.6:
         raise BadInput(f"No die can be seen in {name}. Take it from above, close up, with the die on a plain ground.")
     return window, finds[0]
 
@@ -102,10 +112,12 @@ def _views(window: Window, place: Place) -> Array:
 
 
 def _looks(window: Window, place: Place, turns: list[Array]) -> Array:
-    """The middle of the face, as (channel, view, pixel), with a mean brightness of 1."""
+    """The middle of the face, as (channel, view, pixel), with a brightness near 1."""
     cuts = window.cuts(place, SIZE, SIZE / 0.85, turns).astype(np.float32) + 20  # keeps a black die's noise small
     pixels = np.array([cv2.GaussianBlur(cut, (0, 0), 0.9)[DISC] for cut in cuts])
-    return np.ascontiguousarray((pixels / pixels.mean((1, 2), keepdims=True)).transpose(2, 0, 1))
+    level = pixels.mean((1, 2), keepdims=True)
+    pixels *= (level / 180) ** 0.25 / level  # enough of it is left to tell a black face from a white one
+    return np.ascontiguousarray(pixels.transpose(2, 0, 1))
 
 
 def _difference(seen: Array, taught: Array) -> float:

@@ -10,7 +10,7 @@ from companion.vision.die.network import CELL, CLASSES, CROP, CROP_SIDE, NO_FACE
 from companion.vision.die.window import Place, Window, shrink, turn
 
 SCALE_STEP = 1.6  # the locator copes with dice this much apart in size
-FAINTEST = 0.15  # the lowest locator score that is worth a closer look
+FAINTEST = 0.08  # the lowest locator score that is worth a closer look
 SURE = 0.8
 LIKELY = 0.25  # and the lowest at which a face is believed
 # Each face is weighed at several angles and sizes, as the network's mistakes seldom survive them all.

@@ -131,13 +131,10 @@ class TrayWatcher:
 
 def _knowing(rest: Rest, window: Window, find: Find) -> Find:
     """A blank face offers little proof of being a die, but the size and colour of the last one add to it."""
-    old, new = (
-        np.median(each.cut(place, 10, 12), (0, 1)) + 10
-        for each, place in ((rest.window, rest.place), (window, find.place))
-    )
-    tint = np.log(new / old)
-    same_die = np.ptp(tint) < 0.3 and abs(tint.mean()) < 0.5 and abs(np.log(find.place.side / rest.place.side)) < 0.35
-    if not same_die:
+    old = rest.window.cut(rest.place, 14, 16).reshape(-1, 3) + 10.0
+    tints = np.log((np.median(window.cut(find.place, 10, 14), (0, 1)) + 10) / old)
+    same_colour = np.mean((np.ptp(tints, axis=1) < 0.3) & (np.abs(tints.mean(1)) < 0.5)) > 0.2  # the rest is marks
+    if not same_colour or abs(np.log(find.place.side / rest.place.side)) > 0.35:
         return find
     chances = find.chances.copy()
     chances[0] *= KNOWN_BLANK if chances[0] > 3 * (chances[1:].sum() - chances[NO_FACE]) else 1
