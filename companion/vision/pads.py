@@ -14,7 +14,8 @@ from companion.rules.board import FILES
 from companion.rules.pieces import SLOTS, STARTING_PADS
 
 _OUT = 0.55  # squares from the island's edge to the middle of a pad
-_PLAY = 8  # view pixels that a pad may lie nearer or further
+_ASTRAY = 0.375  # squares that the empty photo may have it from there
+_PLAY = 10  # view pixels that a pad may lie nearer or further
 _UNLIKE = 26  # a difference of colour that says all there is to say
 _LEAD = 0.04
 
@@ -29,6 +30,7 @@ class PadFinder:
     def __init__(self, edge: str, bare: Array, frame: ViewFrame) -> None:
         self._bare, self._start = bare, FILES.index(STARTING_PADS[edge].centre)
         x, y = self._start + 0.5, -_OUT if edge == "south" else frame.grid.ranks + _OUT
+        x, y = _true_place(bare, frame, x, y)
         self._slots = frame.to_view([(x + slot - SLOTS // 2, y) for slot in range(SLOTS)])
         self._box = rows, columns = frame.area(x - SLOTS / 2 - 0.1, y - 0.6, x + SLOTS / 2 + 0.1, y + 0.6)
         self.rows = slice(rows.start - _PLAY, rows.stop + _PLAY)
@@ -60,7 +62,8 @@ class PadFinder:
         rivals = np.abs(np.arange(scores.shape[1]) - left) > 0.7 * SCALE
         right, down = left - self._box[1].start, top - _PLAY
         file = self._start + round(right / SCALE)
-        if best < 0.5 or best - scores[:, rivals].max() < _LEAD or not 0 <= file < len(FILES):
+        in_view = 2 < left < scores.shape[1] - 3
+        if best < 0.5 or best - scores[:, rivals].max() < _LEAD or not (in_view and 0 <= file < len(FILES)):
             return None
         if self._last is None or self._last[0] != (right, down):
             self._last = (
@@ -82,6 +85,17 @@ def find_pads(bare: Array, frame: ViewFrame) -> dict[str, PadFinder]:
         return {}
     finders = {edge: PadFinder(edge, bare, frame) for edge in STARTING_PADS}
     return finders if all(finder.present for finder in finders.values()) else {}
+
+
+def _true_place(bare: Array, frame: ViewFrame, x: float, y: float) -> tuple[float, float]:
+    """The middle of a pad that was laid a little away from (x, y): where its colour best fills its shape."""
+    inner = bare[frame.area(x - 2, y - 0.2, x + 2, y + 0.2)]
+    around = bare[frame.area(x - SLOTS / 2 - _ASTRAY, y - 0.5 - _ASTRAY, x + SLOTS / 2 + _ASTRAY, y + 0.5 + _ASTRAY)]
+    unlike = np.minimum(np.abs(around - np.median(inner, axis=(0, 1))).max(axis=2), _UNLIKE).astype(np.float32)
+    fill = cv2.matchTemplate(unlike, np.ones((SCALE, SLOTS * SCALE), np.float32), cv2.TM_CCORR)
+    # A pad smaller than its shape fills it equally well over a few pixels, so take the middle of those.
+    down, right = np.argwhere(fill <= fill.min() + 0.05 * np.ptp(fill)).mean(axis=0) / SCALE - _ASTRAY
+    return x + right, y - np.clip(down, -_ASTRAY / 2, _ASTRAY / 2)  # any further out would leave the view
 
 
 def _clipped_detail(soft: Array) -> Array:

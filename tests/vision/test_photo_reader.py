@@ -7,7 +7,7 @@ import pytest
 
 from calibration.calibrate import Lesson, calibrate
 from calibration.errors import BadInput
-from companion.sim import Hand, Piece, centre, lay
+from companion.sim import Hand, Pad, Piece, centre, lay
 from companion.vision import PhotoReader
 from tests import tables
 from tests.tables import TILES, as_bytes, knocked, painted, spot
@@ -110,3 +110,9 @@ def test_a_covered_lens_hides_everything(level):
 def test_a_picture_of_another_size_is_refused():
     with pytest.raises(BadInput, match="is 640 x 480, but the profile is for 1024 x 768"):
         reader().read(cv2.resize(photo(), (640, 480)))
+
+
+@pytest.mark.parametrize(("x", "file"), [(0.3, "a"), (6.75, "g"), (11.7, "l"), (0.1, None), (-1, None)])
+def test_a_pad_between_files_is_at_the_nearest_and_one_off_the_end_is_unsure(x, file):
+    scene = replace(lay({}), pads=(Pad("south", x), Pad("north", 9.5)))
+    assert reader().read(tables.renderer().draw(scene)).pads["south"].centre == file
