@@ -4,10 +4,15 @@ import gc
 import sys
 from collections import Counter
 from itertools import count
+from random import Random
 
 import pytest
 
-from companion.referee import Ask
+from companion.reading import HIDDEN, UNKNOWN, Sight
+from companion.referee import Accept, Answer, Ask, CorrectRoll, Enter, Misread, Pause, Roll, Throw, Undo, event_json
+from companion.rules import SIDES, game_text, legal_actions, parse_game
+from companion.rules.board import SQUARES
+from companion.words import say
 from tests.referee.family import Family, Manners
 from tests.referee.scenes import table
 from tests.referee.tabletop import tables
@@ -102,3 +107,50 @@ def test_two_thousand_games():
     assert wrong["false foul"] <= 10
     assert wrong["missed foul"] <= 20
     assert wrong.total() <= 60
+
+
+def meddle(played, random):
+    """One thing that a toddler, or an adult in a hurry, might do to the table or the buttons."""
+    square, other = random.choice(sorted(played.tiles) or SQUARES), random.choice(SQUARES)
+    tile = random.choice(("block", "block-live", "block-safe", "south-tank N", "north-jeep W", "coin"))
+    side, face = random.choice(SIDES), random.randrange(6)
+    inputs = [
+        Undo(),
+        Accept(),
+        Accept(side),
+        Answer(face % 3),
+        Roll(face),
+        CorrectRoll(face),
+        Throw(face),
+        Pause(face == 0),
+    ]
+    inputs += [Misread(square, tile), Misread(square, None), *map(Enter, legal_actions(played.view.position)[:3])]
+    match random.randrange(9):
+        case 0:
+            played.tiles.pop(square, None)
+        case 1:
+            played.tiles[other] = played.tiles.pop(square, tile)
+        case 2:
+            played.tiles[square] = tile
+        case 3:
+            played.throw(face)
+            played.unsure = {square: random.choice((UNKNOWN, HIDDEN, Sight((tile, ""), "ambiguous")))}
+        case 4 if played.pads:
+            played.do(f"{side} {random.choice(('a', 'f', 'S.J..', 'TTSSJ'))}")
+        case 5:
+            played.lay(played.view.position)
+        case _:
+            played.tell(random.choice(inputs))
+    played.look(random.choice((0.5, 2, 11)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_whatever_happens_the_record_is_legal_and_the_events_tell_it(seed):
+    family, random = Family(seed), Random(seed)
+    played = family.play(turns=seed % 7).table if seed % 4 else family.table
+    for _ in range(40):
+        meddle(played, random)
+        assert say(played.view.prompt)
+    assert parse_game(game_text(played.view.game())).final() == played.view.position
+    assert played.logged() == played.view.record
+    assert all(event_json(event, say) for event in played.events)
