@@ -1,4 +1,8 @@
-"""The `island` command. Each command is a function in a file of its own, which imports heavy libraries when run."""
+"""The `island` command. `main` runs it, and turns a BadInput into one line and exit status 2.
+
+`app` lists the commands. Each is a function in a file named after it, and imports heavy libraries only when run.
+They share flags from `options` and the `*_options` files, `display` for what they print and `outputs` for their files.
+"""
 
 import io
 import os

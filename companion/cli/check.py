@@ -7,10 +7,8 @@ from typing import Annotated
 
 import typer
 
-from calibration.errors import BadInput
-from calibration.files import read_text
 from companion import rules
-from companion.words import say
+from companion.game_file import illegal_line, read_game
 
 
 def check(
@@ -18,11 +16,7 @@ def check(
     trace: Annotated[bool, typer.Option("--trace", help="Print the game after each action, as JSON lines.")] = False,
 ) -> None:
     """Replay a written game: print its final board and result, or its first illegal line and why."""
-    try:
-        game = rules.parse_game(read_text(file, "game file"))
-    except rules.BadText as error:
-        place = f"{file}, line {error.line}" if error.line else str(file)
-        raise BadInput(f"{place}: {say(error.message)}") from None
+    game = read_game(file)
     try:
         if trace:
             for line in rules.trace(game):
@@ -30,8 +24,7 @@ def check(
         else:
             print(_summary(game))
     except rules.IllegalGame as error:
-        verdict = f"{file}, line {error.line}: `{error.action}` is illegal. {say(error.message)}"
-        print(verdict, file=sys.stderr if trace else sys.stdout)
+        print(illegal_line(file, error), file=sys.stderr if trace else sys.stdout)
         raise typer.Exit(1) from None
 
 

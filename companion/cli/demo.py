@@ -11,8 +11,8 @@ import typer
 
 from calibration.errors import BadInput
 from companion.cli.log_options import data_folder, one_of
+from companion.cli.outputs import check_outputs
 from companion.cli.page_options import BrowserOption, LanOption, PortOption
-from companion.cli.play import check_outputs
 from companion.rules import CHOICES, Options
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ import typer
 
 from calibration.errors import BadInput
 from companion.cli import log_options as flags
-from companion.cli.columns import columns, confirm, counted, shown
+from companion.cli.display import columns, confirm, counted, shown
 from companion.cli.log_options import DataDirOption, JsonOption, MatchArgument, data_folder, group_folder
 from companion.rules import SIDES, diagram
 
@@ -47,14 +47,15 @@ def list_matches(
     if limit is None and sys.stdout.isatty() and not as_json:
         limit = SCREENFUL
     wanted = Filter(player, against, variant, result, war, since, until)
-    found = MatchLog(data_folder(data_dir)).matches(wanted, limit + 1 if limit else None)
+    log = MatchLog(data_folder(data_dir))
+    found = log.matches(wanted, limit + 1 if limit else None)
     listed = found[: limit or None]
     if as_json:
         print(json.dumps([summary_json(summary) for summary in listed]))
     elif listed:
         print(match_table(listed))
     elif wanted == Filter():
-        print("No matches yet. `island play` records them, and `island import` adds written ones.")
+        print(f"No matches yet in {log.folder}. `island play` records them, and `island import` adds written ones.")
     else:
         print("No match fits those filters.")
     if len(found) > len(listed):

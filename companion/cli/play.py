@@ -13,8 +13,8 @@ from calibration.errors import BadInput
 from companion.cli.device_options import ButtonsOption, LedsOption, SetOption, SettingsOption, chosen_settings
 from companion.cli.log_options import DataDirOption, data_folder, one_of
 from companion.cli.options import ProfileOption, default_profile
+from companion.cli.outputs import check_outputs
 from companion.cli.page_options import BrowserOption, LanOption, PortOption
-from companion.cli.transfer import check_spares_the_log
 from companion.message import Message
 from companion.rules import CHOICES, Options
 from companion.words import say
@@ -120,17 +120,3 @@ def _agrees(match: "Match", rules: dict[str, Any], who: dict[str, Any]) -> bool:
     """Flags that ask for other rules or players mean a new match."""
     heading = match.heading
     return (vars(heading) | who) == vars(heading) and replace(heading.options, **rules) == heading.options
-
-
-def check_outputs(outputs: list[Path], inputs: list[Path], folder: Path) -> None:
-    """Before the game, not after it."""
-    taken = [os.path.realpath(path) for path in inputs]
-    for path in outputs:
-        check_spares_the_log(path, folder)
-        place = os.path.realpath(path)
-        if place in taken and (os.path.isfile(place) or not os.path.exists(place)):  # noqa: PTH110, PTH113
-            raise BadInput(f"{path} is given twice, and writing it would destroy the other. Choose another name.")
-        taken.append(place)
-        nearest = next(above for above in (path.absolute(), *path.absolute().parents) if os.path.exists(above))  # noqa: PTH110
-        if nearest.is_dir() == (nearest == path.absolute()) or not os.access(nearest, os.W_OK):
-            raise BadInput(f"Cannot write {path}. Give the name of a file, in a folder that you may write to.")

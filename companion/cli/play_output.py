@@ -9,7 +9,7 @@ from pathlib import Path
 
 from calibration.errors import BadInput
 from calibration.files import write_whole
-from companion.cli.columns import counted
+from companion.cli.display import counted
 from companion.message import Message
 from companion.referee import Event, event_json
 from companion.rules import Game, game_text, score

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from calibration.errors import BadInput
-from companion.cli.columns import shown
 from companion.cli.device_options import LedsOption, SetOption, SettingsOption, chosen_settings
+from companion.cli.display import shown
 from companion.cli.log_options import DataDirOption, MatchArgument, data_folder
 from companion.cli.matches import headline, outcome
 from companion.message import Message

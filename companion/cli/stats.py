@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from companion.cli import log_options as flags
-from companion.cli.columns import columns, counted
+from companion.cli.display import columns, counted
 
 if TYPE_CHECKING:
     from companion.matches import Statistics

@@ -1,25 +1,24 @@
 """`island export`, `import`, `backup` and `restore`"""
 
 import codecs
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from calibration.errors import BadInput
 from calibration.files import MEGABYTE, write_whole
 from companion.cli import log_options as flags
-from companion.cli.columns import counted, shown
 from companion.cli.device_options import SettingsOption, chosen_settings
+from companion.cli.display import counted, shown
 from companion.cli.log_options import DataDirOption, data_folder, one_of
 from companion.cli.matches import copied_text
+from companion.cli.outputs import check_spares_the_log
 from companion.rules import game_text
-
-if TYPE_CHECKING:
-    from companion.matches import Match
 
 
 def export(
@@ -30,8 +29,8 @@ def export(
             "--format", callback=one_of("text", "json", "csv"), help="text, json or csv. Default: by --out's ending."
         ),
     ] = None,
-    out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="A file, or a folder for the game text of several matches.")
+    typed_out: Annotated[
+        str | None, typer.Option("--out", "-o", metavar="PATH", help="A file, or a folder for game text.")
     ] = None,
     player: flags.PlayerFilter = None,
     against: flags.AgainstFilter = None,
@@ -51,6 +50,7 @@ def export(
     named = [log.match(match_id) for match_id in match_ids or ()]
     summaries = [match.summary for match in named] or log.matches(wanted)[::-1]
     matches = named or log.each_match(wanted)
+    out = Path(typed_out) if typed_out else None  # a Path forgets the slash that marks a folder
     form = form or {".json": "json", ".csv": "csv"}.get(out.suffix.lower() if out else "", "text")
     if out:
         check_spares_the_log(out, log.folder)
@@ -59,8 +59,15 @@ def export(
         _write([codecs.BOM_UTF8.decode() if out else "", csv_text(summaries)], out)
     elif form == "json":
         _write(json_text(matches), out)
+    elif not summaries:
+        raise BadInput("There is no match to export. `island matches` lists what the log holds.")
+    elif typed_out and _means_a_folder(typed_out, one_id=len(named) == 1):
+        for match in matches:
+            _write([game_text(match.game)], Path(typed_out, f"match-{match.summary.id:05}.txt"))
+    elif len(summaries) == 1:
+        _write((game_text(match.game) for match in matches), out)
     else:
-        _write_games(matches, len(summaries), out)
+        raise BadInput("Game text holds one match a file. Give one ID, or --out FOLDER, or --format json or csv.")
     if out:
         print(f"Wrote {counted(len(summaries), 'match', 'matches')} to {out}", file=sys.stderr)
 
@@ -111,12 +118,6 @@ def restore(
     print(copied_text(matches.restore(data_folder(data_dir), file, cap)))
 
 
-def check_spares_the_log(target: Path, folder: Path) -> None:
-    place = target.resolve()
-    if place.parent == folder.resolve() and place.match("matches*.sqlite*"):
-        raise BadInput(f"{target} is the match log itself. Choose another name.")
-
-
 def _game_files(given: list[Path]) -> Iterator[Path]:
     for path in given:
         if not path.is_dir():
@@ -127,16 +128,12 @@ def _game_files(given: list[Path]) -> Iterator[Path]:
             raise BadInput(f"The folder {path} holds no .txt files. Name the game files themselves.")
 
 
-def _write_games(matches: "Iterable[Match]", count: int, out: Path | None) -> None:
-    if count == 0:
-        raise BadInput("There is no match to export. `island matches` lists what the log holds.")
-    if count == 1 and not (out and out.is_dir()):
-        _write((game_text(match.game) for match in matches), out)
-    elif out is None or out.is_file() or out.suffix.lower() == ".txt":
-        raise BadInput("Game text holds one match a file. Give one ID, or --out FOLDER, or --format json or csv.")
-    else:
-        for match in matches:
-            _write([game_text(match.game)], out / f"match-{match.summary.id:05}.txt")
+def _means_a_folder(typed: str, *, one_id: bool) -> bool:
+    """By what was typed, never by how many matches a filter happens to keep."""
+    path = Path(typed)
+    if os.path.exists(path):  # noqa: PTH110 - unlike Path's, this never raises
+        return path.is_dir()
+    return typed.endswith(("/", os.sep)) or not (one_id or path.suffix[1:].isalpha())
 
 
 def _write(pieces: Iterable[str], out: Path | None) -> None:

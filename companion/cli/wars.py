@@ -1,12 +1,13 @@
 """`island wars`"""
 
 import json
+import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from calibration.errors import BadInput
-from companion.cli.columns import columns, confirm, counted, shown
+from companion.cli.display import columns, confirm, counted, shown
 from companion.cli.log_options import DataDirOption, JsonOption, YesOption, data_folder, group_folder
 from companion.cli.matches import match_table
 
@@ -75,8 +76,11 @@ def add(
     from companion.matches import MatchLog
 
     log = MatchLog(group_folder(context, data_dir))
-    for match_id in match_ids:
-        log.add_to_war(war_id, match_id)
+    former = {match_id: log.match(match_id).summary.war for match_id in match_ids}
+    log.add_to_war(war_id, *match_ids)
+    for match_id, left in former.items():
+        if left not in (None, war_id):
+            print(f"Match {match_id} no longer counts in war {left}.", file=sys.stderr)
     print(_table([log.war(war_id)]))
 
 

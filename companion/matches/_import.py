@@ -10,13 +10,12 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from calibration.errors import BadInput
-from calibration.files import read_text
+from companion.game_file import illegal_line, read_game
 from companion.matches import _rows, _store
 from companion.matches._database import transaction
 from companion.matches._match import Entry, Heading, actions_entry, opening_entry, record_of
 from companion.matches._names import check_name
-from companion.rules import BadText, Game, IllegalGame, Position, parse_game
-from companion.words import say
+from companion.rules import Game, IllegalGame, Position
 
 _DATE_FORMS = ("%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y")  # 01/02/2026 is two dates
 
@@ -36,14 +35,10 @@ def import_games(folder: Path, files: Iterable[Path]) -> Iterator[Imported]:
     with _store.writing(folder) as database:
         for file in files:
             try:
-                game = parse_game(read_text(file, "game file"))
+                game = read_game(file)
                 heading, position = _heading(game, file), game.final()
-            except BadText as error:
-                place = f"{file}, line {error.line}" if error.line else file
-                yield Imported(file, problem=f"{place}: {say(error.message)}")
             except IllegalGame as error:
-                problem = f"{file}, line {error.line}: `{error.action}` is illegal. {say(error.message)}"
-                yield Imported(file, problem=problem, illegal=True)
+                yield Imported(file, problem=illegal_line(file, error), illegal=True)
             except BadInput as error:
                 yield Imported(file, problem=str(error))
             else:

@@ -110,10 +110,7 @@ class MatchLog:
 
     def war(self, war_id: int) -> War:
         with _store.reading(self.folder) as database:
-            row = database.execute("SELECT * FROM wars WHERE id = ?", (_storable(war_id),)).fetchone()
-            if row is None:
-                raise BadInput(f"There is no war {war_id}. `island wars` lists them.")
-            return _rows.with_battles(database, _rows.war_from(row))
+            return _war(database, war_id)
 
     def start_war(self, players: tuple[str, str], kind: WarKind, target: int, name: str = "") -> War:
         check_war(players, kind, target)
@@ -122,11 +119,24 @@ class MatchLog:
         with _store.writing(self.folder) as database, transaction(database):
             return replace(war, id=_rows.add_war(database, war, None))
 
-    def add_to_war(self, war_id: int, match_id: int) -> None:
-        war, match = self.war(war_id), self.match(match_id).summary
-        war.check_battle(match.south, match.north)
+    def add_to_war(self, war_id: int, *match_ids: int) -> None:
+        """Add all of these matches, or none. One that is in another war leaves it."""
+        self.war(war_id)  # before writing, which would make a log where there is none
         with _store.writing(self.folder) as database, transaction(database):
-            _rows.update(database, match_id, {"war": war_id})
+            for match_id in match_ids:
+                war, match = _war(database, war_id), _summary(database, match_id)
+                if match.war == war_id:
+                    continue
+                if war.over:
+                    cure = "Leave it out, or start another war with `island wars new`."
+                    raise BadInput(f"Nothing was added: war {war_id} is over without match {match_id}. {cure}")
+                if not war.is_between(match.south, match.north):
+                    one, other = war.players
+                    raise BadInput(
+                        f"Nothing was added: match {match_id} is not between {one!r} and {other!r}. "
+                        f"If they played it, name them with `island matches rename {match_id}`."
+                    )
+                _rows.update(database, match_id, {"war": war_id})
 
     def delete_war(self, war_id: int) -> None:
         """Its battles stay in the log."""
@@ -144,6 +154,13 @@ def _summary(database: Connection, match_id: int) -> Summary:
     if summary is None:
         raise BadInput(f"There is no match {match_id}. `island matches` lists them.")
     return summary
+
+
+def _war(database: Connection, war_id: int) -> War:
+    row = database.execute("SELECT * FROM wars WHERE id = ?", (_storable(war_id),)).fetchone()
+    if row is None:
+        raise BadInput(f"There is no war {war_id}. `island wars` lists them.")
+    return _rows.with_battles(database, _rows.war_from(row))
 
 
 def _select(database: Connection, wanted: Filter, order: str = "DESC") -> Iterator[tuple[Summary, str]]:

@@ -71,20 +71,20 @@ class War:
         return self.leader if self.over else None
 
     def sides(self, south: str, north: str) -> tuple[str, str]:
-        """The players of its next battle, with a name that is not given filled in."""
+        """The players of its next battle, with a name that is not given filled in. Refuses one that cannot count."""
         one, other = self.players
         if folded(south) == folded(other) or folded(north) == folded(one):
             one, other = other, one
-        self.check_battle(south or one, north or other)
-        return south or one, north or other
-
-    def check_battle(self, south: str, north: str) -> None:
-        """Refuse a battle that could not count."""
+        south, north = south or one, north or other
         if self.over:
             raise BadInput(f"War {self.id} is over. Start another with `island wars new`.")
-        if {folded(south), folded(north)} != set(map(folded, self.players)):
+        if not self.is_between(south, north):
             one, other = self.players
             raise BadInput(f"War {self.id} is between {one!r} and {other!r}. Give those names to the two sides.")
+        return south, north
+
+    def is_between(self, south: str, north: str) -> bool:
+        return {folded(south), folded(north)} == set(map(folded, self.players))
 
     def _decided(self, played: int, wins: tuple[int, int], points: tuple[int, int]) -> bool:
         if self.kind == "points":

@@ -12,10 +12,6 @@ class TeachPhoto(NamedTuple):
     picture: Picture
     layout: dict[str, str]  # by square: "south-tank N"
 
-    @property
-    def layout_text(self) -> str:
-        return "".join(f"{square} {tile}\n" for square, tile in self.layout.items())
-
 
 def empty_photo(renderer: Renderer) -> Picture:
     """No tiles, and both pads unloaded at their starting places."""

@@ -124,3 +124,47 @@ def test_replay_steps_by_keys(island, data, monkeypatch):
     monkeypatch.setattr(sys, "stdin", keys)
     steps = [line.partition("/")[0] for line in island("replay", 1)[1].splitlines() if f"/{len(GAME.actions)} " in line]
     assert steps == ["1", "2", "20", "19"]
+
+
+@pytest.mark.parametrize("chosen", ["--player Ann --out games", "1 --out games/"])
+def test_a_folder_is_a_folder_for_one_match_too(island, data, tmp_path, chosen):
+    assert island("export", *chosen.split())[0] == 0
+    assert [file.name for file in (tmp_path / "games").iterdir()] == ["match-00001.txt"]
+
+
+def test_a_file_name_is_not_made_a_folder(island, data, tmp_path):
+    assert island("export", "--out", "all.xlsx")[0] == 2
+    assert not (tmp_path / "all.xlsx").exists()
+    assert island("export", 1, "--out", "final")[0] == 0
+    assert (tmp_path / "final").is_file()
+
+
+@pytest.mark.parametrize("command", ["import", "check"])
+def test_other_exports_are_not_taken_for_game_text(island, data, tmp_path, command):
+    island("export", "--out", "all.json")
+    island("export", "--out", "all.csv")
+    island("backup", "all.zip")
+    (tmp_path / "one.json").write_text(island("matches", "show", 1, "--json")[1])
+    for name in ("all.json", "all.csv", "all.zip", "one.json"):
+        status, text = island(command, name)
+        assert status == 2
+        assert "island restore" in text
+
+
+def test_matches_join_a_war_together_or_not_at_all(island, data):
+    island("wars", "new", "Ann", "Bo")
+    status, text = island("wars", "add", 1, 1, 2)
+    assert status == 2
+    assert "match 2 is not between 'Ann' and 'Bo'" in text
+    assert json.loads(island("wars", "--json")[1])[0]["battles"] == []
+
+
+def test_a_battle_may_be_added_again_and_is_not_moved_unannounced(island, data):
+    island("wars", "new", "Ann", "Bo", "--battles", 1)
+    island("wars", "new", "Ann", "Bo")
+    assert island("wars", "add", 1, 1) == island("wars", "add", 1, 1)
+    assert "Match 1 no longer counts in war 1." in island("wars", "add", 2, 1)[1]
+
+
+def test_a_mistyped_data_folder_is_named(island):
+    assert "No matches yet in typo." in island("matches", "--data-dir", "typo")[1]

@@ -1,4 +1,7 @@
-"""Pictures from a video file, a USB webcam, a Pi camera module or a stream URL."""
+"""Pictures from a video file, a USB webcam, a Pi camera module or a stream URL.
+
+`open_camera` gives a `Camera`, which yields a `Frame` at a time. `without_secrets` makes a URL safe to show.
+"""
 
 import os
 import re

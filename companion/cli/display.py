@@ -1,4 +1,4 @@
-"""Plain tables for the terminal. Rich's own would take seconds over 10,000 rows, and fold long names."""
+"""What commands put on the terminal: users' text made safe, tables, counts and a yes-or-no question."""
 
 import sys
 import unicodedata
@@ -19,7 +19,10 @@ def shown(text: str) -> str:
 
 
 def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Whole numbers align right. A column with nothing in it is left out."""
+    """Whole numbers align right. A column with nothing in it is left out.
+
+    Rich's own tables would take seconds over 10,000 rows, and fold long names.
+    """
     from rich.cells import cell_len
 
     body = list(rows)
