@@ -4,9 +4,12 @@
 They share flags from `options` and the `*_options` files, `display` for what they print and `outputs` for their files.
 """
 
+import errno
 import io
 import os
 import sys
+from contextlib import suppress
+from typing import NoReturn
 
 
 def main() -> None:
@@ -19,7 +22,31 @@ def main() -> None:
     from companion.cli.app import app
 
     try:
-        app()
+        try:
+            app()
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()  # now, while a failure can still be explained
     except BadInput as error:
-        print(f"island: {error}", file=sys.stderr)
-        sys.exit(2)
+        _refuse(str(error))
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        _drop_output()
+        sys.exit(1)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            _drop_output()
+            _refuse(f"Cannot write {error.filename or 'the output'}: {error.strerror}. Free some space.")
+        if error.filename:
+            _refuse(f"Cannot use {error.filename}: {error.strerror}. Check the name, and that you may open it.")
+        raise
+
+
+def _refuse(cause_and_cure: str) -> NoReturn:
+    print(f"island: {cause_and_cure}", file=sys.stderr)
+    sys.exit(2)
+
+
+def _drop_output() -> None:
+    """Or Python would try to write it again on leaving, and complain."""
+    with suppress(OSError):
+        sys.stdout.close()

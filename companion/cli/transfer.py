@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import chain, count
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,8 @@ from companion.cli.log_options import DataDirOption, data_folder, one_of
 from companion.cli.matches import copied_text
 from companion.cli.outputs import check_spares_the_log
 from companion.rules import game_text
+
+_SLASHES = ("/", os.sep)
 
 
 def export(
@@ -93,15 +96,15 @@ def import_(
 
 
 def backup(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Default: island-backup-DATE.zip here.")] = None,
+    file: Annotated[str, typer.Argument(metavar="[FILE]", help="Or a folder, to hold island-backup-DATE.zip.")] = ".",
     data_dir: DataDirOption = None,
 ) -> None:
     """Copy the match log and its photos into one zip file. Safe during a game."""
     from companion.matches import back_up
 
-    folder, target = data_folder(data_dir), file or Path()
-    if target.is_dir():
-        target /= f"island-backup-{date.today()}.zip"
+    folder, target = data_folder(data_dir), Path(file)
+    if target.is_dir() or file.endswith(_SLASHES):
+        target = _unused_backup_name(target)
     check_spares_the_log(target, folder)
     print(f"Backed up {counted(back_up(folder, target), 'match', 'matches')} to {target}")
 
@@ -118,6 +121,13 @@ def restore(
     print(copied_text(matches.restore(data_folder(data_dir), file, cap)))
 
 
+def _unused_backup_name(folder: Path) -> Path:
+    """The morning's backup may hold a match that has since been deleted by mistake."""
+    endings = chain([""], (f"-{number}" for number in count(2)))
+    names = (folder / f"island-backup-{date.today()}{ending}.zip" for ending in endings)
+    return next(name for name in names if not name.exists())
+
+
 def _game_files(given: list[Path]) -> Iterator[Path]:
     for path in given:
         if not path.is_dir():
@@ -131,9 +141,9 @@ def _game_files(given: list[Path]) -> Iterator[Path]:
 def _means_a_folder(typed: str, *, one_id: bool) -> bool:
     """By what was typed, never by how many matches a filter happens to keep."""
     path = Path(typed)
-    if os.path.exists(path):  # noqa: PTH110 - unlike Path's, this never raises
+    if path.exists():
         return path.is_dir()
-    return typed.endswith(("/", os.sep)) or not (one_id or path.suffix[1:].isalpha())
+    return typed.endswith(_SLASHES) or not (one_id or path.suffix[1:].isalpha())
 
 
 def _write(pieces: Iterable[str], out: Path | None) -> None:

@@ -24,6 +24,8 @@ def back_up(folder: Path, target: Path) -> int:
     if not _store.current(folder).exists():
         raise BadInput(f"There is no match log in {folder} to back up. Check --data-dir.")
     try:
+        if target.exists() and not (target.is_file() and (zipfile.is_zipfile(target) or not target.stat().st_size)):
+            raise BadInput(f"{target} is not a backup, and would be overwritten. Choose another name.")
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".writing-") as scratch:
             log, draft = Path(scratch) / _LOG, Path(scratch) / "backup.zip"

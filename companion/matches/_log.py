@@ -15,7 +15,7 @@ from sqlite3 import Connection
 from calibration.errors import BadInput
 from companion.matches import _rows, _store
 from companion.matches._claims import claim_match, forget_claim
-from companion.matches._database import transaction
+from companion.matches._database import check_whole, transaction
 from companion.matches._match import Match, Summary
 from companion.matches._names import check_name, folded
 from companion.matches._photos import Photos
@@ -60,6 +60,11 @@ class MatchLog:
         with _store.reading(self.folder) as database:
             for summary, _ in _select(database, wanted, "ASC"):
                 yield _rows.read_match(database, summary)
+
+    def check_whole(self) -> None:
+        """Raise LogDamaged for any damaged page, even one that a listing never reads. It changes nothing."""
+        with _store.reading(self.folder) as database:
+            check_whole(database, _store.current(self.folder))
 
     def photo(self, name: str) -> bytes | None:
         """The JPEG that an entry names, unless it has made way for newer ones."""

@@ -86,7 +86,8 @@ class Summary:
 
     def player(self, side: str) -> str:
         """The name of the side's player, or of the side if they gave none."""
-        return (self.south if side == "south" else self.north) or side.title()
+        name = self.south if side == "south" else self.north
+        return name if name.strip() else side.title()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
 import io
 import json
+import os
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -168,3 +171,33 @@ def test_a_battle_may_be_added_again_and_is_not_moved_unannounced(island, data):
 
 def test_a_mistyped_data_folder_is_named(island):
     assert "No matches yet in typo." in island("matches", "--data-dir", "typo")[1]
+
+
+def test_a_backup_destroys_neither_the_last_one_nor_another_file(island, data, tmp_path):
+    assert [island("backup", "kept/")[0], island("backup", "kept")[0]] == [0, 0]
+    assert len(list(tmp_path.glob("kept/island-backup-*.zip"))) == 2
+    (tmp_path / "game.txt").write_text("block a1")
+    assert island("backup", "game.txt")[0] == 2
+    assert (tmp_path / "game.txt").read_text() == "block a1"
+    assert [island("backup", "b.zip")[0], island("backup", "b.zip")[0]] == [0, 0]
+
+
+def test_a_blank_name_is_listed_as_the_side(island, data):
+    assert "South against Bo" in island("matches", "rename", 1, "--south", " ")[1]
+
+
+@pytest.mark.parametrize("command", ["import", "backup", "export --out", "settings --write --settings"])
+def test_a_name_that_the_system_refuses_is_explained(island, data, command):
+    status, text = island(*command.split(), "x" * 300)
+    assert status == 2
+    assert "too long" in text
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_output_to_a_full_disk_is_explained(data):
+    command = [sys.executable, "-c", "from companion.cli import main; main()", "export", "1", "--data-dir", data]
+    with Path("/dev/full").open("w") as full:
+        buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, env=buffered, check=False)
+    assert ended.returncode == 2
+    assert ended.stderr == "island: Cannot write the output: No space left on device. Free some space.\n"

@@ -1,6 +1,8 @@
 import socket
+import sqlite3
 import sys
 import zipfile
+from contextlib import closing
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -16,6 +18,7 @@ from companion.sim import Renderer, lay
 from tests.devices.fakes import Gpio, Spidev
 from tests.devices.lit_table import VIEW, profile
 from tests.devices.support import eventually
+from tests.matches.games import add, random_game
 
 
 @pytest.fixture
@@ -111,3 +114,15 @@ def test_the_report_holds_the_evidence_and_no_password(doctor, tmp_path):
         assert doctor("--report", "mine.zip", "--camera", url)[0] == 1
     with zipfile.ZipFile(tmp_path / "mine.zip") as report:
         assert not any(b"hunter2" in report.read(name) for name in report.namelist())
+
+
+def test_damage_that_a_listing_never_meets_is_found(doctor, tmp_path):
+    add(tmp_path / "data", random_game(1))
+    log = tmp_path / "data" / "matches.sqlite"
+    with closing(sqlite3.connect(log)) as database:
+        (page,) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'entries'").fetchone()
+    with log.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"x" * 4096)
+    code, said = doctor()
+    assert code == 1 and "FAIL storage" in said and "island matches repair" in said
