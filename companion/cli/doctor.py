@@ -23,7 +23,7 @@ from companion.cli.options import ProfileOption, default_profile
 
 def doctor(
     bundle: Annotated[
-        Path | None, typer.Argument(metavar="[ZIP]", help="With --report: where to write. Default: a new file here.")
+        Path | None, typer.Argument(metavar="ZIP", help="With --report: where to write. Default: a new file here.")
     ] = None,
     report: Annotated[bool, typer.Option("--report", help="Also write a bundle to attach to a bug report.")] = False,
     hands_on: Annotated[bool, typer.Option("--hands-on", help="Wait for each button and for the die.")] = False,

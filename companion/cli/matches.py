@@ -87,7 +87,7 @@ def show(
 def rename(
     context: typer.Context,
     match_id: MatchArgument,
-    title: Annotated[str | None, typer.Argument(metavar="[TITLE]", help="The match's new title.")] = None,
+    title: Annotated[str | None, typer.Argument(metavar="TITLE", help="The match's new title.")] = None,
     south: Annotated[str | None, typer.Option(metavar="NAME", help="South's player.")] = None,
     north: Annotated[str | None, typer.Option(metavar="NAME", help="North's player.")] = None,
     data_dir: DataDirOption = None,

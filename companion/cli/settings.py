@@ -10,7 +10,7 @@ from companion.cli.device_options import SettingsOption, default_settings, parse
 
 def settings(
     changes: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME=VALUE]...", help="Settings to save, such as leds.driver=pico.")
+        list[str] | None, typer.Argument(metavar="NAME=VALUE", help="Settings to save, such as leds.driver=pico.")
     ] = None,
     path: SettingsOption = None,
     write: Annotated[bool, typer.Option("--write", help="Write the file, to edit by hand, if there is none.")] = False,

@@ -25,7 +25,7 @@ _SLASHES = ("/", os.sep)
 
 
 def export(
-    match_ids: Annotated[list[int] | None, typer.Argument(metavar="[ID]...", help="Default: every match.")] = None,
+    match_ids: Annotated[list[int] | None, typer.Argument(metavar="ID", help="Default: every match.")] = None,
     form: Annotated[
         str | None,
         typer.Option(
@@ -76,7 +76,7 @@ def export(
 
 
 def import_(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Game text, or folders of .txt files.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Game text, or folders of .txt files.")],
     data_dir: DataDirOption = None,
 ) -> None:
     """Add written games to the log. One that is there already is passed over."""
@@ -96,7 +96,7 @@ def import_(
 
 
 def backup(
-    file: Annotated[str, typer.Argument(metavar="[FILE]", help="Or a folder, to hold island-backup-DATE.zip.")] = ".",
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Or a folder, to hold island-backup-DATE.zip.")] = ".",
     data_dir: DataDirOption = None,
 ) -> None:
     """Copy the match log and its photos into one zip file. Safe during a game."""

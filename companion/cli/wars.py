@@ -69,7 +69,7 @@ def show(context: typer.Context, war_id: WarArgument, data_dir: DataDirOption = 
 def add(
     context: typer.Context,
     war_id: WarArgument,
-    match_ids: Annotated[list[int], typer.Argument(metavar="MATCH...", help="Matches between the war's players.")],
+    match_ids: Annotated[list[int], typer.Argument(metavar="MATCH", help="Matches between the war's players.")],
     data_dir: DataDirOption = None,
 ) -> None:
     """Count matches that are already in the log as battles of a war."""

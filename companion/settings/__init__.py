@@ -4,13 +4,12 @@
 """
 
 from companion.settings._file import changed, load_settings, save_changes, settings_text
-from companion.settings._model import ButtonSettings, LedSettings, Settings, SoundSettings
+from companion.settings._model import ButtonSettings, LedSettings, Settings
 
 __all__ = [
     "ButtonSettings",
     "LedSettings",
     "Settings",
-    "SoundSettings",
     "changed",
     "load_settings",
     "save_changes",

@@ -6,13 +6,12 @@
 from companion.sim.art._board import BOARD, board, island, pad
 from companion.sim.art._die import die, tray
 from companion.sim.art._shapes import Box, Colour, Drawing, Shape, box, disc, line, placed
-from companion.sim.art._tiles import BLOCKS, CHARACTERS, LIVERIES, TILE_SIZE, tile
+from companion.sim.art._tiles import BLOCKS, CHARACTERS, TILE_SIZE, tile
 
 __all__ = [
     "BLOCKS",
     "BOARD",
     "CHARACTERS",
-    "LIVERIES",
     "TILE_SIZE",
     "Box",
     "Colour",
