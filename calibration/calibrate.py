@@ -89,7 +89,7 @@ def _place_grid(photo: Array, corners: ArrayLike | None, grid: Grid) -> tuple[Re
     corners = find_corners(photo, grid) if corners is None else corners
     if corners is None:
         raise BadInput(
-            f"No {grid} grid was found in the photo. Check that all of it shows, or give its four outer corners "
+            f"No {grid} grid was found in the photo. Give an --empty photo that shows all of it, or its outer corners "
             'as --corners "x,y x,y x,y x,y", starting at a1 and going along rank 1.'
         )
     rough = Geometry.from_corners(size_of(photo), checked_corners(corners, size_of(photo), "corners"), grid)
@@ -151,7 +151,11 @@ def _learn(lessons: Sequence[Lesson], rectify: Rectifier, bare: Array) -> tuple[
                 squares.append(square)
             else:
                 advice.append(Advice("tile-missing", {"square": square, "tile": lesson.layout[square]}))
-    if not looks:
-        raise BadInput("Every square in the layout looks empty. Check that the teaching photo is the one with tiles.")
+    listed_in_all = sum(len(lesson.layout) for lesson in lessons)
+    if len(looks) < 0.7 * listed_in_all:
+        raise BadInput(
+            f"Of the {listed_in_all} squares in the layout, {listed_in_all - len(looks)} look empty. "
+            "Check that the layout belongs to the teaching photo, and that any corners are the grid's own."
+        )
     kept, doubts = check_looks(looks, squares, tile_side, mean_colours(bare[frame.board()][None]))
     return kept, tile_side, advice + doubts

@@ -94,10 +94,10 @@ def _pick_board(picture: Array, geometry: Geometry, lattice: Grid, grid: Grid) -
     between_files, between_ranks = lines_seen(picture, geometry, lattice)
 
     def lines(x: int, y: int, files: int, ranks: int) -> float:
-        return float(
-            between_files[x : x + files - 1, y : y + ranks].sum()
-            + between_ranks[y : y + ranks - 1, x : x + files].sum()
-        )
+        # The border counts too, or a row of a pad's slots could nearly pass for a rank.
+        across = between_files[max(x - 1, 0) : x + files, y : y + ranks]
+        along = between_ranks[max(y - 1, 0) : y + ranks, x : x + files]
+        return float(across.sum() + along.sum())
 
     sizes = {(grid.files, grid.ranks), (grid.ranks, grid.files)}
     boxes = [

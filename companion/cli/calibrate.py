@@ -9,6 +9,7 @@ from typer.core import TyperCommand
 
 from calibration.errors import BadInput
 from companion.cli.options import default_profile
+from companion.reading import LABELS
 
 if TYPE_CHECKING:
     from calibration.photos import Picture
@@ -85,6 +86,11 @@ def calibrate(
         )
     for advice in result.warnings:
         print(f"warning: {advice.text}", file=sys.stderr)
+    missing = [label for label in LABELS if label not in result.profile.labels]
+    if size == Grid() and 0 < len(missing) < len(LABELS):
+        print(f"warning: `island play` also needs {', '.join(missing)}. Check the layout's labels.", file=sys.stderr)
+    if strays := sorted(result.profile.labels.difference(LABELS) if len(missing) < len(LABELS) else ()):
+        print(f"warning: The game has no tile called {', '.join(strays)}. Check the spelling.", file=sys.stderr)
     print(f"Saved {out}: {len(result.profile.looks)} looks of {len(result.profile.labels)} labels on a {size} grid.")
 
 

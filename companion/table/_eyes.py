@@ -9,14 +9,11 @@ from calibration.errors import BadInput
 from calibration.geometry import Geometry
 from calibration.profile import Profile, save_profile
 from companion.devices.cameras import Camera, Frame, Picture, open_camera
-from companion.reading import Reading
-from companion.rules import SIDES
+from companion.reading import LABELS, Reading
 from companion.rules.board import SIZE
-from companion.rules.pieces import KIND_NAMES
 from companion.settings import Settings
 from companion.vision import Watcher
 
-LABELS = (*(f"{side}-{kind}" for side in SIDES for kind in KIND_NAMES.values()), "block", "block-live", "block-safe")
 _IDLE_SECONDS = 0.1
 
 

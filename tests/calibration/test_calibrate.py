@@ -80,7 +80,7 @@ def test_a_poor_picture_gets_advice(code, spoil):
 @pytest.mark.parametrize(
     ("picture", "corners", "complaint"),
     [
-        (lambda: tables.empty(), OVERHEAD.corners, "looks empty"),
+        (lambda: tables.empty(), OVERHEAD.corners, "33 look empty"),
         (lambda: tables.empty()[:100], OVERHEAD.corners, "is 1024 x 100"),
         (lambda: np.zeros_like(tables.empty()), OVERHEAD.corners, "does not show the board"),
         (lambda: tables.lesson().picture, OVERHEAD.corners[[0, 2, 1, 3]], "do not enclose"),

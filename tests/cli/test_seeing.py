@@ -71,3 +71,11 @@ def test_bad_input_gets_one_clear_line_and_exit_2(folder, arguments, complaint):
     done = island(folder, *arguments)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert complaint in done.stderr
+
+
+def test_a_misspelt_label_is_pointed_out(folder):
+    (folder / "typo.txt").write_text((folder / "teach.txt").read_text().replace("south-tank", "south-tnak"))
+    done = island(folder, "calibrate", "--out", "typo", *TEACH[:-1], "typo.txt")
+    assert done.returncode == 0
+    assert "also needs south-tank" in done.stderr
+    assert "no tile called south-tnak" in done.stderr
