@@ -69,5 +69,7 @@ def write_whole(path: Path, data: bytes, what: str) -> None:
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
+    except (FileExistsError, NotADirectoryError):
+        raise BadInput(f"Cannot write the {what} {path}: one of its folders is a file. Choose another place.") from None
     except OSError as error:
         raise BadInput(f"Cannot write the {what} {path}: {error.strerror}. Choose another place.") from None

@@ -10,7 +10,7 @@ from companion.cli.options import ProfileOption, default_profile
 
 
 def read(
-    photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", help="Taken by the calibrated camera.")],
+    photos: Annotated[list[str], typer.Argument(metavar="PHOTO", help="Taken by the calibrated camera.")],
     profile: ProfileOption = None,
 ) -> None:
     """Print the tiles in each photo, and the squares that could not be read, as JSON lines."""

@@ -8,7 +8,7 @@ import typer
 
 
 def read_die(
-    photos: Annotated[list[str], typer.Argument(metavar="PHOTO...", help="Photos from above, with one die in each.")],
+    photos: Annotated[list[str], typer.Argument(metavar="PHOTO", help="Photos from above, with one die in each.")],
     profile: Annotated[
         Path | None, typer.Option("--profile", help="Read the odd die that this profile was taught.")
     ] = None,
