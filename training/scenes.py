@@ -30,7 +30,7 @@ class Studio:
     def __init__(self, seed: int, stock: int) -> None:
         self._rng = rng = np.random.default_rng(seed)
         self._level = [make_shape(rng, cocked=False) for _ in range(stock // 2)]
-        self._cocked = [make_shape(rng, cocked=True) for _ in range(stock // 20 + 1)]
+        self._cocked = [make_shape(rng, cocked=True) for _ in range(stock // 4 + 1)]
         self._grounds = [make_ground(rng).astype(np.float32) for _ in range(stock)]
 
     def scene(self) -> Scene:
@@ -51,7 +51,7 @@ class Studio:
             elif rng.random() < 0.15:  # worn or shaded sides show no marks, and then even a steep view is plain
                 faces[1:] = [np.zeros_like(faces[0])] * 2
                 shapes = self._cocked if rng.random() < 0.15 else shapes
-            elif rng.random() < 0.04:
+            elif rng.random() < 0.16:
                 label, shapes = NO_FACE, self._cocked
             shape = shapes[rng.integers(len(shapes))]
             picture = _lay_die(rng, picture, shape, paint_die(rng, shape, faces), centre, side)

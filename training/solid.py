@@ -24,7 +24,7 @@ class Shape:
 def make_shape(rng: Random, cocked: bool) -> Shape:
     """A cocked die shows two faces about equally; on any other the top is plainly the largest."""
     bearing = rng.uniform(0, 2 * np.pi)
-    lean = rng.uniform(0.93, 1) if cocked else 0.84 * rng.random() ** 1.25  # widest side's area over the top's
+    lean = rng.uniform(0.93, 1) if cocked else 0.78 * rng.random() ** 1.25  # widest side's area over the top's
     tilt = np.arctan(lean / max(abs(np.cos(bearing)), abs(np.sin(bearing))))
     view = cv2.Rodrigues(np.array([-np.sin(bearing), np.cos(bearing), 0]) * tilt)[0].astype(np.float32)
     edge = 0.02 + 0.33 * rng.random() ** 1.3
