@@ -18,7 +18,7 @@ ZOOMS = [np.eye(2) * zoom for zoom in (0.84, 0.92, 1, 1.09, 1.19)]
 SLIPS = (-0.08, -0.04, 0, 0.04, 0.08)  # sides
 CAST = 1.3  # the most that the light's colour may change one channel
 UNLIKE = 0.16  # a difference, as a share of the brightness, beyond which faces are not the same
-ALIKE = 0.07  # and within which two taught faces could not be told apart
+ALIKE = 0.09  # and within which two taught faces could not be told apart
 CLEAR_LEAD = 0.75  # the best face's difference over that of the next
 
 

@@ -64,10 +64,10 @@ def find_dice(
 
 def _holds(outer: Find, inner: Find) -> bool:
     """Whether a die lies inside the outer find, which must then be a tray or a cup."""
-    if outer.place.side < 2 * inner.place.side or inner.place.sides_from(outer.place) > 1 or inner.score < 0.5:
+    if outer.place.side < 2 * inner.place.side or inner.place.sides_from(outer.place) > 1 or inner.score < 0.4:
         return False
     marked = inner.in_view - inner.chances[0] > 0.9  # a blank one could be a pip, unless the outer is in doubt
-    return bool(marked or (inner.in_view > 0.6 and outer.in_view < 0.97 and outer.chances.argmax() <= 1))
+    return bool(marked or (inner.in_view > 0.6 and outer.in_view < 0.97 and outer.chances.argmax() in (0, 1, ODD_FACE)))
 
 
 def _same(one: Place, other: Place) -> bool:
