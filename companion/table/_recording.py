@@ -36,6 +36,7 @@ class Recording:
         if profile:
             save_profile(profile, folder / "table.profile")
         self._pictures: queue.Queue[tuple[float, Picture] | None] = queue.Queue(_WAITING_FRAMES)
+        self._dropped: tuple[float, Picture] | None = None
         self._encoder = None if video_file else threading.Thread(target=self._encode, name="video", daemon=True)
         if self._encoder:
             self._encoder.start()
@@ -55,13 +56,18 @@ class Recording:
     def film(self, t: float, picture: Picture) -> None:
         """A slow computer drops frames from the video, never from the game."""
         if self._encoder:
-            with suppress(queue.Full):
+            self._dropped = None
+            try:
                 self._pictures.put_nowait((t, picture))
+            except queue.Full:
+                self._dropped = t, picture
 
     def close(self) -> None:
         with suppress(OSError):
             self._file.close()
         if self._encoder:
+            if self._dropped:  # the last frame is worth the wait, or the video would end before the readings
+                self._pictures.put(self._dropped)
             self._pictures.put(None)
             self._encoder.join()
 
