@@ -9,6 +9,7 @@ from calibration.photos import Array, strongest
 from calibration.view import SCALE, softened
 
 _SIDE = SCALE + 8
+_CORE, _MIDDLE, _WHOLE, _BORDERED = 0.38, 0.62, 0.94, 1.12  # boxes, as shares of a square
 _NOISE = 2.5
 _TELLING = 500  # the energy of lines that cannot be lost in noise
 _TINTED, _EDGED, _LINED = 17.0, 0.45, 0.25
@@ -24,14 +25,6 @@ class Evidence(NamedTuple):
     unlined: Array  # they should show, and do not
 
 
-def _box(share: float) -> Array:
-    inside = np.abs(np.arange(_SIDE) - (_SIDE - 1) / 2) < share * SCALE / 2
-    return np.outer(inside, inside).astype(np.float32).ravel()
-
-
-_CORE, _MIDDLE, _WHOLE, _BORDERED = map(_box, (0.4, 0.62, 0.94, 1.12))
-
-
 class BareBoard:
     def __init__(self, view: Array) -> None:
         self.soft = softened(view)
@@ -41,33 +34,35 @@ class BareBoard:
 
     def weigh(self, soft: Array, centres: Array, free: Array) -> Evidence:
         """The evidence at each centre of a softened view, from the pixels where `free` is 1."""
-        corners = np.rint(centres - (_SIDE - 1) / 2).astype(int).tolist()
-        areas = [(slice(y, y + _SIDE), slice(x, x + _SIDE)) for x, y in corners]
+        corners = np.rint(centres - (_SIDE - 1) / 2).astype(int)
+        (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0) + _SIDE
+        if (right - left) * (bottom - top) > 2 * len(corners) * _SIDE**2 + 20_000:  # a few squares, far apart
+            parts = [self.weigh(soft, half, free) for half in np.array_split(centres, 2)]
+            return Evidence(*map(np.concatenate, zip(*parts, strict=True)))
+        area = slice(top, bottom), slice(left, right)
+        seen, usable, (x, y) = soft[area], free[area], (corners - (left, top)).T
 
-        def stack(picture: Array) -> Array:
-            return np.concatenate([picture[area] for area in areas])
+        def totals(values: Array, *shares: float) -> list[Array]:
+            """For each square, the sums over boxes that span these shares of it."""
+            sums = cv2.integral(values)
+            insets = [round((_SIDE - share * SCALE) / 2) for share in shares]
+            boxes = [(x + inset, y + inset, x + _SIDE - inset, y + _SIDE - inset) for inset in insets]
+            return [sums[y1, x1] - sums[y0, x1] - sums[y1, x0] + sums[y0, x0] for x0, y0, x1, y1 in boxes]
 
-        seen, usable = stack(soft), stack(free)
-        lines, pixels = stack(self.lines) * usable, usable.reshape(len(centres), -1).astype(np.float32)
-        extra, tint = (
-            (values * usable).reshape(pixels.shape).astype(np.float32)
-            for values in (
-                cv2.subtract(_edge_strength(seen), stack(self._allowed)),
-                strongest(cv2.absdiff(seen, stack(self.soft))),
-            )
+        shares = _CORE, _MIDDLE, _WHOLE
+        core, middle, whole = (
+            n + 0.15 * (it * SCALE) ** 2 for n, it in zip(totals(usable, *shares), shares, strict=True)
         )
-
-        def mean(values: Array, box: Array) -> Array:
-            return np.asarray(values @ box / (pixels @ box + 0.15 * box.sum()))
-
-        expected, shown = ((lines * it).reshape(pixels.shape) @ _BORDERED for it in (lines, lines_of(seen)))
-        shown /= expected + 1
+        (tint,) = totals(strongest(cv2.absdiff(seen, self.soft[area])) * usable, _CORE)
+        marks, fringe = totals(cv2.subtract(_edge_strength(seen), self._allowed[area]) * usable, _MIDDLE, _WHOLE)
+        lines = self.lines[area] * usable
+        (expected,), (shown,) = totals(lines * lines, _BORDERED), totals(lines * lines_of(seen), _BORDERED)
         return Evidence(
-            tinted=mean(tint, _CORE) > _TINTED,
-            marked=mean(extra, _MIDDLE) > _EDGED,
-            fringed=mean(extra, _WHOLE) > _EDGED / 2,
-            lined=(expected > _TELLING) & (shown > _LINED),
-            unlined=(expected > _TELLING) & (shown <= _LINED),
+            tinted=tint > _TINTED * core,
+            marked=marks > _EDGED * middle,
+            fringed=fringe > _EDGED / 2 * whole,
+            lined=(expected > _TELLING) & (shown > _LINED * expected),
+            unlined=(expected > _TELLING) & (shown <= _LINED * expected),
         )
 
 

@@ -16,7 +16,7 @@ from calibration.shortlist import Shortlister
 from calibration.view import SCALE, cut_patches, softened, upright
 
 _FACE = 0.82  # the share of a tile's side that is compared; the very edge shows the neighbours
-_BATCH = 16  # squares at a time, which bounds the memory
+_BATCH = 24  # squares at a time, which bounds the memory
 _MOST_PASSES = 6
 _MOST_STEP = np.array([1.5, 1.5, 0.12, 0.04])  # pixels across and down, radians, and zoom, in one pass
 _ALL_WAYS = (np.arange(4)[:, None] * np.pi / 2 + np.radians([-11, 0, 11])).ravel()
@@ -99,7 +99,7 @@ class Matcher:
             aligned = self._aligned(grey, looks[moving], poses[moving])
             travel = np.abs(aligned - poses[moving]) @ (1, 1, 10, 10)
             poses[moving] = aligned
-            if not len(moving := moving[travel > 0.4]):
+            if not len(moving := moving[travel > 0.5]):
                 break
         return self._compare(soft, looks, poses)
 

@@ -32,12 +32,12 @@ class Shortlister:
         self._handicaps = handicaps[self._looks].reshape(-1, 1) + 0.04 * np.abs(_SKEWS)
         # A few principal patterns hold nearly all of the templates, which makes the search several times cheaper.
         self._patterns = np.linalg.eigh(templates.T @ templates)[1][:, -_PATTERNS:].copy()
-        self._templates = templates @ self._patterns
+        self._templates = np.asfortranarray(templates @ self._patterns)
 
     def pick(self, grey: Array, centres: Array) -> tuple[Array, Array, Array]:
         """A few looks for each centre: which centre each is for, the look, and its rough pose."""
         mixes = self._mixes(grey, centres)
-        best = np.array([(mix @ self._templates.T).max(axis=0) for mix in mixes])
+        best = np.array([cv2.reduce(mix @ self._templates.T, 0, cv2.REDUCE_MAX) for mix in mixes])
         best = best.reshape(len(centres), -1, len(_SKEWS)) - self._handicaps
         owners, chosen = self._leaders(best.max(axis=2))
         skews = best[owners, chosen].argmax(axis=1)
@@ -52,8 +52,12 @@ class Shortlister:
         side = self._side // 2
         patches = _halved(grey, upright(centres), self._side + 2 * REACH) - 128
         windows = sliding_window_view(patches, (side, side), axis=(1, 2)).reshape(-1, side * side)
-        spread = np.einsum("np,np->n", windows, windows) - np.einsum("np->n", windows) ** 2 / side**2
-        mixes = windows @ self._patterns / np.sqrt(np.maximum(spread, 0) + side**2)[:, None]
+        tall, box, reach = patches.reshape(-1, patches.shape[2]), (side, side), slice(REACH + 1)
+        mean, square = (
+            cv2.blur(it, box, anchor=(0, 0)).reshape(patches.shape)[:, reach, reach] for it in (tall, tall**2)
+        )
+        mixes = windows @ self._patterns
+        mixes /= side * np.sqrt(np.maximum(square - mean**2, 0) + 1).reshape(-1, 1)
         return np.asarray(mixes.reshape(len(centres), (REACH + 1) ** 2, -1))
 
     def _leaders(self, scores: Array) -> tuple[Array, Array]:

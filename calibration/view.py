@@ -1,6 +1,7 @@
 """The view: the grid and a margin round it as seen from straight above, with north at the top."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -94,14 +95,18 @@ def cut_patches(view: Array, poses: Array, side: int) -> Array:
     """A square patch for each pose (x, y, clockwise angle in radians, zoom), turned upright."""
     if not len(poses):
         return np.zeros((0, side, side, *view.shape[2:]), view.dtype)
-    steps = np.arange(side, dtype=np.float32) - (side - 1) / 2
-    x, y, angle, zoom = poses.astype(np.float32).T[:, :, None, None]
+    x, y, angle, zoom = poses.T
     cos, sin = zoom * np.cos(angle), zoom * np.sin(angle)
-    columns = (x + cos * steps) - sin * steps[:, None]
-    rows = (y + sin * steps) + cos * steps[:, None]
-    flat = len(poses), side * side
-    patches = cv2.remap(view, columns.reshape(flat), rows.reshape(flat), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    columns, rows = (np.array(terms, np.float32).T @ _lattice(side) for terms in ((x, cos, -sin), (y, sin, cos)))
+    patches = cv2.remap(view, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     return patches.reshape(len(poses), side, side, *view.shape[2:])
+
+
+@cache
+def _lattice(side: int) -> Array:
+    """For every pixel of a patch: 1, and its steps right and down from the middle."""
+    down, right = np.indices((side, side), np.float32).reshape(2, -1) - (side - 1) / 2
+    return np.array([np.ones_like(right), right, down])
 
 
 def upright(centres: ArrayLike) -> Array:

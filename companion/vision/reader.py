@@ -145,7 +145,8 @@ class TableReader:
         uncovered = np.ones(soft.shape[:2], np.uint8)
         self._squares.cover(uncovered, (it.pose for it in found if it.pose is not None))
         cells, free = in_cells(soft), sampled(uncovered)
-        veils = self._arms.veils(soft, free) & self._on_board
+        all_seen = not any(it.veiled or it.sight.doubt for it in found)
+        veils = np.zeros_like(self._on_board) if all_seen else self._arms.veils(soft, free) & self._on_board
         labels = self._arms.intruders(cells, veils, free, self.rectify.visible)
         intruders = labels > 0
         self._arms.remember(cells, widened(intruders, 0.25))
