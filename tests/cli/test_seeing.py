@@ -1,12 +1,14 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import pytest
 
-from companion.sim import lay
+from companion.sim import Die, lay
+from companion.sim.scene import TRAY_CENTRE
 from tests import tables
 from tests.tables import TILES
 
@@ -79,3 +81,12 @@ def test_a_misspelt_label_is_pointed_out(folder):
     assert done.returncode == 0
     assert "also needs south-tank" in done.stderr
     assert "no tile called south-tnak" in done.stderr
+
+
+def test_a_die_face_taught_to_calibrate_is_read_as_taught(folder):
+    ((x, y),) = tables.OVERHEAD.to_picture([TRAY_CENTRE]).astype(int)
+    for name, angle in (("face", 20), ("throw", 65)):
+        picture = tables.renderer().draw(replace(lay({}), die=Die(5, angle=angle)))
+        cv2.imwrite(str(folder / f"{name}.png"), picture[y - 60 : y + 60, x - 60 : x + 60])
+    assert island(folder, "calibrate", "--out", "odd", "--die-face", "0", "face.png", *TEACH).returncode == 0
+    assert json.loads(island(folder, "read-die", "--profile", "odd", "throw.png").stdout)["face"] == 0
