@@ -150,9 +150,13 @@ class TableReader:
         labels = self._arms.intruders(cells, veils, free, self.rectify.visible)
         intruders = labels > 0
         self._arms.remember(cells, widened(intruders, 0.25))
-        blocked = np.array([it.sight is UNKNOWN and it.pose is None for it in found])
+        if self._last:  # a shape that was not there a moment ago needs less proof
+            pairs = zip(found, self._found, strict=True)
+            blocked = np.array([_is_obscured(new, old) for new, old in pairs])
+        else:
+            blocked = np.array([it.sight is UNKNOWN and it.pose is None for it in found])
         over_unknown = at(cv2.dilate(labels.astype(np.uint16), np.ones((5, 5), np.uint8)), self._centres[blocked])
-        over_lines = labels[~widened(~(veils & intruders), 0.35)]
+        over_lines = labels[~widened(~(veils & intruders), 0.12 if self._last else 0.35)]
         return intruders, np.isin(labels, np.append(over_unknown, over_lines)) & intruders
 
     def _per_square(self, mask: Array) -> Array:
@@ -160,6 +164,13 @@ class TableReader:
         grid, side = self._frame.grid, SCALE // CELL
         marked = mask[cells_of(self._frame.board())].reshape(grid.ranks, side, grid.files, side)
         return np.asarray(marked.any(axis=(1, 3)))[::-1].T.ravel()
+
+
+def _is_obscured(new: Found, old: Found) -> bool:
+    """Whether a square that could be read now cannot, or has lost its tile without coming clean."""
+    if new.sight.doubt or new.veiled:
+        return old.sight is HIDDEN or not (old.sight.doubt or old.veiled)
+    return bool(new.fringed and old.sight.sure)
 
 
 def _is_unmoved(old: Found, new: Found) -> bool:

@@ -29,6 +29,7 @@ class Found(NamedTuple):
     sight: Sight
     pose: Array | None = None  # of the tile, even one that was never taught
     veiled: bool = False  # it passes for empty, but the board's lines do not show: a hand of the same colour would too
+    fringed: bool = False  # it passes for empty, but something reaches into it
     plain: bool = False  # known by its outline alone
     hint: Match | None = None  # the likeliest print, even if it shows too faintly to be sure
 
@@ -101,7 +102,7 @@ class SquareReader:
             # The lit cell of a light box has an outline too, but it has no print and only adds light.
             if tile.sight is not UNKNOWN or (outline.certain and not (tile.plain and brighter)) or not empty:
                 return tile
-        return Found(NOTHING, veiled=unlined) if empty else None
+        return Found(NOTHING, veiled=unlined, fringed=fringed) if empty else None
 
     def _outlined(self, soft: Array, centre: Array, pose: Array, most_tint: float) -> Found:
         matches = self._matcher.rank_plain(soft, pose)

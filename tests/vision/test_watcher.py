@@ -97,3 +97,13 @@ def test_a_correction_needs_something_to_correct():
         watcher.teach("k3", "block")
     with pytest.raises(BadInput, match="no correction"):
         watcher.unteach()
+
+
+def test_a_finger_of_the_boards_colour_does_not_take_the_tile_beneath_it():
+    camera, (x, y) = Camera(), tables.OVERHEAD.to_picture([centre("d2")])[0].astype(int)
+
+    def finger(picture):
+        return tables.painted(picture, [(1.05, -3), (2, -3), (2, 1.05), (1.05, 1.05)], picture[y, x].tolist())
+
+    (reading,) = camera.show(SCENE, 10, finger)
+    assert ("b1" in reading.unsure, reading.clear) == (True, False)
