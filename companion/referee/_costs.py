@@ -22,6 +22,8 @@ UNDER_A_HAND = 0.6  # a move to a hidden square, when the tile may well be in th
 GUESS = 2.0  # a gesture wholly on squares that cannot be read
 CHANGE_OF_MIND = 2.0
 PASSING_GLIMPSE = 0.3  # withdrawing a gesture that was seen only a moment ago
+SLIP = 2.5  # a sure reading was wrong, and the camera took it back at once
+TOO_SOON = 1.0  # a tile moves again, a turn later, only a moment after it stopped
 KEPT_WAITING = 0.05  # each reading with a tile in the hand: a shot is then dated from when its victim left
 KEPT_STRAYING = 1.0  # each reading with a stray tile, which another line may account for
 PLAYED_PAST = 2.5  # another tile moves while that one is still in the hand
@@ -48,6 +50,7 @@ HALF_MOVED = 1.0
 CAUGHT_IN_HAND = 1.4  # on top of either, when the view has only just come back
 FAULT = 5.5  # play went on though something was left undone
 LEFT_TOO_LONG = 7.0  # something half done, once the players have stopped
+LEFT_UNTURNED = 0.5  # a block that a line says was activated, once the players have stopped
 
 MARGIN = 4.5  # a rival that is this much worse than the best line is dropped
 OUTSIDER = 1.7

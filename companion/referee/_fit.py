@@ -24,7 +24,10 @@ class Fit(NamedTuple):
     origin: int = 0  # which of the search's starting lines it grew from
 
     def rank(self, patient: bool = False) -> float:
-        return self.line.cost + self.strain + (costs.LEFT_TOO_LONG if patient and self.under_way else 0)
+        rank = self.line.cost + self.strain
+        if patient:
+            rank += costs.LEFT_TOO_LONG * self.under_way + costs.LEFT_UNTURNED * bool(self.line.position.waiting)
+        return rank
 
 
 def misreading(scene: Scene, square: str, tile: Tile) -> float | None:

@@ -58,9 +58,10 @@ class Judge:
         """Take a throw from a die reader, which works even while the camera sees nothing."""
         self.add_throws((throw,))
         if self.eye.scene is None and self.position.step not in SET_UP:
-            findings = self.story.explain(Evidence(t, UNSEEN, {}, has_die=True))
+            evidence = Evidence(t, UNSEEN, {}, has_die=True)
+            findings = self.story.explain(evidence)
             if findings.fits:
-                self.story.adopt(findings)
+                self.story.adopt(findings, evidence)
 
     def judge(self, t: float) -> None:
         position = self.position
@@ -107,7 +108,7 @@ class Judge:
         if self.guiding:
             findings.fits = [fit for fit in findings.fits if self._ends_guiding(fit)]
         if findings.fits:
-            self.story.adopt(findings)
+            self.story.adopt(findings, evidence)
             self.guiding = False
             self.eye.blind &= not scene.clear
             return Verdict(fault(self.story.best.line, scene), caught_up=blind)
@@ -178,7 +179,7 @@ class Judge:
             fit for fit in findings.fits if not fit.fault and squares <= evidence.scene.differences(fit.line.position)
         ]
         if findings.fits:
-            self.story.adopt(findings)
+            self.story.adopt(findings, evidence)
         return bool(findings.fits)
 
     def foul_called(self) -> None:

@@ -17,7 +17,7 @@ from companion.rules.legal import shots
 MOVES = frozenset(("move", "turn", "launch", "slide"))
 GESTURES = MOVES | {"shoot", "take", "reveal"}
 SILENT = frozenset(("end", "pad", "stuck", "roll"))  # when inferred
-_GLIMPSE = 1.2  # seconds: too short a time in which to roll again
+GLIMPSE = 1.2  # seconds: too short a time in which to roll again
 _NOTHING: FrozenMap[str, Tile] = FrozenMap()
 
 
@@ -134,7 +134,7 @@ class Line(NamedTuple):
                 continue
             if step.is_firm or (last and step.before.turn != last.before.turn):
                 return
-            cost = costs.PASSING_GLIMPSE if t - step.entry.t < _GLIMPSE else costs.CHANGE_OF_MIND
+            cost = costs.PASSING_GLIMPSE if t - step.entry.t < GLIMPSE else costs.CHANGE_OF_MIND
             yield self.cut(index)._replace(cost=self.cost + cost)
 
     def cut(self, index: int) -> "Line":

@@ -10,7 +10,7 @@ from companion.referee import _costs as costs
 from companion.referee._die import ANY_FACE
 from companion.referee._fit import Fit, fit
 from companion.referee._leads import Evidence, Leads
-from companion.referee._line import GESTURES, MOVES, Line
+from companion.referee._line import GESTURES, GLIMPSE, MOVES, Line
 from companion.referee._scene import Scene
 from companion.rules import Step
 
@@ -29,6 +29,7 @@ class _Node(NamedTuple):
     turns: int = 0
     zeros: int = 0
     just_moved: str | None = None  # the tile that had just gone straight when the search began
+    moved_at: float = 0.0  # when it had
     hanging: bool = False  # ends in a silent action, which only a later one can justify
 
 
@@ -54,7 +55,8 @@ def search(starts: Sequence[Line], evidence: Evidence, budget: int = MOST_NODES)
         heappush(queue, (node.line.cost + _PER_TILE * tiles, next(order), node, differences, tiles))
 
     for origin, line in enumerate(starts):
-        push(_Node(line.tidied(scene), origin, just_moved=_end_of_straight_move(line)))
+        square, t = _end_of_straight_move(line)
+        push(_Node(line.tidied(scene), origin, just_moved=square, moved_at=t))
     while queue and len(visited) < budget:
         estimate, _, node, differences, tiles = heappop(queue)
         if estimate > limit + _PER_TILE:
@@ -79,12 +81,12 @@ def search(starts: Sequence[Line], evidence: Evidence, budget: int = MOST_NODES)
     return findings
 
 
-def _end_of_straight_move(line: Line) -> str | None:
+def _end_of_straight_move(line: Line) -> tuple[str | None, float]:
     move = line.last_move()
     if move is None or move.entry.action.verb != "move":
-        return None
+        return None, 0.0
     _, end, *turn = move.entry.action.words
-    return None if turn else end
+    return None if turn else end, move.entry.t
 
 
 def _shortfall(line: Line, tiles: int) -> float:
@@ -137,15 +139,16 @@ def _children(node: _Node, evidence: Evidence, differences: set[str]) -> Iterato
             continue
         gesture = verb in GESTURES and verb != "reveal"
         if gesture and node.gestures:
-            again = verb == "turn" and action.words[0] == node.just_moved and not evidence.blind
-            cost += costs.LATE_TURN if again else costs.HURRY
+            again = verb in ("turn", "move") and action.words[0] == node.just_moved and not evidence.blind
+            cost += costs.LATE_TURN if again and verb == "turn" else costs.HURRY
+            cost += costs.TOO_SOON * (again and verb == "move" and evidence.t - node.moved_at < GLIMPSE)
         played = line.play(action, how, evidence.t, cost)
         if uses_throw:
             played = played._replace(throws=line.throws[1:])
         if verb in GESTURES and (verb not in MOVES or played.to_lift):
             played = played.tidied(evidence.scene)
         hanging = played.steps[-1].is_silent and not uses_throw
-        yield _Node(played, node.origin, node.gestures + gesture, turns, zeros, node.just_moved, hanging)
+        yield _Node(played, node.origin, node.gestures + gesture, turns, zeros, node.just_moved, node.moved_at, hanging)
 
 
 def _excuse(line: Line) -> float | None:

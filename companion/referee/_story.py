@@ -2,10 +2,12 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from companion.referee import _costs as costs
 from companion.referee._die import Thrown
 from companion.referee._fit import Fit
+from companion.referee._glimpse import Glimpse
 from companion.referee._hindsight import SHELVED, is_too_late, weighed
 from companion.referee._leads import Evidence
 from companion.referee._line import Line, Played
@@ -21,9 +23,22 @@ _SECOND_LOOK = 300  # nodes, for each further search when the first finds nothin
 _SHELF_LIFE = 3  # readings
 
 
+class _Shelved(NamedTuple):
+    line: Line
+    failed: Scene
+    life: int = _SHELF_LIFE
+
+    def is_still_refuted(self, scene: Scene) -> bool:
+        """Whether all that told against the line is there yet, so that the reading was not wrong."""
+        position = self.line.position
+        squares = self.failed.differences(position)
+        return bool(squares) and all(scene.tile(square) == self.failed.tile(square) for square in squares)
+
+
 class Story:
     def __init__(self, options: Options, record: Iterable[Entry], released_move_is_final: bool) -> None:
         self._options, self._final = options, released_move_is_final
+        self._glimpse = Glimpse()
         self.restart(record)
 
     @property
@@ -49,14 +64,16 @@ class Story:
 
     def believe(self, fits: list[Fit]) -> None:
         self.fits = fits
-        self._shelf: list[tuple[int, Line]] = []
+        self._shelf: list[_Shelved] = []
+        self._glimpse.before = []
 
     def add_throws(self, throws: tuple[Thrown, ...]) -> None:
         def thrown(line: Line) -> Line:
             return line._replace(throws=(*line.throws, *throws)[-_MOST_THROWS:])
 
         self.fits = [fit._replace(line=thrown(fit.line)) for fit in self.fits]
-        self._shelf = [(life, _doubting(thrown(line))) for life, line in self._shelf]
+        self._shelf = [old._replace(line=_doubting(thrown(old.line))) for old in self._shelf]
+        self._glimpse.before = [fit._replace(line=thrown(fit.line)) for fit in self._glimpse.before]
 
     def doubt_throws(self) -> None:
         """Throws made during a foul may be used once it is put right, or made again."""
@@ -120,19 +137,23 @@ class Story:
                     touched | (before.blocks ^ tiles.blocks)
                 ):
                     yield fit, earlier
-        for _, line in self._shelf:
-            yield Fit(line, origin=SHELVED), line
+        for old in self._shelf:
+            if not old.is_still_refuted(scene):
+                yield Fit(old.line, origin=SHELVED), old.line
+        for fit in self._glimpse.taken_back(scene, t):
+            yield fit, fit.line
 
-    def adopt(self, findings: Findings) -> None:
+    def adopt(self, findings: Findings, evidence: Evidence) -> None:
         """Believe the best of the fits. A favourite that has just failed is shelved, in case the reading was wrong."""
         distinct: dict[Hashable, Fit] = {}
         for fit in findings.fits:
             position = fit.line.position._replace(live_left=0, safe_left=0)
             distinct.setdefault(fit.line._replace(position=position).key(), fit)
         base = findings.fits[0].line.cost
-        self._shelf = [(life - 1, line) for life, line in self._shelf if life > 1]
+        self._glimpse.keep(self.fits, base, evidence.scene, evidence.t)
+        self._shelf = [old._replace(life=old.life - 1) for old in self._shelf if old.life > 1]
         if all(fit.origin for fit in findings.fits):
-            self._shelf = [(_SHELF_LIFE, _doubting(self.best.line)._replace(cost=costs.CHANGE_OF_MIND))]
+            self._shelf = [_Shelved(_doubting(self.best.line)._replace(cost=costs.CHANGE_OF_MIND), evidence.scene)]
         fits = list(distinct.values())[:MOST_LINES]
         self.fits = [
             fit._replace(line=fit.line._replace(cost=fit.line.cost - base + costs.LOYALTY * bool(place)))
@@ -162,17 +183,20 @@ class Story:
         steps = self.best.line.steps
         if len(steps) <= 3 * PROVISIONAL:
             return
-        old = [step.entry.action for step in steps[:PROVISIONAL]]
+        oldest = [step.entry.action for step in steps[:PROVISIONAL]]
         self.settled += [step.entry for step in steps[:PROVISIONAL]]
 
         def agrees(line: Line) -> bool:
-            return [step.entry.action for step in line.steps[:PROVISIONAL]] == old
+            return [step.entry.action for step in line.steps[:PROVISIONAL]] == oldest
 
         def trimmed(line: Line) -> Line:
             return line._replace(steps=line.steps[PROVISIONAL:])
 
-        self.fits = [fit._replace(line=trimmed(fit.line)) for fit in self.fits if agrees(fit.line)]
-        self._shelf = [(life, trimmed(line)) for life, line in self._shelf if agrees(line)]
+        self.fits, self._glimpse.before = (
+            [fit._replace(line=trimmed(fit.line)) for fit in fits if agrees(fit.line)]
+            for fits in (self.fits, self._glimpse.before)
+        )
+        self._shelf = [old._replace(line=trimmed(old.line)) for old in self._shelf if agrees(old.line)]
 
 
 def _doubting(line: Line) -> Line:

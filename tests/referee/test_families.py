@@ -9,13 +9,13 @@ from random import Random
 import pytest
 
 from companion.reading import HIDDEN, UNKNOWN, Sight
-from companion.referee import Accept, Answer, Ask, CorrectRoll, Enter, Misread, Pause, Roll, Throw, Undo, event_json
+from companion.referee import Accept, Answer, CorrectRoll, Enter, Misread, Pause, Roll, Throw, Undo, event_json
 from companion.rules import SIDES, game_text, legal_actions, parse_game
 from companion.rules.board import SQUARES
 from companion.words import say
 from tests.referee.family import Family, Manners
 from tests.referee.scenes import table
-from tests.referee.tabletop import tables
+from tests.referee.survey import faults
 
 HABITS = {
     "count with a finger", "count with the tile", "lift and put back", "lift, then play", "two gestures", "turn first",
@@ -25,21 +25,6 @@ FOULS = {
     "distance", "sideways", "backwards", "diagonal", "jump", "about-turn", "opponents-tile", "not-exact", "named",
     "launch-needs-zero", "pad-distance", "rolled-again",
 }  # fmt: skip
-
-
-def faults(family):
-    """The ways in which the referee got a game wrong."""
-    played, logged = family.game, family.table.view.game()
-    rolls = [[action for action in game.actions if action.verb == "roll"] for game in (played, logged)]
-    found = {
-        "record": tables(logged) != tables(played) or family.table.view.position.result != family.position.result,
-        "rolls": family.table.die is not None and rolls[0] != rolls[1],
-        "missed foul": bool(family.missed),
-        "false foul": len(family.table.fouls) > family.calls,
-        "question": bool(family.table.all(Ask)),
-        "events": family.table.logged() != family.table.view.record,
-    }
-    return [name for name, wrong in found.items() if wrong]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -104,9 +89,9 @@ def test_two_thousand_games():
     print(f"Games wrong: {dict(wrong)}. Made: {dict(made)}")
     assert made.keys() == HABITS | FOULS
     assert wrong["events"] == 0
-    assert wrong["false foul"] <= 10
-    assert wrong["missed foul"] <= 20
-    assert wrong.total() <= 60
+    assert wrong["false foul"] <= 2
+    assert wrong["missed foul"] <= 5
+    assert wrong.total() <= 10
 
 
 def meddle(played, random):

@@ -124,3 +124,33 @@ def test_a_resumed_game_catches_up():
 def test_an_illegal_record_cannot_be_resumed():
     with pytest.raises(IllegalGame):
         Referee(Options(), table().view.record)
+
+
+def test_a_slip_that_comes_with_a_throw_is_taken_back():
+    played = table().do("0", "c2 c2 E")
+    played.do("f2 f2 W + 3", seconds=0.5).do("f2 f2 N", "c2 e2 N")
+    assert played.played == ["roll 0", "turn c2 E", "roll 3", "move c2 e2 N"]
+    assert played.is_quiet
+
+
+def test_a_victim_that_flickers_out_of_sight_is_still_to_be_lifted():
+    played = table(BLAST).do("h5 = block-live", "g4 -")
+    played.do("h5 - + i6 -", seconds=0.5).do("i6 = north-soldier S")
+    assert (played.fouls, played.view.cues.lift) == ([], ("i6",))
+
+
+def test_counting_with_the_tile_into_the_next_players_move_is_one_move():
+    played = table(die=False).do("f2 f3", "f3 f4", seconds=1).do("f4 f5 + k11 k10")
+    assert played.played == ["roll 3", "move f2 f5", "roll 1", "move k11 k10"]
+
+
+def test_rolling_again_is_not_excused_by_doubting_the_shot_before_it():
+    played = table("turn south blocks h5 south Jc2N Sf2N Sf7N north Jk11S Te12S Sa9S").do(
+        "3", "f2 f5", "f7 -", "4", "5"
+    )
+    assert played.fouls == ["rolled-again"]
+
+
+def test_an_unshown_block_was_safe_if_nobody_turns_its_neighbour():
+    played = table("turn south blocks h5 i6 south Jc2N Th1N north Jk11S Te12S").do("h5 -", seconds=12)
+    assert played.played == ["shoot h1 h5", "reveal h5 safe"]
