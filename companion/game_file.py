@@ -16,6 +16,8 @@ def read_game(file: Path) -> Game:
     if file.suffix.lower() == ".zip":
         raise BadInput(f"{file} is a zip, not game text. Unpack it or, if it is a backup, use `island restore`.")
     text = read_text(file, "game file")
+    if not text.strip():
+        raise BadInput(f"{file} is empty. Check that it was saved, or write it again with `island export`.")
     if _JSON_OR_CSV_EXPORT.match(text):
         raise BadInput(
             f"{file} is JSON or CSV, not game text. "

@@ -59,3 +59,10 @@ def test_unreadable_text_is_bad_input(tmp_path):
     error = check(written(tmp_path, "block e5\nblok f6")).exception
     assert isinstance(error, BadInput)
     assert "line 2" in str(error)
+
+
+@pytest.mark.parametrize("text", ["", " \r\n\r\n"])
+def test_an_empty_file_is_no_game(tmp_path, text):
+    error = check(written(tmp_path, text)).exception
+    assert isinstance(error, BadInput)
+    assert "is empty" in str(error)
