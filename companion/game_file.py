@@ -17,7 +17,7 @@ def read_game(file: Path) -> Game:
         raise BadInput(f"{file} is a zip, not game text. Unpack it or, if it is a backup, use `island restore`.")
     text = read_text(file, "game file")
     if not text.strip():
-        raise BadInput(f"{file} is empty. Check that it was saved, or write it again with `island export`.")
+        raise BadInput(f"{file} is empty, so it has no actions. Save it or `island export` it again.")
     if _JSON_OR_CSV_EXPORT.match(text):
         raise BadInput(
             f"{file} is JSON or CSV, not game text. "
