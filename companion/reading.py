@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 EMPTY = ""
-_CHARACTERS = [f"{side}-{kind}" for side in ("south", "north") for kind in ("soldier", "jeep", "tank")]
-LABELS = (*_CHARACTERS, "block", "block-live", "block-safe")  # what a profile must know to referee
+CHARACTER_LABELS = tuple(f"{side}-{kind}" for side in ("south", "north") for kind in ("soldier", "jeep", "tank"))
+BLOCK_LABELS = ("block", "block-live", "block-safe")
+LABELS = CHARACTER_LABELS + BLOCK_LABELS  # what a profile must know to referee
 
 # hidden: under a hand, or out of view. unknown: like nothing that was taught. ambiguous: like several things.
 Doubt = Literal["hidden", "unknown", "ambiguous"]

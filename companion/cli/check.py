@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from companion import rules
+from companion.cli.display import result_sentence
 from companion.game_file import illegal_line, read_game
 
 
@@ -34,9 +35,5 @@ def _summary(game: rules.Game) -> str:
     lines += [f"{side.capitalize()}'s pad: {pad.slots}, centre {pad.centre}" for side, pad in position.pads.items()]
     if game.amended:
         lines.append("Amended: the players accepted the table as it lay.")
-    if points := rules.score(position):
-        outcome = "a draw" if position.result == "draw" else f"{position.result} wins"
-        lines.append(f"Result: {outcome} (south {points['south']}, north {points['north']}).")
-    else:
-        lines.append(f"Unfinished, and legal so far: {position.to_act} to act.")
+    lines.append(result_sentence(position) or f"Unfinished, and legal so far: {position.to_act} to act.")
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""What commands put on the terminal: users' text made safe, tables, counts and a yes-or-no question."""
+"""What commands put on the terminal: users' text made safe, tables, counts, a result and a yes-or-no question."""
 
 import sys
 import unicodedata
@@ -7,8 +7,17 @@ from collections.abc import Iterable, Sequence
 import typer
 
 from calibration.errors import BadInput
+from companion.rules import Position, score
 
 _JOINERS = "\u200c\u200d"  # part of how some scripts and emoji are spelt
+
+
+def result_sentence(position: Position) -> str | None:
+    """None while the battle goes on."""
+    if (points := score(position)) is None:
+        return None
+    outcome = "a draw" if position.result == "draw" else f"{position.result} wins"
+    return f"Result: {outcome} (south {points['south']}, north {points['north']})."
 
 
 def shown(text: str) -> str:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from calibration.errors import BadInput
 from calibration.files import write_whole
-from companion.cli.display import counted
+from companion.cli.display import counted, result_sentence
 from companion.message import Message
 from companion.referee import Event, event_json
-from companion.rules import Game, game_text, score
+from companion.rules import Game, game_text
 from companion.table import Snapshot
 from companion.words import say
 
@@ -83,8 +83,4 @@ def export_game(game: Game, path: Path) -> None:
 
 
 def result_line(game: Game) -> str:
-    position = game.final()
-    if (points := score(position)) is None:
-        return f"Unfinished after {counted(len(game.actions), 'action')}."
-    outcome = "a draw" if position.result == "draw" else f"{position.result} wins"
-    return f"Result: {outcome} (south {points['south']}, north {points['north']})."
+    return result_sentence(game.final()) or f"Unfinished after {counted(len(game.actions), 'action')}."

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from calibration.errors import BadInput
 from companion import referee
 from companion.message import Message
+from companion.reading import BLOCK_LABELS, CHARACTER_LABELS
 from companion.rules import SIDES, BadText, diagram, parse_action
 from companion.rules.board import PLACE
 from companion.rules.notation import VERBS
-from companion.rules.pieces import KIND_NAMES
 from companion.words import say
 
 if TYPE_CHECKING:
@@ -24,8 +24,7 @@ if TYPE_CHECKING:
 _LONGEST_LINE = 1000
 _CURSOR_UP = b"\x1b[A"
 _FACINGS = {word: name[0].upper() for name in ("north", "east", "south", "west") for word in (name, name[0])}
-_CHARACTERS = [f"{side}-{kind}" for side in SIDES for kind in KIND_NAMES.values()]
-_TILES = {"empty": "", "cancel": None} | {tile: tile for tile in ("block", "block-live", "block-safe")}
+_TILES = {"empty": "", "cancel": None} | {tile: tile for tile in BLOCK_LABELS}
 _EXAMPLES = {
     "undo": "undo",
     "answer": "answer 2",
@@ -55,7 +54,9 @@ def parse_input(line: str) -> referee.Input:
             return referee.Roll(int(face)) if verb == "roll" else referee.CorrectRoll(int(face))
         case ["misread", square, tile] if square in PLACE and tile in _TILES:
             return referee.Misread(square, _TILES[tile])
-        case ["misread", square, *label, way] if square in PLACE and "-".join(label) in _CHARACTERS and way in _FACINGS:
+        case ["misread", square, *label, way] if (
+            square in PLACE and "-".join(label) in CHARACTER_LABELS and way in _FACINGS
+        ):
             return referee.Misread(square, f"{'-'.join(label)} {_FACINGS[way]}")
         case ["accept"]:
             return referee.Accept()

@@ -3,7 +3,7 @@
 from companion.referee import _costs as costs
 from companion.referee._fit import Fit
 from companion.referee._line import GLIMPSE
-from companion.referee._scene import Scene
+from companion.referee._scene import Scene, changed_squares
 
 _MOST_KEPT = 3
 
@@ -29,7 +29,7 @@ class Glimpse:
         earlier, latest = self._earlier, self._scene
         if earlier is None or latest is None or t - self._t >= GLIMPSE:
             return []
-        changed = {square for square, _ in earlier.characters.items() ^ latest.characters.items()}
-        changed |= earlier.blocks ^ latest.blocks
-        again = any(scene.tile(square) not in (None, latest.tile(square)) for square in changed)
+        again = any(
+            scene.tile(square) not in (None, latest.tile(square)) for square in changed_squares(earlier, latest)
+        )
         return self.before if again else []

@@ -87,6 +87,11 @@ class Scene:
 UNSEEN = Scene({}, frozenset(), {}, dict.fromkeys(PLACE, ()), frozenset(PLACE), {}, clear=False)
 
 
+def changed_squares(one: Position | Scene, other: Position | Scene) -> set[str]:
+    """Where a character or a face-down block is in one and not in the other."""
+    return {square for square, _ in one.characters.items() ^ other.characters.items()} | (one.blocks ^ other.blocks)
+
+
 def expected(position: Position, square: str) -> Tile:
     return position.characters.get(square) or (BLOCK if square in position.blocks else EMPTY)
 

@@ -12,7 +12,8 @@ from companion.referee._fit import Fit, fit
 from companion.referee._leads import Evidence, Leads
 from companion.referee._line import GESTURES, GLIMPSE, MOVES, Line
 from companion.referee._scene import Scene
-from companion.rules import Step
+from companion.referee._view import Entry
+from companion.rules import Action, Step
 
 MOST_TURNS = 2
 MOST_ZEROS = 4  # turns on the spot and launches
@@ -28,8 +29,7 @@ class _Node(NamedTuple):
     gestures: int = 0
     turns: int = 0
     zeros: int = 0
-    just_moved: str | None = None  # the tile that had just gone straight when the search began
-    moved_at: float = 0.0  # when it had
+    just_moved: Entry | None = None  # the straight move that was the latest when the search began
     hanging: bool = False  # ends in a silent action, which only a later one can justify
 
 
@@ -55,8 +55,7 @@ def search(starts: Sequence[Line], evidence: Evidence, budget: int = MOST_NODES)
         heappush(queue, (node.line.cost + _PER_TILE * tiles, next(order), node, differences, tiles))
 
     for origin, line in enumerate(starts):
-        square, t = _end_of_straight_move(line)
-        push(_Node(line.tidied(scene), origin, just_moved=square, moved_at=t))
+        push(_Node(line.tidied(scene), origin, just_moved=_straight_move(line)))
     while queue and len(visited) < budget:
         estimate, _, node, differences, tiles = heappop(queue)
         if estimate > limit + _PER_TILE:
@@ -81,12 +80,12 @@ def search(starts: Sequence[Line], evidence: Evidence, budget: int = MOST_NODES)
     return findings
 
 
-def _end_of_straight_move(line: Line) -> tuple[str | None, float]:
+def _straight_move(line: Line) -> Entry | None:
     move = line.last_move()
     if move is None or move.entry.action.verb != "move":
-        return None, 0.0
-    _, end, *turn = move.entry.action.words
-    return None if turn else end, move.entry.t
+        return None
+    _, _, *turn = move.entry.action.words
+    return None if turn else move.entry
 
 
 def _shortfall(line: Line, tiles: int) -> float:
@@ -139,16 +138,24 @@ def _children(node: _Node, evidence: Evidence, differences: set[str]) -> Iterato
             continue
         gesture = verb in GESTURES and verb != "reveal"
         if gesture and node.gestures:
-            again = verb in ("turn", "move") and action.words[0] == node.just_moved and not evidence.blind
-            cost += costs.LATE_TURN if again and verb == "turn" else costs.HURRY
-            cost += costs.TOO_SOON * (again and verb == "move" and evidence.t - node.moved_at < GLIMPSE)
+            cost += _hurry(action, node.just_moved, evidence)
         played = line.play(action, how, evidence.t, cost)
         if uses_throw:
             played = played._replace(throws=line.throws[1:])
         if verb in GESTURES and (verb not in MOVES or played.to_lift):
             played = played.tidied(evidence.scene)
         hanging = played.steps[-1].is_silent and not uses_throw
-        yield _Node(played, node.origin, node.gestures + gesture, turns, zeros, node.just_moved, node.moved_at, hanging)
+        yield _Node(played, node.origin, node.gestures + gesture, turns, zeros, node.just_moved, hanging)
+
+
+def _hurry(action: Action, just_moved: Entry | None, evidence: Evidence) -> float:
+    """The cost of one more gesture between two readings."""
+    if just_moved and not evidence.blind and action.words[0] == just_moved.action.words[1]:
+        if action.verb == "turn":
+            return costs.LATE_TURN
+        if action.verb == "move" and evidence.t - just_moved.t < GLIMPSE:
+            return costs.HURRY + costs.TOO_SOON
+    return costs.HURRY
 
 
 def _excuse(line: Line) -> float | None:

@@ -11,7 +11,7 @@ from companion.referee._glimpse import Glimpse
 from companion.referee._hindsight import SHELVED, is_too_late, weighed
 from companion.referee._leads import Evidence
 from companion.referee._line import Line, Played
-from companion.referee._scene import Scene
+from companion.referee._scene import Scene, changed_squares
 from companion.referee._search import MOST_NODES, Findings, search
 from companion.referee._view import Entry, Record
 from companion.rules import Options, start
@@ -132,10 +132,8 @@ class Story:
             differences = scene.differences(tiles) | scene.unsure.keys()
             for earlier in () if is_too_late(fit, scene) else fit.line.second_thoughts(t):
                 before = earlier.position
-                touched = {square for square, _ in before.characters.items() ^ tiles.characters.items()}
-                if (before.pads != tiles.pads and scene.wrong_pads(tiles)) or not differences.isdisjoint(
-                    touched | (before.blocks ^ tiles.blocks)
-                ):
+                pad_in_doubt = before.pads != tiles.pads and scene.wrong_pads(tiles)
+                if pad_in_doubt or not differences.isdisjoint(changed_squares(before, tiles)):
                     yield fit, earlier
         for old in self._shelf:
             if not old.is_still_refuted(scene):

@@ -95,9 +95,7 @@ class TableReader:
             for new, old in zip(found, self._found, strict=True)
         ]
         near = at(widened(arms, 0.75), self._centres) | (False if stirring is None else stirring)
-        hidden = (near & doubtful) | at(arms, self._centres) & [it.sight is NOTHING for it in found] & ~self._lined(
-            soft, arms
-        )
+        hidden = (near & doubtful) | (self._covered(soft, arms) & [it.sight is NOTHING for it in found])
         unseen = hidden | (at(sampled(self.rectify.visible), self._centres) == 0)
         for index in np.flatnonzero(stale & ~unseen):
             self._found[index] = found[index]
@@ -110,12 +108,13 @@ class TableReader:
         squares = {name: sight for name, sight in zip(self._names, sights, strict=True) if sight is not NOTHING}
         return Reading(t, squares, pads, clear=not hidden.any())
 
-    def _lined(self, soft: Array, arms: Array) -> Array:
-        """Of the squares under an arm or its shadow, those whose own lines show."""
-        lined, under = np.zeros(len(self._names), bool), at(arms, self._centres)
+    def _covered(self, soft: Array, arms: Array) -> Array:
+        """The squares under an arm, less those under only its shadow, whose own lines still show."""
+        under = at(arms, self._centres)
+        covered = under.copy()
         if under.any():
-            lined[under] = self.bare.weigh(soft, self._centres[under], np.ones(soft.shape[:2], np.uint8)).lined
-        return lined
+            covered[under] = ~self.bare.weigh(soft, self._centres[under], np.ones(soft.shape[:2], np.uint8)).lined
+        return covered
 
     def _plain_in_glow(self, glowing: Array) -> Array:
         """Lit squares with a tile that has no print, which could leave without a bold change of edges."""

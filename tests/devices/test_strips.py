@@ -1,5 +1,4 @@
 import atexit
-import socket
 import sys
 import threading
 
@@ -73,14 +72,6 @@ def test_spi_sends_the_longest_strip_as_one_valid_waveform(spi, one):
 def test_spi_refuses_a_frame_that_would_be_split(spi):
     with pytest.raises(BadInput, match="one SPI transfer"):
         open_strip(LedSettings(driver="spi", count=320, spi_hertz=4_000_000), None)
-
-
-@pytest.fixture
-def wled():
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as controller:
-        controller.bind(("127.0.0.1", 0))
-        controller.settimeout(20)
-        yield controller
 
 
 def wled_settings(controller):

@@ -1,6 +1,5 @@
 """The wizard's side paths, through its routes. The browser tests walk its main one."""
 
-import socket
 import sys
 import threading
 from contextlib import contextmanager
@@ -20,15 +19,8 @@ STRIP = [(file, rank) for file in (3, 4) for rank in range(12)]  # not wired as 
 
 
 @pytest.fixture
-def wled():
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as controller:
-        controller.bind(("127.0.0.1", 0))
-        controller.settimeout(30)
-        yield controller
-
-
-@pytest.fixture
 def owner(tmp_path, webcam, wled, visitors):
+    wled.settimeout(30)
     flags = {"camera.source": webcam.address, "leds.wled-port": wled.getsockname()[1], "leds.map": f"{tmp_path}/leds"}
     flags["leds.count"] = 24
     wizard = Wizard(changed(Settings(), flags), tmp_path / "settings.toml", tmp_path / "profile", optional=False)
