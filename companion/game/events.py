@@ -21,6 +21,15 @@ class Actions:
 
 
 @dataclass(frozen=True)
+class Confirmed:
+    """Play has gone past these entries, so only the players can now change the first `count` of the record."""
+
+    t: float
+    count: int
+    entries: Record
+
+
+@dataclass(frozen=True)
 class Lights:
     t: float
     cues: Cues
@@ -34,7 +43,31 @@ class FoulCalled:
 
 @dataclass(frozen=True)
 class Fixed:
+    """The foul has been put right."""
+
     t: float
+
+
+@dataclass(frozen=True)
+class Stood:
+    """The foul was not put right, and play goes on from it."""
+
+    t: float
+
+    @property
+    def message(self) -> Message:
+        return Message("foul-ended.stood")
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """The foul is no longer called, though nothing was put right."""
+
+    t: float
+
+    @property
+    def message(self) -> Message:
+        return Message("foul-ended.withdrawn")
 
 
 @dataclass(frozen=True)
@@ -121,9 +154,12 @@ class Sighted:
 
 Event = (
     Actions
+    | Confirmed
     | Lights
     | FoulCalled
     | Fixed
+    | Stood
+    | Withdrawn
     | Ask
     | Reminder
     | Unsure
@@ -148,6 +184,8 @@ def event_json(event: Event, say: Callable[[Message], str]) -> dict[str, Any]:
         case Actions(_, undo, entries, position):
             actions, how = [str(entry.action) for entry in entries], [entry.how for entry in entries]
             body = {"event": "actions", "undo": undo, "actions": actions, "how": how, "tiles": position.tiles}
+        case Confirmed(_, count, entries):
+            body = {"event": "confirmed", "count": count, "actions": [str(entry.action) for entry in entries]}
         case Lights(_, cues):
             body = {"event": "lights", "cues": cues.to_json()}
         case FoulCalled(_, foul):
@@ -161,12 +199,10 @@ def event_json(event: Event, say: Callable[[Message], str]) -> dict[str, Any]:
             body = {"event": "reminder" if isinstance(event, Reminder) else "refused", "message": say(said)}
         case Unsure(_, said, squares):
             body = {"event": "unsure", "squares": list(squares), "message": say(said)}
-        case Overruled() | Gap():
-            body = {"event": "gap" if isinstance(event, Gap) else "overruled", "message": say(event.message)}
+        case Overruled() | Gap() | Stood() | Withdrawn() | Sighted():
+            body = {"event": type(event).__name__.lower(), "message": say(event.message)}
         case Result(_, result, score):
             body = {"event": "result", "result": result, "score": dict(score)}
         case Blind(_, cause):
             body = {"event": "blind", "cause": cause, "message": say(event.message)}
-        case Sighted():
-            body = {"event": "sighted", "message": say(event.message)}
     return {"t": round(event.t, 3), **body}

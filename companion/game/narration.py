@@ -1,17 +1,34 @@
 """Actions as sentences."""
 
+from collections.abc import Mapping
+
 from companion.message import Message
 from companion.rules import Action, Position, opponent
 from companion.rules.action import Amend, Deploy, Move, Reveal, Slide, TakeSlot
-from companion.rules.pieces import KIND_NAMES
+from companion.rules.pieces import KIND_NAMES, character_of
+
+_GUESSABLE = ("roll", "reveal-live", "reveal-safe")
 
 
-def narrate(before: Position, action: Action) -> Message:
-    """A sentence for an action that is legal in a position."""
+def narrate(before: Position, action: Action, how: str = "seen") -> Message:
+    """A sentence for an action that is legal in a position. A roll or a face that nobody saw is worded as a guess."""
     name, about = _sentence(action)
+    if how == "inferred" and name in _GUESSABLE:
+        name += "-guessed"
     if who := before.characters.get(str(about.get("square"))):
         about["kind"] = KIND_NAMES[who.kind]
     return Message(f"action.{name}", {"side": before.turn, "other": opponent(before.turn), **about})
+
+
+def tiles_on(tiles: Mapping[str, object]) -> tuple[Message, ...]:
+    """Each tile by name and square, such as "north's tank on g6"."""
+    whos = ((square, character_of(str(tile))) for square, tile in sorted(tiles.items()))
+    return tuple(
+        Message("tile.character", {"side": who.side, "kind": KIND_NAMES[who.kind], "square": square})
+        if who
+        else Message("tile.block", {"square": square})
+        for square, who in whos
+    )
 
 
 def _sentence(action: Action) -> tuple[str, dict[str, str | int]]:

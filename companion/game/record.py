@@ -77,7 +77,8 @@ def entered(position: Position, action: Action, t: float) -> Record:
     )
 
 
-def roll_of(face: int) -> Action:
-    if face not in range(len(ROLLS)):
+def roll_of(face: int) -> DieRoll:
+    """On an ordinary die, the 6 counts as 0."""
+    if face not in range(len(ROLLS) + 1):
         raise Refusal(Message("refused.no-such-face"))
-    return ROLLS[face]
+    return ROLLS[face % len(ROLLS)]

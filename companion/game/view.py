@@ -100,6 +100,7 @@ class View:
     unsure: tuple[Message, ...] = ()  # what to do about the places that have long been unreadable
     revealed: tuple[Reveal, ...] = ()  # no camera: the blocks that the last action turned over
     draw_offer: str | None = None  # no camera: the side whose offer of a draw stands
+    confirmed: int = 0  # with a camera: how many actions of the record play has gone past
     can_redo: bool = False
     uses_tray: bool = True  # a die that the camera sees in the tray is taken for the roll
     in_lesson: bool = False  # this is no match, so it has no players or house rules to choose

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from companion.game.cues import helps_with, hits
-from companion.game.events import Actions, Ask, Event, Fixed, FoulCalled, Gap, Lights, Reminder, Result
+from companion.game.events import Actions, Confirmed, Event, Lights, Reminder, Result
 from companion.game.inputs import Help
 from companion.game.record import SILENT
 from companion.game.view import Cues, View
@@ -18,42 +18,31 @@ from companion.rules.action import Move
 
 
 class Announcer:
-    def __init__(self, start: Hypothesis, help: Mapping[str, Help]) -> None:
+    def __init__(self, start: Hypothesis, confirmed: int, help: Mapping[str, Help]) -> None:
         self.unsure = UnsurePlaces()
         self._said, self._record = Verdict(start, result=start.position.result), start.record()
+        self._confirmed = confirmed
         self._lit: Cues | None = None
-        self.view = self._view(self._said, None, help, paused=False, swapped=False)
+        self.view = self._view(self._said, help, paused=False)
 
     def announce(
-        self,
-        verdict: Verdict,
-        seen: Observation | None,
-        t: float,
-        help: Mapping[str, Help],
-        paused: bool,
-        swapped: bool,
+        self, verdict: Verdict, confirmed: int, seen: Observation | None, t: float, help: Mapping[str, Help], paused: bool
     ) -> list[Event]:
-        """`seen` is the latest observation, or None while the board cannot be seen."""
+        """`seen` is the latest observation, or None while there is nothing to say about what cannot be read."""
         said, position = self._said, verdict.believed.position
-        silent = paused or help[(verdict.foul and verdict.foul.side) or shown_position(verdict.believed).turn] == "log"
-        if silent:
-            verdict = verdict._replace(foul=None, asked=None, differ=(), overdue=False)
         self._said = verdict
-        events: list[Event] = [Fixed(t)] * bool(said.foul and not verdict.foul)
-        events += self._changes(said.believed, verdict.believed, t)
-        events += [Gap(t)] * (verdict.gaps_followed > said.gaps_followed)
-        if verdict.foul and not said.foul:
-            events.append(FoulCalled(t, verdict.foul))
-        if verdict.asked and verdict.asked.question != (said.asked and said.asked.question):
-            events.append(Ask(t, verdict.asked.question))
+        events: list[Event] = [*self._changes(said.believed, verdict.believed, t)]
+        if confirmed > self._confirmed:
+            events.append(Confirmed(t, confirmed, self._record[self._confirmed : confirmed]))
+        self._confirmed = confirmed
         if verdict.result and verdict.result != said.result:
             events.append(Result(t, verdict.result, score(position) or {}))
-        if seen is None or silent or position.result:
+        if seen is None or position.result:
             self.unsure.rest(t)
         else:
             needed = awaited(verdict.believed).union(verdict.foul.squares if verdict.foul else ())
             events += self.unsure.watch(seen, position, needed, t)
-        self.view = view = self._view(verdict, seen, help, paused, swapped)
+        self.view = view = self._view(verdict, help, paused)
         if view.cues != self._lit:
             self._lit = view.cues
             events.append(Lights(t, view.cues))
@@ -85,12 +74,10 @@ class Announcer:
             moved |= isinstance(played.action, Move)
         yield Actions(t, undo, self._record[kept:], new.position)
 
-    def _view(
-        self, verdict: Verdict, seen: Observation | None, help: Mapping[str, Help], paused: bool, swapped: bool
-    ) -> View:
+    def _view(self, verdict: Verdict, help: Mapping[str, Help], paused: bool) -> View:
         believed, position = verdict.believed, shown_position(verdict.believed)
         level = help[position.turn]
-        cues, prompt = guidance(verdict, position, seen, level, paused)
+        cues, prompt = guidance(verdict, position, level, paused)
         return View(
             believed.position,
             self._record,
@@ -102,6 +89,6 @@ class Announcer:
             verdict.foul,
             verdict.asked and verdict.asked.question,
             paused,
-            swapped,
-            self.unsure.messages,
+            unsure=self.unsure.messages,
+            confirmed=self._confirmed,
         )

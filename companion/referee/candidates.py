@@ -1,232 +1,175 @@
-"""The actions that could bring a hypothesis closer to an observation. What differs between them says where to look."""
+"""The actions that an observation could be showing. What differs from a position says where to look."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from companion.game.view import How
-from companion.referee import costs
-from companion.referee.fit import misreading
-from companion.referee.hypothesis import Hypothesis
-from companion.referee.observation import BLOCK, FACES, Observation, expected, is_block, is_twin
-from companion.rules import Action, Character, Step, legal
+from companion.reading import EMPTY
+from companion.referee.observation import FACES, SLOTS_OF, Observation, Tile, is_block, is_lookalike, is_twin, layout
+from companion.referee.prospects import is_roll_due
+from companion.rules import Action, Character, Position, Step, legal
 from companion.rules.action import END, PAD, ROLLS, STUCK, Reveal, Take, Turn
 from companion.rules.board import ahead, distance, neighbours, quarter_turns
-from companion.rules.pieces import EMPTY_SLOT, FORWARD, RANGE, SLOTS
+from companion.rules.effects import after
+from companion.rules.pieces import FORWARD, RANGE
 from companion.rules.position import Activated
-
-
-class Scope(NamedTuple):
-    """What a search may suppose."""
-
-    has_die: bool = False  # throws are normally seen, so an unseen one is a surprise
-    blind: bool = False  # much may have happened unseen, so a tile may have been somewhere that it no longer is
-    guessing: bool = False  # things may have happened on squares that cannot be read
 
 
 class Candidate(NamedTuple):
     action: Action
-    cost: float
-    how: How = "inferred"
-    uses_throw: bool = False
+    outcome: str  # what it is counted as
+    traces: tuple[str, ...] = ()  # the places that show it; with none, only what follows can
+    hidden: bool = False  # it would have left a trace, if that could be seen
 
 
 class Candidates:
-    def __init__(self, hypothesis: Hypothesis, seen: Observation, scope: Scope, differences: set[str]) -> None:
-        self._hypothesis, self._position, self._seen, self._scope = hypothesis, hypothesis.position, seen, scope
-        self._changed = differences - hypothesis.to_lift.keys()
-        self._changed.update(
-            square for square, tiles in seen.unsure.items() if tiles and tiles[0] != expected(self._position, square)
-        )
-        self._pad_changed = any(self._pad_differs(side) for side in self._position.pads if side in seen.pads)
-        self._unexplained = bool(self._changed or self._pad_changed or scope.guessing)
-        last = hypothesis.last
-        self._supposed = bool(last and last.is_silent and last.action != END)  # nothing yet shows its last action
+    """Those of one position."""
+
+    def __init__(self, position: Position, seen: Observation) -> None:
+        self._position, self._seen, should = position, seen, layout(position)
+        leaning = (at for at, tiles in seen.unsure.items() if tiles and tiles[0] != should.get(at, EMPTY))
+        self._changed = seen.differences(position).union(leaning)
+        self._suspect = self._changed.union(seen.unsure)
 
     def __iter__(self) -> Iterator[Candidate]:
-        position, throws = self._position, self._hypothesis.throws
-        if position.step is Step.OVER or not (self._unexplained or throws):
-            return
+        position = self._position
         if position.waiting:
             for block in position.waiting:
                 yield from self._reveals(block)
             return
-        if not self._supposed:  # a shot needs no roll to be invented for it
-            yield from self._shots()
+        yield from self._shots()
         match position.step:
-            case Step.ROLL if position.squares_of(position.turn):
-                yield from self._rolls()
+            case Step.ROLL if is_roll_due(position):
+                yield from (Candidate(roll, "unseen roll") for roll in ROLLS if self._could_show(roll.face))
             case Step.ROLL:
-                yield from self._launches() if legal.launches(position) else [Candidate(STUCK, costs.SILENT)]
+                yield from self._launches() if legal.launches(position) else [Candidate(STUCK, "")]
             case Step.MOVE:
                 yield from self._moves()
             case Step.ZERO:
                 yield from self._launches()
                 yield from self._turns()
-                if position.pads and (throws or self._pad_changed or self._scope.guessing):
-                    yield Candidate(PAD, costs.SILENT)
+                yield from [Candidate(PAD, "pad")] if position.pads else ()
             case Step.SLIDE:
-                yield from self._slides()
+                side = position.turn
+                for slide in legal.slides(position):
+                    yield from self._arrival(slide, "slide", side, side, slide.centre)
             case Step.TAKE:
-                yield from self._takes()
+                for take in legal.takes(position):
+                    place = take.square if isinstance(take, Take) else SLOTS_OF[position.turn][take.number - 1]
+                    yield from self._removal(take, "take", [place], place)
             case Step.MOVED:
-                yield Candidate(END, costs.SILENT)
+                yield Candidate(END, "end")
 
-    def _gesture(self, action: Action, cost: float, left_a_trace: bool) -> Iterator[Candidate]:
-        if left_a_trace:
-            yield Candidate(action, cost, "inferred" if self._scope.blind else "seen")
-        elif self._scope.guessing:
-            yield Candidate(action, cost + costs.GUESS)
+    def _could_show(self, face: int) -> bool:
+        """Whether anything that this roll allows could have been done, as a quick test before the search goes on."""
+        position, side = self._position, self._position.turn
+        own = self._suspect.intersection((*position.squares_of(side), side, *SLOTS_OF[side]))
+        return bool(own) or (face == 0 and bool(position.pads and self._seen.throws))
 
-    def _is_suspect(self, square: str) -> bool:
-        return square in self._changed or (self._scope.guessing and square in self._seen.unsure)
+    def _may_hold(self, place: str, tile: Tile) -> bool:
+        offered = self._seen.could_be(place)
+        return not offered or any(it == tile or is_lookalike(it, tile) for it in offered)
 
-    def _pad_differs(self, side: str) -> bool:
-        there, pad = self._seen.pads[side], self._position.pads[side]
-        emptied = there.slots != tuple(pad.slots) and any(self._slot_emptied(side, slot) for slot in range(SLOTS))
-        return emptied or there.centre not in (None, pad.centre)
+    def _has_gone(self, place: str) -> bool:
+        return place in self._changed and not is_twin(self._seen.could_be(place)[0], layout(self._position).get(place))
 
-    def _slot_emptied(self, side: str, slot: int) -> bool:
-        there = self._seen.pads.get(side)
-        if there is None or self._position.pads[side].slots[slot] == EMPTY_SLOT:
-            return False
-        return there.slots[slot][0] == EMPTY_SLOT and not there.is_unread(slot)
+    def _arrival(self, action: Action, outcome: str, start: str, end: str, tile: Tile) -> Iterator[Candidate]:
+        """An action that brings a tile to a place, if the tile is there or may be."""
+        if start in self._suspect and self._may_hold(end, tile):
+            shown = end not in self._seen.hidden and not self._changed.isdisjoint((start, end))
+            yield Candidate(action, outcome, (start, end) if shown else (), hidden=not shown)
 
-    def _slot_may_be_empty(self, slot: int) -> bool:
-        there = self._seen.pads.get(self._position.turn)
-        return there is None or not there.contradicts(slot, EMPTY_SLOT)
-
-    def _rolls(self) -> Iterator[Candidate]:
-        """A roll binds only when this turn's throw was seen and read. Any other is inferred from what follows."""
-        throws, seen = self._hypothesis.throws, self._seen
-        if throws and throws[0].face is None:
-            yield from (Candidate(roll, costs.UNSEEN_ROLL, uses_throw=True) for roll in ROLLS)
-        elif throws:
-            yield Candidate(ROLLS[throws[0].face or 0], 0.0, "seen", uses_throw=True)
-        for face, roll in enumerate(ROLLS if self._unexplained else ()):
-            unseen = costs.UNCOUNTED_THROW if face in seen.die_faces else costs.MISSED_THROW
-            yield Candidate(roll, unseen if self._scope.has_die else costs.UNSEEN_ROLL)
+    def _removal(self, action: Action, outcome: str, victims: list[str], target: str) -> Iterator[Candidate]:
+        if gone := tuple(filter(self._has_gone, victims)):
+            yield Candidate(action, outcome, gone)
+        elif target in self._seen.unsure:
+            yield Candidate(action, outcome, hidden=True)
 
     def _moves(self) -> Iterator[Candidate]:
-        position, seen = self._position, self._seen
-        squares = [at for at in position.squares_of(position.turn) if at in self._changed or at in seen.unsure]
-        if position.named:
-            found = [move for move in legal.moves(position) if move.start in squares]
-        else:
-            found = [move for square in squares for move in legal.moves_from(position, square, position.roll or 0)]
-        for move in found:
+        position = self._position
+        moves = legal.moves(position)
+        for move in (move for move in moves if move.start in self._suspect):
             who = position.characters[move.start]
-            if self._may_end(move.end, who.turned(move.facing or who.facing)):
-                appeared = move.end in self._changed and move.end not in seen.unsure
-                cost = costs.GESTURE + costs.UNDER_A_HAND * (move.end in seen.hidden)
-                yield from self._gesture(move, cost, appeared or move.start in self._changed)
-        if not found and not legal.moves(position):
-            yield Candidate(STUCK, costs.UNSEEN_STUCK if self._supposed else costs.SILENT)
+            there = list(self._arrival(move, "move", move.start, move.end, who.turned(move.facing or who.facing)))
+            if there:
+                yield from there
+            elif move.start in self._changed and self._could_vanish(move.end):
+                yield Candidate(move, "move", (move.start, move.end))
+        if not moves:
+            yield Candidate(STUCK, "")
 
-    def _may_end(self, square: str, who: Character) -> bool:
-        if misreading(self._seen, square, who) is not None:
+    def _could_vanish(self, square: str) -> bool:
+        """Whether a character that came to a square could already have been shot, blown up or set aside."""
+        position = self._position
+        if square in position.blocks or not (position.blocks & self._changed).isdisjoint(neighbours(square)):
             return True
-        if square in self._position.blocks and square in self._changed:
-            return square not in self._seen.characters or self._scope.blind
-        return self._scope.blind and self._seen.lacks(self._position, who) and self._is_deadly(square)
+        shooters = (*position.characters.items(), *((at, self._seen.tiles.get(at)) for at in self._changed))
+        return any(
+            square in ahead(start, who.facing)[: RANGE[who.kind]]
+            for start, who in shooters
+            if isinstance(who, Character) and " " not in start
+        )
 
-    def _is_deadly(self, square: str) -> bool:
-        """Whether a character could have been destroyed on a square since it came there."""
-        shooters = (*self._position.characters.items(), *self._seen.characters.items())
-        if any(square in ahead(start, who.facing)[: RANGE[who.kind]] for start, who in shooters):
-            return True
-        return any(other in self._position.blocks and other in self._changed for other in neighbours(square))
-
-    def _is_ahead(self, square: str, who: Character, may_turn: bool = True) -> bool:
-        """Whether the character stands one move further on."""
-        for end in self._changed.intersection(ahead(square, who.facing)[: len(ROLLS) - 1]):
-            there = self._seen.characters.get(end)
-            if there == who or (may_turn and is_twin(there, who)) or end in self._position.blocks:
-                return True
-        return False
+    def _gone_on(self, square: str, who: Character) -> tuple[str, ...]:
+        """The places that show a character to have been on a square and gone further, or to have turned again."""
+        line = (square, *ahead(square, who.facing)[: len(ROLLS) - 1])
+        return tuple(at for at in line if at in self._changed and (is_twin(self._seen.tiles.get(at), who) or at in self._position.blocks))
 
     def _launches(self) -> Iterator[Candidate]:
         position, side = self._position, self._position.turn
         for launch in legal.launches(position):
-            square, pad = launch.square, position.pads[side]
-            slot = pad.slot_before(square) or 0
-            who = Character(side, pad.slots[slot], FORWARD[side])
-            emptied, further = self._slot_emptied(side, slot), self._is_ahead(square, who)
-            there = misreading(self._seen, square, who) is not None
-            if self._slot_may_be_empty(slot) and (there or further or (emptied and self._scope.blind)):
-                yield from self._gesture(launch, costs.GESTURE, emptied or further or square in self._changed)
+            index = position.pads[side].slot_before(launch.square) or 0
+            slot, who = SLOTS_OF[side][index], Character(side, position.pads[side].slots[index], FORWARD[side])
+            there = list(self._arrival(launch, "launch", slot, launch.square, who))
+            if there:
+                yield from there
+            elif slot in self._changed or (slot in self._suspect and self._gone_on(launch.square, who)):
+                yield Candidate(launch, "launch", (slot, *self._gone_on(launch.square, who)))
 
     def _turns(self) -> Iterator[Candidate]:
-        position, blind = self._position, self._scope.blind
-        # With both rolls unseen, a turn and a move that turns back would excuse every sideways move.
-        may_turn = bool(self._hypothesis.throws) or blind
-        for square in filter(self._is_suspect, position.squares_of(position.turn)):
+        position = self._position
+        for square in self._suspect.intersection(position.squares_of(position.turn)):
             for facing in quarter_turns(position.characters[square].facing):
-                who = position.characters[square].turned(facing)
-                there = misreading(self._seen, square, who) is not None
-                if there or self._is_ahead(square, who, may_turn) or (blind and self._may_turn_on(square, who)):
-                    yield from self._gesture(Turn(square, facing), costs.GESTURE, square in self._changed)
-
-    def _may_turn_on(self, square: str, who: Character) -> bool:
-        """Whether another 0, or its destruction, could explain a turn that the table does not show."""
-        if self._seen.lacks(self._position, who) or is_twin(self._seen.tile(square), who):
-            return True
-        return any(self._is_ahead(square, who.turned(facing)) for facing in quarter_turns(who.facing))
-
-    def _slides(self) -> Iterator[Candidate]:
-        there = self._seen.pads.get(self._position.turn)
-        centre = there.centre if there else None
-        for slide in legal.slides(self._position):
-            if centre in (None, slide.centre):
-                yield from self._gesture(slide, costs.GESTURE, centre is not None)
-
-    def _takes(self) -> Iterator[Candidate]:
-        for take in legal.takes(self._position):
-            if isinstance(take, Take):
-                if (gone := self._has_gone(take.square)) or take.square in self._seen.unsure:
-                    yield from self._gesture(take, costs.TAKE, gone)
-            elif self._slot_may_be_empty(take.number - 1):
-                yield from self._gesture(take, costs.TAKE, self._slot_emptied(self._position.turn, take.number - 1))
-
-    def _has_gone(self, square: str) -> bool:
-        who = self._position.characters.get(square)
-        if who is None or square not in self._changed:
-            return False
-        replaced = self._scope.blind and self._seen.lacks(self._position, who)
-        return replaced or not is_twin(self._seen.could_be(square)[0], who)
+                turn, who = Turn(square, facing), position.characters[square].turned(facing)
+                there = list(self._arrival(turn, "turn", square, square, who))
+                if there:
+                    yield from there
+                elif (further := self._gone_on(square, who)) or self._seen.unwatched:
+                    yield Candidate(turn, "turn", (square, *further))
 
     def _shots(self) -> Iterator[Candidate]:
         position = self._position
         for shot in legal.shots(position):
             square, target = shot.square, shot.target
             if target in position.blocks:
-                if self._is_suspect(target):
-                    yield from self._gesture(shot, costs.SHOT, target in self._changed)
+                if target in self._suspect:
+                    shown = target in self._changed
+                    yield Candidate(shot, "block shot", (target,) * shown, hidden=not shown)
                 continue
             path = ahead(square, position.characters[square].facing)[: distance(square, target)]
-            victims = path if position.rules.crossfire == "line" else path[-1:]
-            gone = any(map(self._has_gone, victims))
-            if gone or target in self._seen.unsure:
-                own = set(victims).intersection(position.squares_of(position.turn))
-                cost = costs.OWN_SHOT if target in own else costs.OWN_CROSSFIRE if own else costs.SHOT
-                yield from self._gesture(shot, cost, gone)
+            victims = [at for at in (path if position.rules.crossfire == "line" else path[-1:]) if at in position.characters]
+            outcome = "own shot" if position.characters[target].side == position.turn else "shot"
+            found = list(self._removal(shot, outcome, victims, target))
+            # Nobody need lift the last victim: packing the game away shows that shot.
+            if not found and self._changed and after(position, shot).result == position.turn:
+                found = [Candidate(shot, "last shot", tuple(self._changed))]
+            yield from found
 
     def _reveals(self, block: Activated) -> Iterator[Candidate]:
-        position, square, throws = self._position, block.square, self._hypothesis.throws
-        faces, tiles = legal.block_faces(position), self._seen.could_be(square)
-        shown = [FACES[tile] for tile in tiles if isinstance(tile, str) and FACES.get(tile) in faces]
-        if shown and tiles[0] in FACES:
-            for place, face in enumerate(shown):
-                yield Candidate(Reveal(square, face), place * costs.SECOND_CHOICE, "seen")
+        position, square, seen = self._position, block.square, self._seen
+        faces, there = legal.block_faces(position), seen.could_be(square)
+        if not any(map(is_block, there[:1])):  # it may have been put down face up elsewhere
+            elsewhere = (at for at in sorted(self._changed - position.blocks) if at in seen.fresh)
+            square = next((at for at in elsewhere if seen.tiles.get(at) in FACES), square)
+        if shown := [FACES[tile] for tile in seen.could_be(square) if isinstance(tile, str) and FACES.get(tile) in faces]:
+            yield from (Candidate(Reveal(block.square, face), "shown", (square,)) for face in shown[:1])
             return
-        gone = bool(tiles) and tiles[0] not in (BLOCK, position.characters.get(square))
+        gone = (square,) * (square in self._changed and not is_block(there[0]))
+        if not gone and there and is_block(there[0]):
+            return
+        # A player may look under a block and leave its rider where it was, so the block need not be seen to go.
         if legal.is_harmless(position, block) and len(faces) > 1:
-            if gone or (not tiles and (throws or self._changed)):
-                yield Candidate(Reveal(square, "unseen"), costs.SILENT)
+            yield Candidate(Reveal(square, "unseen"), "unshown", gone)
             return
-        # A player may look under a block and leave it, or its rider, where it was.
-        blasted = any(self._has_gone(other) for other in legal.blast_area(block) if other != square)
-        went_on = bool(throws or self._changed - {square} or self._pad_changed)
-        if "live" in faces and (gone or blasted or (went_on and not tiles)):
-            yield Candidate(Reveal(square, "live"), costs.UNSHOWN_BLOCK)
-        if "safe" in faces and (gone or (went_on and not (tiles and is_block(tiles[0])))):
-            yield Candidate(Reveal(square, "safe"), costs.UNSHOWN_BLOCK)
+        blasted = tuple(at for at in legal.blast_area(block) if at != square and self._has_gone(at))
+        for face in faces:
+            yield Candidate(Reveal(square, face), "unshown", gone + blasted * (face == "live"))

@@ -1,64 +1,70 @@
-"""How surprising each thing is. The tracker believes the hypothesis whose costs add up to least.
+"""The one measure of belief. A cost is minus the natural logarithm of a chance, so each 1 is about three times rarer.
 
-The unit is one ordinary move. Costs are summed, so read them as logarithms of odds: each further 1.0 makes a hypothesis
-about three times less likely. They were set by hand on scripted games, and each comment says what fixes the value.
+The chances come from `counts.toml`, which `training/referee` counts in the virtual table's games. It answers a few
+questions, such as "what happens next?", with how often each outcome came in each circumstance. Where several
+circumstances hold at once, their effects are multiplied, so habits that were never seen together still get a fair price.
 """
 
-# Actions, which a hypothesis pays for once.
-GESTURE = 1.0  # a move, turn, launch or slide: the unit
-SHOT = 0.6  # below IN_HAND: an enemy that leaves an exact hit was shot, not picked up by its owner
-OWN_SHOT = 3.0  # above IN_HAND_LATE: a player's own tile was picked up, not shot
-OWN_CROSSFIRE = 1.5  # above IN_HAND for the same reason, but players do shoot through their own
-TAKE = 0.3  # below IN_HAND: once a player is seen to be stuck, a take is due
-UNSHOWN_BLOCK = 1.0  # inferring live or safe; above BLOCK_IN_HAND, so the face may yet be shown
-SILENT = 0.05  # `end`, `pad` and `stuck`: just enough that none is added for nothing
-UNSEEN_ROLL = 0.3  # with no die to read, every turn has one
-UNSEEN_STUCK = 2.0  # on a roll that nobody saw; above IN_HAND, which looks the same
-UNCOUNTED_THROW = 2.5  # the die shows the face needed; above CHANGE_OF_MIND, which needs no throw
-MISSED_THROW = 3.0  # it shows another, so the throw was made out of sight, which is rarer
-SUPPOSED_ROLL = 1.8  # added to a roll that only half a move shows, so that a whole move comes first
-HURRY = 0.7  # each further gesture between two observations, since most are seen singly
-LATE_TURN = 3.2  # instead of HURRY, for turning the tile that moved last; above CHANGE_OF_MIND, which finishes its move
-TOO_SOON = 1.0  # added to HURRY when that tile moves again within a MOMENT: it is counting squares
-UNDER_A_HAND = 0.6  # added to a move to a hidden square, so that the tile is first taken to be in that hand
-GUESS = 2.0  # added to a gesture wholly on unreadable squares, so that any visible one comes first
-PLAYED_PAST = 2.5  # the die is thrown, or a tile moves, while another is in the hand; as rare as IN_HAND_LATE
+import math
+import tomllib
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
 
-# Going back.
-CHANGE_OF_MIND = 2.0  # above the other player's whole turn with no die, which can look the same
-PASSING_THROUGH = 0.3  # instead, within a MOMENT: the tile had hardly been put down
-FALSE_READING = 2.5  # a sure reading was wrong; above CHANGE_OF_MIND, since players err more than the camera
-OTHER_STARTS = 0.5  # the less likely side plays first, in a game or after a gap; above TIE, so that nobody is asked
+Counts = Mapping[str, Mapping[str, Mapping[str, int]]]  # by question, circumstance and outcome
 
-# Throws that a hypothesis ignores.
-UNREAD_THROW = 0.3  # no face was read, so it was most likely cocked and thrown again
-DOUBTFUL_THROW = 1.0  # made during a foul, or while the table was unseen, so it may be made again
-NUDGE = 3.0  # the same face again; most such throws are real, but both must stay within MARGIN
+# Each question's outcomes, and in about how many ways each can happen on a table with five characters a side. A
+# hypothesis claims one of those ways, so it gets that share of the chance.
+WAYS = {
+    "next": {
+        **{"roll": 6, "unseen roll": 6, "early": 6, "idle": 6, "late": 1, "nudge": 1},  # the die
+        **{"move": 10, "turn": 10, "launch": 3, "slide": 2, "take": 5, "pad": 1, "end": 1, "finish": 2},  # play
+        **{"shot": 1, "block shot": 1, "own shot": 1, "last shot": 1, "shown": 2, "unshown": 2},
+        **{"lifted": 5, "stepped": 8, "tried": 10, "twisted": 10, "ahead": 3, "aside": 1, "parked": 50, "back": 2},  # loose tiles
+        **{"overshot": 15, "rethrown": 8, "displaced": 150, "removed": 15, "added": 300},
+        **{"stray": 50, "misread": 30, "packed": 15, "shuffled": 300, "rearranged": 100},
+        **{"tidied": 1, "gone on": 3},
+    },
+    "pace": {"apart": 1, "together": 1, "hidden": 1},  # whether a gesture was seen by itself, with others, or not at all
+    "ambiguous": {"first": 1, "second": 1, "neither": 10},  # which of the reader's guesses was right
+    "unknown": {"tile": 20, "empty": 120},  # what lay where the reader knew nothing
+    "first": {"deployed first": 1, "deployed second": 1},  # the side that plays first
+}
+_PRIOR = 10  # occasions: a circumstance with fewer than this leans on the totals for all circumstances
 
-# Differences between a hypothesis and the table, which count only while they last.
-SECOND_CHOICE = 0.5  # an unsure square holds the reader's runner-up, as it often does
-NOT_OFFERED = 2.0  # it holds something that the reader did not offer, which is rare
-UNKNOWN_THING = 0.8  # an unreadable square is empty; above UNDER_A_HAND, since something is usually there
-WRONG_KIND = 1.5  # one kind read as another; above IN_HAND, since the reader was sure
-WRONG_SIDE = 3.0  # one army read as the other, which differ more than kinds do
-STRAY_BLOCK = 2.5  # a block, or a tile on a pad, that is not in play; any play that explains it comes first
-STILL_TO_LIFT = 0.25  # each victim on the table; a blast's worth must stay within MARGIN
-BLOCK_IN_HAND = 0.4  # an activated block is away and has not been shown; an everyday habit
-SET_ASIDE = 0.5  # a character moved off a block to reach it, or a throw that waits; likewise
-IN_HAND = 1.0  # a tile of the player to move is lifted; as common as a move
-IN_HAND_EARLY = 1.2  # before the turn has passed, or just after the tile moved; a little rarer
-IN_HAND_LATE = 2.5  # any other tile of a player who has moved; they have no reason to
-HALF_MOVED = 1.0  # moved but not yet turned, or the reverse; as common as a move
-CAUGHT_IN_HAND = 1.4  # added when the view has just come back, so that a missing tile was rather lost in play
-KEPT_WAITING = 0.05  # each observation with a tile in the hand, so that a shot is dated from when its victim left
-KEPT_STRAYING = 1.0  # each observation with a stray tile, so that a rival which accounts for it soon wins
-LEFT_UNDONE = 5.5  # play went on too soon; above MARGIN, so that no foul is called while fair play fits
-LEFT_TOO_LONG = 7.0  # half done after PATIENCE; above MARGIN, so that any whole rival wins
-LEFT_UNTURNED = 0.5  # a block still waits after PATIENCE; above TIE, so that a rival without it wins
 
-# Bounds, in the same unit.
-FOUL = 6.8  # dearer play is taken for a foul; below NUDGE, MISSED_THROW and a move, which would excuse any distance
-MARGIN = 4.5  # a rival this far behind is dropped; OWN_SHOT and a NUDGE with its move must survive
-OUTSIDER = 1.5  # one this dear may lift no tile out of turn, which would excuse most removals
-TIE = 0.2  # rivals this close are worth a question; below every cost that the table could show
-LOYALTY = 0.001  # keeps the record from flitting between equals
+class Charge(NamedTuple):
+    question: str
+    circumstances: tuple[str, ...]
+    outcome: str
+
+
+class Costs:
+    def __init__(self, counts: Counts) -> None:
+        self._counts = counts
+        self._known: dict[tuple[str, tuple[str, ...]], dict[str, float]] = {}
+
+    def of(self, charge: Charge, ways: float | None = None) -> float:
+        """`ways` replaces the usual number, as when the tile is already known."""
+        question, circumstances, outcome = charge
+        if (question, circumstances) not in self._known:
+            self._known[question, circumstances] = self._costs(question, circumstances)
+        return self._known[question, circumstances][outcome] + math.log(ways or WAYS[question][outcome])
+
+    def _costs(self, question: str, circumstances: tuple[str, ...]) -> dict[str, float]:
+        rows = self._counts.get(question, {})
+        totals = sum(map(Counter, rows.values()), Counter(WAYS[question].keys()))  # nothing is impossible
+        overall = {outcome: totals[outcome] / totals.total() for outcome in WAYS[question]}
+        weights = dict(overall)
+        for row in (Counter(rows.get(circumstance, {})) for circumstance in circumstances):
+            for outcome, share in overall.items():
+                weights[outcome] *= (row[outcome] / share + _PRIOR) / (row.total() + _PRIOR)
+        whole = sum(weights.values())
+        return {outcome: math.log(whole / weight) for outcome, weight in weights.items()}
+
+
+@cache
+def counted_costs() -> Costs:
+    return Costs(tomllib.loads((files(__package__) / "counts.toml").read_text(encoding="utf-8")))

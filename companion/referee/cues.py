@@ -1,16 +1,19 @@
 """What the players are shown and told of a verdict, and of things that are half done on a real table."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from companion.game.cues import cues_for, hits, prompt_for
 from companion.game.inputs import Help
-from companion.game.view import Cues, Rail
+from companion.game.narration import tiles_on
+from companion.game.view import Cues, Rail, Squares
 from companion.message import Message
-from companion.referee.hypothesis import Hypothesis
+from companion.referee.hypothesis import HALF_DONE, OWED, PLACED, Hypothesis, Loose
 from companion.referee.judge import Verdict
-from companion.referee.observation import Observation
-from companion.rules import Position, Step, legal_actions
-from companion.rules.action import END, STUCK
+from companion.referee.observation import SLOT
+from companion.rules import Character, Position, Step, legal_actions
+from companion.rules.action import END, STUCK, Reveal
+from companion.rules.board import PLACE, neighbours
 from companion.rules.effects import after
 from companion.rules.legal import moves
 from companion.rules.pieces import KIND_NAMES
@@ -19,11 +22,11 @@ from companion.rules.pieces import KIND_NAMES
 def shown_position(believed: Hypothesis) -> Position:
     """The position to guide the players by: it runs ahead over steps that have no gesture and leave no choice."""
     position = believed.position
-    if position.waiting or believed.to_lift or believed.aside:
+    if position.waiting:
         return position
     if position.step is Step.MOVED:
-        lifted = position.characters.get(believed.fit.in_hand or "")
-        if not hits(position) or (lifted and lifted.side != position.turn):
+        held = _in_hand(believed)
+        if not hits(position) or (held and held.home not in position.squares_of(position.turn)):
             position = after(position, END)
     if position.step in (Step.ROLL, Step.MOVE) and legal_actions(position) == [STUCK]:
         return after(position, STUCK)
@@ -32,41 +35,61 @@ def shown_position(believed: Hypothesis) -> Position:
 
 def awaited(believed: Hypothesis) -> set[str]:
     """The squares that must be seen before what is half done can be followed any further."""
-    position, in_hand = believed.position, believed.fit.in_hand
-    squares = {*believed.to_lift, *(block.square for block in position.waiting), *filter(None, [believed.aside])}
-    if in_hand and position.step is Step.MOVE:
-        squares.update(move.end for move in moves(position) if move.start == in_hand)
-    return squares
+    position, held = believed.position, _in_hand(believed)
+    squares = {place for it in believed.of_kind(HALF_DONE) for place in it.places}
+    if held and position.step is Step.MOVE:
+        squares.update(move.end for move in moves(position) if move.start == held.home)
+    return squares.union(block.square for block in position.waiting)
 
 
-def guidance(
-    verdict: Verdict, position: Position, seen: Observation | None, level: Help, paused: bool
-) -> tuple[Cues, Message]:
+def guidance(verdict: Verdict, position: Position, level: Help, paused: bool) -> tuple[Cues, Message]:
     """The lights and the prompt for the weightiest thing in a verdict. `position` is the shown one."""
-    believed, foul, turn = verdict.believed, verdict.foul, position.to_act
-    cues = cues_for(position, level, believed.fit.in_hand)
+    believed, foul, turn, held = verdict.believed, verdict.foul, position.to_act, _in_hand(verdict.believed)
+    cues = cues_for(position, level, held and held.home)
     if paused:
         return Cues(turn), Message("prompt.paused")
     if foul:
         lit = Cues(turn, () if foul.squares else cues.move, wrong=foul.wrong, belongs=foul.belongs)
         return replace(lit, differ=verdict.differ, pad_wrong=foul.pad_wrong, pad_belongs=foul.pad_belongs), foul.cure
-    if verdict.guiding and seen and not position.result and not seen.shows(believed.position):
-        return _way_back(believed.position, seen, turn)
+    if (guided := believed.of_kind(["guided"])) and not position.result:
+        return _way_back(believed.position, {place for it in guided for place in it.places}, turn)
+    if verdict.packed:
+        return Cues(), Message("prompt.packed")
     if level == "log":
         return Cues(turn), prompt_for(position, level)
-    question = verdict.asked and verdict.asked.question
+    question, fallen = verdict.asked and verdict.asked.question, [it for it in believed.of_kind(OWED) if not it.home]
     cues = replace(
         cues,
-        blast=tuple(sorted(set(believed.blast))),
-        lift=cues.lift if position.step is Step.TAKE else tuple(sorted(believed.to_lift)),
-        belongs=(believed.aside,) if believed.aside and not believed.to_lift else (),
-        differ=verdict.differ or (question.squares if question else believed.fit.strays),
+        blast=_blast(believed, fallen),
+        lift=_squares(it.at for it in fallen) or cues.lift,
+        belongs=_squares(it.home for it in believed.of_kind(OWED) if not (fallen or position.waiting)),
+        differ=verdict.differ or (question.squares if question else _squares(it.at for it in believed.of_kind(["stray"]))),
     )
-    return cues, question.message if question else _half_done(believed, position) or prompt_for(position, level)
+    if question:
+        return cues, question.message
+    if fallen and not position.result:
+        return cues, Message("prompt.lift", {"tiles": tiles_on({it.at: it.tile for it in fallen if it.at in PLACE})})
+    return cues, _half_done(believed, position, cues.belongs) or prompt_for(position, level)
 
 
-def _way_back(position: Position, seen: Observation, turn: str | None) -> tuple[Cues, Message]:
-    squares, sides = sorted(seen.differences(position)), seen.wrong_pads(position)
+def _squares(places: Iterable[str | None]) -> Squares:
+    return tuple(sorted({place for place in places if place and place in PLACE}))
+
+
+def _in_hand(believed: Hypothesis) -> Loose | None:
+    return next((it for it in (*believed.of_kind(PLACED), *believed.of_kind(["lifted"])) if it.home in PLACE), None)
+
+
+def _blast(believed: Hypothesis, fallen: list[Loose]) -> Squares:
+    """The squares round the latest live block whose victims have not all been lifted."""
+    live = (it.action for it in believed.last_turn() if isinstance(it.action, Reveal) and it.action.shows == "live")
+    areas = ((block.square, *neighbours(block.square)) for block in live)
+    return _squares(next((area for area in areas if any(it.at in area for it in fallen)), ()))
+
+
+def _way_back(position: Position, places: set[str], turn: str | None) -> tuple[Cues, Message]:
+    squares = _squares(places)
+    sides = sorted({SLOT[place][0] if place in SLOT else place for place in places.difference(squares)})
     cues = Cues(
         turn,
         lift=tuple(square for square in squares if position.is_empty(square)),
@@ -78,16 +101,17 @@ def _way_back(position: Position, seen: Observation, turn: str | None) -> tuple[
     return cues, Message("prompt.match-pad", {"side": sides[0]})
 
 
-def _half_done(believed: Hypothesis, position: Position) -> Message | None:
-    fit = believed.fit
-    if believed.to_lift:
-        return Message("prompt.lift", {"squares": ", ".join(sorted(believed.to_lift))})
-    if believed.aside:
-        return Message("prompt.put-back", {"square": believed.aside})
-    if position.waiting and fit.under_way:
-        return Message("prompt.unshown", {"square": position.waiting[0].square})
-    if fit.in_hand and not (position.waiting or position.result):
-        name = "in-hand" if not fit.half_moved else "finish-move" if fit.half_moved == fit.in_hand else "finish-turn"
-        kind = KIND_NAMES[position.characters[fit.in_hand].kind]
-        return Message(f"prompt.{name}", {"kind": kind, "square": fit.in_hand})
+def _half_done(believed: Hypothesis, position: Position, aside: Squares) -> Message | None:
+    held, ahead = _in_hand(believed), believed.of_kind(["ahead"])
+    if position.waiting:
+        unshown = [block.square for block in position.waiting if any(it.home == block.square for it in ahead)]
+        return Message("prompt.unshown", {"square": unshown[0]}) if unshown else None
+    if aside:
+        return Message("prompt.put-back", {"square": aside[0]})
+    if ahead:
+        return Message("prompt.ahead", {"tiles": tiles_on({it.home: it.tile for it in ahead if it.home})})
+    if held and held.home and isinstance(held.tile, Character):
+        name = {"stepped": "finish-turn", "twisted": "finish-move"}.get(held.kind, "in-hand")
+        name = "roll-first" if held.at and position.step is Step.ROLL else name
+        return Message(f"prompt.{name}", {"kind": KIND_NAMES[held.tile.kind], "square": held.home})
     return None

@@ -1,183 +1,138 @@
-"""Names the rule that a table breaks, given the hypothesis that comes closest to it."""
+"""Puts a foul into words: the rule that a hypothesis's wrong tiles break, and the cure.
 
-from itertools import combinations
-from typing import NamedTuple
+A side is named as the offender only where the table shows it: the tile is that side's, and so is the turn.
+"""
 
+from itertools import combinations, islice
+
+from companion.game.narration import tiles_on
 from companion.game.view import Foul, Rail
 from companion.message import Message
-from companion.referee.fit import active_side, left_undone, misreading
-from companion.referee.hypothesis import Hypothesis
-from companion.referee.observation import BLOCK, Observation, expected, is_block, is_twin
-from companion.referee.timing import GRACE, LONG_GRACE
-from companion.rules import Action, Step, opponent, refusal
-from companion.rules.action import END, ROLLS, Launch, Move, Shoot, Slide, Turn
-from companion.rules.board import FILES, ahead, distance, heading
-from companion.rules.effects import after
+from companion.referee.hypothesis import WRONG, Hypothesis, Loose
+from companion.referee.observation import BLOCK, SLOT, is_twin, layout
+from companion.referee.prospects import is_roll_due, next_to_move
+from companion.rules import SIDES, Action, Character, Position, Step, refusal
+from companion.rules.action import ROLLS, Launch, Move, Reveal, Shoot, Slide, Turn
+from companion.rules.board import FILES, PLACE, ahead, distance
 from companion.rules.legal import moves
-from companion.rules.pieces import EMPTY_SLOT, FORWARD, KIND_NAMES, RANGE
+from companion.rules.pieces import FORWARD, KIND_NAMES, RANGE
 
 _HIGHEST_ROLL = len(ROLLS) - 1
+_RECENT = 12  # actions: a turn with a chain of blocks, and the next turn's move
 
 
-class Charge(NamedTuple):
-    """A foul that may be called."""
-
-    foul: Foul
-    grace: float = GRACE  # seconds for which it must stand first
-    tiles: int = 1  # how many are out of place
-
-
-def too_soon(hypothesis: Hypothesis, seen: Observation) -> Charge:
-    """What was left undone, in a hypothesis that fits but has gone on too soon."""
-    position, side, roll = hypothesis.position, hypothesis.position.turn, hypothesis.position.roll or 0
-    if squares := left_undone(hypothesis, seen):
-        values = {"squares": ", ".join(squares)}
-        if squares == (hypothesis.aside,):
-            foul = Foul(Message("foul.not-put-back", values), Message("cure.return", values), belongs=squares)
-        else:
-            foul = Foul(Message("foul.left-standing", values), Message("cure.remove", values), squares)
-        return Charge(foul, LONG_GRACE)
-    if position.waiting:
-        square = position.waiting[0].square
-        message = Message("rule.block-waits", {"square": square})
-        return Charge(Foul(message, Message("cure.reveal", {"square": square}), (square,)))
-    if position.step is Step.TAKE or (position.step is Step.MOVE and not moves(position)):
-        cure = Message("cure.take", {"side": side})
-        return Charge(Foul(Message("rule.step-take", {"side": side}), cure, side=opponent(side)), LONG_GRACE)
-    message = Message("foul.rolled-again", {"side": side, "roll": roll})
-    return Charge(Foul(message, Message("cure.use-roll", {"roll": roll}), side=side))
+def foul_in(hypothesis: Hypothesis, released_move_is_final: bool) -> Foul:
+    """The hypothesis must have a wrong tile."""
+    position, wrong = next_to_move(hypothesis.position), hypothesis.of_kind(WRONG)
+    if named := next((it.foul for it in wrong if it.foul), None):
+        return named
+    if any(it.home and it.at and _side_of(it) not in (None, position.turn) for it in wrong):
+        # The next player has moved a tile, so what this turn left undone is the foul.
+        if position.waiting:
+            about = {"square": position.waiting[0].square}
+            return Foul(Message("rule.block-waits", about), Message("cure.reveal", about), (about["square"],))
+        if position.step is Step.TAKE or (position.step is Step.MOVE and not moves(position)):
+            about = {"side": position.turn}
+            return Foul(Message("rule.step-take", about), Message("cure.take", about))
+        wrong = hypothesis.of_kind(("stepped", "twisted")) or wrong
+    return _Wording(hypothesis, position, wrong, released_move_is_final).foul()
 
 
-class Mismatch:
-    """What is wrong with a table that a hypothesis does not fit."""
+def _side_of(it: Loose) -> str | None:
+    return it.home if it.home in SIDES else it.tile.side if isinstance(it.tile, Character) else None
 
-    def __init__(self, hypothesis: Hypothesis, seen: Observation, released_move_is_final: bool) -> None:
-        self._hypothesis, self._seen, self._final = hypothesis, seen, released_move_is_final
-        position = hypothesis.position
-        self._position = after(position, END) if position.step is Step.MOVED and not position.waiting else position
-        excused = {*hypothesis.to_lift, hypothesis.aside, *(block.square for block in position.waiting)}
-        squares = sorted(seen.differences(position) - excused)
-        squares = [square for square in squares if not self._is_misread(square, squares)] or squares
-        self._missing = tuple(square for square in squares if not position.is_empty(square))
-        self._extra = tuple(square for square in squares if seen.tile(square))
 
-    def charge(self) -> Charge | None:
-        kinds = (self._swapped, self._moved, self._launched, self._slid, self._removed, self._added, self._unloaded)
-        found = next(filter(None, (kind() for kind in kinds)), None)
-        if found and self._position.waiting:
-            square, foul = self._position.waiting[0].square, found.foul
-            message = Message("rule.block-waits", {"square": square})
-            found = Charge(Foul(message, foul.cure, (*foul.wrong, square), foul.belongs))
-        return found and found._replace(tiles=max(len(self._missing), len(self._extra), 1))
+class _Wording:
+    def __init__(self, hypothesis: Hypothesis, position: Position, wrong: list[Loose], final: bool) -> None:
+        self._hypothesis, self._position, self._wrong, self._final = hypothesis, position, wrong, final
 
-    def _is_misread(self, square: str, differences: list[str]) -> bool:
-        position, there = self._position, self._seen.tile(square)
-        moved_here = any(is_twin(there, expected(position, other)) for other in differences)
-        return not moved_here and misreading(self._seen, square, expected(position, square)) is not None
+    def foul(self) -> Foul:
+        for one, other in combinations(self._wrong, 2):
+            if one.home in PLACE and one.at in PLACE and (one.home, one.at) == (other.at, other.home):
+                values = {"squares": ", ".join(sorted(one.places))}
+                return self._foul(Message("foul.swapped", values), Message("cure.swap-back", values))
+        it = min(self._wrong, key=lambda it: (it.since, -len(it.places)))
+        if it.home in SIDES:
+            return self._slid(it.home, str(it.tile))
+        if it.home in SLOT:
+            return self._off_the_pad(it, *SLOT[it.home])
+        if it.home is None:
+            return self._added()
+        if it.at in PLACE and isinstance(it.tile, Character):
+            return self._moved(it, it.home, it.at, it.tile)
+        return self._removed(it, it.home)
 
     def _foul(self, message: Message, cure: Message, side: str | None = None) -> Foul:
-        return Foul(message, cure, self._extra, self._missing, side)
+        wrong = tuple(sorted(it.at for it in self._wrong if it.at and it.at in PLACE))
+        belongs = tuple(sorted(it.home for it in self._wrong if it.home and it.home in PLACE))
+        return Foul(message, cure, wrong, belongs, side)
 
     def _refusal(self, action: Action, step: Step, roll: int) -> Message | None:
         """If no roll was seen, a gesture is judged with the one that it implies."""
         position = self._position
-        implied = position.step is Step.ROLL and position.squares_of(position.turn)
-        return refusal(position._replace(step=step, roll=roll) if implied else position, action)
+        return refusal(position._replace(step=step, roll=roll) if is_roll_due(position) else position, action)
 
-    def _came_from(self, start: str, end: str) -> bool:
-        return is_twin(self._seen.tile(end), self._position.characters.get(start))
-
-    def _swapped(self) -> Charge | None:
-        for one, other in combinations(self._extra, 2):
-            if self._came_from(one, other) and self._came_from(other, one):
-                values = {"squares": f"{one}, {other}"}
-                return Charge(self._foul(Message("foul.swapped", values), Message("cure.swap-back", values)))
-        return None
-
-    def _moved(self) -> Charge | None:
-        pairs = [(start, end) for start in self._missing for end in self._extra if self._came_from(start, end)]
-        if not pairs:
-            return None
-        position, (start, end) = self._position, min(pairs, key=lambda pair: distance(*pair))
-        who, facing, length = position.characters[start], self._seen.characters[end].facing, distance(start, end)
+    def _moved(self, it: Loose, start: str, end: str, now: Character) -> Foul:
+        position, last = self._position, self._hypothesis.last_move()
+        who, length = position.characters[start], distance(start, end)
         about = {"kind": KIND_NAMES[who.kind], "square": start, "facing": who.facing}
-        cure = Message("cure.put-back" if length else "cure.turn-back", about)
-        last, turned = self._hypothesis.last_move(), facing != who.facing
-        if who.side != position.turn and last and last.before.turn == who.side:
+        cure, turned = Message("cure.put-back" if length else "cure.turn-back", about), now.facing != who.facing
+        if who.side != position.turn and last and last.before.turn == who.side and position.step is Step.ROLL:
             name = "move-final" if self._final and start in last.action.squares else "moved-already"
-            message = Message(f"foul.{name}", {**about, "side": who.side, "other": position.turn})
-            return Charge(self._foul(message, cure), LONG_GRACE)
+            return self._foul(Message(f"foul.{name}", {**about, "side": who.side, "other": position.turn}), cure)
         if who.side != position.turn:
-            reason = refusal(position._replace(step=Step.MOVE, roll=1, waiting=()), Move(start, end))
-        elif length:
-            move = Move(start, end, facing if turned else None)
+            return self._foul(Message("rule.opponents-tile", {**about, "owner": who.side, "side": position.turn}), cure)
+        if it.kind == "rethrown":
+            roll = position.roll or 0
+            message = Message("foul.rolled-again", {"side": who.side, "roll": roll})
+            return self._foul(message, Message("cure.use-roll", {**about, "roll": roll}), who.side)
+        if length:
+            move = Move(start, end, now.facing if turned else None)
             reason = self._refusal(move, Step.MOVE, min(length + turned, _HIGHEST_ROLL))
         else:
-            reason = self._refusal(Turn(start, facing), Step.ZERO, 0) or Message("rule.turn-needs-zero")
-        reason = reason or Message("rule.step-roll", {"side": position.turn})
-        if reason.code.startswith("rule.distance") and position.step is Step.ROLL:
+            reason = self._refusal(Turn(start, now.facing), Step.ZERO, 0)
+        if reason and reason.code.startswith("rule.distance") and position.step is Step.ROLL:
             reason = Message("foul.too-far", about)
-        counting = not turned and heading(start, end) == who.facing and length < (position.roll or _HIGHEST_ROLL)
-        return Charge(self._foul(reason, cure, position.turn), LONG_GRACE if counting else GRACE)
+        return self._foul(reason or Message("foul.two-tiles"), cure, who.side)
 
-    def _emptied_slots(self, side: str) -> list[int]:
-        pad, there = self._position.pads.get(side), self._seen.pads.get(side)
-        if pad is None or there is None:
-            return []
-        return [slot for slot, kind in enumerate(pad.slots) if there.contradicts(slot, kind) and kind != EMPTY_SLOT]
+    def _off_the_pad(self, it: Loose, side: str, slot: int) -> Foul:
+        position, pad = self._position, self._position.pads[side]
+        home, own = (Rail(side, pad.centre),), side if side == position.turn else None
+        if it.at is None or it.at in SLOT:
+            cure = Message("cure.pad-order", {"side": side, "slots": pad.slots})
+            return Foul(Message("foul.pad-order"), cure, pad_wrong=home)
+        message = self._refusal(Launch(it.at), Step.ZERO, 0) if own else Message("foul.out-of-turn", {"side": position.turn})
+        if message is None and pad.launch_square(slot) != it.at:
+            message = Message("rule.launch-square", {"square": it.at, "side": side})
+        cure = Message("cure.back-to-pad", {"kind": KIND_NAMES[pad.slots[slot]], "slot": slot + 1})
+        foul = self._foul(message or Message("foul.launch-facing", {"facing": FORWARD[side]}), cure)
+        return Foul(foul.message, cure, foul.wrong, foul.belongs, own, pad_belongs=home)
 
-    def _launched(self) -> Charge | None:
-        position = self._position
-        for square, who in ((at, self._seen.characters[at]) for at in self._extra if at in self._seen.characters):
-            for slot in self._emptied_slots(who.side):
-                pad = position.pads[who.side]
-                if pad.slots[slot] != who.kind:
-                    continue
-                message = self._refusal(Launch(square), Step.ZERO, 0)
-                if who.side != position.turn:
-                    message = Message("foul.out-of-turn", {"side": position.turn})
-                elif message is None and pad.launch_square(slot) != square:
-                    message = Message("rule.launch-square", {"square": square, "side": who.side})
-                message = message or Message("foul.launch-facing", {"facing": FORWARD[who.side]})
-                cure = Message("cure.back-to-pad", {"kind": KIND_NAMES[who.kind], "slot": slot + 1})
-                home = (Rail(who.side, pad.centre),)
-                return Charge(Foul(message, cure, self._extra, self._missing, who.side, pad_belongs=home))
-        return None
+    def _slid(self, side: str, centre: str) -> Foul:
+        position, home = self._position, self._position.pads[side].centre
+        if side != position.turn:
+            message = Message("foul.out-of-turn", {"side": position.turn})
+        elif position.step is Step.ROLL and abs(FILES.index(centre) - FILES.index(home)) > _HIGHEST_ROLL:
+            message = Message("foul.pad-too-far")
+        else:
+            message = refusal(position, Slide(centre)) or Message("rule.pad-needs-zero")
+        foul = self._foul(message, Message("cure.pad-back", {"side": side, "file": home}))
+        own = side if side == position.turn else None
+        return Foul(message, foul.cure, foul.wrong, foul.belongs, own, (Rail(side, centre),), (Rail(side, home),))
 
-    def _slid(self) -> Charge | None:
-        position = self._position
-        for side, pad in position.pads.items():
-            there = self._seen.pads.get(side)
-            if there is None or there.centre is None or there.centre == pad.centre:
-                continue
-            length = abs(FILES.index(there.centre) - FILES.index(pad.centre))
-            if side != position.turn:
-                message = Message("foul.out-of-turn", {"side": position.turn})
-            elif position.step is Step.ROLL and length > _HIGHEST_ROLL:
-                message = Message("foul.pad-too-far")
-            else:
-                message = refusal(position, Slide(there.centre)) or Message("rule.pad-needs-zero")
-            cure = Message("cure.pad-back", {"side": side, "file": pad.centre})
-            rails = (Rail(side, there.centre),), (Rail(side, pad.centre),)
-            return Charge(Foul(message, cure, self._extra, self._missing, side, *rails))
-        return None
-
-    def _removed(self) -> Charge | None:
-        position, active = self._position, active_side(self._hypothesis.position)
-        if not self._missing:
-            return None
-        square = min(self._missing, key=position.squares_of(active).__contains__)  # their own may be in the hand
-        cure = Message("cure.return", {"squares": ", ".join(self._missing)})
-        grace = GRACE if self._extra else LONG_GRACE
-        who = position.characters.get(square)
-        if who and who.side == position.turn:  # whoever has the turn may have put it on a twin, or dropped it
+    def _removed(self, it: Loose, square: str) -> Foul:
+        position, should = self._position, layout(self._position)
+        missing = {at: str(should[at]) for loose in self._wrong if (at := loose.home) and at in PLACE}
+        cure, who = Message("cure.return", {"tiles": tiles_on(missing)}), position.characters.get(square)
+        if any(played.action == Reveal(square, "safe") for played in islice(self._hypothesis.history(), _RECENT)):
+            return self._foul(Message("foul.not-put-back", {"squares": square}), cure)
+        if who and who.side == position.turn:
             about = {"side": who.side, "kind": KIND_NAMES[who.kind], "square": square}
-            return Charge(self._foul(Message("foul.missing", about), cure), grace)
-        if expected(position, square) == BLOCK:
-            if square in self._seen.shown:
-                cure = Message("cure.face-down", {"square": square})
-            elif any(is_block(self._seen.tile(other)) for other in self._extra):
-                return Charge(self._foul(Message("rule.block-fixed", {"square": square}), cure))
+            return self._foul(Message("foul.missing", about), cure)
+        if it.at == square:
+            cure = Message("cure.face-down", {"square": square})
+        elif it.at and should[square] == BLOCK:
+            return self._foul(Message("rule.block-fixed", {"square": square}), cure)
         aims = [
             (abs(distance(start, square) - RANGE[shooter.kind]), start)
             for start, shooter in position.characters.items()
@@ -185,17 +140,11 @@ class Mismatch:
         ]
         shot = Shoot(min(aims)[1], square) if aims else None  # the one that the player most likely had in mind
         reason = shot and refusal(position._replace(step=Step.MOVED, waiting=()), shot)
-        return Charge(self._foul(reason or Message("foul.no-hit", {"square": square}), cure, position.turn), grace)
+        return self._foul(reason or Message("foul.no-hit", {"square": square}), cure)
 
-    def _added(self) -> Charge | None:
-        values = {"squares": ", ".join(self._extra)}
-        foul = self._foul(Message("foul.not-in-play", values), Message("cure.remove", values))
-        return Charge(foul, LONG_GRACE) if self._extra else None
-
-    def _unloaded(self) -> Charge | None:
-        for side, pad in self._position.pads.items():
-            if self._emptied_slots(side):
-                cure = Message("cure.pad-order", {"side": side, "slots": pad.slots})
-                foul = Foul(Message("foul.pad-order"), cure, side=side, pad_wrong=(Rail(side, pad.centre),))
-                return Charge(foul, LONG_GRACE)
-        return None
+    def _added(self) -> Foul:
+        extra = {it.at: it.tile for it in self._wrong if it.at and not it.home}
+        recent = islice(self._hypothesis.history(), _RECENT)
+        fell = any(is_twin(played.before.characters.get(at), extra[at]) for played in recent for at in extra)
+        message = Message("foul.left-standing" if fell else "foul.not-in-play", {"squares": ", ".join(extra)})
+        return self._foul(message, Message("cure.remove", {"tiles": tiles_on(extra)}))

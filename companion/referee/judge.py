@@ -1,18 +1,26 @@
-"""Comes to a verdict from what the tracker holds, once each thing has stood long enough. It changes no hypothesis."""
+"""Decides what to call, and when, from what the tracker believes. It changes no hypothesis.
 
-import math
+A *dispute* lasts for as long as the believed hypothesis has a wrong tile. It gets one foul or one question at most, and
+a foul ends in one of three ways: it is put right, it stands, or the referee withdraws it.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from companion.game.events import Ask, Event, Fixed, FoulCalled, Gap, Stood, Withdrawn
 from companion.game.view import Foul, Squares
-from companion.referee.fouls import Charge, Mismatch, too_soon
-from companion.referee.gaps import recent_gap
-from companion.referee.hypothesis import Hypothesis
+from companion.referee.fouls import foul_in
+from companion.referee.hypothesis import HALF_DONE, WRONG, Hypothesis
+from companion.referee.observation import Tile
 from companion.referee.questions import Asked, which_happened, whose_turn
-from companion.referee.timing import ASK_AFTER, PATIENCE, RESULT_AFTER, Timer
-from companion.referee.tracker import MOST_TILES_IN_A_FOUL, Tracker
-from companion.rules import SET_UP
+from companion.referee.timing import GRACE, HAND_ABOUT, PATIENCE, RESULT_AFTER, Timer
+from companion.referee.tracker import SURE, Tracker
+from companion.rules.action import Amend
+from companion.rules.board import PLACE
 
-_HAND_ABOUT = 3  # times the usual grace, since the hand may be about to finish what it began
+_RECENT = 40  # actions: more than are played before a table that no play led to is believed
+_MOST_TILES = 2  # that one foul can put out of place; with more, the board was jolted or something was missed
 
 
 class Verdict(NamedTuple):
@@ -21,120 +29,119 @@ class Verdict(NamedTuple):
     asked: Asked | None = None
     differ: Squares = ()  # the table is not as the game has it, and no foul names these
     lost: bool = False  # too much differs for anyone to be blamed
-    guiding: bool = False  # the tiles have yet to follow the players' word
+    packed: bool = False  # the game is being put away unfinished
     overdue: bool = False  # something has long been left half done
     result: str | None = None  # once it is beyond doubt
-    gaps_followed: int = 0
 
 
 class Judge:
-    """A dispute lasts until a hypothesis explains the table again, and gets at most one foul or one question."""
-
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
-        self._called: Charge | None = None
+        self.called: Foul | None = None
+        self.called_before: Squares | None = None  # the squares of a foul that stood when the program last stopped
         self._asked: Asked | None = None
-        self._quiet = False  # this dispute rests on the last one, or was let stand
+        self._wrong: dict[str, tuple[Tile, ...]] = {}  # how each place looked that was loose at the last verdict
+        self._stood: set[str] = set()  # those of the last foul that stood, which may be put right late in peace
+        self._gap_at = 0.0  # when the referee last said that it had gone on from a table
         self._questions = 0
-        self._settled_at = -math.inf  # when the last dispute that had a call ended
         self._foul_timer, self._question_timer, self._result_timer = Timer(), Timer(), Timer()
 
     @property
     def due(self) -> float:
         """When the verdict could change with nothing more seen."""
-        return min(self._foul_timer.due, self._question_timer.due, self._result_timer.due, self._tracker.patience.due)
+        return min(self._foul_timer.due, self._question_timer.due, self._result_timer.due, self._tracker.due)
 
-    def verdict(self, t: float, final: bool = False) -> Verdict:
-        tracker, believed, result = self._tracker, self._tracker.believed, self._tracker.believed.position.result
-        mending = bool(self._called) and all(it.fit.in_hand for it in tracker.rivals)
-        disputed = (tracker.in_dispute or mending) and not tracker.guiding and not result
-        if not disputed and (self._called or self._has_asked("ask.lost")):
-            self._settled_at = t
-        charge = self._charge() if disputed and tracker.in_dispute else None
-        lost = disputed and self._is_lost(charge)
-        quiet = self._quiet = disputed and not self._called and (self._quiet or self._rests_on_the_last(charge))
-        self._call(None if lost or quiet else charge, disputed, t)
-        self._ask(lost and not (quiet or self._called), disputed or tracker.guiding, t)
-        unnamed = tracker.miss and not result and (lost or quiet or not charge)
-        stalled = tracker.overdue and believed is min(tracker.rivals, key=Hypothesis.rank)
-        agreed = final or all(it.position.result == result for it in tracker.rivals)
-        return Verdict(
+    def verdict(self, t: float, *, silent: bool, hand_about: bool, final: bool) -> tuple[Verdict, list[Event]]:
+        """If `silent`, nothing new is called or asked."""
+        tracker, believed = self._tracker, self._tracker.believed
+        wrong, result = believed.of_kind(WRONG), believed.position.result
+        removed = [it for it in wrong if it.kind == "removed"]
+        packed = len(removed) > max(_MOST_TILES, 2 * (len(wrong) - len(removed)))
+        lost = not packed and self._is_lost(len(wrong))
+        events = list(self._endings(t, bool(wrong) and not packed))
+        places = {place for it in wrong for place in it.places}
+        self._wrong = {place: tracker.seen.could_be(place) for it in believed.loose for place in it.places}
+        quiet = silent or packed or tracker.guided is not None or places <= self._stood
+        wait = HAND_ABOUT if hand_about else GRACE
+        foul = foul_in(believed, tracker.released_move_is_final) if wrong and not (quiet or lost) else None
+        events += self._call(foul, wait, t)
+        events += self._ask(lost and not (quiet or self.called), wait, t, may_choose=not (silent or believed.loose))
+        agreed = final or all(it.position.result == result for it in tracker.rivals if it.cost < believed.cost + SURE / 2)
+        verdict = Verdict(
             believed,
-            self._called.foul if self._called else None,
+            self.called,
             self._asked,
-            tuple(sorted(tracker.seen.differences(believed.position))) if unnamed else (),
+            tuple(sorted(places & PLACE.keys())) if (lost or quiet) and not packed else (),
             lost,
-            tracker.guiding,
-            stalled and not (final or charge or lost or result),
+            packed,
+            bool(tracker.waits and (believed.of_kind(HALF_DONE) or believed.position.waiting))
+            and not (final or wrong or result or silent),
             result if self._result_timer.has_lasted(result, 0 if agreed else RESULT_AFTER, t) else None,
-            tracker.gaps_followed,
         )
+        return verdict, events
 
-    def ask_whose_turn(self, code: str) -> None:
-        self._questions += 1
+    def ask_whose_turn(self, code: str, t: float) -> Ask:
         differ = self._tracker.seen.differences(self._tracker.believed.position)
-        self._asked = whose_turn(self._questions, code, tuple(sorted(differ)))
+        self._questions += 1
+        self._asked = whose_turn(self._questions, code, tuple(sorted(differ & PLACE.keys())))
+        return Ask(t, self._asked.question)
 
     def drop_question(self) -> None:
         self._asked = None
 
-    def drop_foul(self) -> None:
-        self._called, self._quiet = None, True
+    def let_stand(self, t: float) -> Iterable[Event]:
+        called, self.called, self._stood = self.called, None, set(self._wrong)
+        return [Stood(t)] if called else []
 
-    def _charge(self) -> Charge | None:
-        tracker, miss = self._tracker, self._tracker.miss
-        if miss is None:
-            return too_soon(tracker.believed, tracker.seen)
-        if tracker.believed.position.step in SET_UP:
-            return Charge(miss.foul) if miss.foul else None
-        charge = Mismatch(tracker.nearest, tracker.seen, tracker.released_move_is_final).charge()
-        return charge._replace(grace=_HAND_ABOUT * charge.grace) if charge and not tracker.seen.clear else charge
+    def _is_lost(self, wrong: int) -> bool:
+        """Whether so much differs that the referee must have missed something."""
+        early = len(self._tracker.believed.of_kind(["rearranged"]))
+        unseen = self._tracker.seen.unwatched and wrong + early > 1
+        return bool(wrong) and (wrong > _MOST_TILES or unseen or self._has_asked("ask.lost"))
 
-    def _is_lost(self, charge: Charge | None) -> bool:
-        """Whether so much differs that the referee must have missed something, and nobody can be blamed."""
-        tracker, miss, position = self._tracker, self._tracker.miss, self._tracker.believed.position
-        if miss is None:
-            return False
-        if self._has_asked("ask.lost"):
-            return True
-        if position.step in SET_UP:
-            return miss.out_of_place > MOST_TILES_IN_A_FOUL
-        if charge and tracker.scope.blind:
-            return charge.tiles > 1 or tracker.nearest.position.characters != position.characters
-        return charge is None or charge.tiles > MOST_TILES_IN_A_FOUL
+    def _endings(self, t: float, disputed: bool) -> Iterator[Event]:
+        if _latest_gap(self._tracker.believed) > self._gap_at:
+            self._gap_at = t
+            yield from self.let_stand(t) or [Gap(t)]
+        in_hand = self._tracker.believed.of_kind(["lifted", "guided"])
+        if not (disputed or any(it.home in self._wrong for it in in_hand)):
+            if self.called:
+                touched = any(self._tracker.seen.could_be(place) != tiles for place, tiles in self._wrong.items())
+                yield Fixed(t) if touched else Withdrawn(t)
+            elif self.called_before is not None and self._tracker.seen.clear:
+                yield Fixed(t)
+            self.called, self.called_before = None, None if self._tracker.seen.clear else self.called_before
 
-    def _rests_on_the_last(self, charge: Charge | None) -> bool:
-        """Whether a gap from the last dispute explains the table, or tiles are going back to before a gap."""
-        tracker, gap = self._tracker, recent_gap(self._tracker.believed)
-        if any(it.trial and not it.skipped and it.trial.t <= self._settled_at for it in tracker.hypotheses):
-            return True
-        squares, move = set(charge.foul.squares if charge else ()), tracker.believed.last_move()
-        if move and move.t == self._settled_at and squares.intersection(move.action.squares):
-            return True  # the move that seemed to settle it was not over
-        return bool(gap and squares and tracker.seen.differences(gap.before).isdisjoint(squares))
-
-    def _call(self, charge: Charge | None, disputed: bool, t: float) -> None:
-        called = self._called if disputed else None
-        new = None if called else charge
-        stood = self._foul_timer.has_lasted(new and new.foul, new.grace if new else 0, t)
-        # The lights keep up with a foul that is half put right, but not with the play that goes on round it.
-        self._called = charge if stood or (called and charge and charge.tiles <= called.tiles) else called
+    def _call(self, foul: Foul | None, wait: float, t: float) -> Iterator[Event]:
+        if foul and self.called_before == foul.squares:
+            self.called, self.called_before = foul, None
+        if self._foul_timer.has_lasted(None if self.called else foul, wait, t) and foul:
+            self.called, self.called_before = foul, None
+            yield FoulCalled(t, foul)
+        elif foul and self.called and len(foul.squares) <= len(self.called.squares):
+            self.called = foul  # the lights keep up with a foul that is half put right, but not with play round it
 
     def _has_asked(self, code: str) -> bool:
         return self._asked is not None and self._asked.question.message.code == code
 
-    def _ask(self, lost: bool, disputed: bool, t: float) -> None:
+    def _ask(self, lost: bool, wait: float, t: float, may_choose: bool) -> Iterator[Event]:
         tracker, asked = self._tracker, self._asked
-        which = None if disputed else which_happened(self._questions + 1, tracker.rivals)
-        subject = "lost" if lost else which and which.question.choices
-        stood = self._question_timer.has_lasted(subject, ASK_AFTER if lost or tracker.scope.blind else PATIENCE, t)
-        if self._has_asked("ask.turn"):
-            return  # the players asked for this one, so it stays until they answer
+        which = which_happened(self._questions + 1, tracker.rivals) if may_choose and tracker.seen.clear else None
+        stood = self._question_timer.has_lasted("lost" if lost else which and which.question.choices, wait if lost else PATIENCE, t)
+        if self._has_asked("ask.turn") or (lost and self._has_asked("ask.lost")):
+            return  # the first was asked for by the players, and stays until they answer
         if not stood:
             self._asked = None
         elif which and asked and asked.question.choices == which.question.choices:
             self._asked = asked._replace(meanings=which.meanings)
         elif which:
             self._questions, self._asked = self._questions + 1, which
-        elif not asked:
-            self.ask_whose_turn("ask.lost")
+            yield Ask(t, which.question)
+        else:
+            yield self.ask_whose_turn("ask.lost", t)
+
+
+def _latest_gap(believed: Hypothesis) -> float:
+    """When the record last went on from a table that no play led to, if that was lately."""
+    recent = islice(believed.history(), _RECENT)
+    return next((it.t for it in recent if isinstance(it.action, Amend) and it.how == "inferred"), 0.0)

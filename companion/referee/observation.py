@@ -1,124 +1,101 @@
-"""A reading in the game's terms, arranged to be compared with many positions."""
+"""A reading in the game's terms, arranged to be compared with many positions.
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+A *place* is a square ("c2"), a pad's slot ("south 3") or a pad's rail ("south"). A rail's tile is the file of the pad's
+centre, so that one comparison covers the whole table.
+"""
 
-from companion.reading import EMPTY, PadReading, Reading, Sight
-from companion.referee import costs
-from companion.rules import SET_UP, Character, Pad, Position, opponent
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from companion.reading import EMPTY, HIDDEN, Reading, Sight
+from companion.rules import SIDES, Character, Pad, Position, opponent
 from companion.rules.board import FACINGS, PLACE
 from companion.rules.frozen import FrozenMap
-from companion.rules.pieces import EMPTY_SLOT, SLOTS, character_of
+from companion.rules.pieces import EMPTY_SLOT, FORWARD, SLOTS, character_of
 
 BLOCK = "block"
 FACES = {"block-live": "live", "block-safe": "safe"}
-HIDDEN_SLOT = EMPTY_SLOT + "SJT"  # the letters of a slot that is out of sight
+SLOTS_OF = {side: tuple(f"{side} {number + 1}" for number in range(SLOTS)) for side in SIDES}
+SLOT = {place: (side, index) for side, places in SLOTS_OF.items() for index, place in enumerate(places)}
+PLACES = (*PLACE, *SLOT, *SIDES)
 
-Tile = Character | str  # a character, BLOCK, one of FACES, or EMPTY
+Tile = Character | str  # a character, BLOCK, one of FACES, EMPTY, or on a rail a file
 
 
 class Thrown(NamedTuple):
-    t: float
-    face: int | None  # None if it was thrown again before it could be read
-    excuse: float | None = None  # the cost of ignoring it; None if it is binding
-
-    def doubted(self) -> "Thrown":
-        return self._replace(excuse=min(self.excuse or costs.DOUBTFUL_THROW, costs.DOUBTFUL_THROW))
-
-
-class SeenPad(NamedTuple):
-    centre: str | None
-    slots: tuple[str, ...]  # for each slot, the letters that it could hold, likeliest first
-    sure: tuple[bool, ...]
-
-    def contradicts(self, slot: int, kind: str) -> bool:
-        return self.sure[slot] and self.slots[slot] != kind
-
-    def is_unread(self, slot: int) -> bool:
-        return len(self.slots[slot]) == len(HIDDEN_SLOT)
+    face: int
+    doubtful: bool = False  # the die was not seen to leave its place, so it may only have been nudged
 
 
 @dataclass(frozen=True)
 class Observation:
-    characters: Mapping[str, Character]
-    blocks: frozenset[str]  # face down
-    shown: Mapping[str, str]  # blocks that lie face up
+    tiles: Mapping[str, Tile]  # what surely lies on each place that is not empty
     unsure: Mapping[str, tuple[Tile, ...]]  # what each could hold, likeliest first; nothing if hidden or unknown
-    hidden: frozenset[str]  # those of the unsure squares that are out of sight
-    pads: Mapping[str, SeenPad]
-    clear: bool
+    hidden: frozenset[str]  # those of the unsure places that are out of sight
+    clear: bool = False
+    pads: Collection[str] = ()  # the sides whose pads the camera watches
     t: float = 0.0
-    after_break: bool = False  # the table went unseen for long enough to be played on
+    fresh: frozenset[str] = frozenset()  # places that look different from when they were last in sight
+    unwatched: bool = False  # the table has been out of sight for long enough to be played on
     throws: tuple[Thrown, ...] = ()  # since the observation before
-    die_faces: tuple[int, ...] = ()  # shown now and just before; none unless the die can be read
+    die: Literal["none", "away", "shown"] = "none"  # away: a throw could have been made without showing a face
+    guided: frozenset[str] = frozenset()  # places that have yet to follow the players' word
+    _differences: dict[int, tuple[object, frozenset[str]]] = field(default_factory=dict, init=False, compare=False)
 
-    def tile(self, square: str) -> Tile | None:
-        """What surely lies on a square, or None if it is unsure."""
-        if square in self.unsure:
-            return None
-        return self.characters.get(square) or (BLOCK if square in self.blocks else self.shown.get(square, EMPTY))
+    def could_be(self, place: str) -> tuple[Tile, ...]:
+        return self.unsure[place] if place in self.unsure else (self.tiles.get(place, EMPTY),)
 
-    def could_be(self, square: str) -> tuple[Tile, ...]:
-        seen = self.tile(square)
-        return self.unsure[square] if seen is None else (seen,)
+    def differences(self, position: Position) -> frozenset[str]:
+        """The places that surely are not as in the position."""
+        should = layout(position)
+        if id(should) not in self._differences:
+            places = frozenset(place for place, _ in should.items() ^ self.tiles.items() if place not in self.unsure)
+            self._differences[id(should)] = should, places  # keeping the layout keeps its id from being used again
+        return self._differences[id(should)][1]
 
-    def differences(self, position: Position) -> set[str]:
-        """The squares that surely are not as in the position."""
-        squares = {square for square, _ in position.characters.items() ^ self.characters.items()}
-        squares.update(self.shown, (position.blocks ^ self.blocks).difference(position.characters))
-        return squares - self.unsure.keys() if self.unsure else squares
-
-    def wrong_pads(self, position: Position) -> list[str]:
-        """The sides whose pads surely are not as in the position."""
-        return [
-            side
-            for side, pad in position.pads.items()
-            if (seen := self.pads.get(side))
-            and (seen.centre not in (None, pad.centre) or any(seen.contradicts(*slot) for slot in enumerate(pad.slots)))
-        ]
-
-    def shows(self, position: Position) -> bool:
-        return not self.differences(position) and not self.wrong_pads(position)
-
-    def lacks(self, position: Position, who: Character) -> bool:
-        """Whether the table has fewer of a character's side and kind than the position has."""
-        return self._pieces.count(who[:2]) < [other[:2] for other in position.characters.values()].count(who[:2])
-
-    @cached_property
-    def _pieces(self) -> list[tuple[str, str]]:
-        return [who[:2] for who in self.characters.values()]
-
-    def laid_over(self, position: Position) -> Position:
+    def laid_over(self, position: Position, ignoring: Collection[str] = ()) -> Position:
         """The position with its tiles as they lie. Unsure places keep what it has there, if they can."""
-        characters, blocks, pads = dict(self.characters), set(self.blocks), dict(position.pads)
-        for square, tiles in self.unsure.items():
-            tile = tiles[0] if tiles and expected(position, square) not in tiles else expected(position, square)
-            if isinstance(tile, Character):
-                characters[square] = tile
-            elif tile == BLOCK or (is_block(tile) and position.step in SET_UP):
-                blocks.add(square)
-        for side in pads.keys() & self.pads.keys():
-            seen = self.pads[side]
-            slots = (
-                known if seen.is_unread(slot) or known in letters.replace(EMPTY_SLOT, "") else letters[0]
-                for slot, (known, letters) in enumerate(zip(pads[side].slots, seen.slots, strict=True))
-            )
-            pads[side] = Pad(side, seen.centre or pads[side].centre, "".join(slots))
-        return position._replace(characters=FrozenMap(characters), blocks=frozenset(blocks), pads=FrozenMap(pads))
+        should = layout(position)
+        tiles = dict(self.tiles) | {place: should.get(place, EMPTY) for place in ignoring}
+        for place, offered in self.unsure.items():
+            known = should.get(place, EMPTY)
+            tiles[place] = offered[0] if offered and known not in offered else known
+        characters = {place: who for place, who in tiles.items() if isinstance(who, Character) and place in PLACE}
+        pads = {
+            side: Pad(side, str(tiles[side]), "".join(kind_of(tiles.get(slot)) for slot in SLOTS_OF[side]))
+            for side in position.pads
+        }
+        blocks = frozenset(place for place, tile in tiles.items() if tile == BLOCK and place in PLACE)
+        return position._replace(characters=FrozenMap(characters), blocks=blocks, pads=FrozenMap(pads))
 
 
-UNSEEN = Observation({}, frozenset(), {}, dict.fromkeys(PLACE, ()), frozenset(PLACE), {}, clear=False)
+UNSEEN = Observation({}, dict.fromkeys(PLACES, ()), frozenset(PLACES))
 
 
-def changed_squares(one: Position | Observation, other: Position | Observation) -> set[str]:
-    """Where a character or a face-down block is in one and not in the other."""
-    return {square for square, _ in one.characters.items() ^ other.characters.items()} | (one.blocks ^ other.blocks)
+def layout(position: Position) -> Mapping[str, Tile]:
+    """What should lie on each place that is not empty. A character hides the block that it stands on."""
+    return _layout(position.characters, position.blocks, position.pads)
 
 
-def expected(position: Position, square: str) -> Tile:
-    return position.characters.get(square) or (BLOCK if square in position.blocks else EMPTY)
+@lru_cache(maxsize=128)  # tables: more than the hypotheses have between them
+def _layout(characters: FrozenMap[str, Character], blocks: frozenset[str], pads: FrozenMap[str, Pad]) -> dict[str, Tile]:
+    tiles: dict[str, Tile] = {**dict.fromkeys(blocks, BLOCK), **characters}
+    for side, pad in pads.items():
+        tiles[side] = pad.centre
+        loaded = zip(SLOTS_OF[side], pad.slots, strict=True)
+        tiles.update((slot, Character(side, kind, FORWARD[side])) for slot, kind in loaded if kind != EMPTY_SLOT)
+    return tiles
+
+
+def changed_places(one: Position, other: Position) -> set[str]:
+    return {place for place, _ in layout(one).items() ^ layout(other).items()}
+
+
+def kind_of(tile: Tile | None) -> str:
+    """A tile's letter on a pad."""
+    return tile.kind if isinstance(tile, Character) else EMPTY_SLOT
 
 
 def is_block(tile: Tile | None) -> bool:
@@ -126,8 +103,17 @@ def is_block(tile: Tile | None) -> bool:
 
 
 def is_twin(one: Tile | None, other: Tile | None) -> bool:
-    """Characters of the same side and kind, whichever way they face."""
-    return isinstance(one, Character) and isinstance(other, Character) and one[:2] == other[:2]
+    """Whether these could be one tile, whichever way it faces or lies."""
+    if isinstance(one, Character) and isinstance(other, Character):
+        return one.kind == other.kind and one.side == other.side
+    return is_block(one) and is_block(other)
+
+
+def is_lookalike(one: Tile | None, other: Tile | None) -> bool:
+    """Whether a camera could take one character for the other: they face alike, and share a side or a kind."""
+    if not (isinstance(one, Character) and isinstance(other, Character)):
+        return False
+    return one.facing == other.facing and (one.side == other.side or one.kind == other.kind)
 
 
 def swap_armies(tile: str) -> str:
@@ -136,48 +122,39 @@ def swap_armies(tile: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def tile_of(label: str, swapped: bool = False) -> Tile | None:
-    """The game's tile for a taught label, or None if the game has no such thing."""
+def tile_of(label: str, swapped: bool = False, pad: str | None = None) -> Tile | None:
+    """The game's tile for a taught label, or None if the game has no such thing. On a `pad`, facing means nothing."""
     name, _, facing = label.partition(" ")
     if name == EMPTY or is_block(name):
         return name
-    return character_of(swap_armies(label) if swapped else label) if facing in tuple(FACINGS) else None
+    label = f"{name} {FORWARD[pad]}" if pad else label
+    return character_of(swap_armies(label) if swapped else label) if pad or facing in tuple(FACINGS) else None
 
 
-def table_of(reading: Reading, swapped: bool) -> Observation:
+def table_of(reading: Reading, swapped: bool, has_pads: bool) -> Observation:
     """The tiles and pads of a reading. The observer adds the rest."""
-    characters, blocks, shown, hidden = {}, set(), {}, set()
+    sights = {square: sight for square, sight in reading.squares.items() if square in PLACE}
+    tiles: dict[str, Tile] = {}
     unsure: dict[str, tuple[Tile, ...]] = {}
-    for square, sight in reading.squares.items():
-        if square not in PLACE:
-            continue
-        tile = None if sight.doubt else tile_of(sight.candidates[0], swapped)
-        if isinstance(tile, Character):
-            characters[square] = tile
-        elif tile == BLOCK:
-            blocks.add(square)
-        elif tile:
-            shown[square] = tile
-        elif tile is None:
-            tiles = (tile_of(label, swapped) for label in sight.candidates)
-            unsure[square] = tuple(dict.fromkeys(tile for tile in tiles if tile is not None))
-            if sight.doubt == "hidden":
-                hidden.add(square)
-    pads = {side: _seen_pad(pad) for side, pad in reading.pads.items() if len(pad.slots) == SLOTS}
-    return Observation(characters, frozenset(blocks), shown, unsure, frozenset(hidden), pads, reading.clear)
+    pads = {side: pad for side, pad in reading.pads.items() if has_pads and side in SIDES and len(pad.slots) == SLOTS}
+    for side in SIDES if has_pads else ():
+        pad = pads.get(side)
+        sights.update(zip(SLOTS_OF[side], pad.slots if pad else (HIDDEN,) * SLOTS, strict=True))
+        if pad and pad.centre:
+            tiles[side] = pad.centre
+        else:
+            sights[side] = HIDDEN
+    for place, sight in sights.items():
+        offered = _offered(sight, swapped, SLOT[place][0] if place in SLOT else None)
+        if sight.doubt or not offered:
+            unsure[place] = offered
+        elif offered[0]:
+            tiles[place] = offered[0]
+    hidden = frozenset(place for place in unsure if sights[place].doubt == "hidden")
+    return Observation(tiles, unsure, hidden, reading.clear, tuple(pads))
 
 
 @lru_cache(maxsize=256)
-def _seen_pad(pad: PadReading) -> SeenPad:
-    slots = tuple(map(_slot_letters, pad.slots))
-    sure = tuple(not sight.doubt and len(letters) == 1 for sight, letters in zip(pad.slots, slots, strict=True))
-    return SeenPad(pad.centre, slots, sure)
-
-
-def _slot_letters(sight: Sight) -> str:
-    if sight.doubt == "hidden":
-        return HIDDEN_SLOT
-    labels = sight.candidates if sight.doubt else sight.candidates[:1]
-    whos = [(label, character_of(label)) for label in labels]
-    letters = (who.kind if who else EMPTY_SLOT for label, who in whos if who or label == EMPTY)
-    return "".join(dict.fromkeys(letters)) or "SJT" + EMPTY_SLOT
+def _offered(sight: Sight, swapped: bool, pad: str | None) -> tuple[Tile, ...]:
+    tiles = (tile_of(label, swapped, pad) for label in (sight.candidates if sight.doubt else sight.candidates[:1]))
+    return tuple(dict.fromkeys(tile for tile in tiles if tile is not None))

@@ -5,36 +5,38 @@ from dataclasses import replace
 from operator import attrgetter
 
 from companion.reading import NOTHING, DieReading, Reading, Sight
-from companion.referee import costs
-from companion.referee.observation import UNSEEN, Observation, Thrown, swap_armies, table_of
-from companion.referee.timing import BLIND_AFTER, TIME_FOR_A_THROW
+from companion.referee.observation import PLACES, UNSEEN, Observation, Thrown, Tile, swap_armies, table_of
+from companion.referee.timing import BLIND_AFTER
 from companion.rules import SET_UP, Position
 from companion.rules.board import PLACE, SIZE
 from companion.rules.pieces import SOUTH, character_of
 
-_COVERED = 100  # hidden squares: more than any arm hides
-_MOST_UNREAD = 2  # throws in a row with no face that are kept; more are fidgeting
+_COVERED = 100  # hidden places: more than any arm hides
+_MOST_THROWS = 4  # kept while the board is covered: two turns, each with a 0
 _table = attrgetter("clear", "blind", "pads", "squares")  # of a reading
 
 
 class Observer:
-    def __init__(self) -> None:
+    def __init__(self, has_pads: bool) -> None:
         self.reading: Reading | None = None
         self.swapped = False  # each player has the army that was taught as the other's
         self.uses_tray = True
         self.corrections: dict[str, tuple[str | None, str]] = {}  # by square: the label that was read, and the true one
+        self._has_pads = has_pads
         self._die = _DieCounter()
+        self._throws: tuple[Thrown, ...] = ()  # not yet in an observation
+        self._last_seen: dict[str, tuple[Tile, ...]] = dict.fromkeys(PLACES, ())  # of places that were not empty
         self._armies_known = False
         self._last_clear = -math.inf
 
-    def see(self, reading: Reading, position: Position, rolled_at: float) -> Observation | None:
-        """None if nothing is new. `rolled_at` is when the record last got a roll."""
+    def see(self, reading: Reading, position: Position) -> Observation | None:
+        """None if nothing is new, or too little can be seen."""
         before, self.reading = self.reading, reading
-        throws = self._die.see(reading.die if self.uses_tray else None, reading.t, rolled_at)
-        long_unseen = reading.t - self._last_clear > BLIND_AFTER
+        self._throws = (*self._throws, *self._die.see(reading.die if self.uses_tray else None))[-_MOST_THROWS:]
+        unwatched = reading.t - self._last_clear > BLIND_AFTER
         if reading.clear:
             self._last_clear = reading.t
-        if before and not throws and _table(before) == _table(reading):
+        if before and not self._throws and _table(before) == _table(reading):
             return None
         for square, (read, _) in list(self.corrections.items()):
             if reading.squares.get(square, NOTHING).sure not in (None, read):
@@ -44,17 +46,27 @@ class Observer:
             self.swapped = votes < 0 if votes else self.swapped
             self._armies_known = bool(votes and position.characters)
         seen = self.latest(reading.t)
-        return replace(seen, throws=throws, after_break=long_unseen or len(seen.hidden) >= _COVERED)
+        if len(seen.hidden) >= _COVERED:
+            self._last_clear = -math.inf
+            return None
+        now: dict[str, tuple[Tile, ...]] = {place: (tile,) for place, tile in seen.tiles.items()}
+        now |= {place: tiles for place, tiles in seen.unsure.items() if place not in seen.hidden}
+        now |= {place: self._last_seen[place] for place in seen.hidden & self._last_seen.keys()}
+        fresh = frozenset(place for place, _ in now.items() ^ self._last_seen.items())
+        throws, self._throws, self._last_seen = self._throws, (), now
+        return replace(seen, fresh=fresh, unwatched=unwatched, throws=throws)
 
     def latest(self, t: float) -> Observation:
-        """The table as it was last read, with no throws."""
+        """The table as it was last read, with nothing new on it."""
         if (reading := self.reading) is None:
             return replace(UNSEEN, t=t)
         if self.corrections:
             corrected = {square: Sight((label,)) for square, (_, label) in self.corrections.items()}
             reading = replace(reading, squares={**reading.squares, **corrected})
-        faces = self._die.faces if self.uses_tray else ()
-        return replace(table_of(reading, self.swapped), t=t, die_faces=faces)
+        seen = table_of(reading, self.swapped, self._has_pads)
+        if not (reading.die and self.uses_tray):
+            return replace(seen, t=t)
+        return replace(seen, t=t, die="away" if self._die.missed_a_face else "shown")
 
     def correct(self, square: str, tile: str | None) -> None:
         """Take the square to hold a tile for as long as the camera sees nothing new there. None takes that back."""
@@ -83,35 +95,23 @@ def _votes_for_armies_as_taught(reading: Reading, position: Position) -> float:
 
 class _DieCounter:
     def __init__(self) -> None:
-        self.faces: tuple[int, ...] = ()
+        self.missed_a_face = False  # none shows now, or a throw since the last one gave none
         self._read: DieReading | None = None  # the last with a face, or else the first
-        self._unreadable_since: float | None = None
-        self._landed: dict[int, float] = {}  # when each throw that has given no face landed, by its count
+        self._away: DieReading | None = None  # the latest, if it had no face
 
-    def see(self, die: DieReading | None, t: float, rolled_at: float) -> tuple[Thrown, ...]:
-        """The throws since the last reading. The face that shows at first is no throw.
-
-        A throw with no face is held back, and the roll is inferred from the move. A face that shows only after that
-        belongs to a turn already played.
-        """
-        self.faces = ()
-        if die is None:
-            self._read = self._unreadable_since = None
-            return ()
-        if self._read is None or die.throws < self._read.throws:
+    def see(self, die: DieReading | None) -> tuple[Thrown, ...]:
+        """The throw that has given a face since the last reading, if any. The face that shows at first is no throw."""
+        away, self._away = self._away, die if die and die.face is None else None
+        if die is None or self._read is None or die.throws < self._read.throws:
             self._read = die
-        before, since = self._read, t if self._unreadable_since is None else self._unreadable_since
-        count = die.throws - before.throws
+        if die is None or self._read is None:
+            return ()
+        before, count = self._read, die.throws - self._read.throws
+        self.missed_a_face = die.face is None or count > 1
         if die.face is None:
-            self._unreadable_since = since
-            if count:
-                self._landed.setdefault(die.throws, t)
             return ()
-        landed = self._landed.get(die.throws, math.inf)
-        self._read, self._unreadable_since, self._landed = die, None, {}
-        self.faces = tuple(face for face in (die.face, before.face) if face is not None)
-        if landed <= rolled_at or (not count and before.face in (None, die.face)):
+        self._read = die
+        if not count and before.face in (None, die.face):
             return ()
-        unread = count and max(min(count - 1, _MOST_UNREAD), t - since > TIME_FOR_A_THROW)
-        binding = count and die.face != before.face
-        return *(Thrown(t, None, costs.UNREAD_THROW),) * unread, Thrown(t, die.face, None if binding else costs.NUDGE)
+        just_landed = die.throws > (away or before).throws
+        return (Thrown(die.face, doubtful=not just_landed or (die.face == before.face and not away)),)

@@ -4,12 +4,13 @@ from contextlib import suppress
 from itertools import dropwhile, takewhile
 
 from companion.game.record import Refusal, entered, undone
-from companion.game.view import Entry, Foul
+from companion.game.view import Entry
 from companion.message import Message
-from companion.referee import costs
-from companion.referee.gaps import amended
-from companion.referee.hypothesis import GESTURES, Hypothesis, Played
-from companion.referee.observation import Observation, Tile, changed_squares, expected
+from companion.reading import EMPTY
+from companion.referee.hypothesis import GESTURES, HARMLESS, Hypothesis, Played
+from companion.referee.observation import Observation, Tile, changed_places, layout
+from companion.referee.prospects import next_to_move
+from companion.referee.tracker import CAUTION
 from companion.rules import SET_UP, Action, Pad, Step, legal_actions, refusal, table_action
 from companion.rules.action import ROLLS, Deploy, DieRoll, End, Move, Shoot, Take, Turn
 from companion.rules.frozen import FrozenMap
@@ -19,7 +20,7 @@ def with_action(believed: Hypothesis, action: Action, t: float) -> Hypothesis:
     result = believed
     for entry in entered(believed.position, action, t):
         result = result.play(*entry)
-    return result._replace(throws=(), void_throw=None, went_on=False).passed_on(t)
+    return result._replace(early=(), spare=frozenset()).passed_on(t)
 
 
 def last_action(believed: Hypothesis) -> Played:
@@ -49,7 +50,7 @@ def with_roll(believed: Hypothesis, roll: Action, t: float) -> tuple[Hypothesis,
 def with_tile(believed: Hypothesis, square: str, tile: Tile) -> Hypothesis:
     """With the one action changed, or dropped, through which a misread tile entered the record, if there is one."""
     at = square
-    for played in believed.history() if expected(believed.position, square) != tile else ():
+    for played in believed.history() if layout(believed.position).get(square, EMPTY) != tile else ():
         action = played.action
         if at not in action.squares or not isinstance(action, Deploy | Move | Turn | Shoot | Take):
             continue
@@ -57,8 +58,8 @@ def with_tile(believed: Hypothesis, square: str, tile: Tile) -> Hypothesis:
         for instead in (*([Entry(it, "entered", played.t)] for it in alike), []):
             result = believed.revised(played, *instead)
             whole = result.length >= believed.length - (not instead)
-            changed = changed_squares(result.position, believed.position)
-            if whole and changed == {square} and expected(result.position, square) == tile:
+            changed = changed_places(result.position, believed.position)
+            if whole and changed == {square} and layout(result.position).get(square, EMPTY) == tile:
                 return result
         at = action.start if isinstance(action, Move) and action.end == at else at
     return believed
@@ -69,26 +70,23 @@ def as_set_up(believed: Hypothesis, seen: Observation, t: float) -> Hypothesis |
     table = seen.laid_over(believed.position)
     unloaded = FrozenMap({side: Pad(side, pad.centre) for side, pad in table.pads.items()})
     with suppress(Refusal):
-        return amended(believed, table._replace(pads=unloaded), None, "entered", t)
+        return believed.amended(table._replace(pads=unloaded), None, "entered", t)
     return None
 
 
-def standing(foul: Foul, nearest: Hypothesis, seen: Observation, t: float) -> list[Hypothesis]:
+def standing(believed: Hypothesis, seen: Observation, t: float) -> list[Hypothesis]:
     """Play goes on from a foul. It was the player's move, or left that still to make; what follows will tell."""
-    position, throw = nearest.position, (nearest.void_throw, *nearest.throws)[-1]
-    if foul.rule == "rolled-again" and throw and throw.face is not None:
-        return [with_roll(nearest._replace(throws=()), ROLLS[throw.face], t)[0]]
-    side, table = position.turn, seen.laid_over(position)
+    position = next_to_move(believed.position)
+    side, table = position.turn, seen.laid_over(position, [it.at for it in believed.of_kind(HARMLESS) if it.at])
     if position.step in SET_UP:
         if reason := refusal(position, table_action(side, table.characters, table.blocks, table.pads)):
             raise Refusal(reason)
-        return [as_set_up(nearest, seen, t) or nearest]  # one that cannot be written yet is followed once play starts
-    moved = amended(nearest, table, side, "entered", t, moved=True).passed_on(t)
-    to_move = amended(nearest, table, side, "entered", t)
+        return [as_set_up(believed, seen, t) or believed]  # one that cannot be written yet is followed once play starts
+    moved = believed.amended(table, side, "entered", t, moved=True).passed_on(t)
+    to_move = believed.amended(table, side, "entered", t)
     if position.roll is not None:
         to_move = to_move.replayed([Entry(ROLLS[position.roll], "entered", t)])
     came = any(who.side == side and position.characters.get(at) != who for at, who in table.characters.items())
-    has_moved = came or table.pads.get(side) != position.pads.get(side) or position.step in (Step.MOVED, Step.TAKE)
-    has_moved = has_moved and foul.rule != "left-standing"
+    has_moved = came or table.pads.get(side) != position.pads.get(side) or position.step is Step.TAKE
     likely, other = (moved, to_move) if has_moved else (to_move, moved)
-    return [likely, other._replace(cost=costs.GUESS)]
+    return [likely, other._replace(cost=likely.cost + CAUTION)]

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from companion.game.narration import narrate
 from companion.game.view import Question, Squares
 from companion.message import Message
-from companion.referee import costs
-from companion.referee.fit import active_side
 from companion.referee.hypothesis import Hypothesis, Played
 from companion.rules import SIDES
 from companion.rules.action import DieRoll
 
+_TIE = 0.7  # in the unit of the costs: neither is twice as likely as the other
 _MOST_CHOICES = 4  # as many as fit on a phone beside the board
 
 
@@ -26,13 +25,12 @@ def whose_turn(number: int, code: str, squares: Squares) -> Asked:
 
 
 def which_happened(number: int, rivals: list[Hypothesis]) -> Asked | None:
-    """If the best are about as likely and differ in a way that matters. A choice is the gesture where one parts."""
+    """If the best are about as likely and leave different tables. A choice is the gesture where one parts."""
     tables: dict[Hashable, Hypothesis] = {}
     for it in rivals:
-        if not it.fit.under_way and it.rank() <= rivals[0].rank() + costs.TIE:
-            position = it.position
-            tables.setdefault((position.characters, position.blocks, position.pads, active_side(position)), it)
-    if len(tables) < 2 or rivals[0].fit.under_way:
+        if not it.loose and it.cost <= rivals[0].cost + _TIE:
+            tables.setdefault((it.position.characters, it.position.blocks, it.position.pads), it)
+    if len(tables) < 2:
         return None
     records = [list(it.history())[::-1] for it in tables.values()]
     parting = (n for n, played in enumerate(zip(*records, strict=False)) if len({it.action for it in played}) > 1)

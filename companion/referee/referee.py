@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from companion.game import inputs
-from companion.game.events import Event, Overruled, Refused
+from companion.game.events import Ask, Event, FoulCalled, Overruled, Refused
 from companion.game.inputs import HELP_LEVELS, Help, Input
 from companion.game.record import Refusal, roll_of
 from companion.game.view import Entry, Record, View
@@ -14,11 +14,13 @@ from companion.message import Message
 from companion.reading import Reading
 from companion.referee import overrule
 from companion.referee.announcer import Announcer
-from companion.referee.gaps import amended
-from companion.referee.hypothesis import Fit, Hypothesis, Played
+from companion.referee.costs import counted_costs
+from companion.referee.hypothesis import Hypothesis, Played
 from companion.referee.judge import Judge, Verdict
-from companion.referee.observation import Observation, Thrown, tile_of
+from companion.referee.observation import Observation, Thrown, changed_places, tile_of
 from companion.referee.observer import Observer
+from companion.referee.prospects import next_to_move
+from companion.referee.timing import STILL
 from companion.referee.tracker import Tracker
 from companion.rules import SET_UP, SIDES, Action, Game, Options, Step, act, parse_action, start
 from companion.rules.action import DieRoll, HouseRule
@@ -46,12 +48,12 @@ class Referee:
         self._paused = False
         self._due = math.inf  # when there could next be something to say
         self._undone: list[tuple[int, Record]] = []  # for each undo: how long the record was left, and what went
-        self._observer = Observer()
-        self._seen: Observation | None = None  # the latest, while the board is in view
-        self._tracker = Tracker(believed, released_move_is_final, first_is_known)
+        self._observer = Observer(options.has_pads)
+        self._news: list[Event] = []  # that an input has made, to go out with the next verdict's
+        self._tracker = Tracker(believed, counted_costs(), released_move_is_final, first_is_known)
         self._judge = Judge(self._tracker)
         self._verdict = Verdict(believed, result=believed.position.result)
-        self._announcer = Announcer(believed, self._help)
+        self._announcer = Announcer(believed, self._tracker.confirmed, self._help)
         self.view: View = self._announcer.view  # the same object until something in it changes
 
     def as_taught(self, tile: str) -> str:
@@ -59,12 +61,11 @@ class Referee:
         return self._observer.as_taught(tile)
 
     def see(self, reading: Reading) -> list[Event]:
-        believed = self._tracker.believed
-        seen = self._observer.see(reading, believed.position, next((it.t for it in believed.rolls()), -math.inf))
-        if seen is None or self._paused:
-            return self.tick(reading.t)
-        self._observe(seen)
-        return self._speak(reading.t)
+        was_blind = bool(self._observer.reading and self._observer.reading.blind)
+        seen = self._observer.see(reading, self._tracker.believed.position)
+        if seen and not self._paused:
+            self._tracker.observe(seen)
+        return self._speak(reading.t) if seen or self._due < math.inf or was_blind != bool(reading.blind) else []
 
     def tick(self, t: float) -> list[Event]:
         """Let time pass. Nearly free, so call it for every frame."""
@@ -80,7 +81,8 @@ class Referee:
         except Refusal as refusal:
             return [Refused(t, refusal.message)]
         if self._observer.reading and not self._paused and not isinstance(told, inputs.SetHelp | inputs.Throw):
-            self._observe(self._observer.latest(t))
+            seen = self._observer.latest(t)
+            self._tracker.observe(replace(seen, fresh=seen.differences(self._tracker.believed.position)))
         return [*([Overruled(t, said)] if said else []), *self._speak(t)]
 
     def memory(self) -> dict[str, Any]:
@@ -91,7 +93,8 @@ class Referee:
             "tray": self._observer.uses_tray,
             "corrections": {square: list(labels) for square, labels in self._observer.corrections.items()},
             "first_is_known": self._tracker.first_is_known,
-            "guiding": self._tracker.guiding,
+            "guiding": self._tracker.guided is not None,
+            "foul": list(self._judge.called.squares) if self._judge.called else self._judge.called_before,
             "undone": [[kept, [[str(it.action), it.how] for it in gone]] for kept, gone in self._undone],
         }
 
@@ -105,29 +108,33 @@ class Referee:
         ]
         if memory["guiding"]:
             redone = self._tracker.believed.replayed(entry for _, gone in self._undone[::-1] for entry in gone)
-            self._tracker.guide(redone.positions(self._tracker.believed.length))
+            self._tracker.guide(_places_since(redone, self._tracker.believed.length))
+        self._judge.called_before = None if memory.get("foul") is None else tuple(memory["foul"])
         return self._speak(t)
 
-    def _observe(self, seen: Observation) -> None:
-        reading = self._observer.reading
-        self._seen = seen if reading and not reading.blind else None
-        self._tracker.observe(seen)
-
     def _speak(self, t: float, final: bool = False) -> list[Event]:
+        tracker, reading = self._tracker, self._observer.reading
+        calls, self._news = self._news, []
+        if not self._paused:
+            tracker.wait(t, final)
+        silent = self._paused or not reading or bool(reading.blind) or self._help[next_to_move(tracker.believed.position).turn] == "log"
         if self._paused:
-            self._verdict = Verdict(self._tracker.believed, result=self._tracker.believed.position.result)
+            self._verdict = Verdict(tracker.believed, result=tracker.believed.position.result)
         else:
-            self._tracker.wait(t, final)
-            self._verdict = self._judge.verdict(t, final)
-        if self._undone and self._undone[-1][0] != self._tracker.believed.length:
+            hand_about = not reading or not reading.clear or t - reading.t > STILL
+            self._verdict, news = self._judge.verdict(t, silent=silent, hand_about=hand_about, final=final)
+            calls += news
+        if self._undone and self._undone[-1][0] != tracker.believed.length:
             self._undone.clear()  # play has gone another way
-        events = self._announcer.announce(
-            self._verdict, self._seen, t, self._help, self._paused, self._observer.swapped
-        )
-        view = replace(self._announcer.view, can_redo=bool(self._undone), uses_tray=self._observer.uses_tray)
+        seen = None if silent else tracker.seen
+        events = self._announcer.announce(self._verdict, tracker.confirmed, seen, t, self._help, self._paused)
+        observer = self._observer
+        view = replace(self._announcer.view, swapped=observer.swapped, can_redo=bool(self._undone), uses_tray=observer.uses_tray)
         self.view = self.view if view == self.view else view
         self._due = math.inf if self._paused else min(self._judge.due, self._announcer.unsure.due)
-        return events
+        # A foul ends before the play that follows it is told, and is called after the play that led to it.
+        opening = [call for call in calls if isinstance(call, FoulCalled | Ask)]
+        return [call for call in calls if call not in opening] + events + opening
 
     def _obey(self, told: Input, t: float) -> Message | None:
         """Returns what to log, if the referee was overruled."""
@@ -150,13 +157,13 @@ class Referee:
             ):
                 self._enter(roll_of(face), t)
             case inputs.Roll(face) | inputs.CorrectRoll(face):
-                corrected, said = overrule.with_roll(believed._replace(throws=()), roll_of(face), t)
+                corrected, said = overrule.with_roll(believed, roll_of(face), t)
                 self._believe(corrected)
                 return said
             case inputs.Throw(face):
-                roll_of(face)
+                thrown = Thrown(roll_of(face).face)
                 if not self._paused and (self._observer.reading or believed.position.step not in SET_UP):
-                    self._observe(replace(self._observer.latest(t), throws=(Thrown(t, face),)))
+                    self._tracker.observe(replace(self._observer.latest(t), throws=(thrown,), die="shown"))
             case inputs.Enter(action):
                 self._enter(action, t)
             case inputs.ChangeRule(name, value):
@@ -176,10 +183,10 @@ class Referee:
                 self._observer.uses_tray = used
                 roll = next(believed.rolls(), None)
                 if not used and roll and roll.how == "seen" and believed.position.roll is not None:
-                    self._believe(believed.revised(roll)._replace(throws=()))
+                    self._believe(believed.revised(roll))
                 return Message("overruled.tray-on" if used else "overruled.tray-off")
             case inputs.Confirm():
-                self._believe(believed)
+                self._tracker.confirm(believed.length)
             case inputs.Pause(paused):
                 if paused and not self._paused:
                     self._tracker.guide()  # what is done to the tiles in a pause is not play
@@ -191,14 +198,14 @@ class Referee:
         return None
 
     def _believe(self, *hypotheses: Hypothesis) -> None:
-        self._tracker.believe(*(it._replace(fit=Fit(), cost=it.cost - hypotheses[0].cost) for it in hypotheses))
+        self._tracker.believe(*(it._replace(cost=it.cost - hypotheses[0].cost) for it in hypotheses))
         self._judge.drop_question()
 
     def _withdraw(self, first: Played) -> None:
         believed = self._tracker.believed
         self._undone.append((first.number, believed.record(first.number)))
-        self._believe(believed.rewound(first)._replace(throws=()))
-        self._tracker.guide(believed.positions(first.number))
+        self._believe(believed.rewound(first))
+        self._tracker.guide(_places_since(believed, first.number))
 
     def _enter(self, action: Action, t: float) -> None:
         self._believe(overrule.with_action(self._tracker.believed, action, t))
@@ -228,20 +235,21 @@ class Referee:
     def _let_stand(self, t: float) -> Message:
         if self._verdict.foul is None:
             raise Refusal(Message("refused.no-foul"))
-        self._believe(*overrule.standing(self._verdict.foul, self._tracker.nearest, self._table(t), t))
-        self._judge.drop_foul()
+        self._believe(*overrule.standing(self._tracker.believed, self._table(t), t))
+        self._news += self._judge.let_stand(t)
         return Message("overruled.let-stand")
 
     def _accept(self, turn: str | None, t: float) -> Message | None:
         believed, seen = self._tracker.believed, self._table(t)
-        setting_up = believed.position.step in SET_UP and not (self._verdict.lost or self._verdict.guiding)
-        accepted = overrule.as_set_up(believed, seen, t) if setting_up or not seen.characters else None
+        setting_up = believed.position.step in SET_UP and not (self._verdict.lost or self._tracker.guided is not None)
+        accepted = overrule.as_set_up(believed, seen, t) if setting_up or not seen.laid_over(believed.position).characters else None
         if accepted is None:
-            accepted = amended(believed, seen.laid_over(believed.position), turn or SIDES[0], "entered", t)
+            accepted = believed.amended(seen.laid_over(believed.position), turn or SIDES[0], "entered", t)
             if turn is None:
-                self._judge.ask_whose_turn("ask.turn")
+                self._news.append(self._judge.ask_whose_turn("ask.turn", t))
                 return None
         self._believe(accepted)
+        self._news += self._judge.let_stand(t)
         self._tracker.guide()
         return Message("overruled.accept")
 
@@ -266,3 +274,8 @@ def _side(side: str) -> str:
     if side not in SIDES:
         raise Refusal(Message("refused.no-such-side"))
     return side
+
+
+def _places_since(hypothesis: Hypothesis, start: int) -> set[str]:
+    """Those that its actions changed, from that number on."""
+    return {place for it in hypothesis.since(start) for place in changed_places(it.before, hypothesis.position)}

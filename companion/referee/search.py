@@ -1,215 +1,295 @@
-"""A best-first search for the play that turns hypotheses into what is on the table."""
+"""One step of the tracker: a best-first search for everything that could have happened since the last observation."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count
-from types import UnionType
 from typing import NamedTuple
 
-from companion.game.view import Foul
+from companion.game.record import Refusal
+from companion.game.view import Entry, How
 from companion.reading import EMPTY
-from companion.referee import costs
-from companion.referee.candidates import Candidates, Scope
-from companion.referee.fit import fit_of
-from companion.referee.hypothesis import GESTURES, MOVES, Hypothesis
-from companion.referee.observation import Observation, Thrown, changed_squares
-from companion.referee.timing import MOMENT
-from companion.rules import Action, Step
-from companion.rules.action import DieRoll, Launch, Move, Reveal, Turn
+from companion.referee.candidates import Candidate, Candidates
+from companion.referee.costs import WAYS, Charge, Costs
+from companion.referee.hypothesis import GESTURES, HALF_DONE, HARMLESS, WRONG, Account, Hypothesis, Loose
+from companion.referee.loose import disorder, loose_tiles
+from companion.referee.observation import Observation, Thrown, changed_places, layout
+from companion.referee.prospects import is_roll_due, next_to_move
+from companion.referee.set_up import set_ups
+from companion.rules import SET_UP, SIDES, Position, Step
+from companion.rules.action import ROLLS, DieRoll, Reveal
+from companion.rules.effects import after
+from companion.rules.legal import moves, shots
 
-FULL_SEARCH = 1500  # positions: enough for two unseen turns, in about a tenth of a second
-SHORT_SEARCH = 150  # positions: enough for one turn, or for the rivals of a hypothesis that fits
+# Bounds on the work. They say nothing about people.
+MARGIN = 14.0  # a hypothesis that costs this much more than the best is dropped: about one chance in a million
+_MOST_STEPS = 400  # of one search, or four times as many after the table was unwatched
 _MOST_TURNS = 2  # between two observations; with more, almost any table has an explanation
-_MOST_ZEROS = 4  # turns on the spot and launches; more happen once in thousands of turns
-_PER_TILE = 1.5  # the usual cost of explaining one more tile, a move and its roll; it steers the search
-_WORTH_A_TILE = 2.5  # in naming a foul, play that costs more than this for each tile that it explains is left out
+_MOST_EARLY = 3  # throws that wait for their rolls
+_PER_PLACE = 1.5  # about the least that explaining one more place costs; it steers the search
+_PROOF = 2  # turns of legal play that bear out a table which no play led to: one by each player
+_FREE = ("left", "guided")  # kinds of loose tile that take no gesture
 
-
-class Findings(NamedTuple):
-    fitting: list[Hypothesis]  # best first
-    closest: Hypothesis | None = None  # of the others, the one that leaves least unexplained
-    out_of_place: int = 0  # tiles, in that one
-    foul: Foul | None = None  # a set-up names its own
+Keep = Callable[[Hypothesis], bool]
 
 
 class _Node(NamedTuple):
     hypothesis: Hypothesis
     source: Hypothesis
-    start: Hypothesis  # the source, or the source rewound
+    throws: int = 0  # how many of the observation's have been given a part
     gestures: int = 0
-    zeros: int = 0
-    hanging: bool = False  # ends in a silent action, which only a later one can justify
+    begun: bool = False  # something new has been used, after which what was already lying there may count
+    hanging: bool = False  # ends in an action that nothing shows, which only a later one can justify
 
 
-def search(sources: Sequence[Hypothesis], seen: Observation, scope: Scope, budget: int) -> Findings:
-    """Extend the sources until they fit, or the bounds are reached. The first source is the favourite."""
-    queue: list[tuple[float, int, _Node, set[str], int]] = []
-    order = count()
-    visited: dict[Hashable, float] = {}
-    found: list[Hypothesis] = []
-    limit = least = math.inf
-    closest, out_of_place = None, 0
-    whole = min((it.cost for it in sources if not (it.fit.under_way or it.skipped)), default=0)
-    dearest = math.inf if scope.blind else whole + costs.FOUL
+class Search:
+    """`keep` may rule hypotheses out."""
 
-    def push(node: _Node, known: tuple[set[str], int] | None = None) -> None:
-        differences, tiles = known or _out_of_place(node.hypothesis, seen)
-        heappush(queue, (node.hypothesis.cost + _PER_TILE * tiles, next(order), node, differences, tiles))
+    def __init__(self, seen: Observation, before: Observation, costs: Costs, first_is_known: bool, keep: Keep) -> None:
+        self._seen, self._before, self._costs = seen, before, costs
+        self._first_is_known, self._keep = first_is_known, keep
+        self._candidates: dict[Position, list[Candidate]] = {}
 
-    for source in sources:
-        for start in _starts(source, seen):
-            push(_Node(start.tidied(seen), source, start))
-    while queue and len(visited) < budget:
-        estimate, _, node, differences, tiles = heappop(queue)
-        hypothesis = node.hypothesis
-        if estimate > limit + _PER_TILE:
-            break
-        key = hypothesis.key(), node.hanging, hypothesis.turns - node.start.turns
-        if hypothesis.cost > dearest or visited.get(key, math.inf) <= hypothesis.cost:
-            continue
-        visited[key] = hypothesis.cost
-        fitted = _fitted(node, seen, scope, differences)
-        if fitted and fitted.cost <= dearest and _is_believable(fitted, node, sources[0]):
-            found.append(_with_hindsight(fitted, node.source, seen, sources[0]))
-            limit = min(limit, found[-1].rank() + costs.MARGIN)
-            if not fitted.fit.too_soon:
-                budget = min(budget, len(visited) + SHORT_SEARCH)
-        elif not node.hanging:
-            from_nowhere = len(seen.characters) > len(hypothesis.position.characters)
-            loose_ends = (len(hypothesis.throws) + len(hypothesis.position.waiting) + from_nowhere) / 10  # break ties
-            if (shortfall := tiles + loose_ends + hypothesis.cost / _WORTH_A_TILE) < least:
-                least, closest, out_of_place = shortfall, hypothesis, tiles
-        for child in _children(node, seen, scope, differences):
-            last = child.hypothesis.last
-            same_table = last is hypothesis.last or not (last and isinstance(last.action, GESTURES))
-            push(child, (differences, tiles) if same_table else None)
-    return Findings(sorted((it for it in found if it.rank() <= limit), key=Hypothesis.rank), closest, out_of_place)
+    def advance(self, sources: Sequence[Hypothesis]) -> list[Hypothesis]:
+        """What the sources may have become, the cheapest first.
 
+        Those on trial are searched apart, so that there is always one that can be shown.
+        """
+        plain = [_Node(it, it) for it in sources if it.trial is None and it.position.step not in SET_UP]
+        unfought = [it for it in sources if not it.fought]
+        found = self._run(plain, list(self._set_ups(unfought)), math.inf)
+        limit = min((it.cost for it in found), default=math.inf) + MARGIN
+        on_trial = [_Node(it, it) for it in sources if it.trial is not None]
+        found += self._run([*on_trial, *self._gone_on(sources, limit)], [], limit)
+        proved = (it._replace(trial=None) if it.position.result or it.turns >= (it.trial or 0) else it for it in found)
+        return sorted(proved, key=lambda it: it.cost)
 
-def _starts(source: Hypothesis, seen: Observation) -> Iterator[Hypothesis]:
-    """The hypothesis itself, and as it was before each action that the table now calls into question."""
-    position, last = source.position, source.last
-    yield source.rewound(last.lead_in) if last and last.is_silent and source.fit.half_moved else source
-    pad = seen.pads.get(position.turn) if position.pads and position.step is Step.MOVE else None
-    slid = pad and pad.centre not in (None, position.pads[position.turn].centre)
-    if slid and last and isinstance(last.action, DieRoll) and last.how == "seen" and not source.fit.too_soon:
-        yield source.rewound(last)._replace(throws=(Thrown(last.t, last.action.face), *source.throws))  # a missed 0
-    in_doubt, paid = seen.differences(position) | seen.unsure.keys(), 0.0
-    for played in source.last_gestures():
-        if played.how == "entered" or (isinstance(played.action, Reveal) and played.how == "seen"):
+    def _run(self, starts: list[_Node], found: list[Hypothesis], limit: float) -> list[Hypothesis]:
+        queue: list[tuple[float, int, _Node]] = []
+        order, visited = count(), dict[Hashable, float]()
+        limit = min([limit, *(it.cost + MARGIN for it in found)])
+        budget = _MOST_STEPS * (4 if self._seen.unwatched else 1)
+
+        def push(node: _Node) -> None:
+            it = node.hypothesis
+            unexplained = self._seen.differences(it.position).difference(*(loose.places for loose in it.loose))
+            if (estimate := it.cost + _PER_PLACE * len(unexplained)) <= limit:
+                heappush(queue, (estimate, next(order), node))
+
+        for start in starts:
+            push(start)
+        while queue and (len(visited) < budget or limit == math.inf):
+            estimate, _, node = heappop(queue)
+            if estimate > limit:
+                break
+            key = node.hypothesis.key(), node.throws, bool(node.gestures), node.begun, node.hanging
+            if visited.get(key, math.inf) <= node.hypothesis.cost:
+                continue
+            visited[key] = node.hypothesis.cost
+            if (finished := self._finished(node)) and self._keep(finished):
+                found.append(finished)
+                limit = min(limit, finished.cost + MARGIN)
+            for child in (*self._thrown(node), *self._played(node)):
+                push(child)
+        return found
+
+    def _paid(self, it: Hypothesis, charge: Charge, ways: float | None = None) -> Hypothesis:
+        return it._replace(cost=it.cost + self._costs.of(charge, ways), account=Account(charge, it.account))
+
+    def _next(self, it: Hypothesis, outcome: str, ways: float | None = None) -> Hypothesis:
+        """With the cost of the next thing that happens."""
+        circumstances = _stage(it, self._seen), _aim(it.position), disorder(it), "spare throw" if it.spare else "no spare"
+        return self._paid(it, Charge("next", circumstances, outcome), ways)
+
+    def _paced(self, it: Hypothesis, outcome: str) -> Hypothesis:
+        watched = "unwatched" if self._seen.unwatched else "watched" if self._seen.clear else "a hand in view"
+        return self._paid(it, Charge("pace", (watched, disorder(it)), outcome))
+
+    def _thrown(self, node: _Node) -> Iterator[_Node]:
+        """Each part that the next throw could play: a roll, a roll that is not yet due, or none."""
+        it, t = node.hypothesis, self._seen.t
+        if it.early and is_roll_due(it.position):
+            rolled = it._replace(early=it.early[1:], spare=frozenset()).play(ROLLS[it.early[0]], "seen", t)
+            yield node._replace(hypothesis=rolled, hanging=False)
             return
-        before = played.before
-        if (before.pads != position.pads and seen.wrong_pads(position)) or in_doubt & changed_squares(before, position):
-            cost = costs.PASSING_THROUGH if seen.t - played.t < MOMENT else costs.CHANGE_OF_MIND
-            yield source.rewound(played.lead_in, paid + cost)
-            paid += cost * isinstance(played.action, MOVES)  # each move that is taken back is a change of mind
+        if node.throws == len(self._seen.throws):
+            return
+        throw = self._seen.throws[node.throws]
+        node = node._replace(throws=node.throws + 1)
+
+        def as_a(outcome: str) -> Hypothesis:
+            spare = frozenset() if outcome == "roll" else it.spare | {throw.face}
+            return self._next(it, outcome)._replace(unseen_rolls=0, spare=spare)
+
+        if is_roll_due(it.position):
+            yield node._replace(hypothesis=as_a("roll").play(ROLLS[throw.face], "seen", t), begun=True, hanging=False)
+        elif not (node.hanging or it.position.result) and len(it.early) < _MOST_EARLY:
+            yield node._replace(hypothesis=as_a("early")._replace(early=(*it.early, throw.face)))
+        if not node.hanging and (throw.doubtful or _stage(it, self._seen) != "roll"):  # the turn's own throw binds
+            yield node._replace(hypothesis=as_a(_idle_kind(it, throw)))
+
+    def _played(self, node: _Node) -> Iterator[_Node]:
+        it, seen = node.hypothesis, self._seen
+        waiting = it.early or node.throws < len(seen.throws)
+        if it.position.result or (it.early and is_roll_due(it.position)) or not (seen.fresh or waiting or node.begun):
+            return
+        if it.position not in self._candidates:
+            self._candidates[it.position] = list(Candidates(it.position, seen))
+        after_a_roll = bool(node.hanging and it.last and isinstance(it.last.action, DieRoll))
+        for action, outcome, traces, hidden in self._candidates[it.position]:
+            if traces and not node.begun and seen.fresh.isdisjoint(traces):
+                continue  # it was there to be seen before, and a rival has it already
+            if after_a_roll and outcome.endswith("shot"):
+                continue  # a shot needs no roll to be invented for it
+            settled = [loose for loose in it.loose if loose.home in traces and loose.kind in HALF_DONE | WRONG]
+            settled = settled if outcome != "last shot" else []
+            gesture = isinstance(action, GESTURES) and not isinstance(action, Reveal)
+            child = self._next(it, "finish" if settled and gesture else outcome) if outcome else it
+            if gesture:
+                child = self._paced(child, "hidden" if hidden else "together" if node.gestures else "apart")
+                child = child._replace(spare=frozenset())
+            elif isinstance(action, DieRoll):
+                child = child._replace(unseen_rolls=min(it.unseen_rolls + 1, 2), spare=frozenset())
+            shown = traces and not seen.unwatched and outcome not in ("unshown", "last shot")
+            how: How = "seen" if shown else "inferred"
+            if settled and outcome != "block shot":
+                child = child._replace(loose=tuple(loose for loose in it.loose if loose not in settled))
+            child = child.play(action, how, seen.t).passed_on(seen.t)
+            if child.turns - node.source.turns <= _MOST_TURNS:
+                yield _Node(child, node.source, node.throws, node.gestures + gesture, node.begun or bool(traces), not traces)
+
+    def _finished(self, node: _Node) -> Hypothesis | None:
+        """The hypothesis with its loose tiles named and paid for, unless it cannot stop here."""
+        it, source, seen = node.hypothesis, node.source, self._seen
+        if node.hanging or node.throws < len(seen.throws) or (it.early and is_roll_due(it.position)):
+            return None
+        loose = loose_tiles(it, source, seen)
+        if node.gestures:
+            # A move cannot be believed merely because its tile could since have been picked up, or moved wrongly.
+            moved = changed_places(source.position, it.position)
+            if any(tile.home in moved and tile.kind in ("lifted", *WRONG) for tile in loose):
+                return None
+            if seen.unwatched and any(tile.kind in WRONG for tile in loose):
+                return None  # part of an explanation is only a guess
+        return self._with_doubts(self._with_loose(it, loose, node.gestures))
+
+    def _with_loose(self, it: Hypothesis, loose: tuple[Loose, ...], gestures: int) -> Hypothesis:
+        """Only a change costs anything: a tile that comes loose, moves on, or is put right."""
+        earlier = {tile.home or tile.at: tile for tile in it.loose}
+        now = {tile.home or tile.at: tile for tile in loose}
+        for place in sorted(earlier.keys() - now.keys(), key=str):
+            outcome = "packed" if it.position.result else "tidied"
+            it = self._next(it, outcome) if earlier[place].kind != "guided" else it
+            it = it._replace(loose=tuple(tile for tile in it.loose if tile is not earlier[place]))
+        for place, tile in now.items():
+            was = earlier.get(place)
+            if tile.kind in _FREE or (was and was[:4] == tile[:4]):
+                continue
+            touched = not was or was[1:4] != tile[1:4]
+            ways = None if not was or (touched and tile.kind in WRONG) else min(3, WAYS["next"][tile.kind]) ** touched
+            if not was and tile.kind in ("tried", "ahead") and is_roll_due(next_to_move(it.position)):
+                ways = WAYS["next"][tile.kind] * len(ROLLS[1:])
+            it = self._next(it, tile.kind, ways)
+            if touched:
+                it, gestures = self._paced(it, "together" if gestures else "apart"), gestures + 1
+            it = it._replace(loose=(*(other for other in it.loose if other is not was), tile))
+        return it._replace(loose=loose)
+
+    def _with_doubts(self, it: Hypothesis) -> Hypothesis:
+        """Each unsure place costs by how what is supposed to lie there agrees with the reader."""
+        seen = self._seen
+        if len(seen.unsure) == len(seen.hidden) and not it.doubts:
+            return it
+        table = {**layout(it.position), **{tile.home: EMPTY for tile in it.loose if tile.home}}
+        table |= {tile.at: tile.tile for tile in it.loose if tile.at}
+        doubts = {doubt for doubt in it.doubts if doubt[0] in seen.hidden}
+        for place in sorted(seen.unsure.keys() - seen.hidden):
+            tile, offered = table.get(place, EMPTY), seen.unsure[place]
+            if offered:
+                question, outcome = "ambiguous", "first" if tile == offered[0] else "second" if tile in offered else "neither"
+            else:
+                question, outcome = "unknown", "tile" if tile else "empty"
+            doubts.add((place, outcome))
+            if (place, outcome) not in it.doubts:
+                it = self._paid(it, Charge(question, ("any",), outcome))
+        return it._replace(doubts=frozenset(doubts))
+
+    def _gone_on(self, sources: Sequence[Hypothesis], limit: float) -> Iterator[_Node]:
+        """The table wins: the players take it as it lay, with either side having moved, or with the roll still to use."""
+        before, done = self._before, set()
+        for source in sources:
+            position, kinds = source.position, {tile.kind for tile in source.loose}
+            if kinds <= HARMLESS | {"lifted"} or position.result or not before.clear:
+                continue
+            paid = self._next(source, "gone on")._replace(spare=frozenset(), trial=source.turns + _PROOF)
+            if paid.cost > limit or (key := (source.early, position.roll, source.trial)) in done:
+                continue
+            done.add(key)
+            table = before.laid_over(position, [tile.at for tile in source.of_kind(HARMLESS) if tile.at])
+            with suppress(Refusal):
+                ways = [paid.amended(table, side, "inferred", before.t, moved=True).passed_on(before.t) for side in SIDES]
+                if position.roll is not None:
+                    roll = Entry(ROLLS[position.roll], "inferred", before.t)
+                    ways.append(paid.amended(table, position.turn, "inferred", before.t).replayed([roll]))
+                yield from (_Node(it, it, hanging=True) for it in ways if not it.position.result)
+
+    def _set_ups(self, unfought: list[Hypothesis]) -> Iterator[Hypothesis]:
+        """Until a tile is played, the table may be a set-up, or one that has been changed."""
+        if not unfought:
+            return
+        source, seen = unfought[0], self._seen
+        ready = source.position.step not in SET_UP
+        if ready and not (seen.fresh and seen.differences(source.position)):
+            yield from (it for it in unfought if it.position.step in SET_UP)
+            return
+        paid = self._next(source, "rearranged") if ready else source
+        for it, deployed_first in set_ups(source, seen, self._first_is_known):
+            it = it._replace(cost=paid.cost, account=paid.account, doubts=source.doubts)
+            if it.position.step not in SET_UP and not self._first_is_known:
+                it = self._paid(it, Charge("first", ("any",), "deployed first" if deployed_first else "deployed second"))
+            if self._keep(it) and not (ready and it.of_kind(WRONG)):
+                yield self._with_doubts(it)
 
 
-def _children(node: _Node, seen: Observation, scope: Scope, differences: set[str]) -> Iterator[_Node]:
-    hypothesis, throws = node.hypothesis, node.hypothesis.throws
-    if throws and (excuse := _excuse(hypothesis)) is not None:
-        void = None if throws[0].face == hypothesis.position.roll else hypothesis.void_throw  # the die was set back
-        ignored = hypothesis._replace(throws=throws[1:], cost=hypothesis.cost + excuse, void_throw=void)
-        yield node._replace(hypothesis=ignored)
-    for action, cost, how, uses_throw in Candidates(hypothesis, seen, scope, differences):
-        gesture = isinstance(action, GESTURES) and not isinstance(action, Reveal)
-        if gesture and node.gestures:
-            cost += _hurry(action, node.source, seen, scope)
-        child, zeros = hypothesis.play(action, how, seen.t, cost), node.zeros + isinstance(action, Turn | Launch)
-        if child.turns - node.start.turns > _MOST_TURNS or zeros > _MOST_ZEROS:
-            continue
-        if uses_throw:
-            child = child._replace(throws=throws[1:])
-        if isinstance(action, GESTURES) and (child.to_lift or not isinstance(action, MOVES)):
-            child = child.tidied(seen)
-        hanging = bool(child.last and child.last.is_silent) and not uses_throw
-        yield _Node(child, node.source, node.start, node.gestures + gesture, zeros, hanging)
+def _idle_kind(it: Hypothesis, throw: Thrown) -> str:
+    if throw.doubtful:
+        return "nudge"
+    guess = next(it.rolls(), None) if it.unseen_rolls else None
+    return "late" if guess and guess.action == ROLLS[throw.face] else "idle"
 
 
-def _hurry(action: Action, source: Hypothesis, seen: Observation, scope: Scope) -> float:
-    """The cost of one more gesture between two observations."""
-    last = None if scope.blind else source.last_move()
-    if last and isinstance(last.action, Move) and not last.action.facing:
-        if isinstance(action, Turn) and action.square == last.action.end:
-            return costs.LATE_TURN
-        if isinstance(action, Move) and action.start == last.action.end and seen.t - last.t < MOMENT:
-            return costs.HURRY + costs.TOO_SOON
-    return costs.HURRY
+def _stage(it: Hypothesis, seen: Observation) -> str:
+    """How far the turn has got, as a circumstance of what happens next."""
+    position = it.position
+    if not is_roll_due(position):
+        return _step(position)
+    if seen.die == "none" and not seen.throws:
+        return "no die"
+    if seen.die == "away" or seen.unwatched:
+        return "die away"
+    if not it.fought and not it.unseen_rolls:
+        return "first roll"
+    if disorder(it) != "tidy":
+        return "roll, once tidy"
+    return ("roll", "roll, the last unseen", "roll, two unseen")[it.unseen_rolls]
 
 
-def _excuse(hypothesis: Hypothesis) -> float | None:
-    """The cost of ignoring the next throw, or None if it is binding."""
-    position, throw = hypothesis.position, hypothesis.throws[0]
-    if position.step is Step.OVER or (position.step is Step.ROLL and not position.squares_of(position.turn)):
-        return costs.UNREAD_THROW
-    if throw.excuse is None and (roll := next(hypothesis.rolls(), None)) and roll.action == DieRoll(throw.face or 0):
-        return costs.NUDGE
-    return throw.excuse
+@lru_cache(maxsize=256)
+def _step(position: Position) -> str:
+    if position.waiting or position.step in SET_UP:
+        return "block" if position.waiting else "set-up"
+    stuck = position.step is Step.TAKE or (position.step is Step.MOVE and not moves(position))
+    return "stuck" if stuck else "launch" if position.step is Step.ROLL else str(position.step)
 
 
-def _fitted(node: _Node, seen: Observation, scope: Scope, differences: set[str]) -> Hypothesis | None:
-    hypothesis, position = node.hypothesis, node.hypothesis.position
-    if hypothesis.throws and seen.clear and (hypothesis.can_roll or _excuse(hypothesis) is not None):
-        return None  # a throw waits only if it can be neither used nor ignored
-    if node.hanging:
-        # Half a move is enough to show a throw that was missed, or one that the named character could not use.
-        telling = scope.has_die or (position.named and position.rules.after_zero == "lenient")
-        fit = fit_of(hypothesis, seen, differences, scope.has_die) if telling and position.step is Step.MOVE else None
-        return (
-            hypothesis._replace(fit=fit, cost=hypothesis.cost + costs.SUPPOSED_ROLL) if fit and fit.half_moved else None
-        )
-    hypothesis = hypothesis.passed_on(seen.t)
-    fit = fit_of(hypothesis, seen, differences, scope.has_die)
-    if fit and fit.in_hand and scope.blind:
-        fit = fit._replace(strain=fit.strain + costs.CAUGHT_IN_HAND)
-    return fit and hypothesis._replace(fit=fit, skipped=None)
-
-
-def _is_believable(fitted: Hypothesis, node: _Node, favourite: Hypothesis) -> bool:
-    fit, square, characters = fitted.fit, fitted.fit.in_hand, fitted.position.characters
-    if fit.too_soon and fitted.went_on and (node.start is not favourite or fitted.aside not in (None, favourite.aside)):
-        return False  # only what the favourite left undone can be held against the players
-    if square and square == node.source.fit.in_hand and _played_past(fitted, node.source, MOVES):
-        return False  # a tile that stays away while another moves is in nobody's hand
-    if node.start.cost > node.source.cost and len(fit.strays) > len(node.source.fit.strays):
-        return False  # nothing is taken back in order to excuse a stray tile
-    if square and node.start.cost > node.source.cost >= costs.OUTSIDER:
-        return False  # nor may an outsider be rewound to a time when a missing tile could be lifted
-    # A move that nothing shows cannot be believed merely because its tile could now be in a hand.
-    return not square or bool(fit.half_moved) or node.start.position.characters.get(square) == characters[square]
-
-
-def _with_hindsight(fitted: Hypothesis, source: Hypothesis, seen: Observation, favourite: Hypothesis) -> Hypothesis:
-    """Add what only two observations together show: the longer a tile is away, the less likely it is in a hand."""
-    fit, square, block = fitted.fit, source.fit.in_hand, source.fit.block_in_hand
-    if source is not favourite and square in seen.unsure and square in fitted.position.characters:
-        fit = fit._replace(in_hand=square, under_way=True, strain=fit.strain + costs.NOT_OFFERED)  # it is still away
-    cost = costs.KEPT_WAITING * bool(fit.in_hand) + costs.KEPT_STRAYING * bool(fit.strays)
-    if square and seen.tile(square) == EMPTY and _played_past(fitted, source, MOVES | DieRoll):
-        cost += costs.PLAYED_PAST
-    if block and seen.tile(block) and any(other.square == block for other in fitted.position.waiting):
-        cost += costs.PLAYED_PAST
-    return fitted._replace(fit=fit, cost=fitted.cost + cost)
-
-
-def _played_past(fitted: Hypothesis, source: Hypothesis, kinds: UnionType) -> bool:
-    """Whether such an action was seen while the tile that the source has in the hand was still in play."""
-    square, new = source.fit.in_hand, (it for it in fitted.since(source.length) if not it.is_silent)
-    others = (it for it in new if isinstance(it.action, kinds) and it.action.squares[:1] != (square,))
-    return any(square in played.before.characters for played in others)
-
-
-def _out_of_place(hypothesis: Hypothesis, seen: Observation) -> tuple[set[str], int]:
-    """The squares that differ, and how many tiles and pads that makes: one that has moved counts once."""
-    position, differences = hypothesis.position, seen.differences(hypothesis.position)
-    missing = extra = slid = 0
-    for square in differences.difference(hypothesis.to_lift):
-        missing += square in position.characters or (square in position.blocks and square not in seen.characters)
-        extra += square in seen.characters or square in seen.blocks
-    for side, pad in position.pads.items():
-        if there := seen.pads.get(side):
-            slid += there.centre not in (None, pad.centre)
-            if there.slots != tuple(pad.slots):
-                missing += sum(there.contradicts(slot, kind) for slot, kind in enumerate(pad.slots))
-    return differences, max(missing, extra) + slid
+@lru_cache(maxsize=256)
+def _aim(position: Position) -> str:
+    """The best thing that could be shot."""
+    targets = [position.characters.get(shot.target) for shot in shots(position)]
+    if any(after(position, shot).result == position.turn for shot in shots(position)):
+        return "victory in range"
+    if any(who and who.side != position.turn for who in targets):
+        return "enemy in range"
+    return "block in range" if None in targets else "own in range" if targets else "nothing in range"

@@ -1,171 +1,151 @@
-"""Follows the set-up. The order in which tiles were put down hardly matters, so each table is judged afresh."""
+"""Follows the set-up. Tiles may go down in any order, so each table is judged afresh, and the record puts them in turn."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice, permutations, product
 
-from companion.game.view import Entry, Foul, Rail, Squares
+from companion.game.view import Entry, Foul, How, Rail
 from companion.message import Message
 from companion.reading import EMPTY
-from companion.referee import costs
-from companion.referee.hypothesis import Fit, Hypothesis
-from companion.referee.observation import BLOCK, Observation, Tile, expected, is_block
-from companion.referee.search import Findings
+from companion.referee.hypothesis import Hypothesis, Loose
+from companion.referee.observation import BLOCK, SLOTS_OF, Observation, Tile, is_block, kind_of, layout
 from companion.rules import SET_UP, SIDES, Action, Character, Position, Step, opponent, refusal, start
 from companion.rules.action import Block, Deploy, Load
-from companion.rules.board import FACINGS, SIZE, rank_of
+from companion.rules.board import FACINGS, PLACE, rank_of
+from companion.rules.effects import after
 from companion.rules.legal import block_in_line, undeployed
 from companion.rules.pieces import ARMY, BLOCKS, EMPTY_SLOT, HOME_RANKS
 
-_MOST_GUESSES = 32  # ways of taking the unsure squares: all of them for five squares with two choices each
-_MOST_WAYS = 4  # of filling a pad, or squares for one unread tile: sixteen rivals are all that is worth keeping
-_DISORDER = 4  # squares that differ; with as many, a table that is no set-up is some other game
+_MOST_GUESSES = 16  # ways of taking the unsure squares: all of them for four squares with two choices each
+_MOST_LOADS = 4  # ways of filling one pad that cannot be read
 
 
-def follow_set_up(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> Findings:
-    """The set-ups that the table could show. With none and no foul, something is in the hand or cannot be read."""
+def set_ups(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> list[tuple[Hypothesis, bool]]:
+    """What the table could be, each with whether its first player seemed to deploy first.
+
+    Rivals are given only for a finished set-up, since an unfinished one is judged afresh anyway.
+    """
     position, record = so_far.position, so_far.record()
     fixed = max((number for number, entry in enumerate(record, 1) if entry.how == "entered"), default=0)
+    known = {entry.action: entry for entry in record[fixed:]}
     firsts = [position.options.first] + [opponent(position.options.first)] * (not first_is_known)
     starts = (Hypothesis(start(replace(position.options, first=first))).replayed(record[:fixed]) for first in firsts)
-    bases = [it._replace(cost=n * costs.OTHER_STARTS) for n, it in enumerate(starts) if it.length == fixed]
-    known = {entry.action: entry for entry in record[fixed:]}
-
-    def attempts(tables: list[tuple[dict[str, Tile], float]]) -> list[Findings]:
-        return [_place(it._replace(cost=it.cost + cost), known, tiles, seen) for tiles, cost in tables for it in bases]
-
-    def finished(attempts: list[Findings]) -> list[Hypothesis]:
-        return [it for attempt in attempts for it in attempt.fitting if it.position.step not in SET_UP]
-
-    tables, differ = list(_tables(position, seen)), len(seen.differences(position))
-    tried = attempts(tables)
-    whole = finished(tried) or (finished(attempts(_completions(position, tables[0][0], seen))) if differ > 2 else [])
-    if fitting := sorted(whole, key=Hypothesis.rank) or [it for attempt in tried for it in attempt.fitting][:1]:
-        return Findings(fitting)
-    both_armies = len({who.side for who in seen.characters.values()}) == len(SIDES)
-    disorder = tried[0].out_of_place > 1 or len(seen.blocks) + len(seen.unsure) < BLOCKS
-    if both_armies and disorder and differ >= _DISORDER:
-        return Findings([], out_of_place=differ)
-    return Findings([], foul=tried[0].foul)
+    bases = [it for it in starts if it.length == fixed]
+    differences = seen.differences(position)
+    if differences and not differences & seen.tiles.keys():  # a tile that is only lifted stays in the record
+        lifted = (Loose("rearranged", place, None, layout(position)[place]) for place in sorted(differences))
+        return [(so_far._replace(loose=tuple(lifted)), True)]
+    tables = list(_tables(position, seen))
+    tried = [it for tiles in tables for base in bases for it in _placed(base, known, tiles, seen)]
+    whole = [it for it in tried if it.position.step not in SET_UP and not it.loose]
+    if not whole and len(differences) > 2:
+        tried += (it for tiles in _completions(position, tables[0], seen) for base in bases for it in _placed(base, known, tiles, seen))
+        whole = [it for it in tried if it.position.step not in SET_UP and not it.loose]
+    # The first to deploy has a tile more for a while, and only then does one side's record run further.
+    best = whole or [max(tried[: len(bases)], key=lambda it: len(it.position.characters))]
+    return [(it, it.position.options == best[0].position.options) for it in best]
 
 
-def last_step_changed(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> Findings:
-    """Until play starts, the player who finished the set-up may change that last step."""
-    if so_far.throws or not (so_far.last and isinstance(so_far.last.action, Deploy | Load)):
-        return Findings([])
-    earlier = {entry.action for entry in so_far.record()[:-1]}
-    found = follow_set_up(so_far, seen, first_is_known).fitting
-    return Findings([it for it in found if earlier <= {entry.action for entry in it.record()}])
-
-
-def _tables(position: Position, seen: Observation) -> Iterator[tuple[dict[str, Tile], float]]:
-    """Each way of taking the unsure squares, likeliest first, with its cost."""
-    sure: dict[str, Tile] = {**seen.characters, **dict.fromkeys((*seen.blocks, *seen.shown), BLOCK)}
+def _tables(position: Position, seen: Observation) -> Iterator[dict[str, Tile]]:
+    """Each way of taking the unsure squares, the likeliest first."""
+    sure = {place: BLOCK if is_block(tile) else tile for place, tile in seen.tiles.items() if place in PLACE}
     options = {}
-    for square, offered in seen.unsure.items():
-        known, tiles = expected(position, square), [BLOCK if is_block(tile) else tile for tile in offered]
+    for square in seen.unsure.keys() & PLACE.keys():
+        known, tiles = layout(position).get(square), [BLOCK if is_block(it) else it for it in seen.unsure[square]]
         options[square] = list(dict.fromkeys([known, *tiles] if known else [*tiles, EMPTY]))
-    guesses = islice(product(*map(enumerate, options.values())), _MOST_GUESSES**2)
+    guesses = islice(product(*(enumerate(options[square]) for square in sorted(options))), _MOST_GUESSES**2)
     for guess in sorted(guesses, key=lambda guess: sum(place for place, _ in guess))[:_MOST_GUESSES]:
-        guessed = {square: tile for square, (_, tile) in zip(options, guess, strict=True) if tile}
-        yield sure | guessed, costs.SECOND_CHOICE * sum(place for place, _ in guess)
+        yield sure | {square: tile for square, (_, tile) in zip(sorted(options), guess, strict=True) if tile}
 
 
-def _completions(position: Position, tiles: dict[str, Tile], seen: Observation) -> list[tuple[dict[str, Tile], float]]:
-    """A table that was found one tile short of a set-up, with that tile on each square that cannot be read."""
+def _completions(position: Position, tiles: dict[str, Tile], seen: Observation) -> list[dict[str, Tile]]:
+    """A table that was found one tile short of a set-up, with that tile on a square that cannot be read."""
     if len(tiles) != BLOCKS + 2 * position.options.deployed - 1:
         return []
-    squares = sorted(seen.unsure.keys() - seen.hidden - tiles.keys())[:_MOST_WAYS]
+    squares = sorted((seen.unsure.keys() & PLACE.keys()) - seen.hidden - tiles.keys())[:2]
     missing: list[Tile] = [BLOCK, *(Character(*who) for who in product(SIDES, ARMY, FACINGS))]
-    return [(tiles | {square: tile}, costs.GUESS) for square in squares for tile in missing]
+    return [tiles | {square: tile} for square in squares for tile in missing]
 
 
-def _place(base: Hypothesis, known: Mapping[Action, Entry], tiles: Mapping[str, Tile], seen: Observation) -> Findings:
-    """Play the tiles in a legal order, with those that are `known` as early as they were."""
+def _placed(
+    base: Hypothesis, known: Mapping[Action, Entry], tiles: Mapping[str, Tile], seen: Observation
+) -> list[Hypothesis]:
+    """Play the tiles in turn, with those that are `known` as early as they were. The others are loose."""
     wanted = {
         Deploy(tile.kind, square, tile.facing) if isinstance(tile, Character) else Block(square): tile
         for square, tile in sorted(tiles.items())
         if base.position.is_empty(square)
     }
     order = {action: place for place, action in enumerate(known)}
-    waiting = sorted(wanted, key=lambda action: order.get(action, len(order)))
-    lifted = any(not isinstance(action, Load) and action not in wanted for action in known)
-    if lifted and wanted.keys() <= known.keys():
-        return Findings([])
-    while action := next((action for action in waiting if _is_next(base.position, action, wanted[action])), None):
-        waiting.remove(action)
-        new = Entry(action, "inferred" if action.square in seen.unsure else "seen", seen.t)
-        base = base.play(*known.get(action, new))
-    if not waiting:
-        return _load(base, known, seen)
-    position = base.position
-    fouls = [foul for action in waiting if (foul := _misplaced(position, action, wanted[action]))]
-    if not fouls and not lifted:
-        ranks = range(1, SIZE + 1) if position.step is Step.BLOCKS else HOME_RANKS[position.turn]
-        if unread := tuple(at for at in sorted(seen.unsure) if rank_of(at) in ranks and position.is_empty(at)):
-            return Findings([base._replace(fit=Fit(strays=unread))])  # the tile that is due could lie there already
-        squares: Squares = tuple(action.square for action in waiting)
-        message = Message(f"rule.step-{position.step}", {"side": position.turn})
-        side = opponent(position.turn) if position.step is Step.DEPLOY else None
-        fouls = [Foul(message, Message("cure.wait", {"squares": ", ".join(squares)}), squares, side=side)]
-    fouls = [foul for foul in fouls if seen.unsure.keys().isdisjoint(foul.wrong)]
-    return Findings([], out_of_place=len(fouls), foul=next(iter(fouls), None))
+    waiting, loose, laid = [], [], base.position
+    for action in sorted(wanted, key=lambda action: order.get(action, len(order))):
+        tile = wanted[action]
+        laid = laid._replace(turn=tile.side, step=Step.DEPLOY) if isinstance(tile, Character) else laid._replace(step=Step.BLOCKS)
+        if not (foul := _misplaced(laid, action)):
+            waiting.append(action)
+            laid = after(laid, action)
+        elif action.square not in seen.unsure:
+            loose.append(Loose("added", None, action.square, tile, foul=foul))
+    while due := next((action for action in waiting if _is_due(base.position, wanted[action])), None):
+        waiting.remove(due)
+        base = base.play(*known.get(due, Entry(due, "inferred" if due.square in seen.unsure else "seen", seen.t)))
+    loose += [Loose("rearranged", None, action.square, wanted[action]) for action in waiting]
+    return _loaded(base._replace(loose=tuple(loose)), known, seen)
 
 
-def _is_next(position: Position, action: Block | Deploy, tile: Tile) -> bool:
-    due = position.step is Step.DEPLOY and tile.side == position.turn if isinstance(tile, Character) else True
-    return due and not _misplaced(position, action, tile)
+def _is_due(position: Position, tile: Tile) -> bool:
+    if isinstance(tile, Character):
+        return position.step is Step.DEPLOY and position.turn == tile.side
+    return position.step is Step.BLOCKS
 
 
-def _misplaced(position: Position, action: Block | Deploy, tile: Tile) -> Foul | None:
+def _misplaced(position: Position, action: Block | Deploy) -> Foul | None:
     """The foul, if the tile could not lie there whoever's turn it was."""
-    square, deployed = action.square, position.options.deployed
-    if not isinstance(tile, Character):
-        if position.step is not Step.BLOCKS:
-            return Foul(Message("rule.table-blocks"), Message("cure.remove", {"squares": square}), (square,))
-        if not block_in_line(position, square):
-            return None
-    elif len(position.squares_of(tile.side)) >= deployed:
-        message = Message("foul.too-many", {"side": tile.side, "count": deployed})
-        return Foul(message, Message("cure.remove", {"squares": square}), (square,), side=tile.side)
-    elif rank_of(square) in HOME_RANKS[tile.side] and undeployed(position, tile.side)[tile.kind]:
+    square, side, deployed = action.square, position.turn, position.options.deployed
+    again, tile = Message("cure.place-again", {"square": square}), Message("cure.lift-one", {"square": square})
+    if isinstance(action, Block):
+        if len(position.blocks) == BLOCKS:
+            return Foul(Message("rule.table-blocks"), tile, (square,))
+        reason = block_in_line(position, square) and refusal(position, action)
+        return Foul(reason, again, (square,)) if reason else None
+    if len(position.squares_of(side)) >= deployed:
+        return Foul(Message("foul.too-many", {"side": side, "count": deployed}), tile, (square,), side=side)
+    if rank_of(square) in HOME_RANKS[side] and undeployed(position, side)[action.kind]:
         return None
-    else:
-        position = position._replace(step=Step.DEPLOY, turn=tile.side)
-    message = refusal(position, action) or Message("rule.not-allowed")
-    return Foul(message, Message("cure.place-again", {"square": square}), (square,), side=position.turn)
+    return Foul(refusal(position, action) or Message("rule.not-allowed"), again, (square,), side=side)
 
 
-def _load(base: Hypothesis, known: Mapping[Action, Entry], seen: Observation) -> Findings:
+def _loaded(base: Hypothesis, known: Mapping[Action, Entry], seen: Observation) -> list[Hypothesis]:
     """The pads may be filled in any order, or both at once. The record has the first player's first."""
     position, side = base.position, base.position.turn
-    if position.step is not Step.LOAD or (there := seen.pads.get(side)) is None:
-        return Findings([base])
-    pad, left = position.pads[side], undeployed(position, side)
-    here = (Rail(side, there.centre or pad.centre),)
-    loaded = Counter(letters for letters, sure in zip(there.slots, there.sure, strict=True) if sure)
-    empty = loaded.pop(EMPTY_SLOT, 0)
-    if loaded - left:
+    if position.step is not Step.LOAD or side not in seen.pads:
+        return [base]
+    pad, left, centre = position.pads[side], undeployed(position, side), str(seen.tiles.get(side, ""))
+    slots = [[kind_of(tile) for tile in seen.could_be(slot)] for slot in SLOTS_OF[side]]
+    sure = Counter(kinds[0] for slot, kinds in zip(SLOTS_OF[side], slots, strict=True) if slot not in seen.unsure)
+    empty, here = sure.pop(EMPTY_SLOT, 0), (Rail(side, centre or pad.centre),)
+    foul = None
+    if sure - left:
         message = refusal(position, Load("TTTTT")) or Message("rule.not-allowed")  # no side has five tanks
-        return Findings([], foul=Foul(message, Message("cure.reload"), side=side, pad_wrong=here))
-    if loaded and there.centre not in (None, pad.centre):
+        foul = Foul(message, Message("cure.reload"), side=side, pad_wrong=here)
+    elif sure and centre not in ("", pad.centre):
         values = {"side": side, "file": pad.centre}
         message, cure = Message("foul.pad-start", values), Message("cure.pad-back", values)
-        return Findings([], foul=Foul(message, cure, side=side, pad_wrong=here, pad_belongs=(Rail(side, pad.centre),)))
+        foul = Foul(message, cure, side=side, pad_wrong=here, pad_belongs=(Rail(side, pad.centre),))
+    if foul:
+        return [base._replace(loose=(*base.loose, Loose("displaced", side, side, centre, foul=foul)))]
     loads = [Load("".join(order)) for order in sorted(set(permutations(left.elements())))]
-    was_loaded = not known.keys().isdisjoint(loads)
-    if empty or (not was_loaded and any(letters[0] == EMPTY_SLOT for letters in there.slots)):
-        return Findings([base])
+    if empty or (known.keys().isdisjoint(loads) and any(kinds[:1] in ([], [EMPTY_SLOT]) and slot in seen.hidden for slot, kinds in zip(SLOTS_OF[side], slots, strict=True))):
+        return [base]
 
-    def doubt(load: Load) -> float:
-        read = ((slot, kind) for slot, kind in enumerate(load.slots) if not there.is_unread(slot))
-        places = (there.slots[slot].find(kind) for slot, kind in read)
-        return sum(costs.SECOND_CHOICE * place if place >= 0 else costs.NOT_OFFERED for place in places)
+    def misfit(load: Load) -> tuple[int, bool]:
+        return sum(kinds[:1] != [kind] for kind, kinds in zip(load.slots, slots, strict=True)), load not in known
 
-    loads = [load for load in loads if not any(there.contradicts(*slot) for slot in enumerate(load.slots))]
-    results = [
-        _load(base.play(load, "seen" if all(there.sure) else "inferred", seen.t, doubt(load)), known, seen)
-        for load in sorted(loads, key=lambda load: (doubt(load), load not in known))[:_MOST_WAYS]
+    fitting = (load for load in loads if all(slot in seen.unsure or kinds == [kind] for slot, kind, kinds in zip(SLOTS_OF[side], load.slots, slots, strict=True)))
+    how: How = "seen" if sure.total() == len(slots) else "inferred"
+    return [
+        it
+        for load in sorted(fitting, key=misfit)[:_MOST_LOADS]
+        for it in _loaded(base.play(*known.get(load, Entry(load, how, seen.t))), known, seen)
     ]
-    return results[0]._replace(fitting=[it for result in results for it in result.fitting])

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Hashable
 
-GRACE = 1.0  # a foul stands this long before it is called, which outlasts a flicker of the reader
-LONG_GRACE = 1.9  # for a foul that looks like a habit; the most that still calls it within 2 s
-MOMENT = 1.2  # too short a time in which to roll again
-ASK_AFTER = 1.5  # before a question that waiting will not settle, in case a hand is still at work
-TIME_FOR_A_THROW = 2.5  # while the die is unreadable for longer, a throw may go uncounted
+GRACE = 1.5  # a foul or a question stands this long before it is called: the most that still calls it within 2 s
+HAND_ABOUT = 4.5  # the same while a hand is over the table, since it may be about to put things right
+STILL = 1.4  # a still table is read about once a second, so a longer silence means that a hand is moving
 RESULT_AFTER = 3.0  # before a result that a rival disputes: time to put a lifted tile back
 BLIND_AFTER = 7.0  # with no clear reading for this long, whole turns may have been played
 PATIENCE = 10.0  # something may stay half done, or in doubt, while a player thinks

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from companion.game.events import Unsure
 from companion.game.view import Rail, Squares
 from companion.message import Message
-from companion.referee.observation import HIDDEN_SLOT, Observation
+from companion.referee.observation import SLOT, SLOTS_OF, Observation
 from companion.referee.timing import PATIENCE
 from companion.rules import Position, Step
 from companion.rules.board import PLACE
@@ -72,24 +72,20 @@ class UnsurePlaces:
 
 
 def _troubles(seen: Observation, position: Position, awaited: Collection[str]) -> Iterator[_Trouble]:
-    for square in seen.unsure:
-        if square not in seen.hidden:
-            yield _Trouble("unread", square=square)
-        elif seen.clear or square in awaited:  # with no hand about, a hidden square is outside the picture
-            yield _Trouble("hidden", square=square)
-    for side in position.pads.keys() & seen.pads.keys():
-        pad = seen.pads[side]
-        if pad.centre is None and side == position.turn and position.step in (Step.LOAD, Step.SLIDE):
-            yield _Trouble("pad", side)
-        for slot, letters in enumerate(pad.slots):
-            if not pad.sure[slot] and letters != HIDDEN_SLOT:
-                yield _Trouble("slot", side, slot=slot)
+    for place in seen.unsure:
+        if place in SLOT and place not in seen.hidden:
+            yield _Trouble("slot", SLOT[place][0], slot=SLOT[place][1])
+        elif place in seen.pads and place == position.turn and position.step in (Step.LOAD, Step.SLIDE):
+            yield _Trouble("pad", place)
+        elif place in PLACE and place not in seen.hidden:
+            yield _Trouble("unread", square=place)
+        elif place in PLACE and (seen.clear or place in awaited):  # with no hand about, it is outside the picture
+            yield _Trouble("hidden", square=place)
 
 
 def _is_under_cover(trouble: _Trouble, seen: Observation) -> bool:
     if trouble.kind == "slot":
-        pad = seen.pads.get(trouble.side)
-        return pad is not None and pad.slots[trouble.slot] == HIDDEN_SLOT
+        return SLOTS_OF[trouble.side][trouble.slot] in seen.hidden
     return trouble.square in seen.hidden and (trouble.kind == "unread" or not seen.clear)
 
 

@@ -21,7 +21,9 @@ class Tabletop:
     def __init__(self, scene: Scene, chance: random.Random) -> None:
         self.scene = scene
         self.frame = 0  # how many have been shown
+        self.throws = 0  # how many have come to rest in the tray
         self._chance = chance
+        self._lost_die: Die | None = None
 
     def piece_at(self, place: Point) -> Piece:
         if piece := self.scene.piece_at(place):
@@ -106,7 +108,7 @@ class Tabletop:
 
     def throw(self, side: str, face: int | None = None) -> Frames:
         """Pick the die up and let it tumble across the tray as the hand draws back."""
-        before = self.scene.die
+        before, self._lost_die = self.scene.die or self._lost_die, None
         if before is None:
             return
         yield from self._reach(side, (before.x, before.y))
@@ -120,7 +122,12 @@ class Tabletop:
             shown = face if share == 1 and face is not None else self._chance.randrange(6)
             self.scene = replace(self.scene, die=Die(shown, *_between(start, end, share), self._chance.uniform(0, 90)))
             yield next(drawing_back, None) or self._shot()
+        self.throws += 1
         yield from drawing_back
+
+    def lose_die(self) -> None:
+        """The die is out of the tray until it is next thrown."""
+        self._lost_die, self.scene = self.scene.die or self._lost_die, replace(self.scene, die=None)
 
     def nudge(self, side: str) -> Frames:
         """Brush the die with a fingertip, so that it slides a little on the same face."""

@@ -1,0 +1,161 @@
+"""Can this table still become a legal turn? Each tile that is not as a hypothesis has it gets one of these kinds.
+
+    lifted      the player to move has it in the hand
+    stepped     it was let go on its way; `tried`, where a move could end; `twisted`, turned where it stands
+    ahead       it has gone, or shows its face, and the rest of the turn could be the reason
+    left        it is out of the game, but has not been lifted; `back`, it was lifted and has been put down again
+    aside       it was picked up to reach the block beneath it; `parked`, it or a victim was put down elsewhere
+    stray       a block, or something on a pad, that is not in play; `misread`, one character taken for another
+    packed      it has gone after the result; `shuffled`, it has moved after the result
+    guided      it has yet to follow the players' word; `rearranged`, it is part of a set-up that is not finished
+
+The rest are wrong, since something has to be put back:
+
+    overshot    straight ahead, but not by the roll; `rethrown`, by a later throw
+    displaced   moved in any other way; `removed`; `added`
+"""
+
+from collections.abc import Iterator
+
+from companion.reading import EMPTY
+from companion.referee.hypothesis import PLACED, WRONG, Hypothesis, Loose
+from companion.referee.observation import BLOCK, SLOT, Observation, Tile, is_block, is_lookalike, is_twin, layout
+from companion.referee.prospects import at_risk, next_to_move, stops
+from companion.rules import SIDES, Character, Step
+from companion.rules.board import PLACE, SIZE, ahead, distance
+
+
+def loose_tiles(hypothesis: Hypothesis, source: Hypothesis, seen: Observation) -> tuple[Loose, ...]:
+    """`source` is the hypothesis as it was at the observation before."""
+    position = hypothesis.position
+    if not (hypothesis.loose or seen.differences(position)):
+        return ()
+    earlier = {it.home or it.at: it for it in hypothesis.loose}
+    found, mover = [], next_to_move(position)
+    placed = None  # one tile a turn may be on its way
+    for it in sorted(_paired(hypothesis, seen), key=lambda it: (it.home or it.at) not in earlier):
+        was = earlier.get(it.home or it.at)
+        it = it._replace(since=was.since if was else hypothesis.turns)
+        if it.home and it.at and not (it.kind or placed or position.result):
+            facing = it.tile.facing if isinstance(it.tile, Character) else it.tile
+            it = it._replace(kind=stops(mover, it.home).get((it.at, facing), ""))
+            placed = it if it.kind else None
+        found.append((it, was))
+    return tuple(sorted((_judged(it, was, hypothesis, source, seen, placed) for it, was in found), key=_order))
+
+
+def _order(it: Loose) -> tuple[int, tuple[str, ...]]:
+    return it.since, it.places
+
+
+def _paired(hypothesis: Hypothesis, seen: Observation) -> Iterator[Loose]:
+    """Each tile that has left its place, with where it has gone. Only those that need no judging have a kind yet."""
+    position, should = hypothesis.position, layout(hypothesis.position)
+    differences = sorted(seen.differences(position))
+    gone = [place for place in differences if place in should]
+    come = {place: seen.tiles[place] for place in differences if place in seen.tiles}
+    strays = {it.at for it in hypothesis.loose if it.kind == "stray"}
+    for place, tile in list(come.items()):
+        if place in SIDES:
+            gone.remove(place)
+            yield Loose("", place, place, come.pop(place))
+        elif place in position.blocks and is_block(tile) and should[place] != BLOCK:
+            del come[place]  # the block beneath a character
+        elif is_twin(tile, hypothesis.fallen.get(place)) or (is_block(tile) and place in hypothesis.fallen):
+            yield Loose("", None, place, come.pop(place))
+    unread = [place for place in seen.unsure if place in should and should[place] not in seen.unsure[place][:1]]
+    for homes in (gone, unread):
+        pairs = [(home, at) for home in homes for at in come if at not in strays and is_twin(should[home], come[at])]
+        for home, at in sorted(pairs, key=lambda pair: _remoteness(pair[0], pair[1], should[pair[0]])):
+            if home in homes and at in come:
+                homes.remove(home)
+                yield Loose("", home, at, come.pop(at))
+    for it in hypothesis.loose:  # what cannot be seen is taken to be as it was
+        if it.at and it.at in seen.unsure and it.tile in (seen.unsure[it.at] or [it.tile]) and it.home in (None, *gone, *unread):
+            gone, unread = ([place for place in places if place != it.home] for places in (gone, unread))
+            yield it._replace(kind=it.kind if it.kind == "misread" else "")
+        elif it.at is None and it.home in unread:
+            yield it._replace(kind="")
+    for home in gone:
+        if is_lookalike(should[home], come.get(home)):
+            yield Loose("misread", home, home, come.pop(home))
+        else:
+            yield Loose("", home, None, should[home])
+    yield from (Loose("", None, at, tile) for at, tile in come.items())
+
+
+def _remoteness(home: str, at: str, tile: Tile) -> int:
+    """Tiles mostly go straight ahead, and not far."""
+    if home not in PLACE or at not in PLACE:
+        return 2 * SIZE if at in PLACE else 3 * SIZE
+    straight = home == at or (isinstance(tile, Character) and at in ahead(home, tile.facing))
+    return distance(home, at) + SIZE * (not straight)
+
+
+def _judged(
+    it: Loose, was: Loose | None, hypothesis: Hypothesis, source: Hypothesis, seen: Observation, placed: Loose | None
+) -> Loose:
+    position, fallen = hypothesis.position, hypothesis.fallen
+    moving = next_to_move(position).turn if placed else None
+    if moving not in (None, hypothesis.felled_by):
+        fallen = type(fallen)()  # the next player has moved a tile, so the time for tidying is over
+    if not seen.guided.isdisjoint(it.places):
+        kind = "guided"
+    elif it.home is None and it.at and any(is_twin(it.tile, tile) for tile in fallen.values()):
+        in_place = it.at in fallen
+        kind = "parked" if not in_place else "left" if was or it.at not in source.fallen else "back"
+    elif position.result:
+        kind = "shuffled" if it.at else "packed"
+    elif it.kind == "misread":
+        kind = it.kind
+    elif it.home is None:
+        kind = "stray" if is_block(it.tile) or it.at in SLOT else "added"
+    elif isinstance(it.tile, Character) and (it.home in fallen or it.home in position.blocks):
+        kind = "parked" if it.at else "aside"
+    elif it.kind in PLACED:
+        kind = it.kind
+    elif it.at is None or (is_block(it.tile) and it.tile != BLOCK):
+        kind = _away(it, was, hypothesis, seen, age=hypothesis.turns + bool(placed) - it.since)
+    else:
+        kind = _misplaced(it, hypothesis)
+    return it._replace(kind=kind)
+
+
+def _away(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observation, age: int) -> str:
+    """A tile is off the table, or a block is face up. `age` counts the moves that have been begun since."""
+    position, mover = hypothesis.position, next_to_move(hypothesis.position)
+    own_turn = hypothesis.turns - it.since <= (position.step is Step.MOVED)
+    if isinstance(it.tile, Character) and not (was and was.kind in ("ahead", "removed") and was.at is None):
+        to_move = it.tile.side == mover.turn and hypothesis.turns == it.since and position.step is not Step.OVER
+        # With a die to show when the next turn begins, the last player may go on tidying until then.
+        just_moved = it.tile.side != mover.turn and mover.step is Step.ROLL and not mover.named
+        if age < 2 and (to_move or (just_moved and (it.since < hypothesis.turns or seen.die == "shown"))):
+            return "lifted"
+    risks = at_risk(position) if own_turn else frozenset()
+    risks |= at_risk(mover) if hypothesis.turns == it.since else frozenset()
+    # Nobody lifts the victims of a blast before the block has been touched.
+    touched = seen.differences(position).union(seen.unsure, (block.square for block in position.waiting))
+    return "ahead" if any(square == it.home and cause in touched for square, cause in risks) else "removed"
+
+
+def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
+    mover, who = next_to_move(hypothesis.position), layout(hypothesis.position).get(it.home or "", EMPTY)
+    if it.home == mover.turn:
+        return "overshot"
+    if not (isinstance(who, Character) and who.side == mover.turn and it.home in PLACE and it.at in PLACE):
+        return "displaced"
+    assert it.home and it.at and isinstance(it.tile, Character)
+    if mover.step is Step.MOVE:
+        for face in hypothesis.spare - {0}:
+            if stops(mover._replace(roll=face), it.home).get((it.at, it.tile.facing)) == "tried":
+                return "rethrown"
+    return "overshot" if it.at in ahead(it.home, who.facing) else "displaced"
+
+
+def disorder(hypothesis: Hypothesis) -> str:
+    """The gravest thing that is loose, as a circumstance of what happens next."""
+    kinds = [it.kind for it in hypothesis.loose]
+    if wrong := [kind for kind in kinds if kind in WRONG]:
+        return "one wrong" if len(wrong) == 1 else "being cleared" if wrong.count("removed") > 1 else "several wrong"
+    gravest = ("packed", "ahead", "tried", "stepped", "twisted", "lifted", "aside", "parked", "left", "back", "rearranged")
+    return next((kind for kind in gravest if kind in kinds), "tidy")
