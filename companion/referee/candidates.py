@@ -7,8 +7,8 @@ from companion.reading import EMPTY
 from companion.referee.observation import FACES, SLOTS_OF, Observation, Tile, is_block, is_lookalike, is_twin, layout
 from companion.referee.prospects import is_roll_due
 from companion.rules import Action, Character, Position, Step, legal
-from companion.rules.action import END, PAD, ROLLS, STUCK, Reveal, Take, Turn
-from companion.rules.board import ahead, distance, neighbours, quarter_turns
+from companion.rules.action import END, PAD, ROLLS, STUCK, Reveal, Shoot, Take, Turn
+from companion.rules.board import PLACE, ahead, distance, neighbours, quarter_turns
 from companion.rules.effects import after
 from companion.rules.pieces import FORWARD, RANGE
 from companion.rules.position import Activated
@@ -22,24 +22,50 @@ class Candidate(NamedTuple):
 
 
 class Candidates:
-    """Those of one position."""
+    """Those of each position, for one observation."""
 
+    def __init__(self, seen: Observation) -> None:
+        self._seen = seen
+        self._known: dict[tuple[Position, bool], list[Candidate]] = {}
+
+    def of(self, position: Position, rolling: bool) -> list[Candidate]:
+        """Without those that nothing shows and that lead to nothing. `rolling`: a throw is waiting to be the roll."""
+        if (position, rolling) not in self._known:
+            self._known[position, rolling] = [
+                it
+                for it in _Finder(position, self._seen).candidates()
+                if it.traces or it.hidden or self._leads_on(after(position, it.action), rolling)
+            ]
+        return self._known[position, rolling]
+
+    def _leads_on(self, position: Position, rolling: bool) -> bool:
+        if rolling and is_roll_due(position):
+            return True
+        # A shot needs no roll to be invented for it.
+        return any(position.roll is None or not isinstance(it.action, Shoot) for it in self.of(position, rolling))
+
+
+class _Finder:
     def __init__(self, position: Position, seen: Observation) -> None:
-        self._position, self._seen, should = position, seen, layout(position)
-        leaning = (at for at, tiles in seen.unsure.items() if tiles and tiles[0] != should.get(at, EMPTY))
-        self._changed = seen.differences(position).union(leaning)
-        self._suspect = self._changed.union(seen.unsure)
+        self._position, self._seen, self._changed = position, seen, seen.differences(position)
+        self._suspect = self._changed
+        if seen.unsure:
+            should = layout(position)
+            self._changed |= {at for at, tiles in seen.unsure.items() if tiles and tiles[0] != should.get(at, EMPTY)}
+            self._suspect = self._changed.union(seen.unsure)
 
-    def __iter__(self) -> Iterator[Candidate]:
-        position = self._position
+    def candidates(self) -> Iterator[Candidate]:
+        position, side = self._position, self._position.turn
         if position.waiting:
             for block in position.waiting:
                 yield from self._reveals(block)
             return
-        yield from self._shots()
+        if self._suspect:
+            yield from self._shots()
         match position.step:
             case Step.ROLL if is_roll_due(position):
-                yield from (Candidate(roll, "unseen roll") for roll in ROLLS if self._could_show(roll.face))
+                handled = not self._suspect.isdisjoint((*position.squares_of(side), side, *SLOTS_OF[side]))
+                yield from (Candidate(roll, "unseen roll") for roll in ROLLS[position.nominated : len(ROLLS) if handled else 1])
             case Step.ROLL:
                 yield from self._launches() if legal.launches(position) else [Candidate(STUCK, "")]
             case Step.MOVE:
@@ -49,21 +75,14 @@ class Candidates:
                 yield from self._turns()
                 yield from [Candidate(PAD, "pad")] if position.pads else ()
             case Step.SLIDE:
-                side = position.turn
                 for slide in legal.slides(position):
                     yield from self._arrival(slide, "slide", side, side, slide.centre)
             case Step.TAKE:
                 for take in legal.takes(position):
-                    place = take.square if isinstance(take, Take) else SLOTS_OF[position.turn][take.number - 1]
+                    place = take.square if isinstance(take, Take) else SLOTS_OF[side][take.number - 1]
                     yield from self._removal(take, "take", [place], place)
             case Step.MOVED:
                 yield Candidate(END, "end")
-
-    def _could_show(self, face: int) -> bool:
-        """Whether anything that this roll allows could have been done, as a quick test before the search goes on."""
-        position, side = self._position, self._position.turn
-        own = self._suspect.intersection((*position.squares_of(side), side, *SLOTS_OF[side]))
-        return bool(own) or (face == 0 and bool(position.pads and self._seen.throws))
 
     def _may_hold(self, place: str, tile: Tile) -> bool:
         offered = self._seen.could_be(place)
@@ -86,28 +105,30 @@ class Candidates:
 
     def _moves(self) -> Iterator[Candidate]:
         position = self._position
-        moves = legal.moves(position)
-        for move in (move for move in moves if move.start in self._suspect):
+        handled = sorted(self._suspect.intersection(position.squares_of(position.turn)))
+        moves = legal.moves(position) if position.named else [it for at in handled for it in legal.moves_from(position, at, position.roll or 0)]
+        for move in (move for move in moves if move.start in handled):
             who = position.characters[move.start]
             there = list(self._arrival(move, "move", move.start, move.end, who.turned(move.facing or who.facing)))
             if there:
                 yield from there
-            elif move.start in self._changed and self._could_vanish(move.end):
+            elif move.start in self._changed and self._could_vanish(move.end, who):
                 yield Candidate(move, "move", (move.start, move.end))
-        if not moves:
+        if handled and not moves and not legal.moves(position):
             yield Candidate(STUCK, "")
 
-    def _could_vanish(self, square: str) -> bool:
+    def _could_vanish(self, square: str, who: Character) -> bool:
         """Whether a character that came to a square could already have been shot, blown up or set aside."""
-        position = self._position
+        position, should, there = self._position, layout(self._position), self._seen.tiles
+        if square in position.blocks and square in self._suspect:
+            return True
+        if sum(is_twin(should.get(at), who) - is_twin(there.get(at), who) for at in self._changed) <= 0:
+            return False
         if square in position.blocks or not (position.blocks & self._changed).isdisjoint(neighbours(square)):
             return True
-        shooters = (*position.characters.items(), *((at, self._seen.tiles.get(at)) for at in self._changed))
-        return any(
-            square in ahead(start, who.facing)[: RANGE[who.kind]]
-            for start, who in shooters
-            if isinstance(who, Character) and " " not in start
-        )
+        shooters = (*position.characters.items(), *((at, there.get(at)) for at in self._changed if at in PLACE))
+        lines = (ahead(at, it.facing)[: RANGE[it.kind]] for at, it in shooters if isinstance(it, Character))
+        return any(square in line and line[-1] in (square, *self._changed) for line in lines)
 
     def _gone_on(self, square: str, who: Character) -> tuple[str, ...]:
         """The places that show a character to have been on a square and gone further, or to have turned again."""
@@ -127,7 +148,7 @@ class Candidates:
 
     def _turns(self) -> Iterator[Candidate]:
         position = self._position
-        for square in self._suspect.intersection(position.squares_of(position.turn)):
+        for square in sorted(self._suspect.intersection(position.squares_of(position.turn))):
             for facing in quarter_turns(position.characters[square].facing):
                 turn, who = Turn(square, facing), position.characters[square].turned(facing)
                 there = list(self._arrival(turn, "turn", square, square, who))
@@ -160,8 +181,8 @@ class Candidates:
         if not any(map(is_block, there[:1])):  # it may have been put down face up elsewhere
             elsewhere = (at for at in sorted(self._changed - position.blocks) if at in seen.fresh)
             square = next((at for at in elsewhere if seen.tiles.get(at) in FACES), square)
-        if shown := [FACES[tile] for tile in seen.could_be(square) if isinstance(tile, str) and FACES.get(tile) in faces]:
-            yield from (Candidate(Reveal(block.square, face), "shown", (square,)) for face in shown[:1])
+        if seen.faces.get(square) in faces:
+            yield Candidate(Reveal(block.square, seen.faces[square]), "shown", (square,))
             return
         gone = (square,) * (square in self._changed and not is_block(there[0]))
         if not gone and there and is_block(there[0]):

@@ -1,38 +1,38 @@
 """The one measure of belief. A cost is minus the natural logarithm of a chance, so each 1 is about three times rarer.
 
-The chances come from `counts.toml`, which `training/referee` counts in the virtual table's games. It answers a few
-questions, such as "what happens next?", with how often each outcome came in each circumstance. Where several
-circumstances hold at once, their effects are multiplied, so habits that were never seen together still get a fair price.
+The chances are fitted to what `training/referee` counts in the virtual table's games, and kept in `costs.toml`. That
+answers a few questions, such as "what happens next?", with what each circumstance adds to the cost of each outcome. So
+habits that were never seen together still get a fair price.
 """
 
 import math
 import tomllib
-from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-Counts = Mapping[str, Mapping[str, Mapping[str, int]]]  # by question, circumstance and outcome
+Weights = Mapping[str, Mapping[str, Mapping[str, float]]]  # by question, circumstance and outcome
+ALWAYS = "always"  # the circumstance that always holds
 
 # Each question's outcomes, and in about how many ways each can happen on a table with five characters a side. A
 # hypothesis claims one of those ways, so it gets that share of the chance.
-WAYS = {
+WAYS: Mapping[str, Mapping[str, float]] = {
     "next": {
         **{"roll": 6, "unseen roll": 6, "early": 6, "idle": 6, "late": 1, "nudge": 1},  # the die
-        **{"move": 10, "turn": 10, "launch": 3, "slide": 2, "take": 5, "pad": 1, "end": 1, "finish": 2},  # play
+        **{"move": 10, "turn": 10, "launch": 3, "slide": 2, "take": 5, "pad": 1, "end": 1},  # play
         **{"shot": 1, "block shot": 1, "own shot": 1, "last shot": 1, "shown": 2, "unshown": 2},
-        **{"lifted": 5, "stepped": 8, "tried": 10, "twisted": 10, "ahead": 3, "aside": 1, "parked": 50, "back": 2},  # loose tiles
+        **{"lifted": 5, "stepped": 8, "tried": 10, "twisted": 10, "ahead": 3, "tried shot": 1, "peeked": 6, "aside": 1, "parked": 50, "back": 2},  # loose tiles
         **{"overshot": 15, "rethrown": 8, "displaced": 150, "removed": 15, "added": 300},
         **{"stray": 50, "misread": 30, "packed": 15, "shuffled": 300, "rearranged": 100},
         **{"tidied": 1, "gone on": 3},
     },
-    "pace": {"apart": 1, "together": 1, "hidden": 1},  # whether a gesture was seen by itself, with others, or not at all
+    "pace": {"apart": 1, "together": 1, "hidden": 1},  # whether the table was read since the gesture before
+    "turn": {"towards": 0.5, "away": 0.5},  # the nearest enemy; this only tilts the even odds of left and right
     "ambiguous": {"first": 1, "second": 1, "neither": 10},  # which of the reader's guesses was right
     "unknown": {"tile": 20, "empty": 120},  # what lay where the reader knew nothing
     "first": {"deployed first": 1, "deployed second": 1},  # the side that plays first
 }
-_PRIOR = 10  # occasions: a circumstance with fewer than this leans on the totals for all circumstances
 
 
 class Charge(NamedTuple):
@@ -42,8 +42,8 @@ class Charge(NamedTuple):
 
 
 class Costs:
-    def __init__(self, counts: Counts) -> None:
-        self._counts = counts
+    def __init__(self, weights: Weights) -> None:
+        self._weights = weights
         self._known: dict[tuple[str, tuple[str, ...]], dict[str, float]] = {}
 
     def of(self, charge: Charge, ways: float | None = None) -> float:
@@ -54,17 +54,12 @@ class Costs:
         return self._known[question, circumstances][outcome] + math.log(ways or WAYS[question][outcome])
 
     def _costs(self, question: str, circumstances: tuple[str, ...]) -> dict[str, float]:
-        rows = self._counts.get(question, {})
-        totals = sum(map(Counter, rows.values()), Counter(WAYS[question].keys()))  # nothing is impossible
-        overall = {outcome: totals[outcome] / totals.total() for outcome in WAYS[question]}
-        weights = dict(overall)
-        for row in (Counter(rows.get(circumstance, {})) for circumstance in circumstances):
-            for outcome, share in overall.items():
-                weights[outcome] *= (row[outcome] / share + _PRIOR) / (row.total() + _PRIOR)
-        whole = sum(weights.values())
-        return {outcome: math.log(whole / weight) for outcome, weight in weights.items()}
+        rows = [self._weights.get(question, {}).get(it, {}) for it in (ALWAYS, *circumstances)]
+        sums = {outcome: sum(row.get(outcome, 0.0) for row in rows) for outcome in WAYS[question]}
+        whole = math.log(sum(math.exp(-cost) for cost in sums.values()))  # the chances must add up to 1
+        return {outcome: cost + whole for outcome, cost in sums.items()}
 
 
 @cache
 def counted_costs() -> Costs:
-    return Costs(tomllib.loads((files(__package__) / "counts.toml").read_text(encoding="utf-8")))
+    return Costs(tomllib.loads((files(__package__) / "costs.toml").read_text(encoding="utf-8")))

@@ -102,7 +102,7 @@ def _way_back(position: Position, places: set[str], turn: str | None) -> tuple[C
 
 
 def _half_done(believed: Hypothesis, position: Position, aside: Squares) -> Message | None:
-    held, ahead = _in_hand(believed), believed.of_kind(["ahead"])
+    held, ahead = _in_hand(believed), believed.of_kind(("ahead", "tried shot", "peeked"))
     if position.waiting:
         unshown = [block.square for block in position.waiting if any(it.home == block.square for it in ahead)]
         return Message("prompt.unshown", {"square": unshown[0]}) if unshown else None

@@ -7,7 +7,7 @@ takes one back, by `rewound`.
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from companion.game.record import SILENT, Refusal
 from companion.game.view import Entry, Foul, How, Record
@@ -28,7 +28,7 @@ TURN_MAKERS = Move | Slide | Take | TakeSlot  # every turn has exactly one
 # The kinds of loose tile. `loose.py` says what each means.
 PLACED = frozenset(("stepped", "tried", "twisted"))
 OWED = frozenset(("left", "back", "aside", "parked"))
-HALF_DONE = PLACED | OWED | {"lifted", "ahead"}
+HALF_DONE = PLACED | OWED | {"lifted", "ahead", "tried shot", "peeked"}
 HARMLESS = frozenset(("stray", "misread"))
 WRONG = frozenset(("overshot", "rethrown", "displaced", "removed", "added"))
 
@@ -72,6 +72,11 @@ class Loose(NamedTuple):
     foul: Foul | None = None  # a set-up names its own
 
     @property
+    def origin(self) -> str:
+        """What tells it from other loose tiles, from one observation to the next."""
+        return self.home or f"on {self.at}"
+
+    @property
     def places(self) -> tuple[str, ...]:
         return tuple(place for place in (self.home, self.at) if place)
 
@@ -93,7 +98,11 @@ class Hypothesis(NamedTuple):
     felled_by: str | None = None  # whose turn that was; they may be tidied until the other side moves
     early: tuple[int, ...] = ()  # faces thrown for rolls that are not yet due
     spare: frozenset[int] = frozenset()  # faces thrown, but not rolled, since the last roll or gesture
-    unseen_rolls: int = 0  # in a row, since the die was last thrown in sight; at most 2
+    # Since the die was last thrown in sight: no roll; one, with the die out of the tray or unread; one, or more, with
+    # the die lying in it.
+    tray: Literal["used", "left", "missed", "unused"] = "used"
+    passed: frozenset[Shoot] = frozenset()  # shots that were there when something else was done
+    gesture: str = "a throw"  # the latest, as it is counted
     trial: int | None = None  # it went on from a table that no play led to, and is not shown before this many turns
     account: Account | None = None
 
@@ -116,7 +125,7 @@ class Hypothesis(NamedTuple):
         """Equal for hypotheses that have the same future. Who began, and how many live blocks are left, hardly count."""
         it = self.position
         game = it.step, it.turn, it.characters, it.blocks, it.pads, it.waiting, it.roll, it.named, it.nominated
-        return game, tuple(loose[:3] for loose in self.loose), self.early, self.unseen_rolls, self.trial
+        return game, tuple(loose[:3] for loose in self.loose), self.early, self.tray, self.trial
 
     def history(self) -> Iterator[Played]:
         """The latest first."""

@@ -2,7 +2,8 @@
 
     lifted      the player to move has it in the hand
     stepped     it was let go on its way; `tried`, where a move could end; `twisted`, turned where it stands
-    ahead       it has gone, or shows its face, and the rest of the turn could be the reason
+    ahead       it has gone, and the rest of the turn could be the reason; `tried shot`, a shot that
+                is there now could be; `peeked`, either of those for a block that lies face up
     left        it is out of the game, but has not been lifted; `back`, it was lifted and has been put down again
     aside       it was picked up to reach the block beneath it; `parked`, it or a victim was put down elsewhere
     stray       a block, or something on a pad, that is not in play; `misread`, one character taken for another
@@ -20,28 +21,35 @@ from collections.abc import Iterator
 from companion.reading import EMPTY
 from companion.referee.hypothesis import PLACED, WRONG, Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, Observation, Tile, is_block, is_lookalike, is_twin, layout
-from companion.referee.prospects import at_risk, next_to_move, stops
+from companion.referee.prospects import at_risk, in_reach, next_to_move, stops
 from companion.rules import SIDES, Character, Step
 from companion.rules.board import PLACE, SIZE, ahead, distance
 
 
-def loose_tiles(hypothesis: Hypothesis, source: Hypothesis, seen: Observation) -> tuple[Loose, ...]:
-    """`source` is the hypothesis as it was at the observation before."""
+def left_lying(hypothesis: Hypothesis, before: Hypothesis, seen: Observation) -> Iterator[Loose]:
+    """What the last action has put out of the game, and may still be on its square."""
+    for square, tile in hypothesis.fallen.items() - before.fallen.items():
+        there = next(iter(seen.could_be(square)), tile)
+        if there == tile or is_lookalike(there, tile) or (is_block(there) and square in before.position.blocks):
+            yield Loose("left", None, square, there, hypothesis.turns)
+
+
+def loose_tiles(hypothesis: Hypothesis, seen: Observation) -> tuple[Loose, ...]:
     position = hypothesis.position
     if not (hypothesis.loose or seen.differences(position)):
         return ()
-    earlier = {it.home or it.at: it for it in hypothesis.loose}
+    earlier = {it.origin: it for it in hypothesis.loose}
     found, mover = [], next_to_move(position)
     placed = None  # one tile a turn may be on its way
-    for it in sorted(_paired(hypothesis, seen), key=lambda it: (it.home or it.at) not in earlier):
-        was = earlier.get(it.home or it.at)
+    for it in sorted(_paired(hypothesis, seen), key=lambda it: it.origin not in earlier):
+        was = earlier.get(it.origin)
         it = it._replace(since=was.since if was else hypothesis.turns)
         if it.home and it.at and not (it.kind or placed or position.result):
             facing = it.tile.facing if isinstance(it.tile, Character) else it.tile
             it = it._replace(kind=stops(mover, it.home).get((it.at, facing), ""))
             placed = it if it.kind else None
         found.append((it, was))
-    return tuple(sorted((_judged(it, was, hypothesis, source, seen, placed) for it, was in found), key=_order))
+    return tuple(sorted((_judged(it, was, hypothesis, seen, placed) for it, was in found), key=_order))
 
 
 def _order(it: Loose) -> tuple[int, tuple[str, ...]]:
@@ -60,8 +68,10 @@ def _paired(hypothesis: Hypothesis, seen: Observation) -> Iterator[Loose]:
             gone.remove(place)
             yield Loose("", place, place, come.pop(place))
         elif place in position.blocks and is_block(tile) and should[place] != BLOCK:
-            del come[place]  # the block beneath a character
-        elif is_twin(tile, hypothesis.fallen.get(place)) or (is_block(tile) and place in hypothesis.fallen):
+            if come.pop(place) != BLOCK:  # it lay beneath a character
+                yield Loose("", place, place, tile)
+                gone.remove(place)
+        elif place in hypothesis.fallen and (is_block(tile) or is_twin(tile, hypothesis.fallen[place]) or is_lookalike(tile, hypothesis.fallen[place])):
             yield Loose("", None, place, come.pop(place))
     unread = [place for place in seen.unsure if place in should and should[place] not in seen.unsure[place][:1]]
     for homes in (gone, unread):
@@ -93,7 +103,7 @@ def _remoteness(home: str, at: str, tile: Tile) -> int:
 
 
 def _judged(
-    it: Loose, was: Loose | None, hypothesis: Hypothesis, source: Hypothesis, seen: Observation, placed: Loose | None
+    it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observation, placed: Loose | None
 ) -> Loose:
     position, fallen = hypothesis.position, hypothesis.fallen
     moving = next_to_move(position).turn if placed else None
@@ -101,9 +111,10 @@ def _judged(
         fallen = type(fallen)()  # the next player has moved a tile, so the time for tidying is over
     if not seen.guided.isdisjoint(it.places):
         kind = "guided"
-    elif it.home is None and it.at and any(is_twin(it.tile, tile) for tile in fallen.values()):
-        in_place = it.at in fallen
-        kind = "parked" if not in_place else "left" if was or it.at not in source.fallen else "back"
+    elif it.home is None and it.at in fallen and was and was.kind in ("left", "back"):
+        kind = was.kind
+    elif it.home is None and any(is_twin(it.tile, tile) for tile in fallen.values()):
+        kind = "back" if it.at in fallen else "parked"
     elif position.result:
         kind = "shuffled" if it.at else "packed"
     elif it.kind == "misread":
@@ -125,17 +136,19 @@ def _away(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observatio
     """A tile is off the table, or a block is face up. `age` counts the moves that have been begun since."""
     position, mover = hypothesis.position, next_to_move(hypothesis.position)
     own_turn = hypothesis.turns - it.since <= (position.step is Step.MOVED)
-    if isinstance(it.tile, Character) and not (was and was.kind in ("ahead", "removed") and was.at is None):
+    if isinstance(it.tile, Character) and not (was and was.kind in ("ahead", "tried shot", "removed") and was.at is None):
         to_move = it.tile.side == mover.turn and hypothesis.turns == it.since and position.step is not Step.OVER
         # With a die to show when the next turn begins, the last player may go on tidying until then.
         just_moved = it.tile.side != mover.turn and mover.step is Step.ROLL and not mover.named
         if age < 2 and (to_move or (just_moved and (it.since < hypothesis.turns or seen.die == "shown"))):
             return "lifted"
-    risks = at_risk(position) if own_turn else frozenset()
-    risks |= at_risk(mover) if hypothesis.turns == it.since else frozenset()
+    turns = [position] * own_turn + [mover] * (hypothesis.turns == it.since)
     # Nobody lifts the victims of a blast before the block has been touched.
     touched = seen.differences(position).union(seen.unsure, (block.square for block in position.waiting))
-    return "ahead" if any(square == it.home and cause in touched for square, cause in risks) else "removed"
+    for kind, reach in (("tried shot", in_reach), ("ahead", at_risk)):
+        if any(square == it.home and cause in touched for then in turns for square, cause in reach(then)):
+            return "peeked" if it.at else "ahead" if position.waiting else kind
+    return "removed"
 
 
 def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
@@ -157,5 +170,5 @@ def disorder(hypothesis: Hypothesis) -> str:
     kinds = [it.kind for it in hypothesis.loose]
     if wrong := [kind for kind in kinds if kind in WRONG]:
         return "one wrong" if len(wrong) == 1 else "being cleared" if wrong.count("removed") > 1 else "several wrong"
-    gravest = ("packed", "ahead", "tried", "stepped", "twisted", "lifted", "aside", "parked", "left", "back", "rearranged")
+    gravest = ("packed", "peeked", "ahead", "tried shot", "tried", "stepped", "twisted", "lifted", "aside", "parked", "left", "back", "rearranged")
     return next((kind for kind in gravest if kind in kinds), "tidy")

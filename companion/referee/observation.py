@@ -41,6 +41,7 @@ class Observation:
     unwatched: bool = False  # the table has been out of sight for long enough to be played on
     throws: tuple[Thrown, ...] = ()  # since the observation before
     die: Literal["none", "away", "shown"] = "none"  # away: a throw could have been made without showing a face
+    faces: Mapping[str, str] = FrozenMap()  # by square: what a block has shown there, even if it has gone since
     guided: frozenset[str] = frozenset()  # places that have yet to follow the players' word
     _differences: dict[int, tuple[object, frozenset[str]]] = field(default_factory=dict, init=False, compare=False)
 

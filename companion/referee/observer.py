@@ -5,10 +5,11 @@ from dataclasses import replace
 from operator import attrgetter
 
 from companion.reading import NOTHING, DieReading, Reading, Sight
-from companion.referee.observation import PLACES, UNSEEN, Observation, Thrown, Tile, swap_armies, table_of
+from companion.referee.observation import FACES, PLACES, UNSEEN, Observation, Thrown, Tile, is_block, swap_armies, table_of
 from companion.referee.timing import BLIND_AFTER
 from companion.rules import SET_UP, Position
 from companion.rules.board import PLACE, SIZE
+from companion.rules.frozen import FrozenMap
 from companion.rules.pieces import SOUTH, character_of
 
 _COVERED = 100  # hidden places: more than any arm hides
@@ -26,6 +27,7 @@ class Observer:
         self._die = _DieCounter()
         self._throws: tuple[Thrown, ...] = ()  # not yet in an observation
         self._last_seen: dict[str, tuple[Tile, ...]] = dict.fromkeys(PLACES, ())  # of places that were not empty
+        self._faces = FrozenMap[str, str]()
         self._armies_known = False
         self._last_clear = -math.inf
 
@@ -53,8 +55,11 @@ class Observer:
         now |= {place: tiles for place, tiles in seen.unsure.items() if place not in seen.hidden}
         now |= {place: self._last_seen[place] for place in seen.hidden & self._last_seen.keys()}
         fresh = frozenset(place for place, _ in now.items() ^ self._last_seen.items())
+        for place, tiles in now.items():
+            if tiles and is_block(tiles[0]) and place in fresh:
+                self._faces = self._faces.with_item(place, FACES.get(str(tiles[0]), ""))
         throws, self._throws, self._last_seen = self._throws, (), now
-        return replace(seen, fresh=fresh, unwatched=unwatched, throws=throws)
+        return replace(seen, fresh=fresh, faces=self._faces, unwatched=unwatched, throws=throws)
 
     def latest(self, t: float) -> Observation:
         """The table as it was last read, with nothing new on it."""
@@ -63,7 +68,7 @@ class Observer:
         if self.corrections:
             corrected = {square: Sight((label,)) for square, (_, label) in self.corrections.items()}
             reading = replace(reading, squares={**reading.squares, **corrected})
-        seen = table_of(reading, self.swapped, self._has_pads)
+        seen = replace(table_of(reading, self.swapped, self._has_pads), faces=self._faces)
         if not (reading.die and self.uses_tray):
             return replace(seen, t=t)
         return replace(seen, t=t, die="away" if self._die.missed_a_face else "shown")

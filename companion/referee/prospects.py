@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from companion.referee.observation import SLOTS_OF
-from companion.rules import Position, Step
-from companion.rules.action import END, PAD, ROLLS
+from companion.rules import Action, Position, Step
+from companion.rules.action import END, ROLLS, Launch, Move, Slide, Turn
 from companion.rules.board import FILES, ahead, distance, neighbours
 from companion.rules.effects import after
 from companion.rules.legal import blast_area, launches, moves, set_off_by, shots, slides, turns
-from companion.rules.pieces import FORWARD
+from companion.rules.pieces import FORWARD, RANGE
 
-_KEPT = 64  # positions: more than the hypotheses have between them
+_KEPT = 128  # positions: more than the hypotheses have between them
 
 
+@lru_cache(maxsize=_KEPT)
 def next_to_move(position: Position) -> Position:
     """The position in which a tile is next moved."""
     return after(position, END) if position.step is Step.MOVED and not position.waiting else position
@@ -23,15 +24,18 @@ def is_roll_due(position: Position) -> bool:
     return position.step is Step.ROLL and not position.waiting and bool(position.squares_of(position.turn))
 
 
-def _choices(position: Position) -> Iterator[Position]:
-    """The position, or if a roll is due each that the roll could give."""
-    if not is_roll_due(position):
-        yield position
-        return
-    for roll in ROLLS:
-        yield after(position, roll)
-    if position.pads:
-        yield from (after(after(after(position, ROLLS[0]), PAD), roll) for roll in ROLLS[1:])
+@lru_cache(maxsize=_KEPT)
+def _plays(position: Position) -> tuple[Action, ...]:
+    """Each way in which a tile or the pad could be moved next."""
+    if position.waiting:
+        return ()
+    if is_roll_due(position):
+        rolled = [position._replace(step=Step.MOVE, roll=roll.face) for roll in ROLLS[1:]]
+        sliding = [slide for then in rolled if position.pads for slide in slides(then)]
+        return *(move for then in rolled for move in moves(then)), *sliding, *launches(position), *turns(position)
+    if position.step in (Step.ZERO, Step.ROLL):
+        return *launches(position), *turns(position)
+    return tuple(moves(position) if position.step is Step.MOVE else slides(position) if position.step is Step.SLIDE else ())
 
 
 @lru_cache(maxsize=_KEPT)
@@ -40,41 +44,44 @@ def stops(position: Position, home: str) -> dict[tuple[str, str], str]:
 
     For a pad, the place is its rail, and the file of its centre stands for the facing.
     """
-    found: dict[tuple[str, str], str] = {}
-    side = position.turn
-    for then in () if position.waiting else _choices(position):
-        if then.step is Step.MOVE and home in then.characters:
-            facing = then.characters[home].facing
-            for move in (move for move in moves(then) if move.start == home):
-                last = move.facing or facing
-                for square in ahead(home, facing)[: distance(home, move.end)]:
-                    found = {(square, facing): "stepped", (square, last): "stepped", **found}
-                found |= {(move.end, last): "tried", (home, last): "twisted"}
-        elif then.step in (Step.ZERO, Step.ROLL):
-            found |= {(home, it.facing): "twisted" for it in turns(then) if it.square == home}
-            for launch in launches(then):
-                if SLOTS_OF[side][then.pads[side].slot_before(launch.square) or 0] == home:
-                    found[launch.square, FORWARD[side]] = "tried"
-        elif then.step is Step.SLIDE and home == side:
-            for slide in slides(then):
-                west, east = sorted(map(FILES.index, (slide.centre, then.pads[side].centre)))
-                found = {**{(side, file): "stepped" for file in FILES[west:east]}, **found, (side, slide.centre): "tried"}
-    return found
+    side, passed, ends = position.turn, set[tuple[str, str]](), dict[tuple[str, str], str]()
+    for play in _plays(position):
+        if isinstance(play, Move) and play.start == home:
+            facings = position.characters[home].facing, play.facing or position.characters[home].facing
+            path = ahead(home, facings[0])[: distance(home, play.end)]
+            passed.update((square, facing) for square in path for facing in facings)
+            ends |= {(play.end, facings[1]): "tried", (home, facings[1]): "twisted"}
+        elif isinstance(play, Turn) and play.square == home:
+            ends[home, play.facing] = "twisted"
+        elif isinstance(play, Launch) and home == SLOTS_OF[side][position.pads[side].slot_before(play.square) or 0]:
+            ends[play.square, FORWARD[side]] = "tried"
+        elif isinstance(play, Slide) and home == side:
+            west, east = sorted(map(FILES.index, (play.centre, position.pads[side].centre)))
+            passed.update((side, file) for file in FILES[west:east])
+            ends[side, play.centre] = "tried"
+    return dict.fromkeys(passed, "stepped") | ends
 
 
 @lru_cache(maxsize=_KEPT)
 def at_risk(position: Position) -> frozenset[tuple[str, str]]:
-    """Each square that the rest of this turn could clear, with the block that would have to be live, or else itself."""
-    found = set(_in_reach(position))
-    for then in () if position.waiting else _choices(position):
-        plays = moves(then) if then.step is Step.MOVE else [*launches(then), *turns(then)]
-        for play in plays if then.step in (Step.MOVE, Step.ZERO, Step.ROLL) else ():
-            found.update(_in_reach(after(then, play)))
-    return frozenset(found)
+    """What `in_reach` could be after the next play."""
+    return frozenset(it for play in _plays(position) if _may_hit(position, play) for it in in_reach(after(position, play)))
 
 
-def _in_reach(position: Position) -> Iterator[tuple[str, str]]:
-    """What the waiting blocks, or else the shots that are there now, could clear."""
+def _may_hit(position: Position, play: Action) -> bool:
+    """A quick test: whether the play lands on a block, or aims at a tile."""
+    if not isinstance(play, Move | Turn):
+        return isinstance(play, Launch)
+    who, end = position.characters[play.squares[0]], play.squares[-1]
+    target = ahead(end, play.facing or who.facing)[RANGE[who.kind] - 1 : RANGE[who.kind]]
+    return end in position.blocks or not all(map(position.is_empty, target))
+
+
+def in_reach(position: Position) -> Iterator[tuple[str, str]]:
+    """Each square that the waiting blocks, or else the shots that are there now, could clear.
+
+    With each comes the block that would have to be live, or else the square itself.
+    """
     for then in [position] if position.waiting else (after(position, shot) for shot in shots(position)):
         yield from ((square, square) for square in position.characters.keys() - then.characters.keys())
         for block in then.waiting:

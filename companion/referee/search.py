@@ -9,28 +9,28 @@ from itertools import count
 from typing import NamedTuple
 
 from companion.game.record import Refusal
-from companion.game.view import Entry, How
+from companion.game.view import Entry
 from companion.reading import EMPTY
 from companion.referee.candidates import Candidate, Candidates
 from companion.referee.costs import WAYS, Charge, Costs
-from companion.referee.hypothesis import GESTURES, HALF_DONE, HARMLESS, WRONG, Account, Hypothesis, Loose
-from companion.referee.loose import disorder, loose_tiles
+from companion.referee.hypothesis import GESTURES, HALF_DONE, HARMLESS, MOVES, WRONG, Account, Hypothesis, Loose
+from companion.referee.loose import disorder, left_lying, loose_tiles
 from companion.referee.observation import Observation, Thrown, changed_places, layout
 from companion.referee.prospects import is_roll_due, next_to_move
 from companion.referee.set_up import set_ups
 from companion.rules import SET_UP, SIDES, Position, Step
-from companion.rules.action import ROLLS, DieRoll, Reveal
+from companion.rules.action import END, ROLLS, DieRoll, Move, Reveal, Shoot, Turn
+from companion.rules.board import PLACE, distance
 from companion.rules.effects import after
-from companion.rules.legal import moves, shots
+from companion.rules.legal import blast_area, moves, shots
 
 # Bounds on the work. They say nothing about people.
 MARGIN = 14.0  # a hypothesis that costs this much more than the best is dropped: about one chance in a million
-_MOST_STEPS = 400  # of one search, or four times as many after the table was unwatched
+_MOST_STEPS = 600  # of one search, or five times as many after the table was unwatched
 _MOST_TURNS = 2  # between two observations; with more, almost any table has an explanation
-_MOST_EARLY = 3  # throws that wait for their rolls
 _PER_PLACE = 1.5  # about the least that explaining one more place costs; it steers the search
 _PROOF = 2  # turns of legal play that bear out a table which no play led to: one by each player
-_FREE = ("left", "guided")  # kinds of loose tile that take no gesture
+_AIMS = ("victory", "good shot", "good block", "idle block", "poor shot", "passed up")
 
 Keep = Callable[[Hypothesis], bool]
 
@@ -39,7 +39,7 @@ class _Node(NamedTuple):
     hypothesis: Hypothesis
     source: Hypothesis
     throws: int = 0  # how many of the observation's have been given a part
-    gestures: int = 0
+    handled: bool = False  # it has a gesture since the observation before
     begun: bool = False  # something new has been used, after which what was already lying there may count
     hanging: bool = False  # ends in an action that nothing shows, which only a later one can justify
 
@@ -50,7 +50,7 @@ class Search:
     def __init__(self, seen: Observation, before: Observation, costs: Costs, first_is_known: bool, keep: Keep) -> None:
         self._seen, self._before, self._costs = seen, before, costs
         self._first_is_known, self._keep = first_is_known, keep
-        self._candidates: dict[Position, list[Candidate]] = {}
+        self._candidates = Candidates(seen)
 
     def advance(self, sources: Sequence[Hypothesis]) -> list[Hypothesis]:
         """What the sources may have become, the cheapest first.
@@ -70,7 +70,7 @@ class Search:
         queue: list[tuple[float, int, _Node]] = []
         order, visited = count(), dict[Hashable, float]()
         limit = min([limit, *(it.cost + MARGIN for it in found)])
-        budget = _MOST_STEPS * (4 if self._seen.unwatched else 1)
+        budget = _MOST_STEPS * (5 if self._seen.unwatched else 1)
 
         def push(node: _Node) -> None:
             it = node.hypothesis
@@ -80,11 +80,11 @@ class Search:
 
         for start in starts:
             push(start)
-        while queue and (len(visited) < budget or limit == math.inf):
+        while queue and (next(order) < budget or limit == math.inf):
             estimate, _, node = heappop(queue)
             if estimate > limit:
                 break
-            key = node.hypothesis.key(), node.throws, bool(node.gestures), node.begun, node.hanging
+            key = node.hypothesis.key(), node.throws, node.handled, node.begun, node.hanging
             if visited.get(key, math.inf) <= node.hypothesis.cost:
                 continue
             visited[key] = node.hypothesis.cost
@@ -98,14 +98,17 @@ class Search:
     def _paid(self, it: Hypothesis, charge: Charge, ways: float | None = None) -> Hypothesis:
         return it._replace(cost=it.cost + self._costs.of(charge, ways), account=Account(charge, it.account))
 
-    def _next(self, it: Hypothesis, outcome: str, ways: float | None = None) -> Hypothesis:
-        """With the cost of the next thing that happens."""
-        circumstances = _stage(it, self._seen), _aim(it.position), disorder(it), "spare throw" if it.spare else "no spare"
-        return self._paid(it, Charge("next", circumstances, outcome), ways)
+    def _next(self, it: Hypothesis, outcome: str, ways: float | None = None, handled: bool = False) -> Hypothesis:
+        """With the cost of the next thing that happens. `handled`: the table has not been read since the last."""
+        throws = "early throw" if it.early else "spare throw" if it.spare else "no throw"
+        state = disorder(it) + ", same visit" * handled
+        return self._paid(it, Charge("next", (_stage(it, self._seen), _aim(it), state, throws), outcome), ways)
 
-    def _paced(self, it: Hypothesis, outcome: str) -> Hypothesis:
+    def _paced(self, it: Hypothesis, gesture: str, outcome: str) -> Hypothesis:
+        """With one more gesture, and the cost of how it followed the one before."""
         watched = "unwatched" if self._seen.unwatched else "watched" if self._seen.clear else "a hand in view"
-        return self._paid(it, Charge("pace", (watched, disorder(it)), outcome))
+        before = "the last" if it.position.result and it.gesture not in ("packed", "shuffled", "last shot") else it.gesture
+        return self._paid(it, Charge("pace", (watched, f"after {before}"), outcome))._replace(gesture=gesture)
 
     def _thrown(self, node: _Node) -> Iterator[_Node]:
         """Each part that the next throw could play: a roll, a roll that is not yet due, or none."""
@@ -121,79 +124,92 @@ class Search:
 
         def as_a(outcome: str) -> Hypothesis:
             spare = frozenset() if outcome == "roll" else it.spare | {throw.face}
-            return self._next(it, outcome)._replace(unseen_rolls=0, spare=spare)
+            return self._next(it, outcome)._replace(tray="used", spare=spare, gesture="a throw")
 
         if is_roll_due(it.position):
-            yield node._replace(hypothesis=as_a("roll").play(ROLLS[throw.face], "seen", t), begun=True, hanging=False)
-        elif not (node.hanging or it.position.result) and len(it.early) < _MOST_EARLY:
+            yield node._replace(hypothesis=_passing_up(as_a("roll")).play(ROLLS[throw.face], "seen", t), begun=True, hanging=False)
+        elif not (node.hanging or it.position.result) and sum(map(bool, it.early)) <= (it.position.step is Step.ZERO):
             yield node._replace(hypothesis=as_a("early")._replace(early=(*it.early, throw.face)))
-        if not node.hanging and (throw.doubtful or _stage(it, self._seen) != "roll"):  # the turn's own throw binds
-            yield node._replace(hypothesis=as_a(_idle_kind(it, throw)))
+        binds = _stage(it, self._seen) == "roll" and not throw.doubtful
+        if not binds and (not node.hanging or (it.last and it.last.action == END)):
+            yield node._replace(hypothesis=as_a(_idle_kind(it, throw)), hanging=False)
 
     def _played(self, node: _Node) -> Iterator[_Node]:
         it, seen = node.hypothesis, self._seen
         waiting = it.early or node.throws < len(seen.throws)
         if it.position.result or (it.early and is_roll_due(it.position)) or not (seen.fresh or waiting or node.begun):
             return
-        if it.position not in self._candidates:
-            self._candidates[it.position] = list(Candidates(it.position, seen))
         after_a_roll = bool(node.hanging and it.last and isinstance(it.last.action, DieRoll))
-        for action, outcome, traces, hidden in self._candidates[it.position]:
-            if traces and not node.begun and seen.fresh.isdisjoint(traces):
+        for candidate in self._candidates.of(it.position, bool(waiting)):
+            if candidate.traces and not node.begun and seen.fresh.isdisjoint(candidate.traces):
                 continue  # it was there to be seen before, and a rival has it already
-            if after_a_roll and outcome.endswith("shot"):
+            if after_a_roll and candidate.outcome.endswith("shot"):
                 continue  # a shot needs no roll to be invented for it
-            settled = [loose for loose in it.loose if loose.home in traces and loose.kind in HALF_DONE | WRONG]
-            settled = settled if outcome != "last shot" else []
-            gesture = isinstance(action, GESTURES) and not isinstance(action, Reveal)
-            child = self._next(it, "finish" if settled and gesture else outcome) if outcome else it
-            if gesture:
-                child = self._paced(child, "hidden" if hidden else "together" if node.gestures else "apart")
-                child = child._replace(spare=frozenset())
-            elif isinstance(action, DieRoll):
-                child = child._replace(unseen_rolls=min(it.unseen_rolls + 1, 2), spare=frozenset())
-            shown = traces and not seen.unwatched and outcome not in ("unshown", "last shot")
-            how: How = "seen" if shown else "inferred"
-            if settled and outcome != "block shot":
-                child = child._replace(loose=tuple(loose for loose in it.loose if loose not in settled))
-            child = child.play(action, how, seen.t).passed_on(seen.t)
-            if child.turns - node.source.turns <= _MOST_TURNS:
-                yield _Node(child, node.source, node.throws, node.gestures + gesture, node.begun or bool(traces), not traces)
+            yield from self._after(node, candidate)
+
+    def _after(self, node: _Node, candidate: Candidate) -> Iterator[_Node]:
+        (action, outcome, traces, hidden), it, seen, handled = candidate, node.hypothesis, self._seen, node.handled
+        by_hand = isinstance(action, GESTURES) and outcome not in ("block shot", "last shot")
+        settled = [tile for tile in it.of_kind(HALF_DONE | WRONG) if tile.home in traces and by_hand]
+        foreseen = settled or (isinstance(action, MOVES) and it.of_kind(("ahead", "peeked")))  # which leaves it few ways
+        it = self._next(it, outcome, min(2, WAYS["next"][outcome]) if foreseen else None, handled) if outcome else it
+        if hidden:
+            it = self._paced(it, outcome, "hidden")
+        elif by_hand and not seen.fresh.isdisjoint(traces):
+            it, handled = self._paced(it, outcome, "together" if handled else "apart"), True
+        if isinstance(action, Move | Turn) and action.facing:
+            it = self._paid(it, Charge("turn", (), _bearing(it.position, action.squares[-1], action.facing)))
+        if isinstance(action, GESTURES | DieRoll):
+            it = it._replace(spare=frozenset(), loose=tuple(tile for tile in it.loose if tile not in settled))
+        if isinstance(action, DieRoll):
+            it = it._replace(tray="left" if seen.die == "away" else "missed" if it.tray in ("used", "left") else "unused")
+        elif by_hand and seen.die == "away" and it.tray == "used":
+            it = it._replace(tray="missed")
+        it = it if isinstance(action, Shoot) else _passing_up(it)
+        shown = traces and not seen.unwatched and outcome not in ("unshown", "last shot")
+        it = it.play(action, "seen" if shown else "inferred", seen.t).passed_on(seen.t)
+        if isinstance(action, Shoot | Reveal):
+            it = it._replace(loose=(*it.loose, *left_lying(it, node.hypothesis, seen)))
+        if it.turns - node.source.turns <= _MOST_TURNS:
+            it = it._replace(gesture=outcome) if outcome == "last shot" and not handled else it
+            yield _Node(it, node.source, node.throws, handled, node.begun or bool(traces), hanging=not traces)
 
     def _finished(self, node: _Node) -> Hypothesis | None:
         """The hypothesis with its loose tiles named and paid for, unless it cannot stop here."""
         it, source, seen = node.hypothesis, node.source, self._seen
         if node.hanging or node.throws < len(seen.throws) or (it.early and is_roll_due(it.position)):
             return None
-        loose = loose_tiles(it, source, seen)
-        if node.gestures:
+        loose = loose_tiles(it, seen)
+        if it.position is not source.position:
             # A move cannot be believed merely because its tile could since have been picked up, or moved wrongly.
             moved = changed_places(source.position, it.position)
             if any(tile.home in moved and tile.kind in ("lifted", *WRONG) for tile in loose):
                 return None
-            if seen.unwatched and any(tile.kind in WRONG for tile in loose):
+            if seen.unwatched and moved and any(tile.kind in WRONG for tile in loose):
                 return None  # part of an explanation is only a guess
-        return self._with_doubts(self._with_loose(it, loose, node.gestures))
+        return self._with_doubts(self._with_loose(it, loose, node.handled))
 
-    def _with_loose(self, it: Hypothesis, loose: tuple[Loose, ...], gestures: int) -> Hypothesis:
+    def _with_loose(self, it: Hypothesis, loose: tuple[Loose, ...], handled: bool) -> Hypothesis:
         """Only a change costs anything: a tile that comes loose, moves on, or is put right."""
-        earlier = {tile.home or tile.at: tile for tile in it.loose}
-        now = {tile.home or tile.at: tile for tile in loose}
-        for place in sorted(earlier.keys() - now.keys(), key=str):
+        earlier = {tile.origin: tile for tile in it.loose}
+        now = {tile.origin: tile for tile in loose}
+        for place in sorted(earlier.keys() - now.keys()):
             outcome = "packed" if it.position.result else "tidied"
-            it = self._next(it, outcome) if earlier[place].kind != "guided" else it
+            if earlier[place].kind != "guided":
+                it = self._paced(self._next(it, outcome, None, handled), outcome, "together" if handled else "apart")
+                handled = True
             it = it._replace(loose=tuple(tile for tile in it.loose if tile is not earlier[place]))
         for place, tile in now.items():
             was = earlier.get(place)
-            if tile.kind in _FREE or (was and was[:4] == tile[:4]):
+            if tile.kind in ("guided", "left") or (was and was[:4] == tile[:4]):
                 continue
             touched = not was or was[1:4] != tile[1:4]
             ways = None if not was or (touched and tile.kind in WRONG) else min(3, WAYS["next"][tile.kind]) ** touched
-            if not was and tile.kind in ("tried", "ahead") and is_roll_due(next_to_move(it.position)):
+            if not was and tile.kind == "tried" and is_roll_due(next_to_move(it.position)):
                 ways = WAYS["next"][tile.kind] * len(ROLLS[1:])
-            it = self._next(it, tile.kind, ways)
-            if touched:
-                it, gestures = self._paced(it, "together" if gestures else "apart"), gestures + 1
+            it = self._next(it, tile.kind, ways, handled)
+            if touched and tile.kind != "aside":
+                it, handled = self._paced(it, tile.kind, "together" if handled else "apart"), True
             it = it._replace(loose=(*(other for other in it.loose if other is not was), tile))
         return it._replace(loose=loose)
 
@@ -213,7 +229,7 @@ class Search:
                 question, outcome = "unknown", "tile" if tile else "empty"
             doubts.add((place, outcome))
             if (place, outcome) not in it.doubts:
-                it = self._paid(it, Charge(question, ("any",), outcome))
+                it = self._paid(it, Charge(question, (), outcome))
         return it._replace(doubts=frozenset(doubts))
 
     def _gone_on(self, sources: Sequence[Hypothesis], limit: float) -> Iterator[_Node]:
@@ -248,15 +264,23 @@ class Search:
         for it, deployed_first in set_ups(source, seen, self._first_is_known):
             it = it._replace(cost=paid.cost, account=paid.account, doubts=source.doubts)
             if it.position.step not in SET_UP and not self._first_is_known:
-                it = self._paid(it, Charge("first", ("any",), "deployed first" if deployed_first else "deployed second"))
+                it = self._paid(it, Charge("first", (), "deployed first" if deployed_first else "deployed second"))
             if self._keep(it) and not (ready and it.of_kind(WRONG)):
                 yield self._with_doubts(it)
+
+
+def _bearing(position: Position, square: str, facing: str) -> str:
+    """Whether a tile that faces so looks towards the nearest enemy."""
+    enemies = [at for at, who in position.characters.items() if who.side != position.turn]
+    x, y = PLACE[min(enemies, key=lambda at: distance(square, at), default=square)]
+    gap = {"N": y - PLACE[square][1], "S": PLACE[square][1] - y, "E": x - PLACE[square][0], "W": PLACE[square][0] - x}
+    return "towards" if gap[facing] > 0 else "away"
 
 
 def _idle_kind(it: Hypothesis, throw: Thrown) -> str:
     if throw.doubtful:
         return "nudge"
-    guess = next(it.rolls(), None) if it.unseen_rolls else None
+    guess = next(it.rolls(), None) if it.tray != "used" else None
     return "late" if guess and guess.action == ROLLS[throw.face] else "idle"
 
 
@@ -269,11 +293,11 @@ def _stage(it: Hypothesis, seen: Observation) -> str:
         return "no die"
     if seen.die == "away" or seen.unwatched:
         return "die away"
-    if not it.fought and not it.unseen_rolls:
+    if not it.fought and it.tray == "used":
         return "first roll"
     if disorder(it) != "tidy":
         return "roll, once tidy"
-    return ("roll", "roll, the last unseen", "roll, two unseen")[it.unseen_rolls]
+    return "roll" if it.tray == "used" else f"roll, tray {it.tray}"
 
 
 @lru_cache(maxsize=256)
@@ -284,12 +308,26 @@ def _step(position: Position) -> str:
     return "stuck" if stuck else "launch" if position.step is Step.ROLL else str(position.step)
 
 
+def _passing_up(it: Hypothesis) -> Hypothesis:
+    if not (there := _shots(it.position)):
+        return it
+    return it._replace(passed=frozenset(shot for shot in (*it.passed, *there) if shot.square in it.position.characters))
+
+
+def _aim(it: Hypothesis) -> str:
+    """The best thing that could be shot, as a circumstance of what happens next."""
+    aims = {"passed up" if shot in it.passed else aim for shot, aim in _shots(it.position).items()}
+    return next((aim for aim in _AIMS if aim in aims), "no shot")
+
+
 @lru_cache(maxsize=256)
-def _aim(position: Position) -> str:
-    """The best thing that could be shot."""
-    targets = [position.characters.get(shot.target) for shot in shots(position)]
-    if any(after(position, shot).result == position.turn for shot in shots(position)):
-        return "victory in range"
-    if any(who and who.side != position.turn for who in targets):
-        return "enemy in range"
-    return "block in range" if None in targets else "own in range" if targets else "nothing in range"
+def _shots(position: Position) -> dict[Shoot, str]:
+    """Each shot, with what it would bring."""
+    found = {}
+    for shot in shots(position):
+        then = after(position, shot)
+        cleared = blast_area(then.waiting[0]) if then.waiting else position.characters.keys() - then.characters.keys()
+        gain = sum(1 if who.side != position.turn else -1 for at in set(cleared) if (who := position.characters.get(at)))
+        good = "victory" if then.result == position.turn else "good block" if then.waiting else "good shot"
+        found[shot] = good if gain > 0 else "idle block" if gain == 0 and then.waiting else "poor shot"
+    return found

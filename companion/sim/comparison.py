@@ -1,10 +1,10 @@
 """Marks the referee's work against what the scripted players really did."""
 
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, groupby
+from collections.abc import Sequence
+from itertools import groupby
 
 from companion.game import Ask, Event, Fixed, FoulCalled, View
-from companion.rules import SET_UP, Action, Options, apply, start
+from companion.rules import SET_UP, Game
 from companion.sim.players import FPS, Players, StagedFoul
 from companion.table import Snapshot
 
@@ -37,11 +37,8 @@ class Comparison:
 
     def agrees_with(self, view: View) -> bool:
         """The same tables in the same order, and the same result. Which of two shooters fired does not show."""
-        options = self.players.position.options
-        recorded = _tables(options, (entry.action for entry in view.record))
-        return (
-            recorded == _tables(options, self.players.played) and view.position.result == self.players.position.result
-        )
+        played = Game(self.players.position.options, tuple(self.players.played))
+        return tables(view.game()) == tables(played) and view.position.result == self.players.position.result
 
     def summary(self, view: View) -> str:
         staged, habits = len(self.players.fouls), self.players.habits.shown.total()
@@ -56,7 +53,7 @@ def _during(staged: StagedFoul, t: float) -> bool:
     return staged.made / FPS <= t <= staged.repaired / FPS
 
 
-def _tables(options: Options, actions: Iterable[Action]) -> list[object]:
-    positions = accumulate(actions, apply, initial=start(options))
-    tables = ((it.tiles, dict(it.pads)) for it in positions if not it.waiting and it.step not in SET_UP)
-    return [table for table, _ in groupby(tables)]
+def tables(game: Game) -> list[object]:
+    """What lay on the table whenever no block waited, from the start of the battle, without repeats."""
+    seen = ((it.tiles, dict(it.pads)) for it in game.positions() if not it.waiting and it.step not in SET_UP)
+    return [table for table, _ in groupby(seen)]

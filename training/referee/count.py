@@ -1,8 +1,8 @@
 """Counts how often people and cameras do each thing: `python -m training.referee.count GAMES [ROUNDS]`.
 
 The tracker follows each seeded game, and is allowed only hypotheses that agree with what was really played. What the
-cheapest of those paid for is counted. Each round uses the counts of the round before, starting from none, and the last
-is written to the referee's `counts.toml`.
+cheapest of those paid for is counted. Each round uses the costs of the round before, starting from none, and the last
+are written to the referee's `costs.toml`.
 """
 
 import sys
@@ -11,30 +11,36 @@ from collections.abc import Hashable, Iterator
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.game import Entry
+from companion.reading import Reading
 from companion.referee import costs
-from companion.referee.costs import Charge, Costs, Counts
+from companion.referee.costs import Charge, Costs, Weights
 from companion.referee.hypothesis import GESTURES, HARMLESS, Hypothesis, Played
 from companion.referee.observation import layout
 from companion.referee.observer import Observer
 from companion.referee.tracker import Tracker
-from companion.rules import SET_UP, Action, Options, Position, start
-from companion.rules.action import Amend
+from companion.rules import SET_UP, Action, Game, Options, Position, start
+from companion.rules.action import Amend, DieRoll
 from companion.rules.effects import after
 from companion.sim.family import Eye, Family
+from training.referee.fit import as_toml, fitted
 
-COUNTS_FILE = Path(costs.__file__).with_name("counts.toml")
-_HEADING = "# Written by `python -m training.referee.count {games} {rounds}`. For each question and circumstance, how often\n# each outcome came.\n"
+COSTS_FILE = Path(costs.__file__).with_name("costs.toml")
+_LOST = Charge("a turn that could not be followed", (), "")
+_LATE = 1.5  # added to the cost of a hypothesis for each action by which it lags, at each observation
+_HEADING = "# Written by `python -m training.referee.count {games} {rounds}`. What each circumstance adds to each outcome's cost.\n"
 
 
 class _Truth:
     """What was really played, as the tables that its gestures left."""
 
-    def __init__(self, family: Family) -> None:
-        self.game = Hypothesis(start(family.game.options)).replayed(Entry(it, "seen") for it in family.game.actions)
+    def __init__(self, game: Game) -> None:
+        self.game = Hypothesis(start(game.options)).replayed(Entry(it, "seen") for it in game.actions)
         played = list(self.game.history())[::-1]
         self._tables = [self._table(it.before, it.action) for it in played if self._counts(it)]
+        self._progress: dict[Played, int] = {}
         self._reached: dict[Played, int | None] = {}
 
     @staticmethod
@@ -56,35 +62,57 @@ class _Truth:
             self._reached[played] = count
         return self._reached[played]
 
+    def progress(self, played: Played | None) -> int:
+        """How many gestures and seen rolls a record has."""
+        if played is None:
+            return 0
+        if played not in self._progress:
+            counts = self._counts(played) or (isinstance(played.action, DieRoll) and played.how == "seen")
+            self._progress[played] = self.progress(played.previous) + counts
+        return self._progress[played]
+
     def up_to(self, length: int) -> Hypothesis:
         played = next((it for it in self.game.history() if it.number == length), None)
         return self.game.rewound(played) if played else self.game
 
 
-def charges(seed: int, counts: Counts) -> Counter[Charge]:
+class Evening(NamedTuple):
+    game: Game
+    readings: list[tuple[Reading, int | None]]  # each with the family's `done`
+
+
+def evening(seed: int) -> Evening:
+    family = Family.at_random(seed)
+    seen = Eye(family.tabletop, family.tray, seed).readings(family.play())
+    return Evening(family.game, [(reading, family.done) for _, reading in seen if reading])
+
+
+def charges(seed: int, weights: Weights) -> Counter[Charge]:
     """All that the true account of one game pays for. A turn that it cannot follow is left out."""
-    family, prices = Family.at_random(seed), Costs(counts)
-    truth, options = _Truth(family), family.game.options
+    (game, readings), prices = evening(seed), Costs(weights)
+    truth, options = _Truth(game), game.options
     observer, found = Observer(options.has_pads), Counter[Charge]()
 
     def tracking(it: Hypothesis) -> Tracker:
         return Tracker(it, prices, first_is_known=False, oracle=lambda it: truth.reached(it.last) is not None)
 
     tracker, checked = tracking(Hypothesis(start(Options(variant=options.variant)))), None
-    for _, reading in Eye(family.tabletop, family.tray, seed).readings(family.play()):
-        if not reading:
-            continue
+    for reading, done in readings:
         if seen := observer.see(reading, tracker.believed.position):
             tracker.observe(seen)
-        true = truth.up_to(family.done) if family.done and family.done != checked and seen else None
+            # Each action counts from when it first showed, and not from whenever is cheapest.
+            ahead = max(truth.progress(it.last) for it in tracker.hypotheses)
+            late = (it._replace(cost=it.cost + _LATE * (ahead - truth.progress(it.last))) for it in tracker.hypotheses)
+            tracker.hypotheses = sorted(late, key=lambda it: it.cost)
+        true = truth.up_to(done) if done and done != checked and seen else None
         if true and seen and not seen.unsure and not seen.differences(true.position) - {it.at for it in tracker.believed.of_kind(HARMLESS)}:
-            checked, wanted = family.done, truth.reached(true.last)
+            checked, wanted = done, truth.reached(true.last)
             level = [it for it in tracker.hypotheses if truth.reached(it.last) == wanted]
             if level:
                 found.update(_paid(level[0]))
                 tracker.hypotheses = [level[0]._replace(account=None, trial=None, cost=0.0)]
-            elif not isinstance(family.game.actions[family.done - 2], Amend) and not isinstance(family.game.actions[family.done - 1], Amend):
-                found[Charge("lost", (), "")] += 1
+            elif not isinstance(game.actions[done - 2], Amend) and not isinstance(game.actions[done - 1], Amend):
+                found[_LOST] += 1
                 tracker = tracking(true)
                 tracker.hypotheses = [true]
     best = tracker.hypotheses[0]
@@ -99,32 +127,19 @@ def _paid(hypothesis: Hypothesis) -> Iterator[Charge]:
         account = account.earlier
 
 
-def counted(games: int, counts: Counts) -> Counts:
-    rows: dict[str, dict[str, Counter[str]]] = {}
+def counted(games: int, weights: Weights) -> Counter[Charge]:
     with Pool() as pool:
-        total = sum(pool.map(partial(charges, counts=counts), range(games), chunksize=4), Counter[Charge]())
-    print(f"{total.total()} things counted; {total.pop(Charge('lost', (), ''), 0)} turns left out.", file=sys.stderr)
-    for (question, circumstances, outcome), number in total.items():
-        for circumstance in circumstances:
-            rows.setdefault(question, {}).setdefault(circumstance, Counter())[outcome] += number
-    return rows
-
-
-def as_toml(counts: Counts) -> str:
-    lines = []
-    for question, rows in sorted(counts.items()):
-        lines.append(f"\n[{question}]")
-        for circumstance, row in sorted(rows.items()):
-            cells = (f'"{outcome}" = {row[outcome]}' for outcome in sorted(row, key=lambda it: (-row[it], it)))
-            lines.append(f'"{circumstance}" = {{ {", ".join(cells)} }}')
-    return "\n".join(lines) + "\n"
+        found = pool.map(partial(charges, weights=weights), range(games), chunksize=4)
+    total = sum(found, Counter[Charge]())
+    print(f"{total.pop(_LOST, 0)} turns left out; {total.total()} things counted.", file=sys.stderr)
+    return total
 
 
 def main(games: int, rounds: int = 3) -> None:
-    counts: Counts = {}
+    weights: Weights = {}
     for left in reversed(range(rounds)):
-        counts = counted(games // 4 if left else games, counts)
-    COUNTS_FILE.write_text(_HEADING.format(games=games, rounds=rounds) + as_toml(counts), encoding="utf-8")
+        weights = fitted(counted(games // 8 if left else games, weights))
+    COSTS_FILE.write_text(_HEADING.format(games=games, rounds=rounds) + as_toml(weights), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ Place = str | Point  # a square, or a spot such as a pad's slot
 CHANCES = {
     # The die.
     "throw for who starts": 0.3,
-    "throw out of sight": 0.03,
+    "throw out of sight": 0.015,
     "throw on the floor": 0.02,
     "toy with the die": 0.05,
     # Order and pace.
@@ -56,7 +56,7 @@ CHANCES = {
     "leave the last victim": 0.5,
     "give up": 0.002,
     # Fouls.
-    "foul": 0.03,
+    "foul": 0.05,
     "ignore the referee": 0.2,
 }
 

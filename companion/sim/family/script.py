@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from companion import engine
 from companion.rules import SET_UP, SIDES, Action, Options, Position, Step, legal_actions, opponent, start, table_action
 from companion.rules.action import ROLLS, Block, Deploy, DieRoll, Launch, Load, Move, Reveal, Shoot, Slide, Take, TakeSlot, Turn
 from companion.rules.board import FILES
@@ -23,6 +24,7 @@ class Script:
         self.actions: list[Action] = []
         self._whim, self._has_tray, self._most_turns = whim, has_tray, most_turns
         self._habits = Habits(whim, has_tray)
+        self._levels = {side: whim.choice(("beginner", "casual", "casual")) for side in SIDES}
         self._calm = 0  # turns for which nobody fouls, so that each foul can be judged by itself
 
     def gestures(self) -> Iterator[Gesture]:
@@ -80,8 +82,9 @@ class Script:
             faces = block_faces(position)
             odds = (position.live_left, position.safe_left) if len(faces) > 1 else None
             return Reveal(whim.choice(position.waiting).square, whim.choices(faces, odds)[0])
-        action = choose(position, whim)
-        if isinstance(action, Shoot) and whim.to("pass up a shot"):
+        action = engine.choose(position, self._levels[position.turn], whim).action
+        action = whim.choice(ROLLS) if action.verb == "roll" else action
+        if isinstance(action, Shoot) and whim.to("pass up a shot") and not (after(position, action).result and whim.random() < 0.8):
             return whim.choice([it for it in legal_actions(position) if not isinstance(it, Shoot)])
         return whim.choice(shots(position)) if shots(position) and whim.to("take a poor shot") else action
 
