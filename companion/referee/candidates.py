@@ -158,7 +158,7 @@ class _Finder:
                     yield Candidate(turn, "turn", (square, *further))
 
     def _shots(self) -> Iterator[Candidate]:
-        position = self._position
+        position, winning = self._position, dict[Shoot, int]()
         for shot in legal.shots(position):
             square, target = shot.square, shot.target
             if target in position.blocks:
@@ -171,9 +171,11 @@ class _Finder:
             outcome = "own shot" if position.characters[target].side == position.turn else "shot"
             found = list(self._removal(shot, outcome, victims, target))
             # Nobody need lift the last victim: packing the game away shows that shot.
-            if not found and self._changed and after(position, shot).result == position.turn:
-                found = [Candidate(shot, "last shot", tuple(self._changed))]
+            if not found and (then := after(position, shot)).result == position.turn:
+                winning[shot] = then.lost[position.turn]
             yield from found
+        for shot in (shot for shot in winning if winning[shot] == min(winning.values()) and self._changed):
+            yield Candidate(shot, "last shot", tuple(self._changed))
 
     def _reveals(self, block: Activated) -> Iterator[Candidate]:
         position, square, seen = self._position, block.square, self._seen

@@ -30,7 +30,7 @@ PLACED = frozenset(("stepped", "tried", "twisted"))
 OWED = frozenset(("left", "back", "aside", "parked"))
 HALF_DONE = PLACED | OWED | {"lifted", "ahead", "tried shot", "peeked"}
 HARMLESS = frozenset(("stray", "misread"))
-WRONG = frozenset(("overshot", "rethrown", "displaced", "removed", "added"))
+WRONG = frozenset(("overshot", "rethrown", "slid", "knocked", "displaced", "removed", "added"))
 
 
 @dataclass(eq=False, slots=True)
@@ -125,7 +125,7 @@ class Hypothesis(NamedTuple):
         """Equal for hypotheses that have the same future. Who began, and how many live blocks are left, hardly count."""
         it = self.position
         game = it.step, it.turn, it.characters, it.blocks, it.pads, it.waiting, it.roll, it.named, it.nominated
-        return game, tuple(loose[:3] for loose in self.loose), self.early, self.tray, self.trial
+        return game, tuple(loose[:3] for loose in self.loose), self.early, self.tray
 
     def history(self) -> Iterator[Played]:
         """The latest first."""

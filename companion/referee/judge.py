@@ -55,8 +55,8 @@ class Judge:
         """If `silent`, nothing new is called or asked."""
         tracker, believed = self._tracker, self._tracker.believed
         wrong, result = believed.of_kind(WRONG), believed.position.result
-        removed = [it for it in wrong if it.kind == "removed"]
-        packed = len(removed) > max(_MOST_TILES, 2 * (len(wrong) - len(removed)))
+        away = sum(it.at is None and it.kind != "guided" for it in believed.loose)
+        packed = bool(wrong) and away > max(_MOST_TILES, 2 * sum(it.at is not None for it in wrong))
         lost = not packed and self._is_lost(len(wrong))
         events = list(self._endings(t, bool(wrong) and not packed))
         places = {place for it in wrong for place in it.places}
@@ -115,7 +115,7 @@ class Judge:
     def _call(self, foul: Foul | None, wait: float, t: float) -> Iterator[Event]:
         if foul and self.called_before == foul.squares:
             self.called, self.called_before = foul, None
-        if self._foul_timer.has_lasted(None if self.called else foul, wait, t) and foul:
+        if self._foul_timer.has_lasted((foul, self._tracker.changed_at) if foul and not self.called else None, wait, t) and foul:
             self.called, self.called_before = foul, None
             yield FoulCalled(t, foul)
         elif foul and self.called and len(foul.squares) <= len(self.called.squares):

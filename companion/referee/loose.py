@@ -13,7 +13,8 @@
 The rest are wrong, since something has to be put back:
 
     overshot    straight ahead, but not by the roll; `rethrown`, by a later throw
-    displaced   moved in any other way; `removed`; `added`
+    knocked     moved by a square at most; `displaced`, moved in any other way; `slid`, a pad
+    removed     it has gone; `added`, it is a character that is not in play
 """
 
 from collections.abc import Iterator
@@ -27,11 +28,20 @@ from companion.rules.board import PLACE, SIZE, ahead, distance
 
 
 def left_lying(hypothesis: Hypothesis, before: Hypothesis, seen: Observation) -> Iterator[Loose]:
-    """What the last action has put out of the game, and may still be on its square."""
-    for square, tile in hypothesis.fallen.items() - before.fallen.items():
+    """What the last action has put out of the game, unless it had been lifted already."""
+    away = {it.home for it in before.loose if it.at is None}
+    for square, tile in sorted(hypothesis.fallen.items() - before.fallen.items(), key=str):
         there = next(iter(seen.could_be(square)), tile)
         if there == tile or is_lookalike(there, tile) or (is_block(there) and square in before.position.blocks):
             yield Loose("left", None, square, there, hypothesis.turns)
+        elif square not in away and tile != BLOCK:
+            yield Loose("left", None, square, tile, hypothesis.turns)
+
+
+def is_put_right(it: Loose, hypothesis: Hypothesis, seen: Observation) -> bool:
+    if it.home is None:
+        return it.at not in seen.unsure and not is_twin(seen.tiles.get(it.at or ""), it.tile) and not is_block(seen.tiles.get(it.at or ""))
+    return seen.differences(hypothesis.position).union(seen.unsure).isdisjoint(it.places)
 
 
 def loose_tiles(hypothesis: Hypothesis, seen: Observation) -> tuple[Loose, ...]:
@@ -153,16 +163,16 @@ def _away(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observatio
 
 def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
     mover, who = next_to_move(hypothesis.position), layout(hypothesis.position).get(it.home or "", EMPTY)
-    if it.home == mover.turn:
-        return "overshot"
-    if not (isinstance(who, Character) and who.side == mover.turn and it.home in PLACE and it.at in PLACE):
-        return "displaced"
-    assert it.home and it.at and isinstance(it.tile, Character)
+    if not (it.home and it.at and it.home in PLACE and it.at in PLACE):
+        return "slid" if it.home in SIDES else "displaced"
+    elsewhere = "knocked" if distance(it.home, it.at) <= 1 else "displaced"
+    if not (isinstance(who, Character) and isinstance(it.tile, Character) and who.side == mover.turn):
+        return elsewhere
     if mover.step is Step.MOVE:
         for face in hypothesis.spare - {0}:
             if stops(mover._replace(roll=face), it.home).get((it.at, it.tile.facing)) == "tried":
                 return "rethrown"
-    return "overshot" if it.at in ahead(it.home, who.facing) else "displaced"
+    return "overshot" if it.at in ahead(it.home, who.facing) else elsewhere
 
 
 def disorder(hypothesis: Hypothesis) -> str:

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from companion.reading import NOTHING, DieReading, Reading, Sight
 from companion.referee.observation import FACES, PLACES, UNSEEN, Observation, Thrown, Tile, is_block, swap_armies, table_of
-from companion.referee.timing import BLIND_AFTER
+from companion.referee.timing import BLIND_AFTER, THROWING
 from companion.rules import SET_UP, Position
 from companion.rules.board import PLACE, SIZE
 from companion.rules.frozen import FrozenMap
@@ -34,7 +34,7 @@ class Observer:
     def see(self, reading: Reading, position: Position) -> Observation | None:
         """None if nothing is new, or too little can be seen."""
         before, self.reading = self.reading, reading
-        self._throws = (*self._throws, *self._die.see(reading.die if self.uses_tray else None))[-_MOST_THROWS:]
+        self._throws = (*self._throws, *self._die.see(reading.die if self.uses_tray else None, reading.t))[-_MOST_THROWS:]
         unwatched = reading.t - self._last_clear > BLIND_AFTER
         if reading.clear:
             self._last_clear = reading.t
@@ -100,11 +100,12 @@ def _votes_for_armies_as_taught(reading: Reading, position: Position) -> float:
 
 class _DieCounter:
     def __init__(self) -> None:
-        self.missed_a_face = False  # none shows now, or a throw since the last one gave none
+        self.missed_a_face = False  # a throw has given none, or the die has long been out of sight
+        self._away_since = 0.0
         self._read: DieReading | None = None  # the last with a face, or else the first
         self._away: DieReading | None = None  # the latest, if it had no face
 
-    def see(self, die: DieReading | None) -> tuple[Thrown, ...]:
+    def see(self, die: DieReading | None, t: float) -> tuple[Thrown, ...]:
         """The throw that has given a face since the last reading, if any. The face that shows at first is no throw."""
         away, self._away = self._away, die if die and die.face is None else None
         if die is None or self._read is None or die.throws < self._read.throws:
@@ -112,7 +113,8 @@ class _DieCounter:
         if die is None or self._read is None:
             return ()
         before, count = self._read, die.throws - self._read.throws
-        self.missed_a_face = die.face is None or count > 1
+        self._away_since = self._away_since if away else t
+        self.missed_a_face = count > (die.face is not None) or (die.face is None and t - self._away_since > THROWING)
         if die.face is None:
             return ()
         self._read = die

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from companion.referee.observation import SLOTS_OF
 from companion.rules import Action, Position, Step
-from companion.rules.action import END, ROLLS, Launch, Move, Slide, Turn
+from companion.rules.action import END, ROLLS, Launch, Move, Reveal, Slide, Turn
 from companion.rules.board import FILES, ahead, distance, neighbours
 from companion.rules.effects import after
 from companion.rules.legal import blast_area, launches, moves, set_off_by, shots, slides, turns
@@ -87,3 +87,5 @@ def in_reach(position: Position) -> Iterator[tuple[str, str]]:
         for block in then.waiting:
             yield from ((square, block.square) for square in blast_area(block))
             yield from ((square, other) for other in set_off_by(then, block) for square in neighbours(other))
+            if block.square in then.characters:  # if the block is safe, the character on it may yet shoot
+                yield from in_reach(after(then, Reveal(block.square, "safe")))

@@ -1,7 +1,7 @@
 """One step of the tracker: a best-first search for everything that could have happened since the last observation."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from heapq import heappop, heappush
@@ -14,15 +14,16 @@ from companion.reading import EMPTY
 from companion.referee.candidates import Candidate, Candidates
 from companion.referee.costs import WAYS, Charge, Costs
 from companion.referee.hypothesis import GESTURES, HALF_DONE, HARMLESS, MOVES, WRONG, Account, Hypothesis, Loose
-from companion.referee.loose import disorder, left_lying, loose_tiles
+from companion.referee.loose import disorder, is_put_right, left_lying, loose_tiles
 from companion.referee.observation import Observation, Thrown, changed_places, layout
 from companion.referee.prospects import is_roll_due, next_to_move
 from companion.referee.set_up import set_ups
 from companion.rules import SET_UP, SIDES, Position, Step
 from companion.rules.action import END, ROLLS, DieRoll, Move, Reveal, Shoot, Turn
-from companion.rules.board import PLACE, distance
+from companion.rules.board import PLACE, ahead, quarter_turns
 from companion.rules.effects import after
 from companion.rules.legal import blast_area, moves, shots
+from companion.rules.pieces import RANGE
 
 # Bounds on the work. They say nothing about people.
 MARGIN = 14.0  # a hypothesis that costs this much more than the best is dropped: about one chance in a million
@@ -63,8 +64,7 @@ class Search:
         limit = min((it.cost for it in found), default=math.inf) + MARGIN
         on_trial = [_Node(it, it) for it in sources if it.trial is not None]
         found += self._run([*on_trial, *self._gone_on(sources, limit)], [], limit)
-        proved = (it._replace(trial=None) if it.position.result or it.turns >= (it.trial or 0) else it for it in found)
-        return sorted(proved, key=lambda it: it.cost)
+        return sorted(found, key=lambda it: it.cost)
 
     def _run(self, starts: list[_Node], found: list[Hypothesis], limit: float) -> list[Hypothesis]:
         queue: list[tuple[float, int, _Node]] = []
@@ -79,12 +79,12 @@ class Search:
                 heappush(queue, (estimate, next(order), node))
 
         for start in starts:
-            push(start)
+            push(self._tidied(start))
         while queue and (next(order) < budget or limit == math.inf):
             estimate, _, node = heappop(queue)
             if estimate > limit:
                 break
-            key = node.hypothesis.key(), node.throws, node.handled, node.begun, node.hanging
+            key = node.hypothesis.key(), node.hypothesis.trial, node.throws, node.handled, node.begun, node.hanging
             if visited.get(key, math.inf) <= node.hypothesis.cost:
                 continue
             visited[key] = node.hypothesis.cost
@@ -98,17 +98,16 @@ class Search:
     def _paid(self, it: Hypothesis, charge: Charge, ways: float | None = None) -> Hypothesis:
         return it._replace(cost=it.cost + self._costs.of(charge, ways), account=Account(charge, it.account))
 
-    def _next(self, it: Hypothesis, outcome: str, ways: float | None = None, handled: bool = False) -> Hypothesis:
-        """With the cost of the next thing that happens. `handled`: the table has not been read since the last."""
+    def _next(self, it: Hypothesis, outcome: str, ways: float | None = None) -> Hypothesis:
+        """With the cost of the next thing that happens."""
         throws = "early throw" if it.early else "spare throw" if it.spare else "no throw"
-        state = disorder(it) + ", same visit" * handled
-        return self._paid(it, Charge("next", (_stage(it, self._seen), _aim(it), state, throws), outcome), ways)
+        return self._paid(it, Charge("next", (_stage(it, self._seen), _aim(it), disorder(it), throws), outcome), ways)
 
     def _paced(self, it: Hypothesis, gesture: str, outcome: str) -> Hypothesis:
         """With one more gesture, and the cost of how it followed the one before."""
         watched = "unwatched" if self._seen.unwatched else "watched" if self._seen.clear else "a hand in view"
         before = "the last" if it.position.result and it.gesture not in ("packed", "shuffled", "last shot") else it.gesture
-        return self._paid(it, Charge("pace", (watched, f"after {before}"), outcome))._replace(gesture=gesture)
+        return self._paid(it, Charge("pace", (watched, f"after {before}", f"before {gesture}", disorder(it)), outcome))._replace(gesture=gesture)
 
     def _thrown(self, node: _Node) -> Iterator[_Node]:
         """Each part that the next throw could play: a roll, a roll that is not yet due, or none."""
@@ -139,26 +138,41 @@ class Search:
         waiting = it.early or node.throws < len(seen.throws)
         if it.position.result or (it.early and is_roll_due(it.position)) or not (seen.fresh or waiting or node.begun):
             return
-        after_a_roll = bool(node.hanging and it.last and isinstance(it.last.action, DieRoll))
         for candidate in self._candidates.of(it.position, bool(waiting)):
-            if candidate.traces and not node.begun and seen.fresh.isdisjoint(candidate.traces):
-                continue  # it was there to be seen before, and a rival has it already
-            if after_a_roll and candidate.outcome.endswith("shot"):
-                continue  # a shot needs no roll to be invented for it
-            yield from self._after(node, candidate)
+            if self._is_new(node, candidate):
+                yield from self._after(node, candidate)
+
+    def _is_new(self, node: _Node, candidate: Candidate) -> bool:
+        """Whether an action adds an account. If it could have been played sooner, a rival has it already."""
+        it, (action, _, traces, _) = node.hypothesis, candidate
+        if action == END:
+            return bool(it.early) or not it.spare  # a throw after the move is the next roll, unless a shot follows
+        if isinstance(action, Shoot):
+            before, lifted = node.source.position, any(tile.home in traces for tile in it.loose)
+            if lifted and candidate.outcome != "last shot" and action in (*_shots(before), *_shots(next_to_move(before))):
+                return False
+            if node.hanging and it.last and isinstance(it.last.action, DieRoll):
+                return False
+        if not traces or self._is_fresh(it, traces):
+            return True
+        return node.begun
+
+    def _is_fresh(self, it: Hypothesis, traces: tuple[str, ...]) -> bool:
+        return not self._seen.fresh.isdisjoint((*traces, *(tile.at for tile in it.loose if tile.home in traces)))
 
     def _after(self, node: _Node, candidate: Candidate) -> Iterator[_Node]:
         (action, outcome, traces, hidden), it, seen, handled = candidate, node.hypothesis, self._seen, node.handled
-        by_hand = isinstance(action, GESTURES) and outcome not in ("block shot", "last shot")
-        settled = [tile for tile in it.of_kind(HALF_DONE | WRONG) if tile.home in traces and by_hand]
+        by_hand = isinstance(action, GESTURES) and not isinstance(action, Shoot)  # lifting a victim is the gesture
+        takes = isinstance(action, GESTURES) and outcome not in ("block shot", "last shot")
+        settled = [tile for tile in it.of_kind(HALF_DONE | WRONG) if tile.home in traces and takes]
         foreseen = settled or (isinstance(action, MOVES) and it.of_kind(("ahead", "peeked")))  # which leaves it few ways
-        it = self._next(it, outcome, min(2, WAYS["next"][outcome]) if foreseen else None, handled) if outcome else it
+        it = self._next(it, outcome, min(2, WAYS["next"][outcome]) if foreseen else None) if outcome else it
         if hidden:
             it = self._paced(it, outcome, "hidden")
-        elif by_hand and not seen.fresh.isdisjoint(traces):
+        elif by_hand and (not settled or self._is_fresh(it, traces)):
             it, handled = self._paced(it, outcome, "together" if handled else "apart"), True
         if isinstance(action, Move | Turn) and action.facing:
-            it = self._paid(it, Charge("turn", (), _bearing(it.position, action.squares[-1], action.facing)))
+            it = self._paid(it, Charge("turn", (), _bearing(it.position, action, action.facing)))
         if isinstance(action, GESTURES | DieRoll):
             it = it._replace(spare=frozenset(), loose=tuple(tile for tile in it.loose if tile not in settled))
         if isinstance(action, DieRoll):
@@ -172,7 +186,18 @@ class Search:
             it = it._replace(loose=(*it.loose, *left_lying(it, node.hypothesis, seen)))
         if it.turns - node.source.turns <= _MOST_TURNS:
             it = it._replace(gesture=outcome) if outcome == "last shot" and not handled else it
-            yield _Node(it, node.source, node.throws, handled, node.begun or bool(traces), hanging=not traces)
+            child = _Node(it, node.source, node.throws, handled, node.begun or bool(traces), hanging=not traces)
+            yield self._tidied(child) if it.loose and isinstance(action, Shoot | Reveal) else child
+
+    def _tidied(self, node: _Node, tiles: Iterable[Loose] | None = None) -> _Node:
+        """With these loose tiles put right, or else those that plainly have been."""
+        it, handled = node.hypothesis, node.handled
+        for tile in [t for t in it.loose if is_put_right(t, it, self._seen)] if tiles is None else tiles:
+            if tile.kind != "guided":
+                outcome = "packed" if it.position.result and it.gesture in ("last shot", "packed") else "tidied"
+                it, handled = self._paced(self._next(it, outcome), outcome, "together" if handled else "apart"), True
+            it = it._replace(loose=tuple(other for other in it.loose if other is not tile))
+        return node._replace(hypothesis=it, handled=handled)
 
     def _finished(self, node: _Node) -> Hypothesis | None:
         """The hypothesis with its loose tiles named and paid for, unless it cannot stop here."""
@@ -187,27 +212,22 @@ class Search:
                 return None
             if seen.unwatched and moved and any(tile.kind in WRONG for tile in loose):
                 return None  # part of an explanation is only a guess
-        return self._with_doubts(self._with_loose(it, loose, node.handled))
+        origins = {tile.origin for tile in loose}
+        node = self._tidied(node, [tile for tile in it.loose if tile.origin not in origins])
+        return self._with_doubts(self._with_loose(node.hypothesis, loose, node.handled))
 
     def _with_loose(self, it: Hypothesis, loose: tuple[Loose, ...], handled: bool) -> Hypothesis:
-        """Only a change costs anything: a tile that comes loose, moves on, or is put right."""
+        """Only a change costs anything: a tile that comes loose, or moves on."""
         earlier = {tile.origin: tile for tile in it.loose}
-        now = {tile.origin: tile for tile in loose}
-        for place in sorted(earlier.keys() - now.keys()):
-            outcome = "packed" if it.position.result else "tidied"
-            if earlier[place].kind != "guided":
-                it = self._paced(self._next(it, outcome, None, handled), outcome, "together" if handled else "apart")
-                handled = True
-            it = it._replace(loose=tuple(tile for tile in it.loose if tile is not earlier[place]))
-        for place, tile in now.items():
-            was = earlier.get(place)
+        for tile in loose:
+            was = earlier.get(tile.origin)
             if tile.kind in ("guided", "left") or (was and was[:4] == tile[:4]):
                 continue
             touched = not was or was[1:4] != tile[1:4]
             ways = None if not was or (touched and tile.kind in WRONG) else min(3, WAYS["next"][tile.kind]) ** touched
             if not was and tile.kind == "tried" and is_roll_due(next_to_move(it.position)):
                 ways = WAYS["next"][tile.kind] * len(ROLLS[1:])
-            it = self._next(it, tile.kind, ways, handled)
+            it = self._next(it, tile.kind, ways)
             if touched and tile.kind != "aside":
                 it, handled = self._paced(it, tile.kind, "together" if handled else "apart"), True
             it = it._replace(loose=(*(other for other in it.loose if other is not was), tile))
@@ -269,12 +289,17 @@ class Search:
                 yield self._with_doubts(it)
 
 
-def _bearing(position: Position, square: str, facing: str) -> str:
-    """Whether a tile that faces so looks towards the nearest enemy."""
-    enemies = [at for at, who in position.characters.items() if who.side != position.turn]
-    x, y = PLACE[min(enemies, key=lambda at: distance(square, at), default=square)]
-    gap = {"N": y - PLACE[square][1], "S": PLACE[square][1] - y, "E": x - PLACE[square][0], "W": PLACE[square][0] - x}
-    return "towards" if gap[facing] > 0 else "away"
+def _bearing(position: Position, action: Move | Turn, facing: str) -> str:
+    """Whether a quarter turn points a character nearer to an enemy than the other quarter turn would."""
+    who, square = position.characters[action.squares[0]], action.squares[-1]
+    enemies = [PLACE[at] for at, other in position.characters.items() if other.side != who.side]
+    misses = {}
+    for way in quarter_turns(who.facing):
+        line = (square, *ahead(square, way)[: RANGE[who.kind]])
+        x, y = PLACE[line[-1]]
+        short = RANGE[who.kind] + 1 - len(line)  # squares of its range that are lost in the sea
+        misses[way] = min((abs(x - a) + abs(y - b) for a, b in enemies), default=0) + 3 * short
+    return "towards" if misses[facing] == min(misses.values()) else "away"
 
 
 def _idle_kind(it: Hypothesis, throw: Thrown) -> str:

@@ -36,14 +36,14 @@ class Tracker:
         self.confirmed = start.length - len(start.last_turn()) if start.fought else 0  # actions
         self.guided: frozenset[str] | None = None  # the places that have yet to follow the players' word
         self._just_overruled = False  # and the whole table has not been seen since
-        self._changed_at, self.waits = 0.0, 0  # when a tile last moved, and how many times PATIENCE have passed since
+        self.changed_at, self.waits = 0.0, 0  # when a tile last moved, and how many times PATIENCE have passed since
         self.believe(start)
 
     @property
     def due(self) -> float:
         """When waiting could next change what is believed."""
         unfinished = self.seen.clear and (self.believed.loose or self.believed.position.waiting)
-        return self._changed_at + PATIENCE * (self.waits + 1) if unfinished and self.waits < _MOST_WAITS else math.inf
+        return self.changed_at + PATIENCE * (self.waits + 1) if unfinished and self.waits < _MOST_WAITS else math.inf
 
     @property
     def rivals(self) -> list[Hypothesis]:
@@ -71,11 +71,15 @@ class Tracker:
             seen = replace(seen, guided=self.guided, fresh=seen.fresh - self.guided)
         search = Search(seen, self.seen, self._costs, self.first_is_known, self._oracle or self._keeps_a_final_move)
         found: dict[Hashable, Hypothesis] = {}
-        for it in search.advance(self.hypotheses):
-            found.setdefault(it.key(), it if self._oracle else it._replace(account=None))
+        advanced = search.advance(self.hypotheses)
+        if any(best.trial is not None and (best.turns >= best.trial or best.position.result) for best in advanced[:1]):
+            advanced = [it._replace(trial=None) for it in advanced]  # the table has won
+        for it in advanced:
+            if (it.key(), None) not in found:  # one on trial is worth keeping only while it beats plain play
+                found.setdefault((it.key(), it.trial), it if self._oracle else it._replace(account=None))
         self.seen = seen
-        if seen.fresh or seen.throws:
-            self._changed_at, self.waits = seen.t, 0
+        if seen.fresh:
+            self.changed_at, self.waits = seen.t, 0
         if any(it.trial is None for it in found.values()):
             least = min(it.cost for it in found.values())
             self.hypotheses = [it._replace(cost=it.cost - least) for it in found.values()]
@@ -89,7 +93,7 @@ class Tracker:
 
     def wait(self, t: float, final: bool = False) -> None:
         """Once the players have stopped, whole play wins over what is half done."""
-        waits = _MOST_WAITS if final else min(int((t - self._changed_at) / PATIENCE), _MOST_WAITS)
+        waits = _MOST_WAITS if final else min(int((t - self.changed_at) / PATIENCE), _MOST_WAITS)
         if waits > self.waits and self.seen.clear:
             self.waits = waits
             self._choose()
@@ -105,17 +109,18 @@ class Tracker:
         ]
 
     def _choose(self) -> None:
-        rivals = self.rivals
-        if self.hypotheses[0].trial is not None:  # the players have gone on, so a foul is most likely what they left
+        rivals, disputed = self.rivals, bool(self.believed.of_kind(WRONG))
+        if disputed and self.hypotheses[0].trial is not None:  # the players are most likely going on from the foul
             rivals = [it for it in rivals if it.of_kind(WRONG)] or rivals
-        self.believed = min(rivals, key=self._rank)
+        self.believed = min(rivals, key=lambda it: self._rank(it, disputed))
 
-    def _rank(self, it: Hypothesis) -> float:
+    def _rank(self, it: Hypothesis, disputed: bool) -> float:
         last = next((played for played in it.history() if not played.is_silent), None)
         guess = last and isinstance(last.action, Reveal) and last.how == "inferred" and last.action.shows != "unseen"
         wrong = bool(it.of_kind(WRONG))
+        bold = guess or it.position.result or (wrong and not disputed)
         unfinished = wrong or bool(it.of_kind(HALF_DONE) and not it.position.result)
-        return it.cost + CAUTION * bool(wrong or guess or it.position.result) + IMPATIENCE * self.waits * unfinished
+        return it.cost + CAUTION * bool(bold) + IMPATIENCE * self.waits * unfinished
 
     def _confirm_the_past(self) -> None:
         """Confirm what play has gone past, as far as every likely rival agrees."""

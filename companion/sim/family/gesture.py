@@ -16,10 +16,10 @@ Place = str | Point  # a square, or a spot such as a pad's slot
 # The chance of each thing at each opportunity, in a family of middling tidiness. They are guesses at real families.
 CHANCES = {
     # The die.
-    "throw for who starts": 0.3,
+    "throw for who starts": 0.15,
     "throw out of sight": 0.015,
     "throw on the floor": 0.02,
-    "toy with the die": 0.05,
+    "toy with the die": 0.07,
     # Order and pace.
     "throw early": 0.06,
     "move before throwing": 0.015,
@@ -45,6 +45,7 @@ CHANCES = {
     # Shots and blocks.
     "pass up a shot": 0.12,
     "take a poor shot": 0.02,
+    "shoot a block for fun": 0.08,
     "look under the block first": 0.2,
     "keep the block to oneself": 0.2,
     "pick the block up to look": 0.1,

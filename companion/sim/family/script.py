@@ -86,6 +86,8 @@ class Script:
         action = whim.choice(ROLLS) if action.verb == "roll" else action
         if isinstance(action, Shoot) and whim.to("pass up a shot") and not (after(position, action).result and whim.random() < 0.8):
             return whim.choice([it for it in legal_actions(position) if not isinstance(it, Shoot)])
+        if (blocks := [it for it in shots(position) if it.target in position.blocks]) and whim.to("shoot a block for fun"):
+            return whim.choice(blocks)
         return whim.choice(shots(position)) if shots(position) and whim.to("take a poor shot") else action
 
     def _action(self, turn: list[Gesture]) -> Iterator[Gesture]:
