@@ -111,7 +111,7 @@ def _half_done(believed: Hypothesis, position: Position, aside: Squares) -> Mess
     if ahead:
         return Message("prompt.ahead", {"tiles": tiles_on({it.home: it.tile for it in ahead if it.home})})
     if held and held.home and isinstance(held.tile, Character):
-        name = {"stepped": "finish-turn", "twisted": "finish-move"}.get(held.kind, "in-hand")
+        name = {"unturned": "finish-turn", "twisted": "finish-move"}.get(held.kind, "go-on" if held.at else "in-hand")
         name = "roll-first" if held.at and position.step is Step.ROLL else name
         return Message(f"prompt.{name}", {"kind": KIND_NAMES[held.tile.kind], "square": held.home})
     return None

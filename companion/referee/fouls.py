@@ -8,7 +8,7 @@ from itertools import combinations, islice
 from companion.game.narration import tiles_on
 from companion.game.view import Foul, Rail
 from companion.message import Message
-from companion.referee.hypothesis import WRONG, Hypothesis, Loose
+from companion.referee.hypothesis import PLACED, WRONG, Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, is_twin, layout
 from companion.referee.prospects import is_roll_due, next_to_move
 from companion.rules import SIDES, Action, Character, Position, Step, refusal
@@ -34,7 +34,7 @@ def foul_in(hypothesis: Hypothesis, released_move_is_final: bool) -> Foul:
         if position.step is Step.TAKE or (position.step is Step.MOVE and not moves(position)):
             about = {"side": position.turn}
             return Foul(Message("rule.step-take", about), Message("cure.take", about))
-        wrong = hypothesis.of_kind(("stepped", "twisted")) or wrong
+        wrong = hypothesis.of_kind(PLACED - {"tried"}) or wrong
     return _Wording(hypothesis, position, wrong, released_move_is_final).foul()
 
 

@@ -26,11 +26,11 @@ GESTURES = MOVES | REMOVALS  # the actions of a battle that change the table
 TURN_MAKERS = Move | Slide | Take | TakeSlot  # every turn has exactly one
 
 # The kinds of loose tile. `loose.py` says what each means.
-PLACED = frozenset(("stepped", "tried", "twisted"))
+PLACED = frozenset(("stepped", "short", "unturned", "tried", "twisted"))
 OWED = frozenset(("left", "back", "aside", "parked"))
 HALF_DONE = PLACED | OWED | {"lifted", "ahead", "tried shot", "peeked"}
 HARMLESS = frozenset(("stray", "misread"))
-WRONG = frozenset(("overshot", "rethrown", "slid", "knocked", "displaced", "removed", "added"))
+WRONG = frozenset(("overshot", "rethrown", "slid", "knocked", "displaced", "removed", "upturned", "added"))
 
 
 @dataclass(eq=False, slots=True)

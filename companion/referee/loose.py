@@ -1,7 +1,8 @@
 """Can this table still become a legal turn? Each tile that is not as a hypothesis has it gets one of these kinds.
 
     lifted      the player to move has it in the hand
-    stepped     it was let go on its way; `tried`, where a move could end; `twisted`, turned where it stands
+    stepped     it was let go one square further on its way; `short`, several; `unturned`, where only a turn is left
+    tried       it was let go where a move could end; `twisted`, it was turned where it stands
     ahead       it has gone, and the rest of the turn could be the reason; `tried shot`, a shot that
                 is there now could be; `peeked`, either of those for a block that lies face up
     left        it is out of the game, but has not been lifted; `back`, it was lifted and has been put down again
@@ -14,7 +15,7 @@ The rest are wrong, since something has to be put back:
 
     overshot    straight ahead, but not by the roll; `rethrown`, by a later throw
     knocked     moved by a square at most; `displaced`, moved in any other way; `slid`, a pad
-    removed     it has gone; `added`, it is a character that is not in play
+    removed     it has gone; `upturned`, a block lies face up; `added`, it is a character that is not in play
 """
 
 from collections.abc import Iterator
@@ -58,8 +59,17 @@ def loose_tiles(hypothesis: Hypothesis, seen: Observation) -> tuple[Loose, ...]:
             facing = it.tile.facing if isinstance(it.tile, Character) else it.tile
             it = it._replace(kind=stops(mover, it.home).get((it.at, facing), ""))
             placed = it if it.kind else None
+            if it.kind == "stepped" and not _is_one_step_on(it, was):
+                it = it._replace(kind="short")
         found.append((it, was))
     return tuple(sorted((_judged(it, was, hypothesis, seen, placed) for it, was in found), key=_order))
+
+
+def _is_one_step_on(it: Loose, was: Loose | None) -> bool:
+    if was and was.at == it.at:
+        return was.kind != "short"
+    start = (was and was.at) or it.home
+    return not (start and it.at and start in PLACE and it.at in PLACE) or distance(start, it.at) == 1
 
 
 def _order(it: Loose) -> tuple[int, tuple[str, ...]]:
@@ -72,7 +82,7 @@ def _paired(hypothesis: Hypothesis, seen: Observation) -> Iterator[Loose]:
     differences = sorted(seen.differences(position))
     gone = [place for place in differences if place in should]
     come = {place: seen.tiles[place] for place in differences if place in seen.tiles}
-    strays = {it.at for it in hypothesis.loose if it.kind == "stray"}
+    lying = {it.at: it.tile for it in hypothesis.loose if it.home is None}  # these have not come from anywhere new
     for place, tile in list(come.items()):
         if place in SIDES:
             gone.remove(place)
@@ -81,11 +91,11 @@ def _paired(hypothesis: Hypothesis, seen: Observation) -> Iterator[Loose]:
             if come.pop(place) != BLOCK:  # it lay beneath a character
                 yield Loose("", place, place, tile)
                 gone.remove(place)
-        elif place in hypothesis.fallen and (is_block(tile) or is_twin(tile, hypothesis.fallen[place]) or is_lookalike(tile, hypothesis.fallen[place])):
+        elif place in lying and (is_block(tile) or is_twin(tile, lying[place]) or is_lookalike(tile, lying[place])):
             yield Loose("", None, place, come.pop(place))
     unread = [place for place in seen.unsure if place in should and should[place] not in seen.unsure[place][:1]]
     for homes in (gone, unread):
-        pairs = [(home, at) for home in homes for at in come if at not in strays and is_twin(should[home], come[at])]
+        pairs = [(home, at) for home in homes for at in come if is_twin(should[home], come[at])]
         for home, at in sorted(pairs, key=lambda pair: _remoteness(pair[0], pair[1], should[pair[0]])):
             if home in homes and at in come:
                 homes.remove(home)
@@ -158,7 +168,7 @@ def _away(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observatio
     for kind, reach in (("tried shot", in_reach), ("ahead", at_risk)):
         if any(square == it.home and cause in touched for then in turns for square, cause in reach(then)):
             return "peeked" if it.at else "ahead" if position.waiting else kind
-    return "removed"
+    return "upturned" if it.at else "removed"
 
 
 def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
@@ -177,8 +187,8 @@ def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
 
 def disorder(hypothesis: Hypothesis) -> str:
     """The gravest thing that is loose, as a circumstance of what happens next."""
-    kinds = [it.kind for it in hypothesis.loose]
+    kinds = [it.kind for it in hypothesis.loose] + ["packed"] * (hypothesis.gesture == "last shot")
     if wrong := [kind for kind in kinds if kind in WRONG]:
         return "one wrong" if len(wrong) == 1 else "being cleared" if wrong.count("removed") > 1 else "several wrong"
-    gravest = ("packed", "peeked", "ahead", "tried shot", "tried", "stepped", "twisted", "lifted", "aside", "parked", "left", "back", "rearranged")
+    gravest = ("packed", "peeked", "ahead", "tried shot", "tried", "unturned", "short", "stepped", "twisted", "lifted", "aside", "parked", "left", "back", "rearranged")
     return next((kind for kind in gravest if kind in kinds), "tidy")

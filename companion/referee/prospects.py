@@ -50,6 +50,7 @@ def stops(position: Position, home: str) -> dict[tuple[str, str], str]:
             facings = position.characters[home].facing, play.facing or position.characters[home].facing
             path = ahead(home, facings[0])[: distance(home, play.end)]
             passed.update((square, facing) for square in path for facing in facings)
+            ends = {(play.end, facings[0]): "unturned", **ends}
             ends |= {(play.end, facings[1]): "tried", (home, facings[1]): "twisted"}
         elif isinstance(play, Turn) and play.square == home:
             ends[home, play.facing] = "twisted"

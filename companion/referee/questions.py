@@ -28,7 +28,7 @@ def which_happened(number: int, rivals: list[Hypothesis]) -> Asked | None:
     """If the best are about as likely and leave different tables. A choice is the gesture where one parts."""
     tables: dict[Hashable, Hypothesis] = {}
     for it in rivals:
-        if not it.loose and it.cost <= rivals[0].cost + _TIE:
+        if not (it.loose or it.position.waiting) and it.cost <= rivals[0].cost + _TIE:
             tables.setdefault((it.position.characters, it.position.blocks, it.position.pads), it)
     if len(tables) < 2:
         return None

@@ -121,7 +121,8 @@ class Referee:
         if self._paused:
             self._verdict = Verdict(tracker.believed, result=tracker.believed.position.result)
         else:
-            hand_about = not reading or not reading.clear or t - reading.t > STILL
+            throwing = reading and reading.die and reading.die.face is None and tracker.seen.die != "away"
+            hand_about = not reading or not reading.clear or bool(throwing) or t - reading.t > STILL
             self._verdict, news = self._judge.verdict(t, silent=silent, hand_about=hand_about, final=final)
             calls += news
         if self._undone and self._undone[-1][0] != tracker.believed.length:

@@ -15,14 +15,14 @@ from companion.referee.candidates import Candidate, Candidates
 from companion.referee.costs import WAYS, Charge, Costs
 from companion.referee.hypothesis import GESTURES, HALF_DONE, HARMLESS, MOVES, WRONG, Account, Hypothesis, Loose
 from companion.referee.loose import disorder, is_put_right, left_lying, loose_tiles
-from companion.referee.observation import Observation, Thrown, changed_places, layout
+from companion.referee.observation import Observation, Thrown, changed_places, is_block, layout
 from companion.referee.prospects import is_roll_due, next_to_move
 from companion.referee.set_up import set_ups
 from companion.rules import SET_UP, SIDES, Position, Step
 from companion.rules.action import END, ROLLS, DieRoll, Move, Reveal, Shoot, Turn
 from companion.rules.board import PLACE, ahead, quarter_turns
 from companion.rules.effects import after
-from companion.rules.legal import blast_area, moves, shots
+from companion.rules.legal import blast_area, block_faces, moves, shots
 from companion.rules.pieces import RANGE
 
 # Bounds on the work. They say nothing about people.
@@ -106,8 +106,9 @@ class Search:
     def _paced(self, it: Hypothesis, gesture: str, outcome: str) -> Hypothesis:
         """With one more gesture, and the cost of how it followed the one before."""
         watched = "unwatched" if self._seen.unwatched else "watched" if self._seen.clear else "a hand in view"
-        before = "the last" if it.position.result and it.gesture not in ("packed", "shuffled", "last shot") else it.gesture
-        return self._paid(it, Charge("pace", (watched, f"after {before}", f"before {gesture}", disorder(it)), outcome))._replace(gesture=gesture)
+        just_won = gesture in ("packed", "shuffled") and it.gesture not in ("packed", "shuffled", "last shot")
+        before = "the battle" if just_won else it.gesture
+        return self._paid(it, Charge("pace", (watched, f"after {before}", f"before {gesture}"), outcome))._replace(gesture=gesture)
 
     def _thrown(self, node: _Node) -> Iterator[_Node]:
         """Each part that the next throw could play: a roll, a roll that is not yet due, or none."""
@@ -165,6 +166,7 @@ class Search:
         by_hand = isinstance(action, GESTURES) and not isinstance(action, Shoot)  # lifting a victim is the gesture
         takes = isinstance(action, GESTURES) and outcome not in ("block shot", "last shot")
         settled = [tile for tile in it.of_kind(HALF_DONE | WRONG) if tile.home in traces and takes]
+        settled = [tile for tile in settled if is_block(tile.tile) or not isinstance(action, Reveal)]
         foreseen = settled or (isinstance(action, MOVES) and it.of_kind(("ahead", "peeked")))  # which leaves it few ways
         it = self._next(it, outcome, min(2, WAYS["next"][outcome]) if foreseen else None) if outcome else it
         if hidden:
@@ -203,6 +205,8 @@ class Search:
         """The hypothesis with its loose tiles named and paid for, unless it cannot stop here."""
         it, source, seen = node.hypothesis, node.source, self._seen
         if node.hanging or node.throws < len(seen.throws) or (it.early and is_roll_due(it.position)):
+            return None
+        if any(seen.faces.get(block.square) in block_faces(it.position) for block in it.position.waiting):
             return None
         loose = loose_tiles(it, seen)
         if it.position is not source.position:

@@ -16,7 +16,7 @@ from companion.referee.timing import PATIENCE
 from companion.rules.action import Move, Reveal
 
 # What it takes to act on a belief, in the unit of the costs.
-CAUTION = 1.5  # a foul, a result or an unshown face must be over four times as likely as any other account
+CAUTION = 1.1  # a foul, a result or an unshown face must be three times as likely as any other account
 IMPATIENCE = 1.5  # each PATIENCE for which a table lies half done makes it that much less likely to be finished
 SURE = 9.0  # a rival that is less likely than one in 8,000 holds up no confirmation
 _MOST_WAITS = 4  # times PATIENCE, after which the players have plainly stopped
@@ -118,7 +118,8 @@ class Tracker:
         last = next((played for played in it.history() if not played.is_silent), None)
         guess = last and isinstance(last.action, Reveal) and last.how == "inferred" and last.action.shows != "unseen"
         wrong = bool(it.of_kind(WRONG))
-        bold = guess or it.position.result or (wrong and not disputed)
+        stale = it.spare and not it.fought  # while the players throw for who starts, the latest throw is shown
+        bold = guess or stale or it.position.result or (wrong and not disputed)
         unfinished = wrong or bool(it.of_kind(HALF_DONE) and not it.position.result)
         return it.cost + CAUTION * bool(bold) + IMPATIENCE * self.waits * unfinished
 
@@ -130,7 +131,7 @@ class Tracker:
         past = believed.length - (0 if packed else len(believed.last_turn()))
         if not believed.fought or past <= self.confirmed:
             return
-        records = [[entry.action for entry in it.record(self.confirmed)] for it in likely]
+        records = [[entry[:2] for entry in it.record(self.confirmed)] for it in likely]
         agreed = next((n for n, actions in enumerate(zip(*records)) if len(set(actions)) > 1), min(map(len, records)))
         old = (it.number for it in believed.since(self.confirmed) if it.turns < believed.turns - _LONGEST_DOUBT)
         self.confirm(min(past, max(self.confirmed + agreed, next(old, 0))))

@@ -21,8 +21,8 @@ from companion.referee.hypothesis import GESTURES, HARMLESS, Hypothesis, Played
 from companion.referee.observation import layout
 from companion.referee.observer import Observer
 from companion.referee.tracker import Tracker
-from companion.rules import SET_UP, Action, Game, Options, Position, start
-from companion.rules.action import Amend, DieRoll
+from companion.rules import Action, Game, Options, Position, start
+from companion.rules.action import Amend, DieRoll, Reveal, Shoot
 from companion.rules.effects import after
 from companion.sim.family import Eye, Family
 from training.referee.fit import as_toml, fitted
@@ -40,6 +40,7 @@ class _Truth:
         self.game = Hypothesis(start(game.options)).replayed(Entry(it, "seen") for it in game.actions)
         played = list(self.game.history())[::-1]
         self._tables = [self._table(it.before, it.action) for it in played if self._counts(it)]
+        self._rolls = list(_rolls_at_each_table(played))
         self._progress: dict[Played, int] = {}
         self._reached: dict[Played, int | None] = {}
 
@@ -59,6 +60,8 @@ class _Truth:
             count = self.reached(played.previous)
             if count is not None and self._counts(played):
                 count = count + 1 if self._tables[count : count + 1] == [self._table(played.before, played.action)] else None
+            elif count is not None and isinstance(played.action, DieRoll) and played.how == "seen":
+                count = count if played.action in self._rolls[count] else None
             self._reached[played] = count
         return self._reached[played]
 
@@ -71,9 +74,27 @@ class _Truth:
             self._progress[played] = self.progress(played.previous) + counts
         return self._progress[played]
 
+    def level_with(self, true: Hypothesis, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+        return [it for it in hypotheses if self.reached(it.last) == self.reached(true.last)]
+
     def up_to(self, length: int) -> Hypothesis:
         played = next((it for it in self.game.history() if it.number == length), None)
         return self.game.rewound(played) if played else self.game
+
+
+def _rolls_at_each_table(played: list[Played]) -> Iterator[set[Action]]:
+    """The rolls that may be made after so many tables. Shots may come before or after them."""
+    rolls: set[Action] = set()
+    tables = 1
+    for it in played:
+        if isinstance(it.action, DieRoll):
+            rolls.add(it.action)
+        elif isinstance(it.action, Shoot | Reveal):
+            tables += 1
+        elif isinstance(it.action, GESTURES | Amend):
+            yield from [rolls] * tables
+            rolls, tables = set(), 1
+    yield from [rolls] * tables
 
 
 class Evening(NamedTuple):
@@ -97,31 +118,33 @@ def charges(seed: int, weights: Weights) -> Counter[Charge]:
         return Tracker(it, prices, first_is_known=False, oracle=lambda it: truth.reached(it.last) is not None)
 
     tracker, checked = tracking(Hypothesis(start(Options(variant=options.variant)))), None
+    level: list[Hypothesis] = []  # those that had caught up when the last turn ended
     for reading, done in readings:
-        if seen := observer.see(reading, tracker.believed.position):
-            tracker.observe(seen)
-            # Each action counts from when it first showed, and not from whenever is cheapest.
-            ahead = max(truth.progress(it.last) for it in tracker.hypotheses)
-            late = (it._replace(cost=it.cost + _LATE * (ahead - truth.progress(it.last))) for it in tracker.hypotheses)
-            tracker.hypotheses = sorted(late, key=lambda it: it.cost)
-        true = truth.up_to(done) if done and done != checked and seen else None
-        if true and seen and not seen.unsure and not seen.differences(true.position) - {it.at for it in tracker.believed.of_kind(HARMLESS)}:
-            checked, wanted = done, truth.reached(true.last)
-            level = [it for it in tracker.hypotheses if truth.reached(it.last) == wanted]
-            if level:
-                found.update(_paid(level[0]))
-                tracker.hypotheses = [level[0]._replace(account=None, trial=None, cost=0.0)]
-            elif not isinstance(game.actions[done - 2], Amend) and not isinstance(game.actions[done - 1], Amend):
-                found[_LOST] += 1
-                tracker = tracking(true)
-                tracker.hypotheses = [true]
-    best = tracker.hypotheses[0]
-    whole = [it for it in tracker.hypotheses if truth.reached(it.last) == truth.reached(truth.game.last)]
-    return found + Counter(_paid(whole[0]) if whole and best.position.step not in SET_UP else ())
+        if not (seen := observer.see(reading, tracker.believed.position)):
+            continue
+        tracker.observe(seen)
+        # Each action counts from when it first showed, and not from whenever is cheapest.
+        ahead = max(truth.progress(it.last) for it in tracker.hypotheses)
+        late = (it._replace(cost=it.cost + _LATE * (ahead - truth.progress(it.last))) for it in tracker.hypotheses)
+        tracker.hypotheses = sorted(late, key=lambda it: it.cost)
+        if done is None or done == checked or seen.unsure:
+            continue
+        checked, true = done, truth.up_to(done)
+        harmless = {it.at for it in tracker.believed.of_kind(HARMLESS)}
+        if seen.differences(true.position) - harmless or any(isinstance(it, Amend) for it in game.actions[done - 2 : done]):
+            continue
+        if caught_up := truth.level_with(true, tracker.hypotheses):
+            level = tracker.hypotheses = [it._replace(trial=None) for it in caught_up]
+        else:
+            found.update([_LOST, *_paid(level)])
+            tracker, level = tracking(true), []
+            tracker.hypotheses = [true]
+    return found + Counter(_paid(truth.level_with(truth.game, tracker.hypotheses) or level))
 
 
-def _paid(hypothesis: Hypothesis) -> Iterator[Charge]:
-    account = hypothesis.account
+def _paid(hypotheses: list[Hypothesis]) -> Iterator[Charge]:
+    """By the first, if there is one."""
+    account = hypotheses[0].account if hypotheses else None
     while account:
         yield account.charge
         account = account.earlier

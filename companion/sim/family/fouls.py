@@ -34,6 +34,8 @@ def fouls_in(position: Position, whim: Whim, has_tray: bool) -> Iterator[Foul]:
         return
     for square in position.squares_of(opponent(side)):
         yield _shifted(position, "no exact hit", square, None, "")._replace(is_the_move=False)
+    for square in sorted(position.blocks)[:1]:
+        yield Foul("peeping", [flipping(side, square, "block-live")], flipping(side, square, "block"))
     if not has_tray:
         return
     for face in range(roll + 1, 6):
@@ -49,6 +51,10 @@ def fouls_in(position: Position, whim: Whim, has_tray: bool) -> Iterator[Foul]:
         line = ahead(square, position.characters[square].facing)[:roll]
         if square != position.named and len(line) == roll and all(map(position.is_empty, line)) and moves(position):
             yield _shifted(position, "not the named character", square, line[-1], position.tiles[square])
+
+
+def flipping(side: str, square: str, face: str) -> Gesture:
+    return Gesture("fixed", side, frozenset([square]), lambda table: table.flip(side, table.piece_on(square), face))
 
 
 def sliding(side: str, file: str) -> Gesture:

@@ -17,12 +17,12 @@ Place = str | Point  # a square, or a spot such as a pad's slot
 CHANCES = {
     # The die.
     "throw for who starts": 0.15,
-    "throw out of sight": 0.015,
+    "throw out of sight": 0.007,
     "throw on the floor": 0.02,
     "toy with the die": 0.07,
     # Order and pace.
     "throw early": 0.06,
-    "move before throwing": 0.015,
+    "move before throwing": 0.008,
     "lift before moving": 0.15,
     "lift late": 0.08,
     "lift in any order": 0.3,
@@ -33,6 +33,7 @@ CHANCES = {
     "turn in a second gesture": 0.2,
     "turn first": 0.06,
     "count the whole roll, then step back": 0.04,
+    "play with the pad": 0.25,
     "launch straight on": 0.1,
     "turn and move at once": 0.1,
     "try another move": 0.05,

@@ -127,7 +127,7 @@ class Habits:
         if not whim.to("keep the block to oneself"):
             face = f"block-{reveal.shows}"
             if whim.to("pick the block up to look"):
-                yield from (shift("lift", side, square, None), shift("lift", side, None, square, face))
+                yield from (shift("lift", side, square, None), shift("lift", side, None, square, face)._replace(rest=(1, 4)))
             else:
                 yield Gesture("lift", side, frozenset([square]), lambda it: it.flip(side, it.piece_on(square), face), (1, 4))
         yield shift("lift", side, square, None)

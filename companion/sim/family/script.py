@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from companion import engine
 from companion.rules import SET_UP, SIDES, Action, Options, Position, Step, legal_actions, opponent, start, table_action
-from companion.rules.action import ROLLS, Block, Deploy, DieRoll, Launch, Load, Move, Reveal, Shoot, Slide, Take, TakeSlot, Turn
+from companion.rules.action import PAD, ROLLS, Block, Deploy, DieRoll, Launch, Load, Move, Reveal, Shoot, Slide, Take, TakeSlot, Turn
 from companion.rules.board import FILES
 from companion.rules.effects import after
 from companion.rules.legal import block_faces, deploy_places, shots
@@ -15,6 +15,7 @@ from companion.sim.family.habits import Habits, slot_point
 from companion.sim.players.strategy import choose
 from companion.sim.scene import character
 
+_WEIGHTS = {"too far": 7, "throwing again": 3, "peeping": 0.3}  # against 1 for other fouls: people mostly miscount
 _FOUL_RESTS = 3.0, 6.0  # seconds for which a foul is left lying
 
 
@@ -84,6 +85,8 @@ class Script:
             return Reveal(whim.choice(position.waiting).square, whim.choices(faces, odds)[0])
         action = engine.choose(position, self._levels[position.turn], whim).action
         action = whim.choice(ROLLS) if action.verb == "roll" else action
+        if position.step is Step.ZERO and position.pads and whim.to("play with the pad"):
+            return PAD
         if isinstance(action, Shoot) and whim.to("pass up a shot") and not (after(position, action).result and whim.random() < 0.8):
             return whim.choice([it for it in legal_actions(position) if not isinstance(it, Shoot)])
         if (blocks := [it for it in shots(position) if it.target in position.blocks]) and whim.to("shoot a block for fun"):
@@ -154,12 +157,11 @@ class Script:
             return
         if not (fouls := list(fouls_in(position, whim, self._habits.roll_was_seen))):
             return
-        # People mostly miscount.
         kinds = sorted({it.kind for it in fouls})
-        kind = whim.choices(kinds, [4 if it in ("too far", "throwing again") else 1 for it in kinds])[0]
+        kind = whim.choices(kinds, [_WEIGHTS.get(it, 1) for it in kinds])[0]
         foul = whim.choice([it for it in fouls if it.kind == kind])
         yield from foul.made[:-1]
-        yield foul.made[-1]._replace(kind="fixed", rest=_FOUL_RESTS, deserves="call" if kind == "no exact hit" else "foul")
+        yield foul.made[-1]._replace(kind="fixed", rest=_FOUL_RESTS, deserves="call" if kind in ("no exact hit", "peeping") else "foul")
         table = foul.table and table_action(position.turn, foul.table.characters, position.blocks, position.pads, foul.is_the_move)
         if not (may_stand and table and after(position, table).squares_of(opponent(position.turn)) and not after(position, table).result and whim.to("ignore the referee")):
             yield foul.cure._replace(kind="fixed")
