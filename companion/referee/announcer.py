@@ -21,7 +21,7 @@ class Announcer:
     def __init__(self, start: Hypothesis, confirmed: int, help: Mapping[str, Help]) -> None:
         self.unsure = UnsurePlaces()
         self._said, self._record = Verdict(start, result=start.position.result), start.record()
-        self._confirmed = confirmed
+        self.confirmed = confirmed
         self._lit: Cues | None = None
         self.view = self._view(self._said, help, paused=False)
 
@@ -32,9 +32,9 @@ class Announcer:
         said, position = self._said, verdict.believed.position
         self._said = verdict
         events: list[Event] = [*self._changes(said.believed, verdict.believed, t)]
-        if confirmed > self._confirmed:
-            events.append(Confirmed(t, confirmed, self._record[self._confirmed : confirmed]))
-        self._confirmed = confirmed
+        if confirmed > self.confirmed:
+            events.append(Confirmed(t, confirmed, self._record[self.confirmed : confirmed]))
+        self.confirmed = confirmed
         if verdict.result and verdict.result != said.result:
             events.append(Result(t, verdict.result, score(position) or {}))
         if seen is None or position.result:
@@ -90,5 +90,5 @@ class Announcer:
             verdict.asked and verdict.asked.question,
             paused,
             unsure=self.unsure.messages,
-            confirmed=self._confirmed,
+            confirmed=self.confirmed,
         )

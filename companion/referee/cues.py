@@ -8,7 +8,7 @@ from companion.game.inputs import Help
 from companion.game.narration import tiles_on
 from companion.game.view import Cues, Rail, Squares
 from companion.message import Message
-from companion.referee.hypothesis import HALF_DONE, OWED, PLACED, Hypothesis, Loose
+from companion.referee.hypothesis import HALF_DONE, OWED, PLACED, WRONG, Hypothesis, Loose
 from companion.referee.judge import Verdict
 from companion.referee.observation import SLOT
 from companion.rules import Character, Position, Step, legal_actions
@@ -51,7 +51,7 @@ def guidance(verdict: Verdict, position: Position, level: Help, paused: bool) ->
     if foul:
         lit = Cues(turn, () if foul.squares else cues.move, wrong=foul.wrong, belongs=foul.belongs)
         return replace(lit, differ=verdict.differ, pad_wrong=foul.pad_wrong, pad_belongs=foul.pad_belongs), foul.cure
-    if (guided := believed.of_kind(["guided"])) and not position.result:
+    if verdict.guiding and (guided := believed.of_kind(WRONG | {"guided"})) and not position.result:
         return _way_back(believed.position, {place for it in guided for place in it.places}, turn)
     if verdict.packed:
         return Cues(), Message("prompt.packed")

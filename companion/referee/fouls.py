@@ -10,8 +10,8 @@ from companion.game.view import Foul, Rail
 from companion.message import Message
 from companion.referee.hypothesis import PLACED, WRONG, Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, is_twin, layout
-from companion.referee.prospects import is_roll_due, next_to_move
-from companion.rules import SIDES, Action, Character, Position, Step, refusal
+from companion.referee.prospects import is_roll_due, next_to_move, stops
+from companion.rules import SIDES, Action, Character, Position, Step, opponent, refusal
 from companion.rules.action import ROLLS, Launch, Move, Reveal, Shoot, Slide, Turn
 from companion.rules.board import FILES, PLACE, ahead, distance
 from companion.rules.legal import moves
@@ -26,7 +26,7 @@ def foul_in(hypothesis: Hypothesis, released_move_is_final: bool) -> Foul:
     position, wrong = next_to_move(hypothesis.position), hypothesis.of_kind(WRONG)
     if named := next((it.foul for it in wrong if it.foul), None):
         return named
-    if any(it.home and it.at and _side_of(it) not in (None, position.turn) for it in wrong):
+    if any(_is_a_play(it, position, opponent(position.turn)) for it in wrong):
         # The next player has moved a tile, so what this turn left undone is the foul.
         if position.waiting:
             about = {"square": position.waiting[0].square}
@@ -34,12 +34,14 @@ def foul_in(hypothesis: Hypothesis, released_move_is_final: bool) -> Foul:
         if position.step is Step.TAKE or (position.step is Step.MOVE and not moves(position)):
             about = {"side": position.turn}
             return Foul(Message("rule.step-take", about), Message("cure.take", about))
-        wrong = hypothesis.of_kind(PLACED - {"tried"}) or wrong
+        wrong = hypothesis.of_kind(PLACED - {"tried"} | {"lifted"}) or wrong
     return _Wording(hypothesis, position, wrong, released_move_is_final).foul()
 
 
-def _side_of(it: Loose) -> str | None:
-    return it.home if it.home in SIDES else it.tile.side if isinstance(it.tile, Character) else None
+def _is_a_play(it: Loose, position: Position, side: str) -> bool:
+    """Whether a tile lies as it could if it were this side's turn."""
+    theirs = position._replace(turn=side, step=Step.ROLL, roll=None, named=None, waiting=())
+    return bool(it.home and it.at) and (it.at, it.facing) in stops(theirs, it.home)
 
 
 class _Wording:

@@ -14,7 +14,7 @@ from companion.game.view import Entry, Foul, How, Record
 from companion.message import Message
 from companion.referee.costs import Charge
 from companion.referee.observation import BLOCK, Tile
-from companion.rules import SIDES, Action, Position, Step, refusal, table_action
+from companion.rules import SIDES, Action, Character, Position, Step, refusal, table_action
 from companion.rules.action import END, Amend, DieRoll, Launch, Move, Reveal, Shoot, Slide, Take, TakeSlot, Turn
 from companion.rules.effects import after
 from companion.rules.frozen import FrozenMap
@@ -30,7 +30,7 @@ PLACED = frozenset(("stepped", "short", "unturned", "tried", "twisted"))
 OWED = frozenset(("left", "back", "aside", "parked"))
 HALF_DONE = PLACED | OWED | {"lifted", "ahead", "tried shot", "peeked"}
 HARMLESS = frozenset(("stray", "misread"))
-WRONG = frozenset(("overshot", "rethrown", "slid", "knocked", "displaced", "removed", "upturned", "added"))
+WRONG = frozenset(("overshot", "rethrown", "veered", "slid", "knocked", "displaced", "removed", "upturned", "added"))
 
 
 @dataclass(eq=False, slots=True)
@@ -75,6 +75,11 @@ class Loose(NamedTuple):
     def origin(self) -> str:
         """What tells it from other loose tiles, from one observation to the next."""
         return self.home or f"on {self.at}"
+
+    @property
+    def facing(self) -> str:
+        """For a pad, the file of its centre."""
+        return self.tile.facing if isinstance(self.tile, Character) else self.tile
 
     @property
     def places(self) -> tuple[str, ...]:

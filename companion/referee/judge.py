@@ -12,7 +12,7 @@ from companion.game.events import Ask, Event, Fixed, FoulCalled, Gap, Stood, Wit
 from companion.game.view import Foul, Squares
 from companion.referee.fouls import foul_in
 from companion.referee.hypothesis import HALF_DONE, WRONG, Hypothesis
-from companion.referee.observation import Tile
+from companion.referee.observation import SLOTS_OF, Tile
 from companion.referee.questions import Asked, which_happened, whose_turn
 from companion.referee.timing import GRACE, HAND_ABOUT, PATIENCE, RESULT_AFTER, Timer
 from companion.referee.tracker import SURE, Tracker
@@ -30,6 +30,7 @@ class Verdict(NamedTuple):
     differ: Squares = ()  # the table is not as the game has it, and no foul names these
     lost: bool = False  # too much differs for anyone to be blamed
     packed: bool = False  # the game is being put away unfinished
+    guiding: bool = False  # the tiles have yet to follow the players' word
     overdue: bool = False  # something has long been left half done
     result: str | None = None  # once it is beyond doubt
 
@@ -60,7 +61,7 @@ class Judge:
         lost = not packed and self._is_lost(len(wrong))
         events = list(self._endings(t, bool(wrong) and not packed))
         places = {place for it in wrong for place in it.places}
-        self._wrong = {place: tracker.seen.could_be(place) for it in believed.loose for place in it.places}
+        self._wrong = {place: tracker.seen.could_be(place) for it in believed.loose for place in (*it.places, *SLOTS_OF.get(it.home or "", ()))}
         quiet = silent or packed or tracker.guided is not None or places <= self._stood
         wait = HAND_ABOUT if hand_about else GRACE
         foul = foul_in(believed, tracker.released_move_is_final) if wrong and not (quiet or lost) else None
@@ -71,9 +72,10 @@ class Judge:
             believed,
             self.called,
             self._asked,
-            tuple(sorted(places & PLACE.keys())) if (lost or quiet) and not packed else (),
+            tuple(sorted(self._wrong.keys() & PLACE.keys())) if wrong and (lost or quiet) and not packed else (),
             lost,
             packed,
+            tracker.guided is not None,
             bool(tracker.waits and (believed.of_kind(HALF_DONE) or believed.position.waiting))
             and not (final or wrong or result or silent),
             result if self._result_timer.has_lasted(result, 0 if agreed else RESULT_AFTER, t) else None,
@@ -103,7 +105,7 @@ class Judge:
         if _latest_gap(self._tracker.believed) > self._gap_at:
             self._gap_at = t
             yield from self.let_stand(t) or [Gap(t)]
-        in_hand = self._tracker.believed.of_kind(["lifted", "guided"])
+        in_hand = self._tracker.believed.of_kind(["lifted"])
         if not (disputed or any(it.home in self._wrong for it in in_hand)):
             if self.called:
                 touched = any(self._tracker.seen.could_be(place) != tiles for place, tiles in self._wrong.items())

@@ -13,7 +13,7 @@
 
 The rest are wrong, since something has to be put back:
 
-    overshot    straight ahead, but not by the roll; `rethrown`, by a later throw
+    overshot    straight ahead, but not by the roll; `rethrown`, by a later throw; `veered`, sideways or back
     knocked     moved by a square at most; `displaced`, moved in any other way; `slid`, a pad
     removed     it has gone; `upturned`, a block lies face up; `added`, it is a character that is not in play
 """
@@ -25,7 +25,9 @@ from companion.referee.hypothesis import PLACED, WRONG, Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, Observation, Tile, is_block, is_lookalike, is_twin, layout
 from companion.referee.prospects import at_risk, in_reach, next_to_move, stops
 from companion.rules import SIDES, Character, Step
-from companion.rules.board import PLACE, SIZE, ahead, distance
+from companion.rules.board import PLACE, SIZE, ahead, distance, heading
+
+_FURTHEST = 7  # squares that a miscounted move goes: the highest roll and two more
 
 
 def left_lying(hypothesis: Hypothesis, before: Hypothesis, seen: Observation) -> Iterator[Loose]:
@@ -56,8 +58,7 @@ def loose_tiles(hypothesis: Hypothesis, seen: Observation) -> tuple[Loose, ...]:
         was = earlier.get(it.origin)
         it = it._replace(since=was.since if was else hypothesis.turns)
         if it.home and it.at and not (it.kind or placed or position.result):
-            facing = it.tile.facing if isinstance(it.tile, Character) else it.tile
-            it = it._replace(kind=stops(mover, it.home).get((it.at, facing), ""))
+            it = it._replace(kind=stops(mover, it.home).get((it.at, it.facing), ""))
             placed = it if it.kind else None
             if it.kind == "stepped" and not _is_one_step_on(it, was):
                 it = it._replace(kind="short")
@@ -129,7 +130,7 @@ def _judged(
     moving = next_to_move(position).turn if placed else None
     if moving not in (None, hypothesis.felled_by):
         fallen = type(fallen)()  # the next player has moved a tile, so the time for tidying is over
-    if not seen.guided.isdisjoint(it.places):
+    if (it.at or it.home) in seen.guided:
         kind = "guided"
     elif it.home is None and it.at in fallen and was and was.kind in ("left", "back"):
         kind = was.kind
@@ -182,13 +183,14 @@ def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
         for face in hypothesis.spare - {0}:
             if stops(mover._replace(roll=face), it.home).get((it.at, it.tile.facing)) == "tried":
                 return "rethrown"
-    return "overshot" if it.at in ahead(it.home, who.facing) else elsewhere
+    way = heading(it.home, it.at)
+    return ("overshot" if way == who.facing else "veered" if way and it.tile == who else elsewhere) if distance(it.home, it.at) <= _FURTHEST else "displaced"
 
 
 def disorder(hypothesis: Hypothesis) -> str:
     """The gravest thing that is loose, as a circumstance of what happens next."""
     kinds = [it.kind for it in hypothesis.loose] + ["packed"] * (hypothesis.gesture == "last shot")
-    if wrong := [kind for kind in kinds if kind in WRONG]:
+    if wrong := [kind for kind in kinds if kind in WRONG or kind == "guided"]:
         return "one wrong" if len(wrong) == 1 else "being cleared" if wrong.count("removed") > 1 else "several wrong"
     gravest = ("packed", "peeked", "ahead", "tried shot", "tried", "unturned", "short", "stepped", "twisted", "lifted", "aside", "parked", "left", "back", "rearranged")
     return next((kind for kind in gravest if kind in kinds), "tidy")

@@ -29,12 +29,11 @@ def _plays(position: Position) -> tuple[Action, ...]:
     """Each way in which a tile or the pad could be moved next."""
     if position.waiting:
         return ()
-    if is_roll_due(position):
-        rolled = [position._replace(step=Step.MOVE, roll=roll.face) for roll in ROLLS[1:]]
-        sliding = [slide for then in rolled if position.pads for slide in slides(then)]
-        return *(move for then in rolled for move in moves(then)), *sliding, *launches(position), *turns(position)
     if position.step in (Step.ZERO, Step.ROLL):
-        return *launches(position), *turns(position)
+        rolls = [position._replace(step=Step.MOVE, roll=roll.face) for roll in ROLLS[1:]]
+        moving = [move for then in rolls if is_roll_due(position) for move in moves(then)]
+        sliding = [slide for then in rolls if position.pads and position.squares_of(position.turn) for slide in slides(then)]
+        return *moving, *sliding, *launches(position), *turns(position)
     return tuple(moves(position) if position.step is Step.MOVE else slides(position) if position.step is Step.SLIDE else ())
 
 

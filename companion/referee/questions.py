@@ -10,7 +10,7 @@ from companion.referee.hypothesis import Hypothesis, Played
 from companion.rules import SIDES
 from companion.rules.action import DieRoll
 
-_TIE = 0.7  # in the unit of the costs: neither is twice as likely as the other
+_TIE = 1.6  # in the unit of the costs: neither is five times as likely as the other
 _MOST_CHOICES = 4  # as many as fit on a phone beside the board
 
 

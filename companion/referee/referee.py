@@ -94,6 +94,7 @@ class Referee:
             "corrections": {square: list(labels) for square, labels in self._observer.corrections.items()},
             "first_is_known": self._tracker.first_is_known,
             "guiding": self._tracker.guided is not None,
+            "confirmed": self._tracker.confirmed,
             "foul": list(self._judge.called.squares) if self._judge.called else self._judge.called_before,
             "undone": [[kept, [[str(it.action), it.how] for it in gone]] for kept, gone in self._undone],
         }
@@ -109,6 +110,8 @@ class Referee:
         if memory["guiding"]:
             redone = self._tracker.believed.replayed(entry for _, gone in self._undone[::-1] for entry in gone)
             self._tracker.guide(_places_since(redone, self._tracker.believed.length))
+        self._tracker.confirmed = min(memory.get("confirmed", self._tracker.confirmed), self._tracker.believed.length)
+        self._announcer.confirmed = self._tracker.confirmed
         self._judge.called_before = None if memory.get("foul") is None else tuple(memory["foul"])
         return self._speak(t)
 

@@ -31,7 +31,7 @@ _MOST_STEPS = 600  # of one search, or five times as many after the table was un
 _MOST_TURNS = 2  # between two observations; with more, almost any table has an explanation
 _PER_PLACE = 1.5  # about the least that explaining one more place costs; it steers the search
 _PROOF = 2  # turns of legal play that bear out a table which no play led to: one by each player
-_AIMS = ("victory", "good shot", "good block", "idle block", "poor shot", "passed up")
+_AIMS = ("victory", "good shot", "good block", "idle block", "poor shot", "no shot")
 
 Keep = Callable[[Hypothesis], bool]
 
@@ -58,9 +58,11 @@ class Search:
 
         Those on trial are searched apart, so that there is always one that can be shown.
         """
+        if self._seen.die == "away" and self._before.die != "away":
+            sources = [self._next(it, "die gone") for it in sources]
         plain = [_Node(it, it) for it in sources if it.trial is None and it.position.step not in SET_UP]
-        unfought = [it for it in sources if not it.fought]
-        found = self._run(plain, list(self._set_ups(unfought)), math.inf)
+        set_up = self._set_ups([it for it in sources if not it.fought])
+        found = self._run(plain, [it for it in set_up if not (plain and it.of_kind(WRONG))], math.inf)
         limit = min((it.cost for it in found), default=math.inf) + MARGIN
         on_trial = [_Node(it, it) for it in sources if it.trial is not None]
         found += self._run([*on_trial, *self._gone_on(sources, limit)], [], limit)
@@ -105,7 +107,7 @@ class Search:
 
     def _paced(self, it: Hypothesis, gesture: str, outcome: str) -> Hypothesis:
         """With one more gesture, and the cost of how it followed the one before."""
-        watched = "unwatched" if self._seen.unwatched else "watched" if self._seen.clear else "a hand in view"
+        watched = "unwatched" if self._seen.unwatched else "partly hidden" if self._seen.unsure else "watched"
         just_won = gesture in ("packed", "shuffled") and it.gesture not in ("packed", "shuffled", "last shot")
         before = "the battle" if just_won else it.gesture
         return self._paid(it, Charge("pace", (watched, f"after {before}", f"before {gesture}"), outcome))._replace(gesture=gesture)
@@ -165,7 +167,7 @@ class Search:
         (action, outcome, traces, hidden), it, seen, handled = candidate, node.hypothesis, self._seen, node.handled
         by_hand = isinstance(action, GESTURES) and not isinstance(action, Shoot)  # lifting a victim is the gesture
         takes = isinstance(action, GESTURES) and outcome not in ("block shot", "last shot")
-        settled = [tile for tile in it.of_kind(HALF_DONE | WRONG) if tile.home in traces and takes]
+        settled = [tile for tile in it.of_kind(HALF_DONE | WRONG | {"guided"}) if tile.home in traces and takes]
         settled = [tile for tile in settled if is_block(tile.tile) or not isinstance(action, Reveal)]
         foreseen = settled or (isinstance(action, MOVES) and it.of_kind(("ahead", "peeked")))  # which leaves it few ways
         it = self._next(it, outcome, min(2, WAYS["next"][outcome]) if foreseen else None) if outcome else it
@@ -184,6 +186,9 @@ class Search:
         it = it if isinstance(action, Shoot) else _passing_up(it)
         shown = traces and not seen.unwatched and outcome not in ("unshown", "last shot")
         it = it.play(action, "seen" if shown else "inferred", seen.t).passed_on(seen.t)
+        if isinstance(action, Move):  # a tile that is misread goes on being so
+            moved = (tile._replace(home=action.end, at=action.end) if tile.home == action.start else tile for tile in it.loose)
+            it = it._replace(loose=tuple(moved))
         if isinstance(action, Shoot | Reveal):
             it = it._replace(loose=(*it.loose, *left_lying(it, node.hypothesis, seen)))
         if it.turns - node.source.turns <= _MOST_TURNS:
@@ -284,12 +289,12 @@ class Search:
         if ready and not (seen.fresh and seen.differences(source.position)):
             yield from (it for it in unfought if it.position.step in SET_UP)
             return
-        paid = self._next(source, "rearranged") if ready else source
+        paid = self._next(source, "rearranged") if seen.fresh else source
         for it, deployed_first in set_ups(source, seen, self._first_is_known):
             it = it._replace(cost=paid.cost, account=paid.account, doubts=source.doubts)
             if it.position.step not in SET_UP and not self._first_is_known:
                 it = self._paid(it, Charge("first", (), "deployed first" if deployed_first else "deployed second"))
-            if self._keep(it) and not (ready and it.of_kind(WRONG)):
+            if self._keep(it):
                 yield self._with_doubts(it)
 
 
@@ -345,8 +350,9 @@ def _passing_up(it: Hypothesis) -> Hypothesis:
 
 def _aim(it: Hypothesis) -> str:
     """The best thing that could be shot, as a circumstance of what happens next."""
-    aims = {"passed up" if shot in it.passed else aim for shot, aim in _shots(it.position).items()}
-    return next((aim for aim in _AIMS if aim in aims), "no shot")
+    aims = [(_AIMS.index(aim), shot in it.passed) for shot, aim in _shots(it.position).items()]
+    best, passed = min(aims, default=(-1, False))
+    return _AIMS[best] + ", passed up" * passed
 
 
 @lru_cache(maxsize=256)

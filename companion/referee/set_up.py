@@ -8,7 +8,7 @@ from itertools import islice, permutations, product
 from companion.game.view import Entry, Foul, How, Rail
 from companion.message import Message
 from companion.reading import EMPTY
-from companion.referee.hypothesis import Hypothesis, Loose
+from companion.referee.hypothesis import WRONG, Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOTS_OF, Observation, Tile, is_block, kind_of, layout
 from companion.rules import SET_UP, SIDES, Action, Character, Position, Step, opponent, refusal, start
 from companion.rules.action import Block, Deploy, Load
@@ -33,6 +33,9 @@ def set_ups(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> list
     starts = (Hypothesis(start(replace(position.options, first=first))).replayed(record[:fixed]) for first in firsts)
     bases = [it for it in starts if it.length == fixed]
     differences = seen.differences(position)
+    if differences and differences <= seen.guided:
+        guided = (Loose("guided", None, place, seen.tiles.get(place, EMPTY)) for place in sorted(differences))
+        return [(so_far._replace(loose=tuple(guided)), True)]
     if differences and not differences & seen.tiles.keys():  # a tile that is only lifted stays in the record
         lifted = (Loose("rearranged", place, None, layout(position)[place]) for place in sorted(differences))
         return [(so_far._replace(loose=tuple(lifted)), True)]
@@ -44,6 +47,9 @@ def set_ups(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> list
         whole = [it for it in tried if it.position.step not in SET_UP and not it.loose]
     # The first to deploy has a tile more for a while, and only then does one side's record run further.
     best = whole or [max(tried[: len(bases)], key=lambda it: len(it.position.characters))]
+    if not record and best[0].of_kind(WRONG):  # this is some other game, so no match begins with it
+        early = (Loose("rearranged", None, it.action.squares[0], BLOCK) for it in best[0].history() if it.action.squares)
+        return [(so_far._replace(loose=(*best[0].loose, *early)), True)]
     return [(it, it.position.options == best[0].position.options) for it in best]
 
 

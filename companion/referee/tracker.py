@@ -13,7 +13,7 @@ from companion.referee.hypothesis import GESTURES, HALF_DONE, WRONG, Hypothesis
 from companion.referee.observation import UNSEEN, Observation
 from companion.referee.search import MARGIN, Keep, Search
 from companion.referee.timing import PATIENCE
-from companion.rules.action import Move, Reveal
+from companion.rules.action import DieRoll, End, Move, Reveal, Shoot, Take
 
 # What it takes to act on a belief, in the unit of the costs.
 CAUTION = 1.1  # a foul, a result or an unshown face must be three times as likely as any other account
@@ -86,7 +86,7 @@ class Tracker:
         self._choose()
         kept = [it for it in self.hypotheses[:_MOST_HYPOTHESES] if it.cost <= MARGIN]
         self.hypotheses = kept if any(it is self.believed for it in kept) else [*kept, self.believed]
-        if not (self._just_overruled or self.believed.of_kind(["guided"])):
+        if not (self._just_overruled or self.believed.of_kind(WRONG | {"guided"})):
             self.guided = None
         if not self._oracle:
             self._confirm_the_past()
@@ -115,13 +115,12 @@ class Tracker:
         self.believed = min(rivals, key=lambda it: self._rank(it, disputed))
 
     def _rank(self, it: Hypothesis, disputed: bool) -> float:
-        last = next((played for played in it.history() if not played.is_silent), None)
-        guess = last and isinstance(last.action, Reveal) and last.how == "inferred" and last.action.shows != "unseen"
         wrong = bool(it.of_kind(WRONG))
         stale = it.spare and not it.fought  # while the players throw for who starts, the latest throw is shown
-        bold = guess or stale or it.position.result or (wrong and not disputed)
-        unfinished = wrong or bool(it.of_kind(HALF_DONE) and not it.position.result)
-        return it.cost + CAUTION * bool(bold) + IMPATIENCE * self.waits * unfinished
+        bold = stale or _ends_in_a_guess(it) or it.position.result or (wrong and not disputed)
+        unfinished = wrong or it.position.waiting or (it.of_kind(HALF_DONE) and not it.position.result)
+        waits = self.waits + bool(it.of_kind(["tried"]))  # a move that looks whole is shown at once
+        return it.cost + CAUTION * bool(bold) + IMPATIENCE * waits * bool(unfinished)
 
     def _confirm_the_past(self) -> None:
         """Confirm what play has gone past, as far as every likely rival agrees."""
@@ -146,3 +145,16 @@ class Tracker:
         return any(other.action == move.action or not move.action.facing for other in same) or any(
             loose.places == (start, end) and loose.kind not in WRONG for loose in it.loose
         )
+
+
+def _ends_in_a_guess(it: Hypothesis) -> bool:
+    """Whether its last action is a removal that nothing has yet told from a tile or block in the hand."""
+    last = next((played for played in it.history() if not played.is_silent), None)
+    match last and last.action:
+        case Reveal(_, shows) if last:
+            return last.how == "inferred" and shows != "unseen"
+        case Shoot(_, target) if last:
+            return target in last.before.squares_of(last.before.turn)
+        case Take() if last:
+            return isinstance(last.lead_in.action, DieRoll | End)
+    return False

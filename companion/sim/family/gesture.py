@@ -45,7 +45,8 @@ CHANCES = {
     "knock": 0.015,
     # Shots and blocks.
     "pass up a shot": 0.12,
-    "take a poor shot": 0.02,
+    "shoot after the move": 0.2,
+    "take a poor shot": 0.005,
     "shoot a block for fun": 0.08,
     "look under the block first": 0.2,
     "keep the block to oneself": 0.2,

@@ -146,7 +146,7 @@ class Habits:
             if free and whim.to("keep a trophy on the pad"):
                 self._trophies.add((side, free[0]))
                 yield shift(kind, side, square, slot_point(position, side, free[0]), position.tiles[square])
-            elif whim.random() < 0.3 and whim.to("put it down on the board"):
+            elif whim.to("put it down on the board"):
                 spot = whim.empty_square(position)
                 yield from (shift(kind, side, square, spot, position.tiles[square]), shift(kind, side, spot, None))
             else:

@@ -87,7 +87,8 @@ class Script:
         action = whim.choice(ROLLS) if action.verb == "roll" else action
         if position.step is Step.ZERO and position.pads and whim.to("play with the pad"):
             return PAD
-        if isinstance(action, Shoot) and whim.to("pass up a shot") and not (after(position, action).result and whim.random() < 0.8):
+        wins = isinstance(action, Shoot) and after(position, action).result and whim.random() < 0.8
+        if isinstance(action, Shoot) and not wins and whim.to("pass up a shot" if position.step is Step.MOVED else "shoot after the move"):
             return whim.choice([it for it in legal_actions(position) if not isinstance(it, Shoot)])
         if (blocks := [it for it in shots(position) if it.target in position.blocks]) and whim.to("shoot a block for fun"):
             return whim.choice(blocks)
