@@ -30,9 +30,8 @@ def teach_socket(port: PortOption = None, path: SettingsOption = None, assignmen
     from companion.devices.teach_socket import teach_at_pico
 
     settings = chosen_settings(path, assignments)
-    faces = range(1, 7) if settings.game.six_is_zero else range(6)
-    print(f"Teaching a die with faces {faces[0]} to {faces[-1]} (see the game.six-is-zero setting).", file=sys.stderr)
-    taught = teach_at_pico(port or settings.pico.port, faces, lambda step: print(step, file=sys.stderr))
+    print("On an ordinary die, the 6 is the 0.", file=sys.stderr)
+    taught = teach_at_pico(port or settings.pico.port, range(6), lambda step: print(step, file=sys.stderr))
     taught.save(Path(settings.pico.die_file))
     print(f"Saved {settings.pico.die_file}")
     if not settings.pico.die_reader:

@@ -74,7 +74,7 @@ def parse_input(line: str) -> game.Input | game.Errand | game.Hint:
             return game.Answer(int(word == "no"))
         case [number] | ["answer", number] if number.isdecimal() and len(number) < 3 and int(number) > 0:
             return game.Answer(int(number) - 1)
-        case ["roll" | "correct" as verb, face] if face in tuple("012345"):
+        case ["roll" | "correct" as verb, face] if face in tuple("0123456"):
             return game.Roll(int(face)) if verb == "roll" else game.CorrectRoll(int(face))
         case ["misread", square, tile] if square in PLACE and tile in _TILES:
             return game.Misread(square, _TILES[tile])

@@ -14,6 +14,7 @@ from companion.game import (
     Result,
     Sighted,
     Unsure,
+    Withdrawn,
     why_blind,
 )
 from companion.message import Message
@@ -73,7 +74,7 @@ def words_for(event: Event) -> list[Message]:
             return [message]
         case Blind(_, cause):
             return [why_blind(cause)]
-        case Sighted():
+        case Sighted() | Withdrawn():
             return [event.message]
         case Result(_, "draw"):
             return [Message("call.draw")]

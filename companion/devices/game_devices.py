@@ -14,7 +14,7 @@ from companion.devices.device_set import DeviceSet
 from companion.devices.leds import Canvas, stated_wiring, wiring
 from companion.devices.worker import DeviceState
 from companion.errors import BadInput
-from companion.game import Event, Hint, Input, Lights, Throw, View
+from companion.game import Confirmed, Event, Hint, Input, Lights, Throw, View
 from companion.lights import Display, Example, display_of, example_at
 from companion.message import Message
 from companion.settings import Settings
@@ -96,7 +96,7 @@ class GameDevices:
     def announce(self, events: Sequence[Event], names: Mapping[str, str] | None = None) -> None:
         """`names` are the players', by side."""
         self._names = names or {}
-        if not all(isinstance(event, Lights) for event in events):
+        if not all(isinstance(event, Lights | Confirmed) for event in events):
             self._key_began = None
         if self._device_set.tones and (tone := tone_for(events)):
             self._device_set.tones.play(tone)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from companion.game.narration import tiles_on
 from companion.game.view import Cues, Rail, Squares, View
 from companion.message import Message
 from companion.rules import Action, Position, Step, legal_actions
@@ -11,7 +12,7 @@ from companion.rules.effects import after
 from companion.rules.pieces import KIND_NAMES, RANGE
 
 # With these the referee is waiting for tiles to be lifted or put back.
-_HALF_DONE = ("prompt.lift", "prompt.put-back", "prompt.unshown", "prompt.match", "prompt.match-pad")
+_HALF_DONE = ("prompt.lift", "prompt.put-back", "prompt.unshown", "prompt.match", "prompt.match-pad", "prompt.packed")
 
 
 def open_position(view: View) -> Position | None:
@@ -78,7 +79,7 @@ def direction_for(position: Position, action: Action, *, tiles: bool = True) -> 
             name = "move-and-turn"
         case Shoot(_, target) if tiles:
             name = "shoot-block" if target in position.blocks else "shoot-and-lift"
-            about["squares"] = ", ".join(victims(position, action))
+            about["tiles"] = tiles_on({square: position.characters[square] for square in victims(position, action)})
         case TakeSlot():
             name = "take-slot"
     return Message(f"direction.{name}", {key: value for key, value in about.items() if value is not None})

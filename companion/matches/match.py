@@ -15,8 +15,9 @@ from companion.rules import Action, Game, Options, parse_action
 # open: `play` will resume it. left: unfinished, and given up for another.
 State = Literal["open", "left", "finished"]
 
-# Each of these, while a foul stands, means that the players did not accept it.
-_OVERRULINGS = ("correction", "gap")
+# Each of these, while a foul stands, means that it does not count against the player.
+_OVERRULINGS = ("correction", "withdrawn", "gap")
+_ENDINGS = ("fixed", "stood", "withdrawn")  # of a foul
 
 _action = lru_cache(maxsize=8192)(parse_action)  # a large log repeats the same few thousand lines
 
@@ -148,12 +149,12 @@ class LoggedMatch:
 
 
 def overruled_fouls(entries: Sequence[LogEntry]) -> set[int]:
-    """Their places among the entries. A foul stands until it is fixed or another is called."""
+    """Their places among the entries. A foul lasts until it ends or another is called."""
     overruled, standing = set(), None
     for number, entry in enumerate(entries):
         if entry.kind in _OVERRULINGS and standing is not None:
             overruled.add(standing)
-        elif entry.kind in ("foul", "fixed", "resumed"):
+        if entry.kind == "foul" or entry.kind in _ENDINGS:
             standing = number if entry.kind == "foul" else None
     return overruled
 

@@ -26,7 +26,13 @@ class Announcer:
         self.view = self._view(self._said, help, paused=False)
 
     def announce(
-        self, verdict: Verdict, confirmed: int, seen: Observation | None, t: float, help: Mapping[str, Help], paused: bool
+        self,
+        verdict: Verdict,
+        confirmed: int,
+        seen: Observation | None,
+        t: float,
+        help: Mapping[str, Help],
+        paused: bool,
     ) -> list[Event]:
         """`seen` is the latest observation, or None while there is nothing to say about what cannot be read."""
         said, position = self._said, verdict.believed.position

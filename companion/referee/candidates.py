@@ -65,7 +65,9 @@ class _Finder:
         match position.step:
             case Step.ROLL if is_roll_due(position):
                 handled = not self._suspect.isdisjoint((*position.squares_of(side), side, *SLOTS_OF[side]))
-                yield from (Candidate(roll, "unseen roll") for roll in ROLLS[position.nominated : len(ROLLS) if handled else 1])
+                yield from (
+                    Candidate(roll, "unseen roll") for roll in ROLLS[position.nominated : len(ROLLS) if handled else 1]
+                )
             case Step.ROLL:
                 yield from self._launches() if legal.launches(position) else [Candidate(STUCK, "")]
             case Step.MOVE:
@@ -106,7 +108,11 @@ class _Finder:
     def _moves(self) -> Iterator[Candidate]:
         position = self._position
         handled = sorted(self._suspect.intersection(position.squares_of(position.turn)))
-        moves = legal.moves(position) if position.named else [it for at in handled for it in legal.moves_from(position, at, position.roll or 0)]
+        moves = (
+            legal.moves(position)
+            if position.named
+            else [it for at in handled for it in legal.moves_from(position, at, position.roll or 0)]
+        )
         for move in (move for move in moves if move.start in handled):
             who = position.characters[move.start]
             there = list(self._arrival(move, "move", move.start, move.end, who.turned(move.facing or who.facing)))
@@ -133,7 +139,11 @@ class _Finder:
     def _gone_on(self, square: str, who: Character) -> tuple[str, ...]:
         """The places that show a character to have been on a square and gone further, or to have turned again."""
         line = (square, *ahead(square, who.facing)[: len(ROLLS) - 1])
-        return tuple(at for at in line if at in self._changed and (is_twin(self._seen.tiles.get(at), who) or at in self._position.blocks))
+        return tuple(
+            at
+            for at in line
+            if at in self._changed and (is_twin(self._seen.tiles.get(at), who) or at in self._position.blocks)
+        )
 
     def _launches(self) -> Iterator[Candidate]:
         position, side = self._position, self._position.turn
@@ -167,7 +177,9 @@ class _Finder:
                     yield Candidate(shot, "block shot", (target,) * shown, hidden=not shown)
                 continue
             path = ahead(square, position.characters[square].facing)[: distance(square, target)]
-            victims = [at for at in (path if position.rules.crossfire == "line" else path[-1:]) if at in position.characters]
+            victims = [
+                at for at in (path if position.rules.crossfire == "line" else path[-1:]) if at in position.characters
+            ]
             outcome = "own shot" if position.characters[target].side == position.turn else "shot"
             found = list(self._removal(shot, outcome, victims, target))
             # Nobody need lift the last victim: packing the game away shows that shot.

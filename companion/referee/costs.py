@@ -22,8 +22,31 @@ WAYS: Mapping[str, Mapping[str, float]] = {
         **{"roll": 6, "unseen roll": 6, "early": 6, "idle": 6, "late": 1, "nudge": 1, "die gone": 1},  # the die
         **{"move": 10, "turn": 10, "launch": 3, "slide": 2, "take": 5, "pad": 1, "end": 1},  # play
         **{"shot": 1, "block shot": 1, "own shot": 1, "last shot": 1, "shown": 2, "unshown": 2},
-        **{"lifted": 5, "stepped": 5, "short": 8, "unturned": 4, "tried": 10, "twisted": 10, "ahead": 3, "tried shot": 1, "peeked": 6, "aside": 1, "parked": 50, "back": 2},  # loose tiles
-        **{"overshot": 15, "rethrown": 8, "veered": 60, "slid": 10, "knocked": 100, "displaced": 500, "removed": 15, "upturned": 15, "added": 300},
+        **{
+            "lifted": 5,
+            "stepped": 5,
+            "short": 8,
+            "unturned": 4,
+            "tried": 10,
+            "twisted": 10,
+            "ahead": 3,
+            "tried shot": 1,
+            "peeked": 6,
+            "aside": 1,
+            "parked": 50,
+            "back": 2,
+        },  # loose tiles
+        **{
+            "overshot": 15,
+            "rethrown": 8,
+            "veered": 60,
+            "slid": 10,
+            "knocked": 100,
+            "displaced": 500,
+            "removed": 15,
+            "upturned": 15,
+            "added": 300,
+        },
         **{"stray": 50, "misread": 30, "packed": 15, "shuffled": 300, "rearranged": 100},
         **{"tidied": 1, "gone on": 3},
     },

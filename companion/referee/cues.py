@@ -63,7 +63,8 @@ def guidance(verdict: Verdict, position: Position, level: Help, paused: bool) ->
         blast=_blast(believed, fallen),
         lift=_squares(it.at for it in fallen) or cues.lift,
         belongs=_squares(it.home for it in believed.of_kind(OWED) if not (fallen or position.waiting)),
-        differ=verdict.differ or (question.squares if question else _squares(it.at for it in believed.of_kind(["stray"]))),
+        differ=verdict.differ
+        or (question.squares if question else _squares(it.at for it in believed.of_kind(["stray"]))),
     )
     if question:
         return cues, question.message

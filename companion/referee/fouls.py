@@ -103,7 +103,9 @@ class _Wording:
         if it.at is None or it.at in SLOT:
             cure = Message("cure.pad-order", {"side": side, "slots": pad.slots})
             return Foul(Message("foul.pad-order"), cure, pad_wrong=home)
-        message = self._refusal(Launch(it.at), Step.ZERO, 0) if own else Message("foul.out-of-turn", {"side": position.turn})
+        message = (
+            self._refusal(Launch(it.at), Step.ZERO, 0) if own else Message("foul.out-of-turn", {"side": position.turn})
+        )
         if message is None and pad.launch_square(slot) != it.at:
             message = Message("rule.launch-square", {"square": it.at, "side": side})
         cure = Message("cure.back-to-pad", {"kind": KIND_NAMES[pad.slots[slot]], "slot": slot + 1})

@@ -174,7 +174,9 @@ class Hypothesis(NamedTuple):
         elif fallen and isinstance(action, MOVES) and before.turn != felled_by:
             fallen, felled_by = FrozenMap(), None
         turns = self.turns + isinstance(action, TURN_MAKERS)
-        fought = self.fought or isinstance(action, GESTURES) or (action.verb == "table" and "set-up" not in action.words)
+        fought = (
+            self.fought or isinstance(action, GESTURES) or (action.verb == "table" and "set-up" not in action.words)
+        )
         played = Played(action, how, t, before, self.last, self.length, turns, fought)
         return self._replace(position=position, last=played, fallen=fallen, felled_by=felled_by)
 

@@ -61,13 +61,19 @@ class Judge:
         lost = not packed and self._is_lost(len(wrong))
         events = list(self._endings(t, bool(wrong) and not packed))
         places = {place for it in wrong for place in it.places}
-        self._wrong = {place: tracker.seen.could_be(place) for it in believed.loose for place in (*it.places, *SLOTS_OF.get(it.home or "", ()))}
+        self._wrong = {
+            place: tracker.seen.could_be(place)
+            for it in believed.loose
+            for place in (*it.places, *SLOTS_OF.get(it.home or "", ()))
+        }
         quiet = silent or packed or tracker.guided is not None or places <= self._stood
         wait = HAND_ABOUT if hand_about else GRACE
         foul = foul_in(believed, tracker.released_move_is_final) if wrong and not (quiet or lost) else None
         events += self._call(foul, wait, t)
         events += self._ask(lost and not (quiet or self.called), wait, t, may_choose=not (silent or believed.loose))
-        agreed = final or all(it.position.result == result for it in tracker.rivals if it.cost < believed.cost + SURE / 2)
+        agreed = final or all(
+            it.position.result == result for it in tracker.rivals if it.cost < believed.cost + SURE / 2
+        )
         verdict = Verdict(
             believed,
             self.called,
@@ -117,7 +123,10 @@ class Judge:
     def _call(self, foul: Foul | None, wait: float, t: float) -> Iterator[Event]:
         if foul and self.called_before == foul.squares:
             self.called, self.called_before = foul, None
-        if self._foul_timer.has_lasted((foul, self._tracker.changed_at) if foul and not self.called else None, wait, t) and foul:
+        if (
+            self._foul_timer.has_lasted((foul, self._tracker.changed_at) if foul and not self.called else None, wait, t)
+            and foul
+        ):
             self.called, self.called_before = foul, None
             yield FoulCalled(t, foul)
         elif foul and self.called and len(foul.squares) <= len(self.called.squares):
@@ -129,7 +138,9 @@ class Judge:
     def _ask(self, lost: bool, wait: float, t: float, may_choose: bool) -> Iterator[Event]:
         tracker, asked = self._tracker, self._asked
         which = which_happened(self._questions + 1, tracker.rivals) if may_choose and tracker.seen.clear else None
-        stood = self._question_timer.has_lasted("lost" if lost else which and which.question.choices, wait if lost else PATIENCE, t)
+        stood = self._question_timer.has_lasted(
+            "lost" if lost else which and which.question.choices, wait if lost else PATIENCE, t
+        )
         if self._has_asked("ask.turn") or (lost and self._has_asked("ask.lost")):
             return  # the first was asked for by the players, and stays until they answer
         if not stood:

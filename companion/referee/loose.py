@@ -43,7 +43,11 @@ def left_lying(hypothesis: Hypothesis, before: Hypothesis, seen: Observation) ->
 
 def is_put_right(it: Loose, hypothesis: Hypothesis, seen: Observation) -> bool:
     if it.home is None:
-        return it.at not in seen.unsure and not is_twin(seen.tiles.get(it.at or ""), it.tile) and not is_block(seen.tiles.get(it.at or ""))
+        return (
+            it.at not in seen.unsure
+            and not is_twin(seen.tiles.get(it.at or ""), it.tile)
+            and not is_block(seen.tiles.get(it.at or ""))
+        )
     return seen.differences(hypothesis.position).union(seen.unsure).isdisjoint(it.places)
 
 
@@ -102,7 +106,12 @@ def _paired(hypothesis: Hypothesis, seen: Observation) -> Iterator[Loose]:
                 homes.remove(home)
                 yield Loose("", home, at, come.pop(at))
     for it in hypothesis.loose:  # what cannot be seen is taken to be as it was
-        if it.at and it.at in seen.unsure and it.tile in (seen.unsure[it.at] or [it.tile]) and it.home in (None, *gone, *unread):
+        if (
+            it.at
+            and it.at in seen.unsure
+            and it.tile in (seen.unsure[it.at] or [it.tile])
+            and it.home in (None, *gone, *unread)
+        ):
             gone, unread = ([place for place in places if place != it.home] for places in (gone, unread))
             yield it._replace(kind=it.kind if it.kind == "misread" else "")
         elif it.at is None and it.home in unread:
@@ -123,9 +132,7 @@ def _remoteness(home: str, at: str, tile: Tile) -> int:
     return distance(home, at) + SIZE * (not straight)
 
 
-def _judged(
-    it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observation, placed: Loose | None
-) -> Loose:
+def _judged(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observation, placed: Loose | None) -> Loose:
     position, fallen = hypothesis.position, hypothesis.fallen
     moving = next_to_move(position).turn if placed else None
     if moving not in (None, hypothesis.felled_by):
@@ -157,7 +164,9 @@ def _away(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observatio
     """A tile is off the table, or a block is face up. `age` counts the moves that have been begun since."""
     position, mover = hypothesis.position, next_to_move(hypothesis.position)
     own_turn = hypothesis.turns - it.since <= (position.step is Step.MOVED)
-    if isinstance(it.tile, Character) and not (was and was.kind in ("ahead", "tried shot", "removed") and was.at is None):
+    if isinstance(it.tile, Character) and not (
+        was and was.kind in ("ahead", "tried shot", "removed") and was.at is None
+    ):
         to_move = it.tile.side == mover.turn and hypothesis.turns == it.since and position.step is not Step.OVER
         # With a die to show when the next turn begins, the last player may go on tidying until then.
         just_moved = it.tile.side != mover.turn and mover.step is Step.ROLL and not mover.named
@@ -184,7 +193,11 @@ def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
             if stops(mover._replace(roll=face), it.home).get((it.at, it.tile.facing)) == "tried":
                 return "rethrown"
     way = heading(it.home, it.at)
-    return ("overshot" if way == who.facing else "veered" if way and it.tile == who else elsewhere) if distance(it.home, it.at) <= _FURTHEST else "displaced"
+    return (
+        ("overshot" if way == who.facing else "veered" if way and it.tile == who else elsewhere)
+        if distance(it.home, it.at) <= _FURTHEST
+        else "displaced"
+    )
 
 
 def disorder(hypothesis: Hypothesis) -> str:
@@ -192,5 +205,21 @@ def disorder(hypothesis: Hypothesis) -> str:
     kinds = [it.kind for it in hypothesis.loose] + ["packed"] * (hypothesis.gesture == "last shot")
     if wrong := [kind for kind in kinds if kind in WRONG or kind == "guided"]:
         return "one wrong" if len(wrong) == 1 else "being cleared" if wrong.count("removed") > 1 else "several wrong"
-    gravest = ("packed", "peeked", "ahead", "tried shot", "tried", "unturned", "short", "stepped", "twisted", "lifted", "aside", "parked", "left", "back", "rearranged")
+    gravest = (
+        "packed",
+        "peeked",
+        "ahead",
+        "tried shot",
+        "tried",
+        "unturned",
+        "short",
+        "stepped",
+        "twisted",
+        "lifted",
+        "aside",
+        "parked",
+        "left",
+        "back",
+        "rearranged",
+    )
     return next((kind for kind in gravest if kind in kinds), "tidy")

@@ -81,7 +81,9 @@ def layout(position: Position) -> Mapping[str, Tile]:
 
 
 @lru_cache(maxsize=128)  # tables: more than the hypotheses have between them
-def _layout(characters: FrozenMap[str, Character], blocks: frozenset[str], pads: FrozenMap[str, Pad]) -> dict[str, Tile]:
+def _layout(
+    characters: FrozenMap[str, Character], blocks: frozenset[str], pads: FrozenMap[str, Pad]
+) -> dict[str, Tile]:
     tiles: dict[str, Tile] = {**dict.fromkeys(blocks, BLOCK), **characters}
     for side, pad in pads.items():
         tiles[side] = pad.centre

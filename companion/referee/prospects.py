@@ -32,9 +32,13 @@ def _plays(position: Position) -> tuple[Action, ...]:
     if position.step in (Step.ZERO, Step.ROLL):
         rolls = [position._replace(step=Step.MOVE, roll=roll.face) for roll in ROLLS[1:]]
         moving = [move for then in rolls if is_roll_due(position) for move in moves(then)]
-        sliding = [slide for then in rolls if position.pads and position.squares_of(position.turn) for slide in slides(then)]
+        sliding = [
+            slide for then in rolls if position.pads and position.squares_of(position.turn) for slide in slides(then)
+        ]
         return *moving, *sliding, *launches(position), *turns(position)
-    return tuple(moves(position) if position.step is Step.MOVE else slides(position) if position.step is Step.SLIDE else ())
+    return tuple(
+        moves(position) if position.step is Step.MOVE else slides(position) if position.step is Step.SLIDE else ()
+    )
 
 
 @lru_cache(maxsize=_KEPT)
@@ -65,7 +69,9 @@ def stops(position: Position, home: str) -> dict[tuple[str, str], str]:
 @lru_cache(maxsize=_KEPT)
 def at_risk(position: Position) -> frozenset[tuple[str, str]]:
     """What `in_reach` could be after the next play."""
-    return frozenset(it for play in _plays(position) if _may_hit(position, play) for it in in_reach(after(position, play)))
+    return frozenset(
+        it for play in _plays(position) if _may_hit(position, play) for it in in_reach(after(position, play))
+    )
 
 
 def _may_hit(position: Position, play: Action) -> bool:

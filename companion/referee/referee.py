@@ -120,7 +120,12 @@ class Referee:
         calls, self._news = self._news, []
         if not self._paused:
             tracker.wait(t, final)
-        silent = self._paused or not reading or bool(reading.blind) or self._help[next_to_move(tracker.believed.position).turn] == "log"
+        silent = (
+            self._paused
+            or not reading
+            or bool(reading.blind)
+            or self._help[next_to_move(tracker.believed.position).turn] == "log"
+        )
         if self._paused:
             self._verdict = Verdict(tracker.believed, result=tracker.believed.position.result)
         else:
@@ -133,7 +138,9 @@ class Referee:
         seen = None if silent else tracker.seen
         events = self._announcer.announce(self._verdict, tracker.confirmed, seen, t, self._help, self._paused)
         observer = self._observer
-        view = replace(self._announcer.view, swapped=observer.swapped, can_redo=bool(self._undone), uses_tray=observer.uses_tray)
+        view = replace(
+            self._announcer.view, swapped=observer.swapped, can_redo=bool(self._undone), uses_tray=observer.uses_tray
+        )
         self.view = self.view if view == self.view else view
         self._due = math.inf if self._paused else min(self._judge.due, self._announcer.unsure.due)
         # A foul ends before the play that follows it is told, and is called after the play that led to it.
@@ -246,7 +253,11 @@ class Referee:
     def _accept(self, turn: str | None, t: float) -> Message | None:
         believed, seen = self._tracker.believed, self._table(t)
         setting_up = believed.position.step in SET_UP and not (self._verdict.lost or self._tracker.guided is not None)
-        accepted = overrule.as_set_up(believed, seen, t) if setting_up or not seen.laid_over(believed.position).characters else None
+        accepted = (
+            overrule.as_set_up(believed, seen, t)
+            if setting_up or not seen.laid_over(believed.position).characters
+            else None
+        )
         if accepted is None:
             accepted = believed.amended(seen.laid_over(believed.position), turn or SIDES[0], "entered", t)
             if turn is None:

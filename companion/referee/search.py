@@ -110,7 +110,9 @@ class Search:
         watched = "unwatched" if self._seen.unwatched else "partly hidden" if self._seen.unsure else "watched"
         just_won = gesture in ("packed", "shuffled") and it.gesture not in ("packed", "shuffled", "last shot")
         before = "the battle" if just_won else it.gesture
-        return self._paid(it, Charge("pace", (watched, f"after {before}", f"before {gesture}"), outcome))._replace(gesture=gesture)
+        return self._paid(it, Charge("pace", (watched, f"after {before}", f"before {gesture}"), outcome))._replace(
+            gesture=gesture
+        )
 
     def _thrown(self, node: _Node) -> Iterator[_Node]:
         """Each part that the next throw could play: a roll, a roll that is not yet due, or none."""
@@ -129,7 +131,9 @@ class Search:
             return self._next(it, outcome)._replace(tray="used", spare=spare, gesture="a throw")
 
         if is_roll_due(it.position):
-            yield node._replace(hypothesis=_passing_up(as_a("roll")).play(ROLLS[throw.face], "seen", t), begun=True, hanging=False)
+            yield node._replace(
+                hypothesis=_passing_up(as_a("roll")).play(ROLLS[throw.face], "seen", t), begun=True, hanging=False
+            )
         elif not (node.hanging or it.position.result) and sum(map(bool, it.early)) <= (it.position.step is Step.ZERO):
             yield node._replace(hypothesis=as_a("early")._replace(early=(*it.early, throw.face)))
         binds = _stage(it, self._seen) == "roll" and not throw.doubtful
@@ -152,7 +156,11 @@ class Search:
             return bool(it.early) or not it.spare  # a throw after the move is the next roll, unless a shot follows
         if isinstance(action, Shoot):
             before, lifted = node.source.position, any(tile.home in traces for tile in it.loose)
-            if lifted and candidate.outcome != "last shot" and action in (*_shots(before), *_shots(next_to_move(before))):
+            if (
+                lifted
+                and candidate.outcome != "last shot"
+                and action in (*_shots(before), *_shots(next_to_move(before)))
+            ):
                 return False
             if node.hanging and it.last and isinstance(it.last.action, DieRoll):
                 return False
@@ -169,7 +177,9 @@ class Search:
         takes = isinstance(action, GESTURES) and outcome not in ("block shot", "last shot")
         settled = [tile for tile in it.of_kind(HALF_DONE | WRONG | {"guided"}) if tile.home in traces and takes]
         settled = [tile for tile in settled if is_block(tile.tile) or not isinstance(action, Reveal)]
-        foreseen = settled or (isinstance(action, MOVES) and it.of_kind(("ahead", "peeked")))  # which leaves it few ways
+        foreseen = settled or (
+            isinstance(action, MOVES) and it.of_kind(("ahead", "peeked"))
+        )  # which leaves it few ways
         it = self._next(it, outcome, min(2, WAYS["next"][outcome]) if foreseen else None) if outcome else it
         if hidden:
             it = self._paced(it, outcome, "hidden")
@@ -180,14 +190,19 @@ class Search:
         if isinstance(action, GESTURES | DieRoll):
             it = it._replace(spare=frozenset(), loose=tuple(tile for tile in it.loose if tile not in settled))
         if isinstance(action, DieRoll):
-            it = it._replace(tray="left" if seen.die == "away" else "missed" if it.tray in ("used", "left") else "unused")
+            it = it._replace(
+                tray="left" if seen.die == "away" else "missed" if it.tray in ("used", "left") else "unused"
+            )
         elif by_hand and seen.die == "away" and it.tray == "used":
             it = it._replace(tray="missed")
         it = it if isinstance(action, Shoot) else _passing_up(it)
         shown = traces and not seen.unwatched and outcome not in ("unshown", "last shot")
         it = it.play(action, "seen" if shown else "inferred", seen.t).passed_on(seen.t)
         if isinstance(action, Move):  # a tile that is misread goes on being so
-            moved = (tile._replace(home=action.end, at=action.end) if tile.home == action.start else tile for tile in it.loose)
+            moved = (
+                tile._replace(home=action.end, at=action.end) if tile.home == action.start else tile
+                for tile in it.loose
+            )
             it = it._replace(loose=tuple(moved))
         if isinstance(action, Shoot | Reveal):
             it = it._replace(loose=(*it.loose, *left_lying(it, node.hypothesis, seen)))
@@ -253,7 +268,10 @@ class Search:
         for place in sorted(seen.unsure.keys() - seen.hidden):
             tile, offered = table.get(place, EMPTY), seen.unsure[place]
             if offered:
-                question, outcome = "ambiguous", "first" if tile == offered[0] else "second" if tile in offered else "neither"
+                question, outcome = (
+                    "ambiguous",
+                    "first" if tile == offered[0] else "second" if tile in offered else "neither",
+                )
             else:
                 question, outcome = "unknown", "tile" if tile else "empty"
             doubts.add((place, outcome))
@@ -274,7 +292,9 @@ class Search:
             done.add(key)
             table = before.laid_over(position, [tile.at for tile in source.of_kind(HARMLESS) if tile.at])
             with suppress(Refusal):
-                ways = [paid.amended(table, side, "inferred", before.t, moved=True).passed_on(before.t) for side in SIDES]
+                ways = [
+                    paid.amended(table, side, "inferred", before.t, moved=True).passed_on(before.t) for side in SIDES
+                ]
                 if position.roll is not None:
                     roll = Entry(ROLLS[position.roll], "inferred", before.t)
                     ways.append(paid.amended(table, position.turn, "inferred", before.t).replayed([roll]))
@@ -362,7 +382,9 @@ def _shots(position: Position) -> dict[Shoot, str]:
     for shot in shots(position):
         then = after(position, shot)
         cleared = blast_area(then.waiting[0]) if then.waiting else position.characters.keys() - then.characters.keys()
-        gain = sum(1 if who.side != position.turn else -1 for at in set(cleared) if (who := position.characters.get(at)))
+        gain = sum(
+            1 if who.side != position.turn else -1 for at in set(cleared) if (who := position.characters.get(at))
+        )
         good = "victory" if then.result == position.turn else "good block" if then.waiting else "good shot"
         found[shot] = good if gain > 0 else "idle block" if gain == 0 and then.waiting else "poor shot"
     return found

@@ -43,12 +43,19 @@ def set_ups(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> list
     tried = [it for tiles in tables for base in bases for it in _placed(base, known, tiles, seen)]
     whole = [it for it in tried if it.position.step not in SET_UP and not it.loose]
     if not whole and len(differences) > 2:
-        tried += (it for tiles in _completions(position, tables[0], seen) for base in bases for it in _placed(base, known, tiles, seen))
+        tried += (
+            it
+            for tiles in _completions(position, tables[0], seen)
+            for base in bases
+            for it in _placed(base, known, tiles, seen)
+        )
         whole = [it for it in tried if it.position.step not in SET_UP and not it.loose]
     # The first to deploy has a tile more for a while, and only then does one side's record run further.
     best = whole or [max(tried[: len(bases)], key=lambda it: len(it.position.characters))]
     if not record and best[0].of_kind(WRONG):  # this is some other game, so no match begins with it
-        early = (Loose("rearranged", None, it.action.squares[0], BLOCK) for it in best[0].history() if it.action.squares)
+        early = (
+            Loose("rearranged", None, it.action.squares[0], BLOCK) for it in best[0].history() if it.action.squares
+        )
         return [(so_far._replace(loose=(*best[0].loose, *early)), True)]
     return [(it, it.position.options == best[0].position.options) for it in best]
 
@@ -87,7 +94,11 @@ def _placed(
     waiting, loose, laid = [], [], base.position
     for action in sorted(wanted, key=lambda action: order.get(action, len(order))):
         tile = wanted[action]
-        laid = laid._replace(turn=tile.side, step=Step.DEPLOY) if isinstance(tile, Character) else laid._replace(step=Step.BLOCKS)
+        laid = (
+            laid._replace(turn=tile.side, step=Step.DEPLOY)
+            if isinstance(tile, Character)
+            else laid._replace(step=Step.BLOCKS)
+        )
         if not (foul := _misplaced(laid, action)):
             waiting.append(action)
             laid = after(laid, action)
@@ -142,13 +153,26 @@ def _loaded(base: Hypothesis, known: Mapping[Action, Entry], seen: Observation) 
     if foul:
         return [base._replace(loose=(*base.loose, Loose("displaced", side, side, centre, foul=foul)))]
     loads = [Load("".join(order)) for order in sorted(set(permutations(left.elements())))]
-    if empty or (known.keys().isdisjoint(loads) and any(kinds[:1] in ([], [EMPTY_SLOT]) and slot in seen.hidden for slot, kinds in zip(SLOTS_OF[side], slots, strict=True))):
+    if empty or (
+        known.keys().isdisjoint(loads)
+        and any(
+            kinds[:1] in ([], [EMPTY_SLOT]) and slot in seen.hidden
+            for slot, kinds in zip(SLOTS_OF[side], slots, strict=True)
+        )
+    ):
         return [base]
 
     def misfit(load: Load) -> tuple[int, bool]:
         return sum(kinds[:1] != [kind] for kind, kinds in zip(load.slots, slots, strict=True)), load not in known
 
-    fitting = (load for load in loads if all(slot in seen.unsure or kinds == [kind] for slot, kind, kinds in zip(SLOTS_OF[side], load.slots, slots, strict=True)))
+    fitting = (
+        load
+        for load in loads
+        if all(
+            slot in seen.unsure or kinds == [kind]
+            for slot, kind, kinds in zip(SLOTS_OF[side], load.slots, slots, strict=True)
+        )
+    )
     how: How = "seen" if sure.total() == len(slots) else "inferred"
     return [
         it

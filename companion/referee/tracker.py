@@ -28,7 +28,12 @@ class Tracker:
     """An `oracle` is for counting: it rules out what is untrue, and each hypothesis then keeps its whole account."""
 
     def __init__(
-        self, start: Hypothesis, costs: Costs, released_move_is_final: bool = False, first_is_known: bool = True, oracle: Keep | None = None
+        self,
+        start: Hypothesis,
+        costs: Costs,
+        released_move_is_final: bool = False,
+        first_is_known: bool = True,
+        oracle: Keep | None = None,
     ) -> None:
         self.released_move_is_final, self.first_is_known = released_move_is_final, first_is_known
         self._costs, self._oracle = costs, oracle

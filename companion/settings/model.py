@@ -44,7 +44,7 @@ class GameSettings(Section):
         "hits", "What south is shown: nothing (log), fouls, legal moves too, hits too, or also danger."
     )
     help_north: Help = _setting("hits", "The same for north.")
-    six_is_zero: bool = _setting(False, "Play with an ordinary die, whose 6 counts as 0.")
+    six_is_zero: bool = _setting(True, "A 6 in the tray counts as 0. Off, it is a throw that could not be read.")
     released_move_is_final: bool = _setting(False, "A move cannot be swapped for another once the hand has left it.")
     warn: bool = _setting(False, "Warn a player whose move throws away much of their chance of winning.")
     computer_rolls: bool = _setting(False, "The computer rolls its own die, even where a thrown one could be read.")

@@ -1,13 +1,14 @@
 """Events as things to say."""
 
 import logging
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 
 from companion.game import (
     Actions,
     Ask,
     Blind,
+    Entry,
     Event,
     Fixed,
     FoulCalled,
@@ -17,13 +18,15 @@ from companion.game import (
     Reminder,
     Result,
     Sighted,
+    Stood,
     Unsure,
     View,
+    Withdrawn,
     narrate,
 )
 from companion.game.record import SILENT
 from companion.message import Message
-from companion.rules import Action, Game, Position, apply, refusal
+from companion.rules import Game, Position, apply, refusal
 from companion.table.snapshot import Call, CallKind
 
 _KEPT_CALLS = 40  # more than one reading can cause, so that no listener misses one
@@ -37,12 +40,12 @@ class Caller:
     def __init__(self) -> None:
         self.calls: deque[Call] = deque(maxlen=_KEPT_CALLS)
         self._positions: deque[Position] = deque(maxlen=_KEPT_POSITIONS)
-        self._actions: list[Action] = []
+        self._record: list[Entry] = []
 
     def begin(self, view: View) -> None:
         self._positions.clear()
         self._positions.append(view.position)
-        self._actions = [entry.action for entry in view.record]
+        self._record = list(view.record)
 
     def say(self, kind: CallKind, message: Message) -> None:
         if kind == "notice":
@@ -69,35 +72,39 @@ class Caller:
                 self.say("refused", message)
             case Overruled(_, message) if message.code not in _TOLD_BY_ACTIONS:
                 self.say("overruled", message)
-            case Blind() | Sighted() | Gap():
+            case Blind() | Sighted() | Gap() | Stood() | Withdrawn():
                 self.say("notice", event.message)
             case Result(_, result, score):
                 code = "table.drawn" if result == "draw" else "table.won"
                 self.say("result", Message(code, {"side": result, "points": max(score.values())}))
 
     def _narration(self, event: Actions) -> Iterator[tuple[CallKind, Message]]:
-        standing = len(self._actions) - event.undo
-        withdrawn = self._actions[standing:]
-        del self._actions[standing:]
+        """Actions that are withdrawn only to come back in another order are not told again."""
+        standing = len(self._record) - event.undo
+        withdrawn = self._record[standing:]
+        del self._record[standing:]
         for _ in range(min(event.undo, len(self._positions))):
             self._positions.pop()
         if not self._positions or self._positions[-1].options != event.position.options:
             self._positions.clear()
-            self._positions.append(Game(event.position.options, tuple(self._actions)).final())
-        if withdrawn:
-            yield "undo", _taken_back(self._positions[-1], withdrawn)
+            self._positions.append(Game(event.position.options, tuple(it.action for it in self._record)).final())
+        back = Counter(entry[:2] for entry in withdrawn) & Counter(entry[:2] for entry in event.entries)
+        # The players will remember what was done to a tile, and a new roll plainly replaces an old one.
+        gone = [it for it in withdrawn if not (back[it[:2]] or isinstance(it.action, SILENT))]
+        if gone or (withdrawn and not event.entries):
+            yield "undo", _taken_back(self._positions[-1], withdrawn, gone or withdrawn[:1])
         for entry in event.entries:
             before = self._positions[-1]
-            self._actions.append(entry.action)
+            self._record.append(entry)
             self._positions.append(apply(before, entry.action))
-            yield "action", narrate(before, entry.action)
+            back[entry[:2]] -= 1
+            if back[entry[:2]] < 0:
+                yield "action", narrate(before, entry.action, entry.how)
 
 
-def _taken_back(position: Position, withdrawn: list[Action]) -> Message:
-    """Tells the first thing that was done to a tile, since that is what the players will remember."""
-    gestures = [number for number, action in enumerate(withdrawn) if not isinstance(action, SILENT)] or [0]
-    for action in withdrawn[: gestures[0]]:
+def _taken_back(position: Position, withdrawn: list[Entry], gone: list[Entry]) -> Message:
+    for action, _, _ in withdrawn[: withdrawn.index(gone[0])]:
         # The referee withdraws a whole set-up when it finds that the other side began, so this may not be legal now.
         position = position if refusal(position, action) else apply(position, action)
-    told = narrate(position, withdrawn[gestures[0]])
-    return Message("table.withdrawn-from" if gestures[1:] else "table.withdrawn", {"actions": (told,)})
+    told = narrate(position, gone[0].action, gone[0].how)
+    return Message("table.withdrawn-from" if gone[1:] else "table.withdrawn", {"actions": (told,)})

@@ -7,6 +7,7 @@ fouls, or worse, like shots.
 from dataclasses import replace
 
 from companion.game import Cues, Event, Lights, Rail, Reminder, View
+from companion.game.narration import tiles_on
 from companion.message import Message
 from companion.reading import BLOCK_LABELS, EMPTY, NOTHING, Reading
 from companion.rules import SET_UP, SIDES, Pad, Position, opponent
@@ -55,7 +56,9 @@ def _next_step(position: Position, found: dict[str, str], pads: list[Pad]) -> tu
     tiles = position.tiles
     wanted = {square: _label(tiles.get(square, EMPTY)) for square in found}
     if strays := tuple(square for square, tile in found.items() if _label(tile) not in (EMPTY, wanted[square])):
-        return Cues(lift=strays), Message("lay.lift", {"squares": ", ".join(strays[:_MOST_NAMED])})
+        return Cues(lift=strays), Message(
+            "lay.lift", {"tiles": tiles_on({it: found[it] for it in strays[:_MOST_NAMED]})}
+        )
     if not found:
         side, centre, slots = pads[0].side, pads[0].centre, pads[0].slots
         kinds = tuple(Message(f"kind.{KIND_NAMES[it]}" if it in KIND_NAMES else "screen.tile.empty") for it in slots)

@@ -17,10 +17,12 @@ from companion.game import (
     Question,
     Refused,
     Reminder,
+    Stood,
     Throw,
     Undo,
     Unsure,
     View,
+    Withdrawn,
 )
 from companion.game.lessons import Lesson, Verdict, attempt, lesson_after
 from companion.message import Message
@@ -32,7 +34,8 @@ from companion.table.laying_out import LayingOut
 
 Stage = Literal["laying-out", "solving", "solved", "clearing", "over"]
 
-_HEARD = FoulCalled | Fixed | Ask | Reminder | Unsure | Refused  # the referee's other events are about a match
+# The referee's other events are about a match.
+_HEARD = FoulCalled | Fixed | Stood | Withdrawn | Ask | Reminder | Unsure | Refused
 
 
 class LessonView(NamedTuple):

@@ -14,6 +14,7 @@ Json = dict[str, Any]
 Point = tuple[float, float]
 Side = Literal["south", "north"]
 Face = Annotated[int, Field(ge=0, le=5, strict=True)]
+ThrownFace = Annotated[int, Field(ge=0, le=6, strict=True)]  # the 6 of an ordinary die counts as 0
 
 
 class Body(BaseModel):

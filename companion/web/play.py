@@ -34,12 +34,13 @@ from companion.game import (
     seat_of,
 )
 from companion.game.computer import Level, computer_name, computer_seats
+from companion.game.record import roll_of
 from companion.matches import LONGEST_NAME, Heading, WarKind
 from companion.message import Message
 from companion.rules import CHOICES, BadText, Options, parse_action
 from companion.table import Table, WarTerms
 from companion.web.coach import lesson_named
-from companion.web.json import Body, Correction, Face, Json, Side
+from companion.web.json import Body, Correction, Json, Side, ThrownFace
 from companion.web.refusal import ApiError, refused
 from companion.web.stage import Stage, StageOf
 from companion.web.state import last_roll
@@ -70,11 +71,11 @@ class ModeChange(Body):
 
 
 class Rolled(Body):
-    face: Face | None = None
+    face: ThrownFace | None = None
 
 
 class ReallyRolled(Body):
-    face: Face
+    face: ThrownFace
 
 
 class Entered(Body):
@@ -237,7 +238,7 @@ def play_key(table: Playing) -> None:
 def roll(table: Playing, seat: Seated, body: Rolled) -> Json:
     _tell(table, RollForMe() if body.face is None else Roll(body.face), seat)
     made = body.face is None and last_roll(table.snapshot.view)
-    return {"face": made[0] if made else body.face}
+    return {"face": made[0] if made else body.face and roll_of(body.face).face}
 
 
 @routes.post("/roll/correction")

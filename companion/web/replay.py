@@ -31,7 +31,7 @@ def _steps(match: LoggedMatch) -> Iterator[Json]:
     before = start(match.heading.options)
     yield position_json(before)
     for (action, how, _), position in zip(match.record, match.game.positions(), strict=True):
-        told = {"action": str(action), "how": how, "text": in_every_language(narrate(before, action))}
+        told = {"action": str(action), "how": how, "text": in_every_language(narrate(before, action, how))}
         yield position_json(position) | told | {"cues": _cues(action)}
         before = position
 

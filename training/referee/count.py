@@ -59,7 +59,11 @@ class _Truth:
         if played not in self._reached:
             count = self.reached(played.previous)
             if count is not None and self._counts(played):
-                count = count + 1 if self._tables[count : count + 1] == [self._table(played.before, played.action)] else None
+                count = (
+                    count + 1
+                    if self._tables[count : count + 1] == [self._table(played.before, played.action)]
+                    else None
+                )
             elif count is not None and isinstance(played.action, DieRoll) and played.how == "seen":
                 count = count if played.action in self._rolls[count] else None
             self._reached[played] = count
@@ -131,7 +135,9 @@ def charges(seed: int, weights: Weights) -> Counter[Charge]:
             continue
         checked, true = done, truth.up_to(done)
         harmless = {it.at for it in tracker.believed.of_kind(HARMLESS)}
-        if seen.differences(true.position) - harmless or any(isinstance(it, Amend) for it in game.actions[done - 2 : done]):
+        if seen.differences(true.position) - harmless or any(
+            isinstance(it, Amend) for it in game.actions[done - 2 : done]
+        ):
             continue
         if caught_up := truth.level_with(true, tracker.hypotheses):
             level = tracker.hypotheses = [it._replace(trial=None) for it in caught_up]

@@ -21,8 +21,12 @@ def fitted(counts: Counter[Charge]) -> Weights:
 def _answer(question: str, counts: Counter[Charge]) -> dict[str, dict[str, float]]:
     cases = sorted({it.circumstances for it in counts if it.question == question})
     names, outcomes = [ALWAYS, *sorted({name for case in cases for name in case})], list(WAYS[question])
-    holds = np.array([[name == ALWAYS or name in case for name in names] for case in cases], float).reshape(-1, len(names))
-    seen = np.array([[counts[Charge(question, case, it)] for it in outcomes] for case in cases], float).reshape(-1, len(outcomes))
+    holds = np.array([[name == ALWAYS or name in case for name in names] for case in cases], float).reshape(
+        -1, len(names)
+    )
+    seen = np.array([[counts[Charge(question, case, it)] for it in outcomes] for case in cases], float).reshape(
+        -1, len(outcomes)
+    )
     totals, weights = seen.sum(1), np.zeros((len(names), len(outcomes)))
     for _ in range(_STEPS):
         for column in range(len(outcomes)):
@@ -43,6 +47,8 @@ def as_toml(weights: Weights) -> str:
     for question, rows in weights.items():
         lines.append(f"\n[{question}]")
         for circumstance, row in rows.items():
-            cells = ", ".join(f'"{outcome}" = {weight}' for outcome, weight in sorted(row.items(), key=lambda it: it[1]))
+            cells = ", ".join(
+                f'"{outcome}" = {weight}' for outcome, weight in sorted(row.items(), key=lambda it: it[1])
+            )
             lines.append(f'"{circumstance}" = {{ {cells} }}')
     return "\n".join(lines) + "\n"

@@ -74,7 +74,9 @@ class Eye:
         self._unread &= self._chance.random() > _CLEARS
         for name, (chance, *seconds) in _FAULTS.items():
             if self._happens(chance):
-                square = self._chance.choice(sorted(scene.tiles) if scene.tiles and self._chance.random() < 0.8 else SQUARES)
+                square = self._chance.choice(
+                    sorted(scene.tiles) if scene.tiles and self._chance.random() < 0.8 else SQUARES
+                )
                 self._fault = name, square, self._chance.random(), t + self._chance.uniform(*seconds)
 
     def _die(self, scene: Scene, tumbling: bool) -> DieReading | None:

@@ -28,7 +28,9 @@ def fouls_in(position: Position, whim: Whim, has_tray: bool) -> Iterator[Foul]:
         yield _shifted(position, it.kind, it.source, it.target, it.tile)
     if position.step is Step.SLIDE and has_tray:
         home = position.pads[side].centre
-        wrong = whim.choice([file for file in FILES if abs(FILES.index(file) - FILES.index(home)) > roll and slides(position)])
+        wrong = whim.choice(
+            [file for file in FILES if abs(FILES.index(file) - FILES.index(home)) > roll and slides(position)]
+        )
         yield Foul("pad too far", [sliding(side, wrong)], sliding(side, home))
     if position.step is not Step.MOVE:
         return

@@ -104,7 +104,11 @@ def shift(kind: Kind, side: str, start: Place | None, end: Place | None, tile: s
             assert end is not None
             return table.bring(side, Piece(label, *point_of(end), ANGLES[facing or "N"]))
         piece = table.piece_at(point_of(start))
-        return table.remove(side, piece) if end is None else table.carry(side, piece, [point_of(end)], ANGLES[facing or "N"])
+        return (
+            table.remove(side, piece)
+            if end is None
+            else table.carry(side, piece, [point_of(end)], ANGLES[facing or "N"])
+        )
 
     return Gesture(kind, side, frozenset(place for place in (start, end) if place), make)
 

@@ -101,13 +101,20 @@ class Habits:
             stops = [(start, final)]
         elif whim.to("step the tile along"):
             stops = [(square, before) for square in line[: length - 1]]
-        if move.facing and line[length:] and position.is_empty(line[length]) and whim.to("count the whole roll, then step back"):
+        if (
+            move.facing
+            and line[length:]
+            and position.is_empty(line[length])
+            and whim.to("count the whole roll, then step back")
+        ):
             stops.append((line[length], before))
         elif move.facing and whim.to("turn in a second gesture"):
             stops.append((move.end, before))
         at: str | None = start
         for square, tile in stops:
-            yield shift("move", side, at, square, tile)._replace(rest=(0.4, 4) if square else (0.6, whim.choice((4, 30))))
+            yield shift("move", side, at, square, tile)._replace(
+                rest=(0.4, 4) if square else (0.6, whim.choice((4, 30)))
+            )
             at = square
         yield shift("move", side, at, move.end, final)
 
@@ -127,9 +134,14 @@ class Habits:
         if not whim.to("keep the block to oneself"):
             face = f"block-{reveal.shows}"
             if whim.to("pick the block up to look"):
-                yield from (shift("lift", side, square, None), shift("lift", side, None, square, face)._replace(rest=(1, 4)))
+                yield from (
+                    shift("lift", side, square, None),
+                    shift("lift", side, None, square, face)._replace(rest=(1, 4)),
+                )
             else:
-                yield Gesture("lift", side, frozenset([square]), lambda it: it.flip(side, it.piece_on(square), face), (1, 4))
+                yield Gesture(
+                    "lift", side, frozenset([square]), lambda it: it.flip(side, it.piece_on(square), face), (1, 4)
+                )
         yield shift("lift", side, square, None)
         if square in then.characters:
             yield shift("lift", side, waits_at, square, then.tiles[square])

@@ -4,7 +4,22 @@ from collections.abc import Iterator
 
 from companion import engine
 from companion.rules import SET_UP, SIDES, Action, Options, Position, Step, legal_actions, opponent, start, table_action
-from companion.rules.action import PAD, ROLLS, Block, Deploy, DieRoll, Launch, Load, Move, Reveal, Shoot, Slide, Take, TakeSlot, Turn
+from companion.rules.action import (
+    PAD,
+    ROLLS,
+    Block,
+    Deploy,
+    DieRoll,
+    Launch,
+    Load,
+    Move,
+    Reveal,
+    Shoot,
+    Slide,
+    Take,
+    TakeSlot,
+    Turn,
+)
 from companion.rules.board import FILES
 from companion.rules.effects import after
 from companion.rules.legal import block_faces, deploy_places, shots
@@ -88,9 +103,15 @@ class Script:
         if position.step is Step.ZERO and position.pads and whim.to("play with the pad"):
             return PAD
         wins = isinstance(action, Shoot) and after(position, action).result and whim.random() < 0.8
-        if isinstance(action, Shoot) and not wins and whim.to("pass up a shot" if position.step is Step.MOVED else "shoot after the move"):
+        if (
+            isinstance(action, Shoot)
+            and not wins
+            and whim.to("pass up a shot" if position.step is Step.MOVED else "shoot after the move")
+        ):
             return whim.choice([it for it in legal_actions(position) if not isinstance(it, Shoot)])
-        if (blocks := [it for it in shots(position) if it.target in position.blocks]) and whim.to("shoot a block for fun"):
+        if (blocks := [it for it in shots(position) if it.target in position.blocks]) and whim.to(
+            "shoot a block for fun"
+        ):
             return whim.choice(blocks)
         return whim.choice(shots(position)) if shots(position) and whim.to("take a poor shot") else action
 
@@ -138,7 +159,9 @@ class Script:
     def _with_the_step_before(self, move: Move, turn: list[Gesture]) -> Gesture | None:
         """After a 0, the die is thrown again at once, and the tile is then handled only once."""
         first = self.actions[-2]
-        if not (isinstance(first, Launch | Turn) and turn[1:] and turn[-2].kind == "move" and first.square == move.start):
+        if not (
+            isinstance(first, Launch | Turn) and turn[1:] and turn[-2].kind == "move" and first.square == move.start
+        ):
             return None
         if not self._whim.to("launch straight on" if isinstance(first, Launch) else "turn and move at once"):
             return None
@@ -162,9 +185,19 @@ class Script:
         kind = whim.choices(kinds, [_WEIGHTS.get(it, 1) for it in kinds])[0]
         foul = whim.choice([it for it in fouls if it.kind == kind])
         yield from foul.made[:-1]
-        yield foul.made[-1]._replace(kind="fixed", rest=_FOUL_RESTS, deserves="call" if kind in ("no exact hit", "peeping") else "foul")
-        table = foul.table and table_action(position.turn, foul.table.characters, position.blocks, position.pads, foul.is_the_move)
-        if not (may_stand and table and after(position, table).squares_of(opponent(position.turn)) and not after(position, table).result and whim.to("ignore the referee")):
+        yield foul.made[-1]._replace(
+            kind="fixed", rest=_FOUL_RESTS, deserves="call" if kind in ("no exact hit", "peeping") else "foul"
+        )
+        table = foul.table and table_action(
+            position.turn, foul.table.characters, position.blocks, position.pads, foul.is_the_move
+        )
+        if not (
+            may_stand
+            and table
+            and after(position, table).squares_of(opponent(position.turn))
+            and not after(position, table).result
+            and whim.to("ignore the referee")
+        ):
             yield foul.cure._replace(kind="fixed")
             return
         self._play(table)
