@@ -64,9 +64,8 @@ def replay(
             display = display_of_action(before, action, after)
             devices.display(display)
             pads = {side: (pad.centre, pad.slots) for side, pad in after.pads.items()}
-            print(
-                f"\n{number}/{len(actions)}  {action}: {say(narrate(before, action, match.record[number - 1].how), language)}"
-            )
+            told = narrate(before, action, match.record[number - 1].how)
+            print(f"\n{number}/{len(actions)}  {action}: {say(told, language)}")
             console.print(draw_board(after.tiles, pads, display, language))
             for text in (text for standing, text in calls if standing == number):
                 print(f"! {shown(text)}")

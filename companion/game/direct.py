@@ -13,7 +13,6 @@ from companion.game.chance import rolled, set_up_step, turned_over
 from companion.game.direct_view import direct_view
 from companion.game.events import Actions, Event, Lights, Overruled, Refused, Reminder, Result
 from companion.game.inputs import (
-    HELP_LEVELS,
     ChangeRule,
     CorrectRoll,
     Enter,
@@ -28,7 +27,7 @@ from companion.game.inputs import (
     Throw,
     Undo,
 )
-from companion.game.record import Refusal, roll_of
+from companion.game.record import Refusal, help_of, house_rule_of, record_from_json, record_json, roll_of
 from companion.game.seats import BOTH, Seat, check_seat
 from companion.game.view import Cues, Entry, How, Record, View
 from companion.message import Message
@@ -39,9 +38,7 @@ from companion.rules import (
     Game,
     Options,
     Position,
-    act,
     legal_actions,
-    parse_action,
     refusal,
     score,
     start,
@@ -82,17 +79,16 @@ class DirectController:
         return self.tick(t)
 
     def memory(self) -> dict[str, Any]:
-        undone = [[[str(entry.action), entry.how] for entry in gone] for gone in self._undone]
         return {
             "help": dict(self._help),
             "offer": self._offer,
             "set_up_for": sorted(self._set_up_for),
-            "undone": undone,
+            "undone": [record_json(gone) for gone in self._undone],
         }
 
     def recall(self, memory: Mapping[str, Any], t: float) -> list[Event]:
         self._help, self._offer, self._set_up_for = dict(memory["help"]), memory["offer"], set(memory["set_up_for"])
-        self._undone = [tuple(Entry(parse_action(text), how) for text, how in gone) for gone in memory["undone"]]
+        self._undone = [record_from_json(gone) for gone in memory["undone"]]
         return self._announce(t)
 
     @property
@@ -116,8 +112,7 @@ class DirectController:
                 self._check(action, seat)
                 self._play(action, "entered", t)
             case ChangeRule(name, value):
-                if not isinstance(rule := act("house-rule", name, value), HouseRule):
-                    raise Refusal(Message("refused.no-such-rule"))
+                rule = house_rule_of(name, value)
                 self._check(rule, seat)
                 self._play(rule, "entered", t)
                 return [Overruled(t, Message("overruled.house-rule", {"name": name, "value": value}))]
@@ -128,8 +123,7 @@ class DirectController:
                 self._redo(seat, t)
                 return [Overruled(t, Message("overruled.redo"))]
             case SetHelp(side, level):
-                if side not in SIDES or level not in HELP_LEVELS:
-                    raise Refusal(Message("refused.no-such-help"))
+                level = help_of(side, level)
                 check_seat(seat, side)
                 self._help[side] = level
             case CorrectRoll():

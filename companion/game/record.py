@@ -1,10 +1,12 @@
 """Changes that the players make to the record. Each function raises Refusal if it cannot be done."""
 
+from collections.abc import Iterable
 from itertools import product
 
-from companion.game.view import Entry, Record
+from companion.game.inputs import HELP_LEVELS, Help
+from companion.game.view import Entry, How, Record
 from companion.message import Message
-from companion.rules import Action, Position, Step, refusal
+from companion.rules import SIDES, Action, Position, Step, act, parse_action, refusal
 from companion.rules.action import (
     END,
     PAD,
@@ -12,6 +14,7 @@ from companion.rules.action import (
     STUCK,
     DieRoll,
     End,
+    HouseRule,
     Nominate,
     Reveal,
     Shoot,
@@ -82,3 +85,23 @@ def roll_of(face: int) -> DieRoll:
     if face not in range(len(ROLLS) + 1):
         raise Refusal(Message("refused.no-such-face"))
     return ROLLS[face % len(ROLLS)]
+
+
+def house_rule_of(name: str, value: str) -> HouseRule:
+    if not isinstance(rule := act("house-rule", name, value), HouseRule):
+        raise Refusal(Message("refused.no-such-rule"))
+    return rule
+
+
+def help_of(side: str, level: Help) -> Help:
+    if side not in SIDES or level not in HELP_LEVELS:
+        raise Refusal(Message("refused.no-such-help"))
+    return level
+
+
+def record_json(record: Record) -> list[list[str]]:
+    return [[str(entry.action), entry.how] for entry in record]
+
+
+def record_from_json(entries: Iterable[tuple[str, How]]) -> Record:
+    return tuple(Entry(parse_action(text), how) for text, how in entries)

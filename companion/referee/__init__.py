@@ -4,8 +4,8 @@ A `Referee` is shown readings (`see`), told inputs (`tell`) and given the time (
 events, and `Referee.view` is what to show. The work runs one way, and no stage changes one before it:
 
     observer    a reading becomes an `observation`: the table and the throws, in the game's terms
-    tracker     keeps every `hypothesis`. `search` extends each by `candidates` until it is a `fit` for the
-                observation, at the prices in `costs`; `set_up` does so before the battle; `gaps` doubts the referee
+    tracker     keeps every `hypothesis`. `search` extends each by `candidates`, or by `set_up` before the battle;
+                `loose` names the tiles that are left over, by the turn's `prospects`; `prices` charges the `costs`
     judge       the verdict: what is believed, and whatever from `fouls` or `questions` has stood long enough
     announcer   events and the view, with `cues` and `unsure`
 

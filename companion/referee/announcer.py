@@ -13,27 +13,19 @@ from companion.referee.hypothesis import Hypothesis, Played
 from companion.referee.judge import Verdict
 from companion.referee.observation import Observation
 from companion.referee.unsure import UnsurePlaces
-from companion.rules import Step, legal_actions, score
+from companion.rules import SIDES, Step, legal_actions, score
 from companion.rules.action import Move
 
 
 class Announcer:
     def __init__(self, start: Hypothesis, confirmed: int, help: Mapping[str, Help]) -> None:
-        self.unsure = UnsurePlaces()
+        self.unsure, self.confirmed = UnsurePlaces(), confirmed
+        self.help: dict[str, Help] = {side: help.get(side, "hits") for side in SIDES}
         self._said, self._record = Verdict(start, result=start.position.result), start.record()
-        self.confirmed = confirmed
         self._lit: Cues | None = None
-        self.view = self._view(self._said, help, paused=False)
+        self.view = self._view(self._said)
 
-    def announce(
-        self,
-        verdict: Verdict,
-        confirmed: int,
-        seen: Observation | None,
-        t: float,
-        help: Mapping[str, Help],
-        paused: bool,
-    ) -> list[Event]:
+    def announce(self, verdict: Verdict, confirmed: int, seen: Observation | None, t: float) -> list[Event]:
         """`seen` is the latest observation, or None while there is nothing to say about what cannot be read."""
         said, position = self._said, verdict.believed.position
         self._said = verdict
@@ -48,7 +40,7 @@ class Announcer:
         else:
             needed = awaited(verdict.believed).union(verdict.foul.squares if verdict.foul else ())
             events += self.unsure.watch(seen, position, needed, t)
-        self.view = view = self._view(verdict, help, paused)
+        self.view = view = self._view(verdict)
         if view.cues != self._lit:
             self._lit = view.cues
             events.append(Lights(t, view.cues))
@@ -80,21 +72,21 @@ class Announcer:
             moved |= isinstance(played.action, Move)
         yield Actions(t, undo, self._record[kept:], new.position)
 
-    def _view(self, verdict: Verdict, help: Mapping[str, Help], paused: bool) -> View:
+    def _view(self, verdict: Verdict) -> View:
         believed, position = verdict.believed, shown_position(verdict.believed)
-        level = help[position.turn]
-        cues, prompt = guidance(verdict, position, level, paused)
+        level = self.help[position.turn]
+        cues, prompt = guidance(verdict, position, level)
         return View(
             believed.position,
             self._record,
             prompt,
             replace(cues, unsure=self.unsure.squares, pad_unsure=self.unsure.rails(believed.position)),
-            dict(help),
+            dict(self.help),
             () if position.step in (Step.BLOCKS, Step.DEPLOY) else tuple(legal_actions(position)),
             hits(position) if cues.hit and helps_with(level, "hits") else (),
             verdict.foul,
             verdict.asked and verdict.asked.question,
-            paused,
+            verdict.paused,
             unsure=self.unsure.messages,
             confirmed=self.confirmed,
         )

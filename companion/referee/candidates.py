@@ -8,7 +8,7 @@ from companion.referee.observation import FACES, SLOTS_OF, Observation, Tile, is
 from companion.referee.prospects import is_roll_due
 from companion.rules import Action, Character, Position, Step, legal
 from companion.rules.action import END, PAD, ROLLS, STUCK, Reveal, Shoot, Take, Turn
-from companion.rules.board import PLACE, ahead, distance, neighbours, quarter_turns
+from companion.rules.board import PLACE, ahead, neighbours, quarter_turns
 from companion.rules.effects import after
 from companion.rules.pieces import FORWARD, RANGE
 from companion.rules.position import Activated
@@ -65,9 +65,8 @@ class _Finder:
         match position.step:
             case Step.ROLL if is_roll_due(position):
                 handled = not self._suspect.isdisjoint((*position.squares_of(side), side, *SLOTS_OF[side]))
-                yield from (
-                    Candidate(roll, "unseen roll") for roll in ROLLS[position.nominated : len(ROLLS) if handled else 1]
-                )
+                rolls = ROLLS[position.nominated : None if handled else 1]
+                yield from (Candidate(roll, "unseen roll") for roll in rolls)
             case Step.ROLL:
                 yield from self._launches() if legal.launches(position) else [Candidate(STUCK, "")]
             case Step.MOVE:
@@ -86,18 +85,16 @@ class _Finder:
             case Step.MOVED:
                 yield Candidate(END, "end")
 
-    def _may_hold(self, place: str, tile: Tile) -> bool:
-        offered = self._seen.could_be(place)
-        return not offered or any(it == tile or is_lookalike(it, tile) for it in offered)
-
     def _has_gone(self, place: str) -> bool:
         return place in self._changed and not is_twin(self._seen.could_be(place)[0], layout(self._position).get(place))
 
-    def _arrival(self, action: Action, outcome: str, start: str, end: str, tile: Tile) -> Iterator[Candidate]:
+    def _arrival(self, action: Action, outcome: str, start: str, end: str, tile: Tile) -> list[Candidate]:
         """An action that brings a tile to a place, if the tile is there or may be."""
-        if start in self._suspect and self._may_hold(end, tile):
-            shown = end not in self._seen.hidden and not self._changed.isdisjoint((start, end))
-            yield Candidate(action, outcome, (start, end) if shown else (), hidden=not shown)
+        offered = self._seen.could_be(end)
+        if start not in self._suspect or (offered and not any(it == tile or is_lookalike(it, tile) for it in offered)):
+            return []
+        shown = end not in self._seen.hidden and not self._changed.isdisjoint((start, end))
+        return [Candidate(action, outcome, (start, end) if shown else (), hidden=not shown)]
 
     def _removal(self, action: Action, outcome: str, victims: list[str], target: str) -> Iterator[Candidate]:
         if gone := tuple(filter(self._has_gone, victims)):
@@ -108,15 +105,11 @@ class _Finder:
     def _moves(self) -> Iterator[Candidate]:
         position = self._position
         handled = sorted(self._suspect.intersection(position.squares_of(position.turn)))
-        moves = (
-            legal.moves(position)
-            if position.named
-            else [it for at in handled for it in legal.moves_from(position, at, position.roll or 0)]
-        )
+        each = (move for at in handled for move in legal.moves_from(position, at, position.roll or 0))
+        moves = legal.moves(position) if position.named else list(each)
         for move in (move for move in moves if move.start in handled):
             who = position.characters[move.start]
-            there = list(self._arrival(move, "move", move.start, move.end, who.turned(move.facing or who.facing)))
-            if there:
+            if there := self._arrival(move, "move", move.start, move.end, who.turned(move.facing or who.facing)):
                 yield from there
             elif move.start in self._changed and self._could_vanish(move.end, who):
                 yield Candidate(move, "move", (move.start, move.end))
@@ -136,54 +129,46 @@ class _Finder:
         lines = (ahead(at, it.facing)[: RANGE[it.kind]] for at, it in shooters if isinstance(it, Character))
         return any(square in line and line[-1] in (square, *self._changed) for line in lines)
 
-    def _gone_on(self, square: str, who: Character) -> tuple[str, ...]:
+    def _further(self, square: str, who: Character) -> tuple[str, ...]:
         """The places that show a character to have been on a square and gone further, or to have turned again."""
-        line = (square, *ahead(square, who.facing)[: len(ROLLS) - 1])
-        return tuple(
-            at
-            for at in line
-            if at in self._changed and (is_twin(self._seen.tiles.get(at), who) or at in self._position.blocks)
-        )
+        line = filter(self._changed.__contains__, (square, *ahead(square, who.facing)[: len(ROLLS) - 1]))
+        return tuple(at for at in line if is_twin(self._seen.tiles.get(at), who) or at in self._position.blocks)
 
     def _launches(self) -> Iterator[Candidate]:
         position, side = self._position, self._position.turn
         for launch in legal.launches(position):
             index = position.pads[side].slot_before(launch.square) or 0
             slot, who = SLOTS_OF[side][index], Character(side, position.pads[side].slots[index], FORWARD[side])
-            there = list(self._arrival(launch, "launch", slot, launch.square, who))
-            if there:
+            if there := self._arrival(launch, "launch", slot, launch.square, who):
                 yield from there
-            elif slot in self._changed or (slot in self._suspect and self._gone_on(launch.square, who)):
-                yield Candidate(launch, "launch", (slot, *self._gone_on(launch.square, who)))
+            elif slot in self._changed or (slot in self._suspect and self._further(launch.square, who)):
+                yield Candidate(launch, "launch", (slot, *self._further(launch.square, who)))
 
     def _turns(self) -> Iterator[Candidate]:
         position = self._position
         for square in sorted(self._suspect.intersection(position.squares_of(position.turn))):
             for facing in quarter_turns(position.characters[square].facing):
                 turn, who = Turn(square, facing), position.characters[square].turned(facing)
-                there = list(self._arrival(turn, "turn", square, square, who))
-                if there:
+                if there := self._arrival(turn, "turn", square, square, who):
                     yield from there
-                elif (further := self._gone_on(square, who)) or self._seen.unwatched:
+                elif (further := self._further(square, who)) or self._seen.unwatched:
                     yield Candidate(turn, "turn", (square, *further))
 
     def _shots(self) -> Iterator[Candidate]:
         position, winning = self._position, dict[Shoot, int]()
         for shot in legal.shots(position):
-            square, target = shot.square, shot.target
+            target = shot.target
             if target in position.blocks:
                 if target in self._suspect:
                     shown = target in self._changed
                     yield Candidate(shot, "block shot", (target,) * shown, hidden=not shown)
                 continue
-            path = ahead(square, position.characters[square].facing)[: distance(square, target)]
-            victims = [
-                at for at in (path if position.rules.crossfire == "line" else path[-1:]) if at in position.characters
-            ]
+            then = after(position, shot)
+            victims = sorted(position.characters.keys() - then.characters)
             outcome = "own shot" if position.characters[target].side == position.turn else "shot"
             found = list(self._removal(shot, outcome, victims, target))
             # Nobody need lift the last victim: packing the game away shows that shot.
-            if not found and (then := after(position, shot)).result == position.turn:
+            if not found and then.result == position.turn:
                 winning[shot] = then.lost[position.turn]
             yield from found
         for shot in (shot for shot in winning if winning[shot] == min(winning.values()) and self._changed):

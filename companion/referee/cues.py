@@ -8,7 +8,7 @@ from companion.game.inputs import Help
 from companion.game.narration import tiles_on
 from companion.game.view import Cues, Rail, Squares
 from companion.message import Message
-from companion.referee.hypothesis import HALF_DONE, OWED, PLACED, WRONG, Hypothesis, Loose
+from companion.referee.hypothesis import HALF_DONE, OUT_OF_PLACE, OWED, PLACED, Hypothesis, Loose
 from companion.referee.judge import Verdict
 from companion.referee.observation import SLOT
 from companion.rules import Character, Position, Step, legal_actions
@@ -42,35 +42,31 @@ def awaited(believed: Hypothesis) -> set[str]:
     return squares.union(block.square for block in position.waiting)
 
 
-def guidance(verdict: Verdict, position: Position, level: Help, paused: bool) -> tuple[Cues, Message]:
+def guidance(verdict: Verdict, position: Position, level: Help) -> tuple[Cues, Message]:
     """The lights and the prompt for the weightiest thing in a verdict. `position` is the shown one."""
     believed, foul, turn, held = verdict.believed, verdict.foul, position.to_act, _in_hand(verdict.believed)
     cues = cues_for(position, level, held and held.home)
-    if paused:
+    if verdict.paused:
         return Cues(turn), Message("prompt.paused")
     if foul:
         lit = Cues(turn, () if foul.squares else cues.move, wrong=foul.wrong, belongs=foul.belongs)
         return replace(lit, differ=verdict.differ, pad_wrong=foul.pad_wrong, pad_belongs=foul.pad_belongs), foul.cure
-    if verdict.guiding and (guided := believed.of_kind(WRONG | {"guided"})) and not position.result:
+    if verdict.guiding and (guided := believed.of_kind(OUT_OF_PLACE)) and not position.result:
         return _way_back(believed.position, {place for it in guided for place in it.places}, turn)
     if verdict.packed:
         return Cues(), Message("prompt.packed")
     if level == "log":
         return Cues(turn), prompt_for(position, level)
     question, fallen = verdict.asked and verdict.asked.question, [it for it in believed.of_kind(OWED) if not it.home]
-    cues = replace(
-        cues,
-        blast=_blast(believed, fallen),
-        lift=_squares(it.at for it in fallen) or cues.lift,
-        belongs=_squares(it.home for it in believed.of_kind(OWED) if not (fallen or position.waiting)),
-        differ=verdict.differ
-        or (question.squares if question else _squares(it.at for it in believed.of_kind(["stray"]))),
-    )
+    lift = _squares(it.at for it in fallen) or cues.lift
+    aside = _squares(it.home for it in believed.of_kind(OWED) if not (fallen or position.waiting))
+    doubted = question.squares if question else _squares(it.at for it in believed.of_kind(["stray"]))
+    cues = replace(cues, blast=_blast(believed, fallen), lift=lift, belongs=aside, differ=verdict.differ or doubted)
     if question:
         return cues, question.message
     if fallen and not position.result:
         return cues, Message("prompt.lift", {"tiles": tiles_on({it.at: it.tile for it in fallen if it.at in PLACE})})
-    return cues, _half_done(believed, position, cues.belongs) or prompt_for(position, level)
+    return cues, _half_done(believed, position, aside) or prompt_for(position, level)
 
 
 def _squares(places: Iterable[str | None]) -> Squares:
@@ -91,12 +87,9 @@ def _blast(believed: Hypothesis, fallen: list[Loose]) -> Squares:
 def _way_back(position: Position, places: set[str], turn: str | None) -> tuple[Cues, Message]:
     squares = _squares(places)
     sides = sorted({SLOT[place][0] if place in SLOT else place for place in places.difference(squares)})
-    cues = Cues(
-        turn,
-        lift=tuple(square for square in squares if position.is_empty(square)),
-        belongs=tuple(square for square in squares if not position.is_empty(square)),
-        pad_belongs=tuple(Rail(side, position.pads[side].centre) for side in sides),
-    )
+    lift = tuple(filter(position.is_empty, squares))
+    rails = tuple(Rail(side, position.pads[side].centre) for side in sides)
+    cues = Cues(turn, lift=lift, belongs=tuple(at for at in squares if at not in lift), pad_belongs=rails)
     if squares:
         return cues, Message("prompt.match", {"squares": ", ".join(squares)})
     return cues, Message("prompt.match-pad", {"side": sides[0]})

@@ -10,11 +10,10 @@ from companion.game.view import Foul, Rail
 from companion.message import Message
 from companion.referee.hypothesis import PLACED, WRONG, Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, is_twin, layout
-from companion.referee.prospects import is_roll_due, next_to_move, stops
+from companion.referee.prospects import is_roll_due, is_stuck, next_to_move, stops
 from companion.rules import SIDES, Action, Character, Position, Step, opponent, refusal
 from companion.rules.action import ROLLS, Launch, Move, Reveal, Shoot, Slide, Turn
 from companion.rules.board import FILES, PLACE, ahead, distance
-from companion.rules.legal import moves
 from companion.rules.pieces import FORWARD, KIND_NAMES, RANGE
 
 _HIGHEST_ROLL = len(ROLLS) - 1
@@ -26,15 +25,15 @@ def foul_in(hypothesis: Hypothesis, released_move_is_final: bool) -> Foul:
     position, wrong = next_to_move(hypothesis.position), hypothesis.of_kind(WRONG)
     if named := next((it.foul for it in wrong if it.foul), None):
         return named
-    if any(_is_a_play(it, position, opponent(position.turn)) for it in wrong):
+    if plays := [it for it in wrong if _is_a_play(it, position, opponent(position.turn))]:
         # The next player has moved a tile, so what this turn left undone is the foul.
         if position.waiting:
             about = {"square": position.waiting[0].square}
             return Foul(Message("rule.block-waits", about), Message("cure.reveal", about), (about["square"],))
-        if position.step is Step.TAKE or (position.step is Step.MOVE and not moves(position)):
+        if is_stuck(position):
             about = {"side": position.turn}
             return Foul(Message("rule.step-take", about), Message("cure.take", about))
-        wrong = hypothesis.of_kind(PLACED - {"tried"} | {"lifted"}) or wrong
+        wrong = [it for it in hypothesis.of_kind(PLACED - {"tried"} | WRONG | {"lifted"}) if it not in plays] or wrong
     return _Wording(hypothesis, position, wrong, released_move_is_final).foul()
 
 
@@ -103,9 +102,8 @@ class _Wording:
         if it.at is None or it.at in SLOT:
             cure = Message("cure.pad-order", {"side": side, "slots": pad.slots})
             return Foul(Message("foul.pad-order"), cure, pad_wrong=home)
-        message = (
-            self._refusal(Launch(it.at), Step.ZERO, 0) if own else Message("foul.out-of-turn", {"side": position.turn})
-        )
+        out_of_turn = Message("foul.out-of-turn", {"side": position.turn})
+        message = self._refusal(Launch(it.at), Step.ZERO, 0) if own else out_of_turn
         if message is None and pad.launch_square(slot) != it.at:
             message = Message("rule.launch-square", {"square": it.at, "side": side})
         cure = Message("cure.back-to-pad", {"kind": KIND_NAMES[pad.slots[slot]], "slot": slot + 1})

@@ -1,4 +1,4 @@
-"""A hypothesis: one account of the evening so far. It has a record, the loose tiles and the part that each throw played.
+"""A hypothesis: one account of the evening so far, with its record, its loose tiles and the part of each throw.
 
 The search only ever goes forward, by `play`. Hypotheses share the past that they agree on, and only the players' word
 takes one back, by `rewound`.
@@ -13,16 +13,16 @@ from companion.game.record import SILENT, Refusal
 from companion.game.view import Entry, Foul, How, Record
 from companion.message import Message
 from companion.referee.costs import Charge
-from companion.referee.observation import BLOCK, Tile
-from companion.rules import SIDES, Action, Character, Position, Step, refusal, table_action
-from companion.rules.action import END, Amend, DieRoll, Launch, Move, Reveal, Shoot, Slide, Take, TakeSlot, Turn
+from companion.referee.observation import BLOCK, Observation, Tile
+from companion.referee.prospects import next_to_move
+from companion.rules import SIDES, Action, Character, Position, Step, opponent, refusal, table_action
+from companion.rules.action import END, ROLLS, Amend, DieRoll, Launch, Move, Reveal, Shoot, Slide, Take, TakeSlot, Turn
 from companion.rules.effects import after
 from companion.rules.frozen import FrozenMap
 from companion.rules.legal import shots
 
 MOVES = Move | Turn | Launch | Slide
-REMOVALS = Shoot | Reveal | Take | TakeSlot
-GESTURES = MOVES | REMOVALS  # the actions of a battle that change the table
+GESTURES = MOVES | Shoot | Reveal | Take | TakeSlot  # the actions of a battle that change the table
 TURN_MAKERS = Move | Slide | Take | TakeSlot  # every turn has exactly one
 
 # The kinds of loose tile. `loose.py` says what each means.
@@ -31,6 +31,7 @@ OWED = frozenset(("left", "back", "aside", "parked"))
 HALF_DONE = PLACED | OWED | {"lifted", "ahead", "tried shot", "peeked"}
 HARMLESS = frozenset(("stray", "misread"))
 WRONG = frozenset(("overshot", "rethrown", "veered", "slid", "knocked", "displaced", "removed", "upturned", "added"))
+OUT_OF_PLACE = WRONG | {"guided"}
 
 
 @dataclass(eq=False, slots=True)
@@ -108,6 +109,7 @@ class Hypothesis(NamedTuple):
     tray: Literal["used", "left", "missed", "unused"] = "used"
     passed: frozenset[Shoot] = frozenset()  # shots that were there when something else was done
     gesture: str = "a throw"  # the latest, as it is counted
+    handled: bool = False  # there has been a gesture since the observation before
     trial: int | None = None  # it went on from a table that no play led to, and is not shown before this many turns
     account: Account | None = None
 
@@ -127,7 +129,7 @@ class Hypothesis(NamedTuple):
         return [it for it in self.loose if it.kind in kinds]
 
     def key(self) -> Hashable:
-        """Equal for hypotheses that have the same future. Who began, and how many live blocks are left, hardly count."""
+        """Equal for hypotheses that have the same future. Who began, and the blocks' odds, hardly count."""
         it = self.position
         game = it.step, it.turn, it.characters, it.blocks, it.pads, it.waiting, it.roll, it.named, it.nominated
         return game, tuple(loose[:3] for loose in self.loose), self.early, self.tray
@@ -174,10 +176,8 @@ class Hypothesis(NamedTuple):
         elif fallen and isinstance(action, MOVES) and before.turn != felled_by:
             fallen, felled_by = FrozenMap(), None
         turns = self.turns + isinstance(action, TURN_MAKERS)
-        fought = (
-            self.fought or isinstance(action, GESTURES) or (action.verb == "table" and "set-up" not in action.words)
-        )
-        played = Played(action, how, t, before, self.last, self.length, turns, fought)
+        fights = isinstance(action, GESTURES) or (action.verb == "table" and "set-up" not in action.words)
+        played = Played(action, how, t, before, self.last, self.length, turns, self.fought or fights)
         return self._replace(position=position, last=played, fallen=fallen, felled_by=felled_by)
 
     def passed_on(self, t: float) -> "Hypothesis":
@@ -188,7 +188,7 @@ class Hypothesis(NamedTuple):
         return self.play(END, "inferred", t)
 
     def amended(self, table: Position, turn: str | None, how: How, t: float, moved: bool = False) -> "Hypothesis":
-        """Gone on from the tiles of `table`; a `turn` of None is a set-up. Raises Refusal if no game could have them."""
+        """With the tiles of `table`; a `turn` of None is a set-up. Raises Refusal if no game could have them."""
         sides = {who.side for who in table.characters.values()} | {side for side, it in table.pads.items() if it.kinds}
         if turn and sides != set(SIDES):
             raise Refusal(Message("refused.no-armies"))
@@ -196,6 +196,14 @@ class Hypothesis(NamedTuple):
         if reason := refusal(self.position, action):
             raise Refusal(reason)
         return self._replace(loose=(), fallen=FrozenMap(), felled_by=None).play(action, how, t)
+
+    def gone_on(self, seen: Observation, how: How) -> list["Hypothesis"]:
+        """From the table as it lies: the side to move has done so, or the other side has, or the move is to come."""
+        position, t = next_to_move(self.position), seen.t
+        side, table = position.turn, seen.laid_over(position, [it.at for it in self.of_kind(HARMLESS)])
+        moved = (self.amended(table, mover, how, t, moved=True).passed_on(t) for mover in (side, opponent(side)))
+        roll = [] if position.roll is None else [Entry(ROLLS[position.roll], how, t)]
+        return [*moved, self.amended(table, side, how, t).replayed(roll)]
 
     def rewound(self, played: Played) -> "Hypothesis":
         """As it was before one of its actions."""

@@ -33,6 +33,7 @@ class Verdict(NamedTuple):
     guiding: bool = False  # the tiles have yet to follow the players' word
     overdue: bool = False  # something has long been left half done
     result: str | None = None  # once it is beyond doubt
+    paused: bool = False
 
 
 class Judge:
@@ -61,32 +62,20 @@ class Judge:
         lost = not packed and self._is_lost(len(wrong))
         events = list(self._endings(t, bool(wrong) and not packed))
         places = {place for it in wrong for place in it.places}
-        self._wrong = {
-            place: tracker.seen.could_be(place)
-            for it in believed.loose
-            for place in (*it.places, *SLOTS_OF.get(it.home or "", ()))
-        }
+        loose = (place for it in believed.loose for place in (*it.places, *SLOTS_OF.get(it.home or "", ())))
+        self._wrong = {place: tracker.seen.could_be(place) for place in loose}
         quiet = silent or packed or tracker.guided is not None or places <= self._stood
         wait = HAND_ABOUT if hand_about else GRACE
         foul = foul_in(believed, tracker.released_move_is_final) if wrong and not (quiet or lost) else None
         events += self._call(foul, wait, t)
         events += self._ask(lost and not (quiet or self.called), wait, t, may_choose=not (silent or believed.loose))
-        agreed = final or all(
-            it.position.result == result for it in tracker.rivals if it.cost < believed.cost + SURE / 2
-        )
-        verdict = Verdict(
-            believed,
-            self.called,
-            self._asked,
-            tuple(sorted(self._wrong.keys() & PLACE.keys())) if wrong and (lost or quiet) and not packed else (),
-            lost,
-            packed,
-            tracker.guided is not None,
-            bool(tracker.waits and (believed.of_kind(HALF_DONE) or believed.position.waiting))
-            and not (final or wrong or result or silent),
-            result if self._result_timer.has_lasted(result, 0 if agreed else RESULT_AFTER, t) else None,
-        )
-        return verdict, events
+        results = {it.position.result for it in tracker.rivals if it.cost < believed.cost + SURE / 2}
+        settled = self._result_timer.has_lasted(result, 0 if final or results == {result} else RESULT_AFTER, t)
+        differ = tuple(sorted(self._wrong.keys() & PLACE.keys())) if wrong and (lost or quiet) and not packed else ()
+        half_done = believed.of_kind(HALF_DONE) or believed.position.waiting
+        overdue = bool(tracker.waits and half_done) and not (final or wrong or result or silent)
+        verdict = Verdict(believed, self.called, self._asked, differ, lost, packed, tracker.guided is not None, overdue)
+        return verdict._replace(result=result if settled else None), events
 
     def ask_whose_turn(self, code: str, t: float) -> Ask:
         differ = self._tracker.seen.differences(self._tracker.believed.position)
@@ -123,10 +112,8 @@ class Judge:
     def _call(self, foul: Foul | None, wait: float, t: float) -> Iterator[Event]:
         if foul and self.called_before == foul.squares:
             self.called, self.called_before = foul, None
-        if (
-            self._foul_timer.has_lasted((foul, self._tracker.changed_at) if foul and not self.called else None, wait, t)
-            and foul
-        ):
+        uncalled = (foul, self._tracker.changed_at) if foul and not self.called else None
+        if self._foul_timer.has_lasted(uncalled, wait, t) and foul:
             self.called, self.called_before = foul, None
             yield FoulCalled(t, foul)
         elif foul and self.called and len(foul.squares) <= len(self.called.squares):
@@ -138,9 +125,8 @@ class Judge:
     def _ask(self, lost: bool, wait: float, t: float, may_choose: bool) -> Iterator[Event]:
         tracker, asked = self._tracker, self._asked
         which = which_happened(self._questions + 1, tracker.rivals) if may_choose and tracker.seen.clear else None
-        stood = self._question_timer.has_lasted(
-            "lost" if lost else which and which.question.choices, wait if lost else PATIENCE, t
-        )
+        doubt = "lost" if lost else which and which.question.choices
+        stood = self._question_timer.has_lasted(doubt, wait if lost else PATIENCE, t)
         if self._has_asked("ask.turn") or (lost and self._has_asked("ask.lost")):
             return  # the first was asked for by the players, and stays until they answer
         if not stood:

@@ -21,7 +21,7 @@ The rest are wrong, since something has to be put back:
 from collections.abc import Iterator
 
 from companion.reading import EMPTY
-from companion.referee.hypothesis import PLACED, WRONG, Hypothesis, Loose
+from companion.referee.hypothesis import Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, Observation, Tile, is_block, is_lookalike, is_twin, layout
 from companion.referee.prospects import at_risk, in_reach, next_to_move, stops
 from companion.rules import SIDES, Character, Step
@@ -43,11 +43,8 @@ def left_lying(hypothesis: Hypothesis, before: Hypothesis, seen: Observation) ->
 
 def is_put_right(it: Loose, hypothesis: Hypothesis, seen: Observation) -> bool:
     if it.home is None:
-        return (
-            it.at not in seen.unsure
-            and not is_twin(seen.tiles.get(it.at or ""), it.tile)
-            and not is_block(seen.tiles.get(it.at or ""))
-        )
+        there = seen.tiles.get(it.at or "")
+        return not (it.at in seen.unsure or is_twin(there, it.tile) or is_block(there))
     return seen.differences(hypothesis.position).union(seen.unsure).isdisjoint(it.places)
 
 
@@ -67,7 +64,8 @@ def loose_tiles(hypothesis: Hypothesis, seen: Observation) -> tuple[Loose, ...]:
             if it.kind == "stepped" and not _is_one_step_on(it, was):
                 it = it._replace(kind="short")
         found.append((it, was))
-    return tuple(sorted((_judged(it, was, hypothesis, seen, placed) for it, was in found), key=_order))
+    judged = (it._replace(kind=_kind(it, was, hypothesis, seen, placed)) for it, was in found)
+    return tuple(sorted(judged, key=lambda it: (it.since, it.places)))
 
 
 def _is_one_step_on(it: Loose, was: Loose | None) -> bool:
@@ -75,10 +73,6 @@ def _is_one_step_on(it: Loose, was: Loose | None) -> bool:
         return was.kind != "short"
     start = (was and was.at) or it.home
     return not (start and it.at and start in PLACE and it.at in PLACE) or distance(start, it.at) == 1
-
-
-def _order(it: Loose) -> tuple[int, tuple[str, ...]]:
-    return it.since, it.places
 
 
 def _paired(hypothesis: Hypothesis, seen: Observation) -> Iterator[Loose]:
@@ -106,12 +100,8 @@ def _paired(hypothesis: Hypothesis, seen: Observation) -> Iterator[Loose]:
                 homes.remove(home)
                 yield Loose("", home, at, come.pop(at))
     for it in hypothesis.loose:  # what cannot be seen is taken to be as it was
-        if (
-            it.at
-            and it.at in seen.unsure
-            and it.tile in (seen.unsure[it.at] or [it.tile])
-            and it.home in (None, *gone, *unread)
-        ):
+        unseen = it.at and it.at in seen.unsure and it.tile in (seen.unsure[it.at] or [it.tile])
+        if unseen and it.home in (None, *gone, *unread):
             gone, unread = ([place for place in places if place != it.home] for places in (gone, unread))
             yield it._replace(kind=it.kind if it.kind == "misread" else "")
         elif it.at is None and it.home in unread:
@@ -132,41 +122,33 @@ def _remoteness(home: str, at: str, tile: Tile) -> int:
     return distance(home, at) + SIZE * (not straight)
 
 
-def _judged(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observation, placed: Loose | None) -> Loose:
+def _kind(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observation, placed: Loose | None) -> str:
     position, fallen = hypothesis.position, hypothesis.fallen
-    moving = next_to_move(position).turn if placed else None
-    if moving not in (None, hypothesis.felled_by):
+    if placed and next_to_move(position).turn != hypothesis.felled_by:
         fallen = type(fallen)()  # the next player has moved a tile, so the time for tidying is over
     if (it.at or it.home) in seen.guided:
-        kind = "guided"
-    elif it.home is None and it.at in fallen and was and was.kind in ("left", "back"):
-        kind = was.kind
-    elif it.home is None and any(is_twin(it.tile, tile) for tile in fallen.values()):
-        kind = "back" if it.at in fallen else "parked"
-    elif position.result:
-        kind = "shuffled" if it.at else "packed"
-    elif it.kind == "misread":
-        kind = it.kind
-    elif it.home is None:
-        kind = "stray" if is_block(it.tile) or it.at in SLOT else "added"
-    elif isinstance(it.tile, Character) and (it.home in fallen or it.home in position.blocks):
-        kind = "parked" if it.at else "aside"
-    elif it.kind in PLACED:
-        kind = it.kind
-    elif it.at is None or (is_block(it.tile) and it.tile != BLOCK):
-        kind = _away(it, was, hypothesis, seen, age=hypothesis.turns + bool(placed) - it.since)
-    else:
-        kind = _misplaced(it, hypothesis)
-    return it._replace(kind=kind)
+        return "guided"
+    if it.home is None and it.at in fallen and was and was.kind in ("left", "back"):
+        return was.kind
+    if it.home is None and any(is_twin(it.tile, tile) for tile in fallen.values()):
+        return "back" if it.at in fallen else "parked"
+    if position.result:
+        return "shuffled" if it.at else "packed"
+    if it.home is None:
+        return "stray" if is_block(it.tile) or it.at in SLOT else "added"
+    if it.kind != "misread" and isinstance(it.tile, Character) and it.home in (*fallen, *position.blocks):
+        return "parked" if it.at else "aside"
+    if not it.kind and (it.at is None or (is_block(it.tile) and it.tile != BLOCK)):
+        return _away(it, was, hypothesis, seen, age=hypothesis.turns + bool(placed) - it.since)
+    return it.kind or _misplaced(it, hypothesis)
 
 
 def _away(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observation, age: int) -> str:
     """A tile is off the table, or a block is face up. `age` counts the moves that have been begun since."""
     position, mover = hypothesis.position, next_to_move(hypothesis.position)
     own_turn = hypothesis.turns - it.since <= (position.step is Step.MOVED)
-    if isinstance(it.tile, Character) and not (
-        was and was.kind in ("ahead", "tried shot", "removed") and was.at is None
-    ):
+    was_taken = was and was.kind in ("ahead", "tried shot", "removed") and was.at is None
+    if isinstance(it.tile, Character) and not was_taken:
         to_move = it.tile.side == mover.turn and hypothesis.turns == it.since and position.step is not Step.OVER
         # With a die to show when the next turn begins, the last player may go on tidying until then.
         just_moved = it.tile.side != mover.turn and mover.step is Step.ROLL and not mover.named
@@ -192,34 +174,5 @@ def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
         for face in hypothesis.spare - {0}:
             if stops(mover._replace(roll=face), it.home).get((it.at, it.tile.facing)) == "tried":
                 return "rethrown"
-    way = heading(it.home, it.at)
-    return (
-        ("overshot" if way == who.facing else "veered" if way and it.tile == who else elsewhere)
-        if distance(it.home, it.at) <= _FURTHEST
-        else "displaced"
-    )
-
-
-def disorder(hypothesis: Hypothesis) -> str:
-    """The gravest thing that is loose, as a circumstance of what happens next."""
-    kinds = [it.kind for it in hypothesis.loose] + ["packed"] * (hypothesis.gesture == "last shot")
-    if wrong := [kind for kind in kinds if kind in WRONG or kind == "guided"]:
-        return "one wrong" if len(wrong) == 1 else "being cleared" if wrong.count("removed") > 1 else "several wrong"
-    gravest = (
-        "packed",
-        "peeked",
-        "ahead",
-        "tried shot",
-        "tried",
-        "unturned",
-        "short",
-        "stepped",
-        "twisted",
-        "lifted",
-        "aside",
-        "parked",
-        "left",
-        "back",
-        "rearranged",
-    )
-    return next((kind for kind in gravest if kind in kinds), "tidy")
+    way = heading(it.home, it.at) if distance(it.home, it.at) <= _FURTHEST else None
+    return "overshot" if way == who.facing else "veered" if way and it.tile == who else elsewhere

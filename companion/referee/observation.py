@@ -4,16 +4,16 @@ A *place* is a square ("c2"), a pad's slot ("south 3") or a pad's rail ("south")
 centre, so that one comparison covers the whole table.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from companion.reading import EMPTY, HIDDEN, Reading, Sight
-from companion.rules import SIDES, Character, Pad, Position, opponent
+from companion.rules import SIDES, Character, Pad, Position
 from companion.rules.board import FACINGS, PLACE
 from companion.rules.frozen import FrozenMap
-from companion.rules.pieces import EMPTY_SLOT, FORWARD, SLOTS, character_of
+from companion.rules.pieces import EMPTY_SLOT, FORWARD, SLOTS, character_of, swap_armies
 
 BLOCK = "block"
 FACES = {"block-live": "live", "block-safe": "safe"}
@@ -56,10 +56,10 @@ class Observation:
             self._differences[id(should)] = should, places  # keeping the layout keeps its id from being used again
         return self._differences[id(should)][1]
 
-    def laid_over(self, position: Position, ignoring: Collection[str] = ()) -> Position:
+    def laid_over(self, position: Position, ignoring: Iterable[str | None] = ()) -> Position:
         """The position with its tiles as they lie. Unsure places keep what it has there, if they can."""
         should = layout(position)
-        tiles = dict(self.tiles) | {place: should.get(place, EMPTY) for place in ignoring}
+        tiles = dict(self.tiles) | {place: should.get(place, EMPTY) for place in ignoring if place}
         for place, offered in self.unsure.items():
             known = should.get(place, EMPTY)
             tiles[place] = offered[0] if offered and known not in offered else known
@@ -81,9 +81,7 @@ def layout(position: Position) -> Mapping[str, Tile]:
 
 
 @lru_cache(maxsize=128)  # tables: more than the hypotheses have between them
-def _layout(
-    characters: FrozenMap[str, Character], blocks: frozenset[str], pads: FrozenMap[str, Pad]
-) -> dict[str, Tile]:
+def _layout(characters: Mapping[str, Character], blocks: frozenset[str], pads: Mapping[str, Pad]) -> dict[str, Tile]:
     tiles: dict[str, Tile] = {**dict.fromkeys(blocks, BLOCK), **characters}
     for side, pad in pads.items():
         tiles[side] = pad.centre
@@ -117,11 +115,6 @@ def is_lookalike(one: Tile | None, other: Tile | None) -> bool:
     if not (isinstance(one, Character) and isinstance(other, Character)):
         return False
     return one.facing == other.facing and (one.side == other.side or one.kind == other.kind)
-
-
-def swap_armies(tile: str) -> str:
-    who = character_of(tile)
-    return str(who._replace(side=opponent(who.side))) if who else tile
 
 
 @lru_cache(maxsize=256)

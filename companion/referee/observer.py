@@ -5,22 +5,12 @@ from dataclasses import replace
 from operator import attrgetter
 
 from companion.reading import NOTHING, DieReading, Reading, Sight
-from companion.referee.observation import (
-    FACES,
-    PLACES,
-    UNSEEN,
-    Observation,
-    Thrown,
-    Tile,
-    is_block,
-    swap_armies,
-    table_of,
-)
+from companion.referee.observation import FACES, PLACES, UNSEEN, Observation, Thrown, Tile, is_block, table_of
 from companion.referee.timing import BLIND_AFTER, THROWING
 from companion.rules import SET_UP, Position
 from companion.rules.board import PLACE, SIZE
 from companion.rules.frozen import FrozenMap
-from companion.rules.pieces import SOUTH, character_of
+from companion.rules.pieces import SOUTH, character_of, swap_armies
 
 _COVERED = 100  # hidden places: more than any arm hides
 _MOST_THROWS = 4  # kept while the board is covered: two turns, each with a 0
@@ -44,9 +34,8 @@ class Observer:
     def see(self, reading: Reading, position: Position) -> Observation | None:
         """None if nothing is new, or too little can be seen."""
         before, self.reading = self.reading, reading
-        self._throws = (*self._throws, *self._die.see(reading.die if self.uses_tray else None, reading.t))[
-            -_MOST_THROWS:
-        ]
+        thrown = self._die.see(reading.die if self.uses_tray else None, reading.t)
+        self._throws = (*self._throws, *thrown)[-_MOST_THROWS:]
         unwatched = reading.t - self._last_clear > BLIND_AFTER
         if reading.clear:
             self._last_clear = reading.t

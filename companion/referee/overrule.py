@@ -7,12 +7,12 @@ from companion.game.record import Refusal, entered, undone
 from companion.game.view import Entry
 from companion.message import Message
 from companion.reading import EMPTY
-from companion.referee.hypothesis import GESTURES, HARMLESS, Hypothesis, Played
+from companion.referee.hypothesis import GESTURES, Hypothesis, Played
 from companion.referee.observation import Observation, Tile, changed_places, layout
 from companion.referee.prospects import next_to_move
 from companion.referee.tracker import CAUTION
 from companion.rules import SET_UP, Action, Pad, Step, legal_actions, refusal, table_action
-from companion.rules.action import ROLLS, Deploy, DieRoll, End, Move, Shoot, Take, Turn
+from companion.rules.action import Deploy, DieRoll, End, Move, Shoot, Take, Turn
 from companion.rules.frozen import FrozenMap
 
 
@@ -77,15 +77,12 @@ def as_set_up(believed: Hypothesis, seen: Observation, t: float) -> Hypothesis |
 def standing(believed: Hypothesis, seen: Observation, t: float) -> list[Hypothesis]:
     """Play goes on from a foul. It was the player's move, or left that still to make; what follows will tell."""
     position = next_to_move(believed.position)
-    side, table = position.turn, seen.laid_over(position, [it.at for it in believed.of_kind(HARMLESS) if it.at])
+    side, table = position.turn, seen.laid_over(position)
     if position.step in SET_UP:
         if reason := refusal(position, table_action(side, table.characters, table.blocks, table.pads)):
             raise Refusal(reason)
         return [as_set_up(believed, seen, t) or believed]  # one that cannot be written yet is followed once play starts
-    moved = believed.amended(table, side, "entered", t, moved=True).passed_on(t)
-    to_move = believed.amended(table, side, "entered", t)
-    if position.roll is not None:
-        to_move = to_move.replayed([Entry(ROLLS[position.roll], "entered", t)])
+    moved, _, to_move = believed.gone_on(seen, "entered")
     came = any(who.side == side and position.characters.get(at) != who for at, who in table.characters.items())
     has_moved = came or table.pads.get(side) != position.pads.get(side) or position.step is Step.TAKE
     likely, other = (moved, to_move) if has_moved else (to_move, moved)

@@ -25,20 +25,22 @@ def is_roll_due(position: Position) -> bool:
 
 
 @lru_cache(maxsize=_KEPT)
+def is_stuck(position: Position) -> bool:
+    return position.step is Step.TAKE or (position.step is Step.MOVE and not moves(position))
+
+
+@lru_cache(maxsize=_KEPT)
 def _plays(position: Position) -> tuple[Action, ...]:
     """Each way in which a tile or the pad could be moved next."""
-    if position.waiting:
+    step = position.step
+    if position.waiting or step not in (Step.ZERO, Step.ROLL, Step.MOVE, Step.SLIDE):
         return ()
-    if position.step in (Step.ZERO, Step.ROLL):
-        rolls = [position._replace(step=Step.MOVE, roll=roll.face) for roll in ROLLS[1:]]
-        moving = [move for then in rolls if is_roll_due(position) for move in moves(then)]
-        sliding = [
-            slide for then in rolls if position.pads and position.squares_of(position.turn) for slide in slides(then)
-        ]
-        return *moving, *sliding, *launches(position), *turns(position)
-    return tuple(
-        moves(position) if position.step is Step.MOVE else slides(position) if position.step is Step.SLIDE else ()
-    )
+    if step in (Step.MOVE, Step.SLIDE):
+        return tuple(moves(position) if step is Step.MOVE else slides(position))
+    rolls = [position._replace(step=Step.MOVE, roll=it.face) for it in ROLLS[1:] if position.squares_of(position.turn)]
+    moving = (move for then in rolls if step is Step.ROLL for move in moves(then))
+    sliding = (slide for then in rolls if position.pads for slide in slides(then))
+    return *moving, *sliding, *launches(position), *turns(position)
 
 
 @lru_cache(maxsize=_KEPT)

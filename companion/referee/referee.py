@@ -7,8 +7,8 @@ from typing import Any
 
 from companion.game import inputs
 from companion.game.events import Ask, Event, FoulCalled, Overruled, Refused
-from companion.game.inputs import HELP_LEVELS, Help, Input
-from companion.game.record import Refusal, roll_of
+from companion.game.inputs import Help, Input
+from companion.game.record import Refusal, help_of, house_rule_of, record_from_json, record_json, roll_of
 from companion.game.view import Entry, Record, View
 from companion.message import Message
 from companion.reading import Reading
@@ -22,7 +22,7 @@ from companion.referee.observer import Observer
 from companion.referee.prospects import next_to_move
 from companion.referee.timing import STILL
 from companion.referee.tracker import Tracker
-from companion.rules import SET_UP, SIDES, Action, Game, Options, Step, act, parse_action, start
+from companion.rules import SET_UP, SIDES, Action, Game, Options, Step, start
 from companion.rules.action import DieRoll, HouseRule
 from companion.rules.board import PLACE
 
@@ -44,16 +44,16 @@ class Referee:
         options, record = options or Options(), tuple(record)
         Game(options, tuple(entry.action for entry in record)).final()
         believed = Hypothesis(start(options)).replayed(record)
-        self._help: dict[str, Help] = {**dict.fromkeys(SIDES, "hits"), **(help or {})}
         self._paused = False
         self._due = math.inf  # when there could next be something to say
         self._undone: list[tuple[int, Record]] = []  # for each undo: how long the record was left, and what went
         self._observer = Observer(options.has_pads)
         self._news: list[Event] = []  # that an input has made, to go out with the next verdict's
-        self._tracker = Tracker(believed, counted_costs(), released_move_is_final, first_is_known)
+        self._tracker = Tracker(believed, counted_costs(), first_is_known)
+        self._tracker.released_move_is_final = released_move_is_final
         self._judge = Judge(self._tracker)
         self._verdict = Verdict(believed, result=believed.position.result)
-        self._announcer = Announcer(believed, self._tracker.confirmed, self._help)
+        self._announcer = Announcer(believed, self._tracker.confirmed, help or {})
         self.view: View = self._announcer.view  # the same object until something in it changes
 
     def as_taught(self, tile: str) -> str:
@@ -88,7 +88,7 @@ class Referee:
     def memory(self) -> dict[str, Any]:
         """All that the players would miss after a restart, beside the record. It can be written as JSON."""
         return {
-            "help": dict(self._help),
+            "help": dict(self._announcer.help),
             "paused": self._paused,
             "tray": self._observer.uses_tray,
             "corrections": {square: list(labels) for square, labels in self._observer.corrections.items()},
@@ -96,17 +96,16 @@ class Referee:
             "guiding": self._tracker.guided is not None,
             "confirmed": self._tracker.confirmed,
             "foul": list(self._judge.called.squares) if self._judge.called else self._judge.called_before,
-            "undone": [[kept, [[str(it.action), it.how] for it in gone]] for kept, gone in self._undone],
+            "undone": [[kept, record_json(gone)] for kept, gone in self._undone],
         }
 
     def recall(self, memory: Mapping[str, Any], t: float) -> list[Event]:
         """Take up the `memory` of a referee that had the same record."""
-        self._help, self._paused, self._observer.uses_tray = dict(memory["help"]), memory["paused"], memory["tray"]
+        self._paused, self._observer.uses_tray = memory["paused"], memory["tray"]
+        self._announcer.help = dict(memory["help"])
         self._observer.corrections = {square: (read, true) for square, (read, true) in memory["corrections"].items()}
         self._tracker.first_is_known = memory["first_is_known"]
-        self._undone = [
-            (kept, tuple(Entry(parse_action(text), how) for text, how in gone)) for kept, gone in memory["undone"]
-        ]
+        self._undone = [(kept, record_from_json(gone)) for kept, gone in memory["undone"]]
         if memory["guiding"]:
             redone = self._tracker.believed.replayed(entry for _, gone in self._undone[::-1] for entry in gone)
             self._tracker.guide(_places_since(redone, self._tracker.believed.length))
@@ -120,14 +119,10 @@ class Referee:
         calls, self._news = self._news, []
         if not self._paused:
             tracker.wait(t, final)
-        silent = (
-            self._paused
-            or not reading
-            or bool(reading.blind)
-            or self._help[next_to_move(tracker.believed.position).turn] == "log"
-        )
+        only_logs = self._announcer.help[next_to_move(tracker.believed.position).turn] == "log"
+        silent = self._paused or not reading or bool(reading.blind) or only_logs
         if self._paused:
-            self._verdict = Verdict(tracker.believed, result=tracker.believed.position.result)
+            self._verdict = Verdict(tracker.believed, result=tracker.believed.position.result, paused=True)
         else:
             throwing = reading and reading.die and reading.die.face is None and tracker.seen.die != "away"
             hand_about = not reading or not reading.clear or bool(throwing) or t - reading.t > STILL
@@ -135,12 +130,9 @@ class Referee:
             calls += news
         if self._undone and self._undone[-1][0] != tracker.believed.length:
             self._undone.clear()  # play has gone another way
-        seen = None if silent else tracker.seen
-        events = self._announcer.announce(self._verdict, tracker.confirmed, seen, t, self._help, self._paused)
-        observer = self._observer
-        view = replace(
-            self._announcer.view, swapped=observer.swapped, can_redo=bool(self._undone), uses_tray=observer.uses_tray
-        )
+        events = self._announcer.announce(self._verdict, tracker.confirmed, None if silent else tracker.seen, t)
+        view = replace(self._announcer.view, swapped=self._observer.swapped, uses_tray=self._observer.uses_tray)
+        view = replace(view, can_redo=bool(self._undone))
         self.view = self.view if view == self.view else view
         self._due = math.inf if self._paused else min(self._judge.due, self._announcer.unsure.due)
         # A foul ends before the play that follows it is told, and is called after the play that led to it.
@@ -149,7 +141,7 @@ class Referee:
 
     def _obey(self, told: Input, t: float) -> Message | None:
         """Returns what to log, if the referee was overruled."""
-        believed = self._tracker.believed
+        believed, position = self._tracker.believed, self._tracker.believed.position
         match told:
             case inputs.Undo():
                 self._withdraw(overrule.last_action(believed))
@@ -163,9 +155,7 @@ class Referee:
                 self._believe(believed.replayed(self._undone.pop()[1]))
                 self._tracker.guide()
                 return Message("overruled.redo")
-            case inputs.Roll(face) if (
-                believed.position.step not in (Step.MOVE, Step.SLIDE) or believed.position.waiting
-            ):
+            case inputs.Roll(face) if position.step not in (Step.MOVE, Step.SLIDE) or position.waiting:
                 self._enter(roll_of(face), t)
             case inputs.Roll(face) | inputs.CorrectRoll(face):
                 corrected, said = overrule.with_roll(believed, roll_of(face), t)
@@ -178,9 +168,7 @@ class Referee:
             case inputs.Enter(action):
                 self._enter(action, t)
             case inputs.ChangeRule(name, value):
-                if not isinstance(rule := act("house-rule", name, value), HouseRule):
-                    raise Refusal(Message("refused.no-such-rule"))
-                self._enter(rule, t)
+                self._enter(house_rule_of(name, value), t)
                 return Message("overruled.house-rule", {"name": name, "value": value})
             case inputs.Misread(square, tile):
                 return self._misread(square, tile)
@@ -203,9 +191,7 @@ class Referee:
                     self._tracker.guide()  # what is done to the tiles in a pause is not play
                 self._paused = paused
             case inputs.SetHelp(side, level):
-                if side not in SIDES or level not in HELP_LEVELS:
-                    raise Refusal(Message("refused.no-such-help"))
-                self._help[side] = level
+                self._announcer.help[side] = help_of(side, level)
         return None
 
     def _believe(self, *hypotheses: Hypothesis) -> None:
@@ -253,13 +239,10 @@ class Referee:
     def _accept(self, turn: str | None, t: float) -> Message | None:
         believed, seen = self._tracker.believed, self._table(t)
         setting_up = believed.position.step in SET_UP and not (self._verdict.lost or self._tracker.guided is not None)
-        accepted = (
-            overrule.as_set_up(believed, seen, t)
-            if setting_up or not seen.laid_over(believed.position).characters
-            else None
-        )
+        table = seen.laid_over(believed.position)
+        accepted = overrule.as_set_up(believed, seen, t) if setting_up or not table.characters else None
         if accepted is None:
-            accepted = believed.amended(seen.laid_over(believed.position), turn or SIDES[0], "entered", t)
+            accepted = believed.amended(table, turn or SIDES[0], "entered", t)
             if turn is None:
                 self._news.append(self._judge.ask_whose_turn("ask.turn", t))
                 return None

@@ -1,11 +1,11 @@
-"""Follows the set-up. Tiles may go down in any order, so each table is judged afresh, and the record puts them in turn."""
+"""Follows the set-up. Tiles go down in any order, so each table is judged afresh, and the record puts them in turn."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice, permutations, product
 
-from companion.game.view import Entry, Foul, How, Rail
+from companion.game.view import Entry, Foul, Rail
 from companion.message import Message
 from companion.reading import EMPTY
 from companion.referee.hypothesis import WRONG, Hypothesis, Loose
@@ -19,6 +19,8 @@ from companion.rules.pieces import ARMY, BLOCKS, EMPTY_SLOT, HOME_RANKS
 
 _MOST_GUESSES = 16  # ways of taking the unsure squares: all of them for four squares with two choices each
 _MOST_LOADS = 4  # ways of filling one pad that cannot be read
+
+Known = Mapping[Action, Entry]  # the record so far, in its order
 
 
 def set_ups(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> list[tuple[Hypothesis, bool]]:
@@ -41,21 +43,14 @@ def set_ups(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> list
         return [(so_far._replace(loose=tuple(lifted)), True)]
     tables = list(_tables(position, seen))
     tried = [it for tiles in tables for base in bases for it in _placed(base, known, tiles, seen)]
+    if len(differences) > 2 and all(it.position.step in SET_UP or it.loose for it in tried):
+        completed = _completions(position, tables[0], seen)
+        tried += (it for tiles in completed for base in bases for it in _placed(base, known, tiles, seen))
     whole = [it for it in tried if it.position.step not in SET_UP and not it.loose]
-    if not whole and len(differences) > 2:
-        tried += (
-            it
-            for tiles in _completions(position, tables[0], seen)
-            for base in bases
-            for it in _placed(base, known, tiles, seen)
-        )
-        whole = [it for it in tried if it.position.step not in SET_UP and not it.loose]
     # The first to deploy has a tile more for a while, and only then does one side's record run further.
     best = whole or [max(tried[: len(bases)], key=lambda it: len(it.position.characters))]
     if not record and best[0].of_kind(WRONG):  # this is some other game, so no match begins with it
-        early = (
-            Loose("rearranged", None, it.action.squares[0], BLOCK) for it in best[0].history() if it.action.squares
-        )
+        early = (Loose("rearranged", None, at, BLOCK) for it in best[0].history() for at in it.action.squares)
         return [(so_far._replace(loose=(*best[0].loose, *early)), True)]
     return [(it, it.position.options == best[0].position.options) for it in best]
 
@@ -81,9 +76,7 @@ def _completions(position: Position, tiles: dict[str, Tile], seen: Observation) 
     return [tiles | {square: tile} for square in squares for tile in missing]
 
 
-def _placed(
-    base: Hypothesis, known: Mapping[Action, Entry], tiles: Mapping[str, Tile], seen: Observation
-) -> list[Hypothesis]:
+def _placed(base: Hypothesis, known: Known, tiles: Mapping[str, Tile], seen: Observation) -> list[Hypothesis]:
     """Play the tiles in turn, with those that are `known` as early as they were. The others are loose."""
     wanted = {
         Deploy(tile.kind, square, tile.facing) if isinstance(tile, Character) else Block(square): tile
@@ -94,27 +87,22 @@ def _placed(
     waiting, loose, laid = [], [], base.position
     for action in sorted(wanted, key=lambda action: order.get(action, len(order))):
         tile = wanted[action]
-        laid = (
-            laid._replace(turn=tile.side, step=Step.DEPLOY)
-            if isinstance(tile, Character)
-            else laid._replace(step=Step.BLOCKS)
-        )
+        laid = _ready_for(laid, tile)
         if not (foul := _misplaced(laid, action)):
             waiting.append(action)
             laid = after(laid, action)
         elif action.square not in seen.unsure:
             loose.append(Loose("added", None, action.square, tile, foul=foul))
-    while due := next((action for action in waiting if _is_due(base.position, wanted[action])), None):
+    while due := next((it for it in waiting if _ready_for(base.position, wanted[it]) == base.position), None):
         waiting.remove(due)
         base = base.play(*known.get(due, Entry(due, "inferred" if due.square in seen.unsure else "seen", seen.t)))
     loose += [Loose("rearranged", None, action.square, wanted[action]) for action in waiting]
     return _loaded(base._replace(loose=tuple(loose)), known, seen)
 
 
-def _is_due(position: Position, tile: Tile) -> bool:
-    if isinstance(tile, Character):
-        return position.step is Step.DEPLOY and position.turn == tile.side
-    return position.step is Step.BLOCKS
+def _ready_for(it: Position, tile: Tile) -> Position:
+    turn, step = (tile.side, Step.DEPLOY) if isinstance(tile, Character) else (it.turn, Step.BLOCKS)
+    return it._replace(turn=turn, step=step)
 
 
 def _misplaced(position: Position, action: Block | Deploy) -> Foul | None:
@@ -133,14 +121,14 @@ def _misplaced(position: Position, action: Block | Deploy) -> Foul | None:
     return Foul(refusal(position, action) or Message("rule.not-allowed"), again, (square,), side=side)
 
 
-def _loaded(base: Hypothesis, known: Mapping[Action, Entry], seen: Observation) -> list[Hypothesis]:
+def _loaded(base: Hypothesis, known: Known, seen: Observation) -> list[Hypothesis]:
     """The pads may be filled in any order, or both at once. The record has the first player's first."""
     position, side = base.position, base.position.turn
     if position.step is not Step.LOAD or side not in seen.pads:
         return [base]
     pad, left, centre = position.pads[side], undeployed(position, side), str(seen.tiles.get(side, ""))
-    slots = [[kind_of(tile) for tile in seen.could_be(slot)] for slot in SLOTS_OF[side]]
-    sure = Counter(kinds[0] for slot, kinds in zip(SLOTS_OF[side], slots, strict=True) if slot not in seen.unsure)
+    read = {slot: "".join(map(kind_of, seen.could_be(slot)[:1])) for slot in SLOTS_OF[side]}
+    sure = Counter(kind for slot, kind in read.items() if slot not in seen.unsure)
     empty, here = sure.pop(EMPTY_SLOT, 0), (Rail(side, centre or pad.centre),)
     foul = None
     if sure - left:
@@ -153,29 +141,10 @@ def _loaded(base: Hypothesis, known: Mapping[Action, Entry], seen: Observation) 
     if foul:
         return [base._replace(loose=(*base.loose, Loose("displaced", side, side, centre, foul=foul)))]
     loads = [Load("".join(order)) for order in sorted(set(permutations(left.elements())))]
-    if empty or (
-        known.keys().isdisjoint(loads)
-        and any(
-            kinds[:1] in ([], [EMPTY_SLOT]) and slot in seen.hidden
-            for slot, kinds in zip(SLOTS_OF[side], slots, strict=True)
-        )
-    ):
+    if empty or (known.keys().isdisjoint(loads) and not seen.hidden.isdisjoint(read)):
         return [base]
-
-    def misfit(load: Load) -> tuple[int, bool]:
-        return sum(kinds[:1] != [kind] for kind, kinds in zip(load.slots, slots, strict=True)), load not in known
-
-    fitting = (
-        load
-        for load in loads
-        if all(
-            slot in seen.unsure or kinds == [kind]
-            for slot, kind, kinds in zip(SLOTS_OF[side], load.slots, slots, strict=True)
-        )
-    )
-    how: How = "seen" if sure.total() == len(slots) else "inferred"
-    return [
-        it
-        for load in sorted(fitting, key=misfit)[:_MOST_LOADS]
-        for it in _loaded(base.play(*known.get(load, Entry(load, how, seen.t))), known, seen)
-    ]
+    misfits = {it: {slot for slot, kind in zip(read, it.slots, strict=True) if read[slot] != kind} for it in loads}
+    fitting = [load for load in loads if misfits[load] <= seen.unsure.keys()]
+    fitting.sort(key=lambda load: (len(misfits[load]), load not in known))
+    entries = (known.get(it, Entry(it, "seen" if sure.total() == len(read) else "inferred", seen.t)) for it in fitting)
+    return [it for entry in islice(entries, _MOST_LOADS) for it in _loaded(base.play(*entry), known, seen)]

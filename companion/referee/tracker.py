@@ -7,9 +7,10 @@ a later table makes the cheapest.
 import math
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from itertools import takewhile
 
 from companion.referee.costs import Costs
-from companion.referee.hypothesis import GESTURES, HALF_DONE, WRONG, Hypothesis
+from companion.referee.hypothesis import GESTURES, HALF_DONE, OUT_OF_PLACE, WRONG, Hypothesis
 from companion.referee.observation import UNSEEN, Observation
 from companion.referee.search import MARGIN, Keep, Search
 from companion.referee.timing import PATIENCE
@@ -27,15 +28,8 @@ _LONGEST_DOUBT = 10  # turns, after which an action is confirmed even if its squ
 class Tracker:
     """An `oracle` is for counting: it rules out what is untrue, and each hypothesis then keeps its whole account."""
 
-    def __init__(
-        self,
-        start: Hypothesis,
-        costs: Costs,
-        released_move_is_final: bool = False,
-        first_is_known: bool = True,
-        oracle: Keep | None = None,
-    ) -> None:
-        self.released_move_is_final, self.first_is_known = released_move_is_final, first_is_known
+    def __init__(self, start: Hypothesis, costs: Costs, first_is_known: bool, oracle: Keep | None = None) -> None:
+        self.first_is_known, self.released_move_is_final = first_is_known, False
         self._costs, self._oracle = costs, oracle
         self.seen = UNSEEN
         self.confirmed = start.length - len(start.last_turn()) if start.fought else 0  # actions
@@ -91,7 +85,7 @@ class Tracker:
         self._choose()
         kept = [it for it in self.hypotheses[:_MOST_HYPOTHESES] if it.cost <= MARGIN]
         self.hypotheses = kept if any(it is self.believed for it in kept) else [*kept, self.believed]
-        if not (self._just_overruled or self.believed.of_kind(WRONG | {"guided"})):
+        if not (self._just_overruled or self.believed.of_kind(OUT_OF_PLACE)):
             self.guided = None
         if not self._oracle:
             self._confirm_the_past()
@@ -108,10 +102,8 @@ class Tracker:
     def confirm(self, length: int) -> None:
         """From now on only the players can change the first so many actions."""
         start, self.confirmed = self.confirmed, max(length, self.confirmed)
-        wanted = [entry[:2] for entry in self.believed.record(start)[: length - start]]
-        self.hypotheses = [
-            it for it in self.hypotheses if [entry[:2] for entry in it.record(start)[: length - start]] == wanted
-        ]
+        wanted = _steps(self.believed, start)[: length - start]
+        self.hypotheses = [it for it in self.hypotheses if _steps(it, start)[: length - start] == wanted]
 
     def _choose(self) -> None:
         rivals, disputed = self.rivals, bool(self.believed.of_kind(WRONG))
@@ -135,8 +127,8 @@ class Tracker:
         past = believed.length - (0 if packed else len(believed.last_turn()))
         if not believed.fought or past <= self.confirmed:
             return
-        records = [[entry[:2] for entry in it.record(self.confirmed)] for it in likely]
-        agreed = next((n for n, actions in enumerate(zip(*records)) if len(set(actions)) > 1), min(map(len, records)))
+        steps = zip(*(_steps(it, self.confirmed) for it in likely), strict=False)
+        agreed = len(list(takewhile(lambda step: len(set(step)) == 1, steps)))
         old = (it.number for it in believed.since(self.confirmed) if it.turns < believed.turns - _LONGEST_DOUBT)
         self.confirm(min(past, max(self.confirmed + agreed, next(old, 0))))
 
@@ -147,9 +139,13 @@ class Tracker:
             return True
         start, end = move.action.squares
         same = (other for other in it.since(move.lead_in.number) if other.action.squares == (start, end))
-        return any(other.action == move.action or not move.action.facing for other in same) or any(
-            loose.places == (start, end) and loose.kind not in WRONG for loose in it.loose
-        )
+        on_its_way = any(loose.places == (start, end) and loose.kind not in WRONG for loose in it.loose)
+        return on_its_way or any(other.action == move.action or not move.action.facing for other in same)
+
+
+def _steps(it: Hypothesis, start: int) -> list[Hashable]:
+    """Its record from that action on, without the times."""
+    return [entry[:2] for entry in it.record(start)]
 
 
 def _ends_in_a_guess(it: Hypothesis) -> bool:

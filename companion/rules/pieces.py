@@ -61,3 +61,9 @@ class Pad(NamedTuple):
 
 
 STARTING_PADS = {SOUTH: Pad(SOUTH, "c"), NORTH: Pad(NORTH, "j")}
+
+
+def swap_armies(tile: str) -> str:
+    """The same tile of the other side. A block stays as it is."""
+    who = character_of(tile)
+    return str(who._replace(side=opponent(who.side))) if who else tile

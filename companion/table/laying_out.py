@@ -10,9 +10,9 @@ from companion.game import Cues, Event, Lights, Rail, Reminder, View
 from companion.game.narration import tiles_on
 from companion.message import Message
 from companion.reading import BLOCK_LABELS, EMPTY, NOTHING, Reading
-from companion.rules import SET_UP, SIDES, Pad, Position, opponent
+from companion.rules import SET_UP, SIDES, Pad, Position
 from companion.rules.board import SQUARES, ahead
-from companion.rules.pieces import KIND_NAMES, character_of
+from companion.rules.pieces import KIND_NAMES, swap_armies
 
 _MOST_NAMED = 10  # squares in the prompt: all the blocks, but not a whole table of tiles to lift
 _ORDER = ("block", *(f"{side}-{kind}" for side in SIDES for kind in ("tank", "jeep", "soldier")))
@@ -105,8 +105,7 @@ def _differences(position: Position, reading: Reading, swapped: bool) -> tuple[d
     tiles, found = position.tiles, {}
     for square in SQUARES:
         seen = reading.squares.get(square, NOTHING).sure
-        if swapped and seen and (who := character_of(seen)):
-            seen = str(who._replace(side=opponent(who.side)))
+        seen = swap_armies(seen) if swapped and seen else seen
         if seen is not None and seen != tiles.get(square, EMPTY):
             found[square] = seen
     return found, [pad for pad in position.pads.values() if not _is_in_place(pad, reading)]

@@ -30,7 +30,7 @@ from training.referee.fit import as_toml, fitted
 COSTS_FILE = Path(costs.__file__).with_name("costs.toml")
 _LOST = Charge("a turn that could not be followed", (), "")
 _LATE = 1.5  # added to the cost of a hypothesis for each action by which it lags, at each observation
-_HEADING = "# Written by `python -m training.referee.count {games} {rounds}`. What each circumstance adds to each outcome's cost.\n"
+_HEADING = "# What each circumstance adds to each cost. From `python -m training.referee.count {games} {rounds}`.\n"
 
 
 class _Truth:

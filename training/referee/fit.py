@@ -21,12 +21,9 @@ def fitted(counts: Counter[Charge]) -> Weights:
 def _answer(question: str, counts: Counter[Charge]) -> dict[str, dict[str, float]]:
     cases = sorted({it.circumstances for it in counts if it.question == question})
     names, outcomes = [ALWAYS, *sorted({name for case in cases for name in case})], list(WAYS[question])
-    holds = np.array([[name == ALWAYS or name in case for name in names] for case in cases], float).reshape(
-        -1, len(names)
-    )
-    seen = np.array([[counts[Charge(question, case, it)] for it in outcomes] for case in cases], float).reshape(
-        -1, len(outcomes)
-    )
+    holds = np.array([name == ALWAYS or name in case for case in cases for name in names], float)
+    seen = np.array([counts[Charge(question, case, it)] for case in cases for it in outcomes], float)
+    holds, seen = holds.reshape(-1, len(names)), seen.reshape(-1, len(outcomes))
     totals, weights = seen.sum(1), np.zeros((len(names), len(outcomes)))
     for _ in range(_STEPS):
         for column in range(len(outcomes)):
@@ -37,18 +34,15 @@ def _answer(question: str, counts: Counter[Charge]) -> dict[str, dict[str, float
             step = np.linalg.solve(curve, slope)
             weights[:, column] -= step / max(1.0, np.abs(step).max())
     return {
-        name: {it: round(weight, 1) for it, weight in zip(outcomes, row.tolist(), strict=True) if abs(weight) >= _LEAST}
-        for name, row in zip(names, weights, strict=True)
+        outcome: {name: round(it, 1) for name, it in zip(names, row.tolist(), strict=True) if abs(it) >= _LEAST}
+        for outcome, row in zip(outcomes, weights.T, strict=True)
     }
 
 
 def as_toml(weights: Weights) -> str:
     lines = []
     for question, rows in weights.items():
-        lines.append(f"\n[{question}]")
-        for circumstance, row in rows.items():
-            cells = ", ".join(
-                f'"{outcome}" = {weight}' for outcome, weight in sorted(row.items(), key=lambda it: it[1])
-            )
-            lines.append(f'"{circumstance}" = {{ {cells} }}')
-    return "\n".join(lines) + "\n"
+        for outcome, row in rows.items():
+            cells = ", ".join(f'"{name}" = {weight}' for name, weight in sorted(row.items(), key=lambda it: it[1]))
+            lines.append(f'{question}."{outcome}" = {{ {cells} }}\n')
+    return "".join(lines)
