@@ -28,7 +28,6 @@ WAYS: Mapping[str, Mapping[str, float]] = {
         "removed": 15, "upturned": 15, "added": 300,
     },
     "pace": {"apart": 1, "together": 1, "hidden": 1},  # whether the table was read since the gesture before
-    "turn": {"towards": 0.5, "away": 0.5},  # the nearest enemy; this only tilts the even odds of left and right
     "ambiguous": {"first": 1, "second": 1, "neither": 10},  # which of the reader's guesses was right
     "unknown": {"tile": 20, "empty": 120},  # what lay where the reader knew nothing
     "first": {"deployed first": 1, "deployed second": 1},  # the side that plays first

@@ -8,11 +8,9 @@ from companion.referee.hypothesis import OUT_OF_PLACE, WRONG, Account, Hypothesi
 from companion.referee.observation import Observation, layout
 from companion.referee.prospects import is_roll_due, is_stuck, next_to_move
 from companion.rules import SET_UP, Position, Step
-from companion.rules.action import ROLLS, Move, Shoot, Turn
-from companion.rules.board import PLACE, ahead, quarter_turns
+from companion.rules.action import ROLLS, Shoot
 from companion.rules.effects import after
 from companion.rules.legal import blast_area, shots
-from companion.rules.pieces import RANGE
 
 _AIMS = ("victory", "good shot", "good block", "idle block", "poor shot", "no shot")  # the most tempting first
 _GRAVEST_FIRST = (
@@ -40,17 +38,6 @@ class Prices:
         circumstances = watched, f"after {'the battle' if just_won else it.gesture}", f"before {gesture}"
         charge = Charge("pace", circumstances, "hidden" if hidden else "together" if it.handled else "apart")
         return self.paid(it, charge)._replace(gesture=gesture, handled=it.handled or not hidden)
-
-    def turned(self, it: Hypothesis, action: Move | Turn, facing: str) -> Hypothesis:
-        """Players mostly make the quarter turn that aims nearer to an enemy."""
-        characters, square, misses = it.position.characters, action.squares[-1], {}
-        who = characters[action.squares[0]]
-        enemies = [PLACE[at] for at, other in characters.items() if other.side != who.side]
-        for way in quarter_turns(who.facing):
-            line = (square, *ahead(square, way)[: RANGE[who.kind]])
-            (x, y), in_the_sea = PLACE[line[-1]], RANGE[who.kind] + 1 - len(line)
-            misses[way] = min((abs(x - a) + abs(y - b) for a, b in enemies), default=0) + 3 * in_the_sea
-        return self.paid(it, Charge("turn", (), "towards" if misses[facing] == min(misses.values()) else "away"))
 
     def with_loose(self, it: Hypothesis, loose: tuple[Loose, ...]) -> Hypothesis:
         """Only a change costs anything: a tile that comes loose, or moves on."""

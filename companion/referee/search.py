@@ -17,7 +17,7 @@ from companion.referee.prices import Prices, aims
 from companion.referee.prospects import is_roll_due, next_to_move
 from companion.referee.set_up import set_ups
 from companion.rules import SET_UP, Step
-from companion.rules.action import END, ROLLS, DieRoll, Move, Reveal, Shoot, Turn
+from companion.rules.action import END, ROLLS, DieRoll, Move, Reveal, Shoot
 from companion.rules.legal import block_faces
 
 # Bounds on the work. They say nothing about people.
@@ -150,8 +150,6 @@ class Search:
         it = prices.next(it, outcome, min(2, WAYS["next"][outcome]) if foreseen else None) if outcome else it
         if hidden or (by_hand and (not settled or self._is_fresh(it, traces))):
             it = prices.paced(it, outcome, hidden)
-        if isinstance(action, Move | Turn) and action.facing:
-            it = prices.turned(it, action, action.facing)
         if isinstance(action, GESTURES | DieRoll):
             it = it._replace(spare=frozenset(), loose=tuple(tile for tile in it.loose if tile not in settled))
         if isinstance(action, DieRoll):
