@@ -103,7 +103,7 @@ class Hypothesis(NamedTuple):
     fallen: FrozenMap[str, Tile] = FrozenMap()  # by square: what this turn's shots and blocks have cleared
     felled_by: str | None = None  # whose turn that was; they may be tidied until the other side moves
     early: tuple[int, ...] = ()  # faces thrown for rolls that are not yet due
-    spare: frozenset[int] = frozenset()  # faces thrown, but not rolled, since the last roll or gesture
+    spare: tuple[int, ...] = ()  # faces thrown, but not rolled, since the last roll or gesture
     # Since the die was last thrown in sight: no roll; one, with the die out of the tray or unread; one, or more, with
     # the die lying in it.
     tray: Literal["used", "left", "missed", "unused"] = "used"

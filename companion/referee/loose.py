@@ -171,7 +171,7 @@ def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
     if not (isinstance(who, Character) and isinstance(it.tile, Character) and who.side == mover.turn):
         return elsewhere
     if mover.step is Step.MOVE:
-        for face in hypothesis.spare - {0}:
+        for face in set(hypothesis.spare) - {0}:
             if stops(mover._replace(roll=face), it.home).get((it.at, it.tile.facing)) == "tried":
                 return "rethrown"
     way = heading(it.home, it.at) if distance(it.home, it.at) <= _FURTHEST else None

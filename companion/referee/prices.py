@@ -35,7 +35,8 @@ class Prices:
         """With one more gesture, and the cost of how it followed the one before."""
         watched = "unwatched" if self._seen.unwatched else "partly hidden" if self._seen.unsure else "watched"
         just_won = gesture in ("packed", "shuffled") and it.gesture not in ("packed", "shuffled", "last shot")
-        circumstances = watched, f"after {'the battle' if just_won else it.gesture}", f"before {gesture}"
+        before = "the battle" if just_won else it.gesture
+        circumstances = watched, f"after {before}", f"before {gesture}", f"{before}, then {gesture}"
         charge = Charge("pace", circumstances, "hidden" if hidden else "together" if it.handled else "apart")
         return self.paid(it, charge)._replace(gesture=gesture, handled=it.handled or not hidden)
 
@@ -82,8 +83,9 @@ class Prices:
             return "no die"
         if seen.die == "away" or seen.unwatched:
             return "die away"
-        if not it.fought and it.tray == "used":
-            return "first roll"
+        if not it.fought and it.tray == "used":  # throws for who starts come in pairs, until one is higher
+            undecided = len(it.spare) % 2 or len(set(it.spare[-2:])) == 1
+            return "who starts" if undecided else "first roll, decided" if it.spare else "first roll"
         roll = "roll" if it.tray == "used" else f"roll, tray {it.tray}"
         return roll if _disorder(it) == "tidy" else "roll, once tidy"
 

@@ -93,7 +93,7 @@ class Search:
         """Each part that the next throw could play: a roll, a roll that is not yet due, or none."""
         it, t = node.hypothesis, self._seen.t
         if it.early and is_roll_due(it.position):
-            rolled = it._replace(early=it.early[1:], spare=frozenset()).play(ROLLS[it.early[0]], "seen", t)
+            rolled = it._replace(early=it.early[1:], spare=()).play(ROLLS[it.early[0]], "seen", t)
             yield node._replace(hypothesis=rolled, hanging=False)
             return
         if node.throws == len(self._seen.throws):
@@ -101,7 +101,7 @@ class Search:
         (face, doubtful), node = self._seen.throws[node.throws], node._replace(throws=node.throws + 1)
 
         def as_a(outcome: str) -> Hypothesis:
-            spare = frozenset() if outcome == "roll" else it.spare | {face}
+            spare = () if outcome == "roll" else (*it.spare, face)
             return self._prices.next(it, outcome)._replace(tray="used", spare=spare, gesture="a throw")
 
         if is_roll_due(it.position):
@@ -151,7 +151,7 @@ class Search:
         if hidden or (by_hand and (not settled or self._is_fresh(it, traces))):
             it = prices.paced(it, outcome, hidden)
         if isinstance(action, GESTURES | DieRoll):
-            it = it._replace(spare=frozenset(), loose=tuple(tile for tile in it.loose if tile not in settled))
+            it = it._replace(spare=(), loose=tuple(tile for tile in it.loose if tile not in settled))
         if isinstance(action, DieRoll):
             lately_used = it.tray in ("used", "left")
             it = it._replace(tray="left" if seen.die == "away" else "missed" if lately_used else "unused")
@@ -202,7 +202,7 @@ class Search:
             position, kinds = source.position, {tile.kind for tile in source.loose}
             if kinds <= HARMLESS | {"lifted"} or position.result:
                 continue
-            paid = self._prices.next(source, "gone on")._replace(spare=frozenset(), trial=source.turns + _PROOF)
+            paid = self._prices.next(source, "gone on")._replace(spare=(), trial=source.turns + _PROOF)
             if paid.cost <= limit and (key := (source.early, position.roll, paid.trial)) not in done:
                 done.add(key)
                 with suppress(Refusal):

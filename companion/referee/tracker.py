@@ -109,15 +109,11 @@ class Tracker:
         rivals, disputed = self.rivals, bool(self.believed.of_kind(WRONG))
         if disputed and self.hypotheses[0].trial is not None:  # the players are most likely going on from the foul
             rivals = [it for it in rivals if it.of_kind(WRONG)] or rivals
-        self.believed = min(rivals, key=lambda it: self._rank(it, disputed))
-
-    def _rank(self, it: Hypothesis, disputed: bool) -> float:
-        wrong = bool(it.of_kind(WRONG))
-        stale = it.spare and not it.fought  # while the players throw for who starts, the latest throw is shown
-        bold = stale or _ends_in_a_guess(it) or it.position.result or (wrong and not disputed)
-        unfinished = wrong or it.position.waiting or (it.of_kind(HALF_DONE) and not it.position.result)
-        waits = self.waits + bool(it.of_kind(["tried"]))  # a move that looks whole is shown at once
-        return it.cost + CAUTION * bool(bold) + IMPATIENCE * waits * bool(unfinished)
+        best = min(rivals, key=lambda it: _rank(it, disputed, self.waits))
+        if best.of_kind(["tried"]):  # a move that looks whole is shown at once, though never for the sake of a foul
+            alike = (it for it in rivals if bool(it.of_kind(WRONG)) == bool(best.of_kind(WRONG)))
+            best = min(alike, key=lambda it: _rank(it, disputed, self.waits + bool(it.of_kind(["tried"]))))
+        self.believed = best
 
     def _confirm_the_past(self) -> None:
         """Confirm what play has gone past, as far as every likely rival agrees."""
@@ -141,6 +137,14 @@ class Tracker:
         same = (other for other in it.since(move.lead_in.number) if other.action.squares == (start, end))
         on_its_way = any(loose.places == (start, end) and loose.kind not in WRONG for loose in it.loose)
         return on_its_way or any(other.action == move.action or not move.action.facing for other in same)
+
+
+def _rank(it: Hypothesis, disputed: bool, waits: int) -> float:
+    wrong = bool(it.of_kind(WRONG))
+    stale = it.spare and not it.fought  # while the players throw for who starts, the latest throw is shown
+    bold = stale or _ends_in_a_guess(it) or it.position.result or (wrong and not disputed)
+    unfinished = wrong or it.position.waiting or (it.of_kind(HALF_DONE) and not it.position.result)
+    return it.cost + CAUTION * bool(bold) + IMPATIENCE * waits * bool(unfinished)
 
 
 def _steps(it: Hypothesis, start: int) -> list[Hashable]:

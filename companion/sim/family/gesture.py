@@ -16,7 +16,8 @@ Place = str | Point  # a square, or a spot such as a pad's slot
 # The chance of each thing at each opportunity, in a family of middling tidiness. They are guesses at real families.
 CHANCES = {
     # The die.
-    "throw for who starts": 0.15,
+    "throw for who starts": 0.3,
+    "keep the winning throw": 0.15,
     "throw out of sight": 0.007,
     "throw on the floor": 0.02,
     "toy with the die": 0.07,

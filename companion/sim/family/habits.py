@@ -21,10 +21,13 @@ class Habits:
     def __init__(self, whim: Whim, has_tray: bool) -> None:
         self._whim, self._has_tray = whim, has_tray
         self._trophies: set[tuple[str, int]] = set()  # the slots that hold one
-        self._die_is_out = self.roll_was_seen = False
+        self._die_is_out = self.roll_was_seen = self._has_begun = False
 
     def roll(self, side: str, face: int) -> Iterator[Gesture]:
         whim, was_seen, self.roll_was_seen = self._whim, self.roll_was_seen, False
+        if self._has_tray and not self._has_begun:
+            self._has_begun = True
+            yield from (throw(side, it, "fixed") for it in self._before_the_first_roll(face))
         if self._die_is_out and whim.random() < 0.7:  # it is dropped back into the tray first
             yield throw(side, whim.randrange(6), "fixed")
         self._die_is_out = self._has_tray and whim.to("throw on the floor")
@@ -36,6 +39,15 @@ class Habits:
             self.roll_was_seen = True
         else:
             yield Gesture("fixed", side, frozenset(), lambda table: table.rest(2))
+
+    def _before_the_first_roll(self, roll: int) -> list[int]:
+        whim = self._whim
+        faces = [whim.randrange(6)] * whim.to("toy with the die")
+        if not whim.to("throw for who starts"):
+            return faces
+        while (pair := [whim.randrange(6), whim.randrange(6)])[0] == pair[1]:
+            faces += pair
+        return [*faces, whim.randrange(roll)] if roll and whim.to("keep the winning throw") else faces + pair
 
     def toying(self, side: str) -> Iterator[Gesture]:
         """The waiting player throws while a roll stands, or while a shot is being carried out."""

@@ -25,7 +25,7 @@ from companion.rules.effects import after
 from companion.rules.legal import block_faces, deploy_places, shots
 from companion.rules.pieces import FORWARD
 from companion.sim.family.fouls import fouls_in, sliding
-from companion.sim.family.gesture import Gesture, Place, Whim, shift, throw, together
+from companion.sim.family.gesture import Gesture, Place, Whim, shift, together
 from companion.sim.family.habits import Habits, slot_point
 from companion.sim.players.strategy import choose
 from companion.sim.scene import character
@@ -89,8 +89,6 @@ class Script:
             yield together(steps[:handful])
             del steps[:handful]
         yield from later
-        for _ in range(2 * whim.choice((1, 1, 1, 2)) * (self._has_tray and whim.to("throw for who starts"))):
-            yield throw(whim.choice(SIDES), whim.randrange(6), "fixed")
 
     def _choose(self) -> Action:
         position, whim = self.position, self._whim
