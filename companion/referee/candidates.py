@@ -177,11 +177,11 @@ class _Finder:
     def _reveals(self, block: Activated) -> Iterator[Candidate]:
         position, square, seen = self._position, block.square, self._seen
         faces, there = legal.block_faces(position), seen.could_be(square)
-        if not any(map(is_block, there[:1])):  # it may have been put down face up elsewhere
-            elsewhere = (at for at in sorted(self._changed - position.blocks) if at in seen.fresh)
-            square = next((at for at in elsewhere if seen.tiles.get(at) in FACES), square)
-        if seen.faces.get(square) in faces:
-            yield Candidate(Reveal(block.square, seen.faces[square]), "shown", (square,))
+        # A block that has gone may have been put down face up elsewhere.
+        elsewhere = () if any(map(is_block, there[:1])) else sorted(seen.fresh & self._changed - position.blocks)
+        shown = next((at for at in elsewhere if seen.tiles.get(at) in FACES), square)
+        if seen.faces.get(shown) in faces:
+            yield Candidate(Reveal(square, seen.faces[shown]), "shown", (shown,))
             return
         gone = (square,) * (square in self._changed and not is_block(there[0]))
         if not gone and there and is_block(there[0]):

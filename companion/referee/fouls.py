@@ -10,8 +10,8 @@ from companion.game.view import Foul, Rail
 from companion.message import Message
 from companion.referee.hypothesis import PLACED, WRONG, Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, is_twin, layout
-from companion.referee.prospects import is_roll_due, is_stuck, next_to_move, stops
-from companion.rules import SIDES, Action, Character, Position, Step, opponent, refusal
+from companion.referee.prospects import is_roll_due, is_stuck, next_to_move
+from companion.rules import SIDES, Action, Character, Position, Step, refusal
 from companion.rules.action import ROLLS, Launch, Move, Reveal, Shoot, Slide, Turn
 from companion.rules.board import FILES, PLACE, ahead, distance
 from companion.rules.pieces import FORWARD, KIND_NAMES, RANGE
@@ -25,7 +25,7 @@ def foul_in(hypothesis: Hypothesis, released_move_is_final: bool) -> Foul:
     position, wrong = next_to_move(hypothesis.position), hypothesis.of_kind(WRONG)
     if named := next((it.foul for it in wrong if it.foul), None):
         return named
-    if plays := [it for it in wrong if _is_a_play(it, position, opponent(position.turn))]:
+    if hypothesis.of_kind(["out of turn"]):
         # The next player has moved a tile, so what this turn left undone is the foul.
         if position.waiting:
             about = {"square": position.waiting[0].square}
@@ -33,14 +33,8 @@ def foul_in(hypothesis: Hypothesis, released_move_is_final: bool) -> Foul:
         if is_stuck(position):
             about = {"side": position.turn}
             return Foul(Message("rule.step-take", about), Message("cure.take", about))
-        wrong = [it for it in hypothesis.of_kind(PLACED - {"tried"} | WRONG | {"lifted"}) if it not in plays] or wrong
+        wrong = hypothesis.of_kind((PLACED | WRONG | {"lifted"}) - {"tried", "out of turn"}) or wrong
     return _Wording(hypothesis, position, wrong, released_move_is_final).foul()
-
-
-def _is_a_play(it: Loose, position: Position, side: str) -> bool:
-    """Whether a tile lies as it could if it were this side's turn."""
-    theirs = position._replace(turn=side, step=Step.ROLL, roll=None, named=None, waiting=())
-    return bool(it.home and it.at) and (it.at, it.facing) in stops(theirs, it.home)
 
 
 class _Wording:

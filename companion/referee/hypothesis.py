@@ -30,7 +30,8 @@ PLACED = frozenset(("stepped", "short", "unturned", "tried", "twisted"))
 OWED = frozenset(("left", "back", "aside", "parked"))
 HALF_DONE = PLACED | OWED | {"lifted", "ahead", "tried shot", "peeked"}
 HARMLESS = frozenset(("stray", "misread"))
-WRONG = frozenset(("overshot", "rethrown", "veered", "slid", "knocked", "displaced", "removed", "upturned", "added"))
+MISPLAYED = frozenset(("overshot", "rethrown", "veered", "slid", "out of turn"))
+WRONG = MISPLAYED | {"knocked", "displaced", "removed", "upturned", "added"}
 OUT_OF_PLACE = WRONG | {"guided"}
 
 
@@ -201,7 +202,8 @@ class Hypothesis(NamedTuple):
         """From the table as it lies: the side to move has done so, or the other side has, or the move is to come."""
         position, t = next_to_move(self.position), seen.t
         side, table = position.turn, seen.laid_over(position, [it.at for it in self.of_kind(HARMLESS)])
-        moved = (self.amended(table, mover, how, t, moved=True).passed_on(t) for mover in (side, opponent(side)))
+        ways = (self, side), (self._replace(early=()), opponent(side))
+        moved = (it.amended(table, mover, how, t, moved=True).passed_on(t) for it, mover in ways)
         roll = [] if position.roll is None else [Entry(ROLLS[position.roll], how, t)]
         return [*moved, self.amended(table, side, how, t).replayed(roll)]
 

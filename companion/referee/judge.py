@@ -12,7 +12,7 @@ from companion.game.events import Ask, Event, Fixed, FoulCalled, Gap, Stood, Wit
 from companion.game.view import Foul, Squares
 from companion.referee.fouls import foul_in
 from companion.referee.hypothesis import HALF_DONE, WRONG, Hypothesis
-from companion.referee.observation import SLOTS_OF, Tile
+from companion.referee.observation import SLOTS_OF
 from companion.referee.questions import Asked, which_happened, whose_turn
 from companion.referee.timing import GRACE, HAND_ABOUT, PATIENCE, RESULT_AFTER, Timer
 from companion.referee.tracker import SURE, Tracker
@@ -42,7 +42,7 @@ class Judge:
         self.called: Foul | None = None
         self.called_before: Squares | None = None  # the squares of a foul that stood when the program last stopped
         self._asked: Asked | None = None
-        self._wrong: dict[str, tuple[Tile, ...]] = {}  # how each place looked that was loose at the last verdict
+        self._seen, self._loose = tracker.seen, set[str]()  # at the last verdict: the table, and its loose places
         self._stood: set[str] = set()  # those of the last foul that stood, which may be put right late in peace
         self._gap_at = 0.0  # when the referee last said that it had gone on from a table
         self._questions = 0
@@ -62,8 +62,8 @@ class Judge:
         lost = not packed and self._is_lost(len(wrong))
         events = list(self._endings(t, bool(wrong) and not packed))
         places = {place for it in wrong for place in it.places}
-        loose = (place for it in believed.loose for place in (*it.places, *SLOTS_OF.get(it.home or "", ())))
-        self._wrong = {place: tracker.seen.could_be(place) for place in loose}
+        self._loose = {place for it in believed.loose for place in (*it.places, *SLOTS_OF.get(it.home or "", ()))}
+        self._seen = tracker.seen
         quiet = silent or packed or tracker.guided is not None or places <= self._stood
         wait = HAND_ABOUT if hand_about else GRACE
         foul = foul_in(believed, tracker.released_move_is_final) if wrong and not (quiet or lost) else None
@@ -71,7 +71,7 @@ class Judge:
         events += self._ask(lost and not (quiet or self.called), wait, t, may_choose=not (silent or believed.loose))
         results = {it.position.result for it in tracker.rivals if it.cost < believed.cost + SURE / 2}
         settled = self._result_timer.has_lasted(result, 0 if final or results == {result} else RESULT_AFTER, t)
-        differ = tuple(sorted(self._wrong.keys() & PLACE.keys())) if wrong and (lost or quiet) and not packed else ()
+        differ = tuple(sorted(self._loose & PLACE.keys())) if wrong and (lost or quiet) and not packed else ()
         half_done = believed.of_kind(HALF_DONE) or believed.position.waiting
         overdue = bool(tracker.waits and half_done) and not (final or wrong or result or silent)
         verdict = Verdict(believed, self.called, self._asked, differ, lost, packed, tracker.guided is not None, overdue)
@@ -87,7 +87,7 @@ class Judge:
         self._asked = None
 
     def let_stand(self, t: float) -> Iterable[Event]:
-        called, self.called, self._stood = self.called, None, set(self._wrong)
+        called, self.called, self._stood = self.called, None, self._loose
         return [Stood(t)] if called else []
 
     def _is_lost(self, wrong: int) -> bool:
@@ -100,14 +100,14 @@ class Judge:
         if _latest_gap(self._tracker.believed) > self._gap_at:
             self._gap_at = t
             yield from self.let_stand(t) or [Gap(t)]
-        in_hand = self._tracker.believed.of_kind(["lifted"])
-        if not (disputed or any(it.home in self._wrong for it in in_hand)):
+        seen, in_hand = self._tracker.seen, self._tracker.believed.of_kind(["lifted"])
+        if not (disputed or any(it.home in self._loose for it in in_hand)):
             if self.called:
-                touched = any(self._tracker.seen.could_be(place) != tiles for place, tiles in self._wrong.items())
-                yield Fixed(t) if touched else Withdrawn(t)
-            elif self.called_before is not None and self._tracker.seen.clear:
+                touched = any(seen.could_be(place) != self._seen.could_be(place) for place in self._loose)
+                yield Fixed(t) if touched or len(seen.tiles) > len(self._seen.tiles) else Withdrawn(t)
+            elif self.called_before is not None and seen.clear:
                 yield Fixed(t)
-            self.called, self.called_before = None, None if self._tracker.seen.clear else self.called_before
+            self.called, self.called_before = None, None if seen.clear else self.called_before
 
     def _call(self, foul: Foul | None, wait: float, t: float) -> Iterator[Event]:
         if foul and self.called_before == foul.squares:

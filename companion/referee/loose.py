@@ -14,6 +14,7 @@
 The rest are wrong, since something has to be put back:
 
     overshot    straight ahead, but not by the roll; `rethrown`, by a later throw; `veered`, sideways or back
+    out of turn it lies as it could after the other player's turn
     knocked     moved by a square at most; `displaced`, moved in any other way; `slid`, a pad
     removed     it has gone; `upturned`, a block lies face up; `added`, it is a character that is not in play
 """
@@ -24,7 +25,7 @@ from companion.reading import EMPTY
 from companion.referee.hypothesis import Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, Observation, Tile, is_block, is_lookalike, is_twin, layout
 from companion.referee.prospects import at_risk, in_reach, next_to_move, stops
-from companion.rules import SIDES, Character, Step
+from companion.rules import SIDES, Character, Step, opponent
 from companion.rules.board import PLACE, SIZE, ahead, distance, heading
 
 _FURTHEST = 7  # squares that a miscounted move goes: the highest roll and two more
@@ -165,6 +166,9 @@ def _away(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observatio
 
 def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
     mover, who = next_to_move(hypothesis.position), layout(hypothesis.position).get(it.home or "", EMPTY)
+    theirs = mover._replace(turn=opponent(mover.turn), step=Step.ROLL, roll=None, named=None, waiting=())
+    if stops(theirs, it.home or "").get((it.at or "", it.facing)) == "tried":
+        return "out of turn"
     if not (it.home and it.at and it.home in PLACE and it.at in PLACE):
         return "slid" if it.home in SIDES else "displaced"
     elsewhere = "knocked" if distance(it.home, it.at) <= 1 else "displaced"

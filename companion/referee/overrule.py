@@ -82,8 +82,8 @@ def standing(believed: Hypothesis, seen: Observation, t: float) -> list[Hypothes
         if reason := refusal(position, table_action(side, table.characters, table.blocks, table.pads)):
             raise Refusal(reason)
         return [as_set_up(believed, seen, t) or believed]  # one that cannot be written yet is followed once play starts
-    moved, _, to_move = believed.gone_on(seen, "entered")
+    ways = moved, both_moved, to_move = believed.gone_on(seen, "entered")
     came = any(who.side == side and position.characters.get(at) != who for at, who in table.characters.items())
     has_moved = came or table.pads.get(side) != position.pads.get(side) or position.step is Step.TAKE
-    likely, other = (moved, to_move) if has_moved else (to_move, moved)
-    return [likely, other._replace(cost=likely.cost + CAUTION)]
+    likely = to_move if not has_moved else both_moved if believed.of_kind(["out of turn"]) else moved
+    return [likely, *(it._replace(cost=likely.cost + CAUTION) for it in ways if it is not likely)]

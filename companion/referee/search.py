@@ -104,7 +104,9 @@ class Search:
             spare = () if outcome == "roll" else (*it.spare, face)
             return self._prices.next(it, outcome)._replace(tray="used", spare=spare, gesture="a throw")
 
-        if is_roll_due(it.position):
+        if doubtful and it.tray == "left":
+            pass  # the die was thrown before the last move, and has only now been read
+        elif is_roll_due(it.position):
             rolled = _passing_up(as_a("roll")).play(ROLLS[face], "seen", t)
             yield node._replace(hypothesis=rolled, begun=True, hanging=False)
         elif not (node.hanging or it.position.result) and sum(map(bool, it.early)) <= (it.position.step is Step.ZERO):
@@ -217,8 +219,10 @@ class Search:
         if source.position.step not in SET_UP and not (seen.fresh and seen.differences(source.position)):
             yield from (it for it in unfought if it.position.step in SET_UP)
             return
-        paid = prices.next(source, "rearranged") if seen.fresh else source
         for it, deployed_first in set_ups(source, seen, self._first_is_known):
+            paid = prices.next(source, "rearranged") if seen.fresh else source
+            for _ in {tile.origin for tile in it.of_kind(WRONG)} - {tile.origin for tile in source.loose}:
+                paid = prices.next(paid, "added")
             it = it._replace(cost=paid.cost, account=paid.account, doubts=source.doubts)
             if it.position.step not in SET_UP and not self._first_is_known:
                 it = prices.paid(it, Charge("first", (), "deployed first" if deployed_first else "deployed second"))

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from companion.rules import Step, opponent
+from companion.referee.prospects import at_risk, in_reach
+from companion.rules import SIDES, Step, opponent
 from companion.rules.board import FILES, PLACE, ahead, quarter_turns, square_at
-from companion.rules.legal import launches, moves_from, slides, target_of
-from companion.rules.pieces import KIND_NAMES, RANGE
+from companion.rules.legal import launches, moves_from
+from companion.rules.pieces import KIND_NAMES
 
 OPPOSITE = {"N": "S", "S": "N", "E": "W", "W": "E"}
 
@@ -18,13 +19,11 @@ class Cheat(NamedTuple):
 
 def cheats(position, actions, has_die):
     if position.step is Step.SLIDE:
-        allowed = {slide.words[0] for slide in slides(position)} | {position.pads[position.turn].centre}
-        yield from (
-            Cheat(("pad-distance",), f"{position.turn} {file}") for file in FILES if has_die and file not in allowed
-        )
+        centre = FILES.index(position.pads[position.turn].centre)
+        too_far = (file for file in FILES if has_die and abs(FILES.index(file) - centre) > position.roll)
+        yield from (Cheat(("pad-distance",), f"{position.turn} {file}") for file in too_far)
         return
-    # Without a die, a tile that has only just been played may still be having its move changed.
-    recent = set() if has_die else _recent_squares(actions)
+    recent = _recent_squares(actions)  # a tile that has only just been played may still be having its move changed
     for square in position.squares_of(position.turn):
         if square not in recent:
             yield from _bad_moves(position, square, has_die)
@@ -35,9 +34,6 @@ def cheats(position, actions, has_die):
             if not _can_be_hit(position, square, has_die):
                 yield Cheat(("not-exact", "no-hit", "shot-blocked"), f"{square} -", (square,))
     if has_die:
-        rolls = [action for action in actions if action.verb == "roll"]
-        if len(rolls) > 1 and rolls[-1] != rolls[-2]:  # or else the first throw may have been a nudge
-            yield Cheat(("rolled-again",), str(position.roll % 5 + 1))
         for launch in launches(position):
             pad = position.pads[position.turn]
             slot = pad.slot_before(launch.words[0])
@@ -57,12 +53,10 @@ def _recent_squares(actions):
 
 
 def _can_be_hit(position, square, has_die):
-    shooters = position.squares_of(position.turn) if has_die else position.characters
-    for shooter in shooters:
-        who = position.characters[shooter]
-        if target_of(position, shooter) and square in ahead(shooter, who.facing)[: RANGE[who.kind]]:
-            return True
-    return False
+    """By the rest of this turn. With no die, that may have any roll, and the last turn may not be over."""
+    unrolled = [position._replace(step=Step.ROLL, roll=None, turn=side, named=None) for side in SIDES]
+    turns = [position] if has_die else unrolled
+    return any(square == at for then in turns for at, _ in (*in_reach(then), *at_risk(then)))
 
 
 def _bad_moves(position, square, has_die):
@@ -89,4 +83,3 @@ def _bad_moves(position, square, has_die):
             yield from cheat("named", nth(who.facing, roll))
     elif has_die and all(map(position.is_empty, path[: roll + 1])):
         yield from cheat("distance", nth(who.facing, roll + 1))
-        yield from cheat("distance", nth(who.facing, roll - 2))

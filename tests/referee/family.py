@@ -281,11 +281,9 @@ class Family:
         rule = self.random.choice(sorted({cheat.rules for cheat in found}))
         cheat = self.random.choice([cheat for cheat in found if cheat.rules == rule])
         self.made.append(rule[0])
-        since, face = len(table.events), table.die and table.die.face
+        since = len(table.events)
         table.do(cheat.gesture, seconds=3.5)
         table.lay(self.position)
-        if cheat.gesture.isdigit():
-            table.throw(face, counted=False)
         table.look()
         calls = [event for event in table.events[since:] if isinstance(event, FoulCalled | Fixed)]
         self.calls += len(calls[::2])

@@ -167,12 +167,10 @@ class Slipped(Family):
         self._armed, self._script = False, []
         self.made.append(rule[0])
         characters = FrozenMap({square: who for square, tile in table.tiles.items() if (who := character_of(tile))})
-        moved = rule[0] not in ("rolled-again", "not-exact", "launch-needs-zero")
+        moved = rule[0] not in ("not-exact", "launch-needs-zero")
         self.position = after(position, table_action(position.turn, characters, position.blocks, table.pads, moved))
         if self.position.step is Step.ROLL:
-            self.position = after(
-                self.position, ROLLS[int(cheat.gesture) if cheat.gesture.isdigit() else position.roll]
-            )
+            self.position = after(self.position, ROLLS[position.roll])
         return True
 
     def _has_no_truth(self, cheat):

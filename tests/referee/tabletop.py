@@ -1,6 +1,6 @@
 """A table of real tiles, as a perfect camera would report it to a referee."""
 
-from companion.game import Actions, Ask, Entry, Fixed, FoulCalled
+from companion.game import Actions, Ask, Entry, Fixed, FoulCalled, Gap, Stood, Withdrawn
 from companion.reading import HIDDEN, NOTHING, DieReading, PadReading, Reading, Sight
 from companion.referee import Referee
 from companion.rules import Game, Options, Step, opponent, parse_action, start
@@ -115,8 +115,13 @@ class Tabletop:
         return [event.foul.rule for event in self.all(FoulCalled)]
 
     @property
+    def endings(self):
+        """How each dispute ended."""
+        return [type(event) for event in self.all((Fixed, Stood, Withdrawn, Gap))]
+
+    @property
     def is_quiet(self):
-        return not self.all((FoulCalled, Fixed, Ask))
+        return not (self.all((FoulCalled, Ask)) or self.endings)
 
     def logged(self, record=()):
         """The record as someone who heard only the events would have it."""

@@ -38,7 +38,7 @@ HABITS = {
 }  # fmt: skip
 FOULS = {
     "distance", "sideways", "backwards", "diagonal", "jump", "about-turn", "opponents-tile", "not-exact", "named",
-    "launch-needs-zero", "pad-distance", "rolled-again",
+    "launch-needs-zero", "pad-distance",
 }  # fmt: skip
 
 

@@ -15,7 +15,7 @@ AGAINST_THE_TABLE = [
     (OPEN, ["3"], "c2 c4 S", "about-turn", {"c2", "c4"}),
     (OPEN, ["1"], "k11 k10", "opponents-tile", {"k11", "k10"}),
     (OPEN, ["1", "c2 c3"], "f2 f3", "moved-already", {"f2", "f3"}),
-    (OPEN, ["1"], "c8 -", "not-exact", {"c8"}),
+    (OPEN.replace("Sc8S", "Sc12S"), ["1"], "c12 -", "not-exact", {"c12"}),
     (OPEN, ["1"], "k11 -", "no-hit", {"k11"}),
     (OPEN, ["0", "c2 c2 E", "2"], "f2 f4", "named", {"f2", "f4"}),
     (OPEN, ["1"], "a7 = north-soldier S", "not-in-play", {"a7"}),
@@ -32,11 +32,10 @@ AGAINST_THE_TABLE = [
 ]
 AGAINST_THE_ROLL = [
     (OPEN, ["2"], "f2 f5", "distance", {"f2", "f5"}),
-    (OPEN, ["4"], "f2 f4", "distance", {"f2", "f4"}),
     (OPEN, ["2"], "f2 f4 E", "distance-with-turn", {"f2", "f4"}),
     (OPEN, ["1"], "f2 f2 E", "turn-needs-zero", {"f2"}),
     (PADS, ["1"], "south SS.J. + e1 = south-tank N", "launch-needs-zero", {"e1"}),
-    (PADS, ["0", "3"], "south e", "pad-distance", set()),
+    (PADS, ["0", "3"], "south g", "pad-distance", set()),
     (PADS, ["1"], "south e", "pad-needs-zero", set()),
 ]
 
@@ -64,8 +63,8 @@ def test_a_foul_is_called_and_cleared(die, words, before, gesture, rule, squares
 def test_the_lights_show_where_the_tile_is_and_where_it_belongs():
     cues = table().do("2", "c2 e2").view.cues
     assert (cues.wrong, cues.belongs) == (("e2",), ("c2",))
-    cues = table(PADS).do("0", "3", "south e").view.cues
-    assert (cues.pad_wrong, cues.pad_belongs) == ((Rail("south", "e"),), (Rail("south", "c"),))
+    cues = table(PADS).do("0", "3", "south g").view.cues
+    assert (cues.pad_wrong, cues.pad_belongs) == ((Rail("south", "g"),), (Rail("south", "c"),))
 
 
 def test_making_a_legal_move_instead_is_a_cure():
@@ -73,11 +72,16 @@ def test_making_a_legal_move_instead_is_a_cure():
     assert (played.view.foul, played.played) == (None, ["roll 2", "move c2 c4"])
 
 
-def test_one_square_short_is_called_only_when_play_goes_on():
-    played = table().do("3", "f2 f4", seconds=6)
-    assert played.fouls == []
-    assert played.do("1").fouls == ["distance"]
-    assert played.do("f4 f5", "k11 k10").played == ["roll 3", "move f2 f5", "roll 1", "move k11 k10"]
+@pytest.mark.parametrize(
+    ("roll", "short", "cure"), [("3", "f2 f4", "f4 f5"), ("5", "f2 f4", "f4 f7"), ("3", "f2 -", "f5 = south-soldier N")]
+)
+def test_a_move_that_is_left_unfinished_is_called_only_when_the_next_player_moves(roll, short, cure):
+    played = table().do(roll, short, "1", seconds=6)
+    assert played.is_quiet
+    assert (len(played.do("k11 k10").fouls), "f2" in played.view.foul.squares) == (1, True)
+    assert played.view.foul.side != "north"
+    played.do(cure)
+    assert (played.played[2:], played.endings) == (["roll 1", "move k11 k10"], [Fixed])
 
 
 def test_a_throw_made_during_a_foul_may_be_made_again():
@@ -86,44 +90,43 @@ def test_a_throw_made_during_a_foul_may_be_made_again():
     assert played.fouls == ["sideways"]
 
 
-def test_a_second_roll_is_not_lent_to_a_player_who_was_stuck_and_has_lost_a_tile():
-    played = table("turn south blocks h5 south Jc2N Sf2N north Sa12N Sl12N")
-    played.do("2", "f2 f4", "2", "a12 -", "1", "3", "c2 c3")
-    assert played.played == ["roll 2", "move f2 f4", "roll 2", "stuck", "take a12", "roll 1", "move c2 c3"]
-    assert played.fouls == ["rolled-again"]
-
-
-def test_rolling_again_leaves_the_first_roll_standing():
-    played = table().do("3", "5")
-    assert played.fouls == ["rolled-again"]
-    played.do("f2 f5")
-    assert (played.view.foul, played.played) == (None, ["roll 3", "move f2 f5"])
+def test_throwing_again_is_no_foul_but_moving_by_the_second_throw_is():
+    played = table().do("3", "5", seconds=12)
+    assert played.is_quiet
+    assert (played.do("f2 f7").fouls, played.view.foul.side) == (["rolled-again"], "south")
+    played.do("f7 f5")
+    assert (played.endings, played.played[:2]) == ([Fixed], ["roll 3", "move f2 f5"])
 
 
 @pytest.mark.parametrize("die", [True, False])
-def test_a_victim_left_standing_is_called_when_play_goes_on(die):
-    played = table(BLAST, die).do("h5 = block-live", "h5 -", "i6 -", seconds=5)
-    assert played.fouls == []
-    played.do("1", "c2 c3")
-    assert (played.fouls, played.view.foul.squares) == (["left-standing"], ("g4",))
-    assert played.do("g4 -").view.foul is None
-    assert played.played[-1] == "move c2 c3"
+def test_a_victim_left_standing_is_called_when_the_next_player_moves(die):
+    played = table(BLAST, die).do("h5 = block-live", "h5 -", "i6 -", "1", "c2 c3", "2", seconds=5)
+    assert played.is_quiet
+    assert (played.do("k11 k9").fouls, played.view.foul.squares) == (["left-standing"], ("g4",))
+    assert say(played.view.foul.cure) == "Lift south's soldier on g4."
+    assert (played.do("g4 -").endings, played.played[-1]) == ([Fixed], "move k11 k9")
 
 
 def test_a_chained_block_must_be_turned_over():
-    played = table(OPEN.replace("h5", "h5 i6")).do("h5 = block-live", "h5 -", "1")
+    played = table(OPEN.replace("h5", "h5 i6")).do("1", "c2 c3", "h5 = block-live", "h5 -", "2", "k11 k9")
     assert (played.fouls, played.view.foul.squares) == (["block-waits"], ("i6",))
-    assert played.do("i6 = block-safe", "i6 -", "c2 c3").played[-2:] == ["roll 1", "move c2 c3"]
+    assert played.do("i6 = block-safe", "i6 -").played[-2:] == ["roll 2", "move k11 k9"]
 
 
 def test_own_targets_can_be_forbidden():
     options = Options(variant="skirmish", own_targets="off")
-    played = table("turn south blocks south Sc2N Jc4E Sf2N north Sk11S", options=options).do("1", "c4 -", "f2 f3", "2")
-    assert played.view.foul.squares == ("c4",)
+    played = table("turn south blocks south Sc2N Jc4E Sf2N north Sk11S", options=options)
+    assert played.do("1", "c4 -", "f2 f3", "2", "k11 k9").view.foul.squares == ("c4",)
 
 
-def test_a_move_cannot_be_swapped_once_the_next_player_has_rolled():
-    assert table().do("3", "f2 f5", "1", "f5 f4 E").fouls == ["opponents-tile"]
+def test_a_move_cannot_be_swapped_once_the_next_player_has_moved():
+    assert table().do("3", "f2 f5", "1", "k11 k10", "2", "f5 f4 E").view.foul.squares == ("f4", "f5")
+
+
+def test_an_unfair_removal_that_a_move_could_have_led_to_is_called_when_another_move_is_made():
+    played = table().do("3", "c8 -", seconds=6)
+    assert played.is_quiet
+    assert played.do("f2 f5").view.foul.squares == ("c8",)
 
 
 @pytest.mark.parametrize("die", [True, False])

@@ -54,8 +54,8 @@ def test_two_players_between_readings(die):
 
 
 def test_a_change_of_mind_and_the_next_players_turn_on_the_spot_between_readings():
-    played = table(die=False).do("f2 f5", "k11 k9 E", "k9 k9 W + f5 f5 E")
-    assert played.played == ["roll 3", "move f2 f5", "roll 3", "move k11 k9 W", "roll 0", "turn f5 E"]
+    played = table(die=False).do("f2 f5", "k11 k9 E", "k9 k9 W + f5 f5 E", "f5 g5")
+    assert played.played[2:] == ["roll 3", "move k11 k9 W", "roll 0", "turn f5 E", "roll 1", "move f5 g5"]
     assert played.is_quiet
 
 
@@ -75,9 +75,9 @@ def test_a_nudge_that_is_counted_is_no_roll():
 def test_the_same_number_twice_is_two_rolls(counted):
     played = table().do("3", "f2 f5")
     played.throw(3, counted)
-    played.do("k11 k9", "k9 k9 E")
-    assert played.played[2:] == ["roll 3", "move k11 k9 E"]
-    assert played.view.record[-3].how == ("seen" if counted else "inferred")
+    played.do("k11 k9", "k9 k9 E", "1")
+    assert played.played[2:4] == ["roll 3", "move k11 k9 E"]
+    assert played.view.record[4].how == ("seen" if counted else "inferred")
     assert played.is_quiet
 
 
@@ -144,12 +144,10 @@ def test_a_stray_object_is_played_round(sight):
     assert played.is_quiet
 
 
-def test_a_lifted_tile_is_not_a_shot_at_it_until_it_stays_away():
-    played = table("turn south blocks south Sc2N Jc4E north Sk11S").do("c4 -")
-    assert played.played == []
-    played.look(seconds=10)
-    assert played.played == ["shoot c2 c4"]
-    assert played.do("c4 = south-jeep E").played == []
+def test_a_lifted_tile_is_not_a_shot_at_it_unless_it_stays_away():
+    words = "turn south blocks south Sc2N Jc4E north Sk11S"
+    assert table(words).do("1", "c4 -", "d4 = south-jeep E").played == ["roll 1", "move c4 d4"]
+    assert "shoot c2 c4" in table(words).do("1", "c4 -", "c2 c3", "2", "k11 k9").played
 
 
 def test_the_last_take_is_found_when_the_video_ends():
@@ -160,12 +158,12 @@ def test_the_last_take_is_found_when_the_video_ends():
     assert [event.result for event in events if isinstance(event, Result)] == ["north"]
 
 
-def test_a_result_is_withdrawn_when_the_victim_comes_back_but_not_by_clearing_the_table():
+def test_a_result_is_withdrawn_when_the_victim_comes_back_into_play_but_not_by_clearing_the_table():
     played = table("turn south blocks a9 south Sc2N north Sc4S").do("c4 -", seconds=4)
     assert played.all(Result)[0].score == {"south": 12, "north": 0}
-    assert played.do("c4 = north-soldier S").view.position.result is None
-    assert played.do("c4 -", "a9 - + c2 f7").view.position.result == "south"
-    assert played.is_quiet
+    assert played.do("c4 = north-soldier S", "2", "c2 c3 E").view.position.result is None
+    played = table("turn south blocks a9 south Sc2N north Sc4S").do("c4 -", "a9 - + c2 f7")
+    assert (played.view.position.result, played.is_quiet) == ("south", True)
 
 
 def test_a_victim_lifted_before_a_later_shot_passes_its_square_was_shot_first():

@@ -1,6 +1,7 @@
 """The players overrule the referee."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +11,7 @@ from companion.game import (
     Answer,
     BackToTurn,
     ChangeRule,
+    Confirmed,
     CorrectRoll,
     Cues,
     Enter,
@@ -24,6 +26,7 @@ from companion.game import (
     Result,
     Roll,
     SetHelp,
+    Stood,
     Throw,
     Undo,
     UseTray,
@@ -95,8 +98,14 @@ def test_a_die_reader_gives_seen_rolls():
     played.tell(Throw(2))
     assert (played.view.record[-1].how, "f4" in played.view.cues.move) == ("seen", True)
     played.tell(Throw(4))
-    played.look()
-    assert played.fouls == ["rolled-again"]
+    assert played.do("f2 f6").fouls == ["rolled-again"]
+
+
+@pytest.mark.parametrize("told", [Roll(6), Throw(6)])
+def test_a_6_counts_as_0(told):
+    played = table(die=False)
+    played.tell(told)
+    assert played.played == ["roll 0"]
 
 
 def test_an_entered_action_brings_what_must_come_before_it():
@@ -176,7 +185,7 @@ def test_resigning_and_agreeing_a_draw(text, result):
     [
         (enter("move c2 e2"), "cannot go east"),
         (enter("move k11 k10"), "south's turn"),
-        (Roll(6), "0 to 5"),
+        (Roll(7), "0 to 5"),
         (Throw(-1), "0 to 5"),
         (CorrectRoll(2), "no roll"),
         (LetStand(), "No foul"),
@@ -230,20 +239,20 @@ def test_any_foul_can_be_let_stand(die, words, before, gesture, rule, squares):
         (["2", "c2 e2"], ["1", "k11 k10"], ["roll 1", "move k11 k10"]),
         (["2", "k11 -"], ["c2 c4"], ["roll 2", "move c2 c4"]),
         (["1", "c2 c2 E"], ["f2 f3"], ["roll 1", "move f2 f3"]),
-        (["3", "5"], ["f2 f7"], ["roll 5", "move f2 f7"]),
-        (["3", "f2 f4", "1"], ["k11 k10"], ["roll 1", "move k11 k10"]),
+        (["3", "5", "f2 f7"], ["1", "k11 k10"], ["roll 1", "move k11 k10"]),
+        (["3", "f2 f4", "1", "k11 k10"], ["2", "c2 c4"], ["roll 2", "move c2 c4"]),
     ],
 )
 def test_play_goes_on_from_a_foul_that_stands(foul, then, actions):
     played = table().do(*foul)
     played.tell(LetStand())
-    assert (played.do(*then).played[-len(actions) :], len(played.fouls)) == (actions, 1)
+    assert (played.do(*then).played[-len(actions) :], len(played.fouls), played.endings) == (actions, 1, [Stood])
 
 
 def test_a_victim_that_is_let_stand_is_in_play_again():
-    played = table(BLAST).do("h5 = block-live", "h5 -", "i6 -", "1", "c2 c3")
+    played = table(BLAST).do("h5 = block-live", "h5 -", "i6 -", "1", "c2 c3", "2", "k11 k9")
     played.tell(LetStand())
-    assert (played.do("2", "k11 k9", "1", "g4 h4").played[-1], played.fouls) == ("move g4 h4", ["left-standing"])
+    assert (played.do("1", "g4 h4").played[-1], played.fouls) == ("move g4 h4", ["left-standing"])
 
 
 @pytest.mark.parametrize(("before", "gesture", "rule", "squares"), SET_UP_FOULS)
@@ -277,12 +286,12 @@ def test_there_is_nothing_to_redo_once_play_has_gone_another_way():
 
 
 def test_a_tray_that_is_not_in_use_binds_nobody():
-    played = table().do("4", "f2 f4")
+    played = table().do("1", "f2 f4")
     played.tell(UseTray(False))
     played.do("5", "3", "k11 k10")
     assert (played.played, played.view.foul) == (["roll 2", "move f2 f4", "roll 1", "move k11 k10"], None)
     played.tell(UseTray(True))
-    assert played.do("3", "1", "c2 c5").fouls == ["distance", "distance"]
+    assert played.do("3", "1", "c2 c6").fouls == ["distance", "distance"]
     assert overrulings(played) == ["tray-off", "tray-on"]
 
 
@@ -307,7 +316,7 @@ def test_the_lowest_help_keeps_the_log_and_calls_nothing():
     played = table(help={"south": "log", "north": "log"}).do("2")
     played.unsure["a7"] = UNKNOWN
     played.do("c2 d3", "1", "k11 k10", "3", "h1 h3", "h3 h4", seconds=11)
-    assert {type(event) for event in played.events} == {Actions, Gap, Lights}
+    assert {type(event) for event in played.events} == {Actions, Confirmed, Gap, Lights}
     assert {event.cues for event in played.all(Lights)} == {Cues("south"), Cues("north")}
     assert played.view.position.tiles == played.tiles
 
@@ -354,12 +363,13 @@ def test_after_a_restart_the_players_find_all_as_they_left_it(told):
     played = table().do("3", "c2 c5", "1", "k11 k10")
     played.tell(told)
     played.look()
-    assert restarted(played).view == played.view
+    again = restarted(played).view
+    assert (again, again.confirmed >= played.view.confirmed) == (replace(played.view, confirmed=again.confirmed), True)
 
 
 def test_redo_the_tray_and_taking_back_a_correction_all_outlive_a_restart():
     played = table().do("3", "c2 c5", "1", "k11 k10")
-    played.unsure["e12"] = Sight(("block",))
+    played.unsure["e12"] = Sight(("north-tank N",))
     played.look(0.5)
     for told in (Misread("e12", "north-tank S"), UseTray(False), Undo(), Undo()):
         played.tell(told)

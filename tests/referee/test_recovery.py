@@ -18,7 +18,7 @@ def test_two_whole_turns_are_caught_up(die, covered):
         played.cover()
     else:
         played.t += 60
-    played.do("c2 c5 + c8 - + k11 j11 W + 1")
+    played.do("c2 c5 + c8 - + k11 j11 W")
     assert played.played == ["roll 3", "move c2 c5", "shoot c5 c8", "roll 0", "turn k11 W", "roll 1", "move k11 j11"]
     assert played.is_quiet
     assert played.view.turn == "south"
@@ -62,9 +62,10 @@ def test_two_stories_that_stay_level_get_a_question():
     assert played.view.question is None
     played.look(seconds=6)
     question = played.view.question
-    assert [choice.values["facing"] for choice in question.choices] == ["E", "W"]
+    facings = [choice.values["facing"] for choice in question.choices]
+    assert sorted(facings) == ["E", "W"]
     assert isinstance(played.tell(Answer(1, question.number + 1))[0], Refused)
-    played.tell(Answer(1, question.number))
+    played.tell(Answer(facings.index("W"), question.number))
     played.look(seconds=20)
     assert (played.played[-1], len(played.all(Ask))) == ("move f2 f4 W", 1)
 
@@ -147,7 +148,7 @@ def test_counting_with_the_tile_into_the_next_players_move_is_one_move():
 
 def test_rolling_again_is_not_excused_by_doubting_the_shot_before_it():
     played = table("turn south blocks h5 south Jc2N Sf2N Sf7N north Jk11S Te12S Sa9S").do(
-        "3", "f2 f5", "f7 -", "4", "5"
+        "3", "f2 f5", "f7 -", "4", "5", "k11 k6"
     )
     assert played.fouls == ["rolled-again"]
 

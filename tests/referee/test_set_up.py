@@ -1,5 +1,7 @@
 """Following a set-up, or finding one on the table."""
 
+from random import Random
+
 import pytest
 
 from companion.game import Answer, Fixed
@@ -20,9 +22,9 @@ LOADS = ["south SJ...", "south SJSJS", "north JJSSS"]
 @pytest.mark.parametrize("at_once", [False, True])
 def test_a_set_up_is_followed_or_found(swapped, at_once):
     gestures = [*BLOCKS, *ARMIES, *LOADS]
-    played = Tabletop(swapped=swapped).do(*([" + ".join(gestures)] if at_once else gestures), "3", "d2 d3 E")
+    played = Tabletop(swapped=swapped).do(*([" + ".join(gestures)] if at_once else gestures), "1", "d2 d3 E")
     assert len(played.played) == 23
-    assert played.played[-3:] == ["load SJSJS", "load JJSSS", "roll 3"]
+    assert played.played[-3:] == ["load SJSJS", "load JJSSS", "roll 1"]
     assert played.view.swapped == swapped
     assert played.referee.as_taught("south-tank N") == ("north-tank N" if swapped else "south-tank N")
     assert played.fouls == ["distance-with-turn"]
@@ -31,6 +33,18 @@ def test_a_set_up_is_followed_or_found(swapped, at_once):
 def test_rolling_for_who_is_first_is_no_roll():
     played = Tabletop().do("5", "3", *BLOCKS[:2])
     assert (played.played, played.is_quiet) == (["block a1", "block b2"], True)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_tiles_may_go_down_in_any_order(seed):
+    played = Tabletop().do(*Random(seed).sample(BLOCKS + ARMIES, 20), *LOADS, "1", "f2 f3")
+    assert (played.view.position.tiles, played.played[-1], played.is_quiet) == (played.tiles, "move f2 f3", True)
+
+
+@pytest.mark.parametrize("before", [("2", "5"), ("4", "4", "1", "2"), ("1",), ("5",)])
+def test_throws_for_who_starts_are_no_rolls(before):
+    played = Tabletop(first_is_known=False).do(" + ".join(BLOCKS + ARMIES + LOADS), *before, "3", "f11 f8")
+    assert (played.played[22:], played.is_quiet) == (["roll 3", "move f11 f8"], True)
 
 
 def test_a_tile_may_be_lifted_and_placed_again():
@@ -47,10 +61,8 @@ def test_the_last_step_can_be_changed_until_play_starts():
 
 SET_UP_FOULS = [
     (BLOCKS[:2], "a7 = block", "block-in-line", ("a7",)),
-    (BLOCKS[:2], "d2 = south-tank N", "step-blocks", ("d2",)),
     (BLOCKS, "k11 = block", "table-blocks", ("k11",)),
     (BLOCKS, "d3 = south-tank N", "home-ranks", ("d3",)),
-    (BLOCKS + ARMIES[:1], "e2 = south-tank N", "step-deploy", ("e2",)),
     (BLOCKS + ARMIES[:4], "k1 = south-tank N", "none-left", ("k1",)),
     (BLOCKS + ARMIES, "k1 = south-jeep N", "too-many", ("k1",)),
     (BLOCKS + ARMIES, "south T....", "load-the-rest", ()),
@@ -95,7 +107,8 @@ def test_more_unreadable_tiles_hold_the_set_up_without_blame():
     played.unsure |= {"h2": UNKNOWN, "g2": UNKNOWN}
     played.do(" + ".join(BLOCKS + ARMIES))
     assert played.is_quiet
-    assert "h2" in played.view.cues.differ
+    played.look(seconds=11)
+    assert "h2" in played.view.cues.unsure
     played.unsure.clear()
     played.look()
     assert played.view.position.step is Step.ROLL

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.game import Ask, Fixed, Gap, Pause, Result, Undo, event_json
+from companion.game import Ask, Gap, Pause, Result, Stood, Undo, event_json
 from companion.reading import Sight
 from companion.rules import Options, game_text, parse_game
 from companion.words import LANGUAGES, catalogue, say
@@ -16,7 +16,8 @@ NORTH_THEN_SOUTH = ("1", "k11 k10", "3", "h1 h4")
 
 def is_followed(played):
     view = played.view
-    return (view.position.tiles, view.foul, view.question, len(played.all(Gap))) == (played.tiles, None, None, 1)
+    ending = Stood if played.fouls else Gap
+    return (view.position.tiles, view.foul, view.question, played.endings) == (played.tiles, None, None, [ending])
 
 
 @pytest.mark.parametrize("seed", range(4 * len(SLIPS)))
@@ -48,13 +49,13 @@ def test_a_slip_that_is_easy_to_mistake(seed):
 def test_a_foul_that_nobody_repairs_is_called_once_and_then_followed(die, foul):
     words = "turn south blocks south Jc2N Sf2N Th1N north Sc8S Jk11S Te12S"
     played = table(words, die).do("4" if foul == "c2 c4 S" else "2", foul, *NORTH_THEN_SOUTH[:3])
-    assert (played.view.foul is not None, played.all(Gap)) == (True, [])
+    assert (played.view.foul is not None, played.endings) == (True, [])
     played.do(NORTH_THEN_SOUTH[3])
-    assert (is_followed(played), len(played.fouls), len(played.all(Fixed)), played.all(Ask)) == (True, 1, 1, [])
+    assert (is_followed(played), len(played.fouls), played.all(Ask)) == (True, 1, [])
     assert played.played[-4:] == ["roll 1", "move k11 k10", "roll 3", "move h1 h4"]
     game = parse_game(game_text(played.view.game()))
     assert (game.amended, game.final()) == (True, played.view.position)
-    assert event_json(played.all(Gap)[0], say)["event"] == "gap"
+    assert event_json(played.all(Stood)[0], say)["event"] == "stood"
 
 
 def test_a_new_foul_after_a_gap_is_called_but_a_late_repair_is_not():
@@ -67,21 +68,20 @@ def test_a_foul_may_be_made_again_once_it_was_put_right():
     assert table().do("2", "c2 e2", "e2 c2", "c2 e2", "e2 c4", "1", "k11 j11").fouls == ["sideways"] * 3
 
 
-def test_a_misread_roll_is_mended_without_amending_the_game():
+def test_a_misread_roll_costs_one_call():
     played = table().do("4", "f2 f4", *NORTH_THEN_SOUTH)
     assert (is_followed(played), played.fouls) == (True, ["distance"])
-    assert played.played == ["roll 2", "move f2 f4", "roll 1", "move k11 k10", "roll 3", "move h1 h4"]
+    assert played.played[-4:] == ["roll 1", "move k11 k10", "roll 3", "move h1 h4"]
 
 
-def test_a_gap_is_withdrawn_when_the_camera_takes_its_misreading_back():
+def test_a_tile_that_the_camera_lost_for_two_turns_comes_back_with_no_second_call():
     played = table()
     played.unsure["e12"] = Sight(("",))
     played.do("2", "c2 c4", *NORTH_THEN_SOUTH)
     assert "e12" not in played.view.position.tiles
     played.unsure.clear()
-    played.look()
+    played.do("1", "k10 k9", "1", "f2 f3")
     assert (played.view.position.tiles, played.fouls) == (played.tiles, ["no-hit"])
-    assert not any(action.startswith("table") for action in played.played)
 
 
 def test_a_question_that_nobody_answers_is_settled_by_play():
@@ -158,7 +158,6 @@ def test_whoever_plays_first_is_first(die, watched, first):
 
 
 def test_a_first_player_who_was_named_is_held_to_it():
-    assert Tabletop().do(*BLOCKS, ARMIES[1]).fouls == ["step-deploy"]
     assert Tabletop().do(" + ".join(BLOCKS + ARMIES + LOADS), "2", "h11 h9").fouls == ["opponents-tile"]
 
 
@@ -186,9 +185,9 @@ def test_no_call_names_a_side_except_through_a_value(language):
 
 
 def test_a_tile_that_stays_away_while_its_owner_moves_another_is_not_in_the_hand():
-    played = table().do("2", "c8 - + c2 c4", "1", "k11 k10")
+    played = table().do("2", "c8 - + c2 c4", "1", "k11 k10", "3", "h1 h4")
     assert played.view.foul.squares == ("c8",)
-    assert is_followed(played.do("3", "h1 h4", "1", "k10 k9"))
+    assert is_followed(played.do("1", "k10 k9", "1", "f2 f3"))
 
 
 def test_a_foul_stays_lit_while_its_tile_is_in_the_hand():

@@ -61,6 +61,7 @@ CHANCES = {
     "give up": 0.002,
     # Fouls.
     "foul": 0.05,
+    "forget a victim": 0.1,
     "ignore the referee": 0.2,
 }
 

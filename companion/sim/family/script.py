@@ -45,15 +45,27 @@ class Script:
 
     def gestures(self) -> Iterator[Gesture]:
         yield from self._set_up()
+        forgotten: Gesture | None = None
         for _ in range(self._most_turns):
             side, self._calm = self.position.turn, self._calm - 1
             turn: list[Gesture] = []
             while self.position.turn == side and not self.position.result:
                 turn += list(self._action(turn))
+            turn, forgotten = self._with_forgetting(turn, forgotten)
             yield from turn[:-1]
             yield from (last._replace(done=len(self.actions)) for last in turn[-1:])
             if self.position.result or self._whim.to("give up"):
                 return
+
+    def _with_forgetting(self, turn: list[Gesture], owed: Gesture | None) -> tuple[list[Gesture], Gesture | None]:
+        """One of several victims may be left on the table until the next player has moved."""
+        if owed and any(it.places & owed.places or it.deserves for it in turn):
+            return [owed, *turn], None
+        if owed:
+            return [*(it._replace(deserves="call") for it in turn), owed._replace(kind="fixed")], None
+        blast = any(isinstance(it, Reveal) and it.shows == "live" for it in self.actions[-2:])
+        lifts = len(turn) > 1 and turn[-1].kind == "lift" and not self.position.result
+        return (turn[:-1], turn[-1]) if blast and lifts and self._whim.to("forget a victim") else (turn, None)
 
     def _play(self, action: Action) -> Position:
         """Returns the position before it."""
@@ -145,7 +157,10 @@ class Script:
                 yield from (sliding(side, file) for file in (*(FILES[n] for n in way), centre))
             case Shoot(_, target) if target in position.characters:
                 if not (self.position.result == side and whim.to("leave the last victim")):
-                    yield from habits.toying(opponent(side)) if position.step is Step.MOVED else ()
+                    # Once the move is made, a throw is mostly meant as the next roll.
+                    yield from (
+                        habits.toying(opponent(side)) if position.step is Step.MOVED and whim.random() < 0.2 else ()
+                    )
                     yield from habits.shot(position, action)
             case Reveal():
                 yield from habits.reveal(position, action)
