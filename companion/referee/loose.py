@@ -15,7 +15,7 @@ The rest are wrong, since something has to be put back:
 
     overshot    straight ahead, but not by the roll; `rethrown`, by a later throw; `veered`, sideways or back
     out of turn it lies as it could after the other player's turn
-    knocked     moved by a square at most; `displaced`, moved in any other way; `slid`, a pad
+    knocked     moved by a square at most; `displaced`, moved in any other way; `slid`, a pad or a tile from one
     removed     it has gone; `upturned`, a block lies face up; `added`, it is a character that is not in play
 """
 
@@ -80,8 +80,9 @@ def _paired(hypothesis: Hypothesis, seen: Observation) -> Iterator[Loose]:
     """Each tile that has left its place, with where it has gone. Only those that need no judging have a kind yet."""
     position, should = hypothesis.position, layout(hypothesis.position)
     differences = sorted(seen.differences(position))
-    gone = [place for place in differences if place in should]
     come = {place: seen.tiles[place] for place in differences if place in seen.tiles}
+    covered = {place for place, tile in come.items() if isinstance(tile, Character) and should.get(place) == BLOCK}
+    gone = [place for place in differences if place in should and place not in covered]
     lying = {it.at: it.tile for it in hypothesis.loose if it.home is None}  # these have not come from anywhere new
     for place, tile in list(come.items()):
         if place in SIDES:
@@ -130,7 +131,7 @@ def _kind(it: Loose, was: Loose | None, hypothesis: Hypothesis, seen: Observatio
     if (it.at or it.home) in seen.guided:
         return "guided"
     if it.home is None and it.at in fallen and was and was.kind in ("left", "back"):
-        return was.kind
+        return was.kind if is_block(it.tile) or it.facing == was.facing else "back"
     if it.home is None and any(is_twin(it.tile, tile) for tile in fallen.values()):
         return "back" if it.at in fallen else "parked"
     if position.result:
@@ -170,7 +171,7 @@ def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
     if stops(theirs, it.home or "").get((it.at or "", it.facing)) == "tried":
         return "out of turn"
     if not (it.home and it.at and it.home in PLACE and it.at in PLACE):
-        return "slid" if it.home in SIDES else "displaced"
+        return "displaced" if it.home in PLACE else "slid"
     elsewhere = "knocked" if distance(it.home, it.at) <= 1 else "displaced"
     if not (isinstance(who, Character) and isinstance(it.tile, Character) and who.side == mover.turn):
         return elsewhere

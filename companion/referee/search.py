@@ -52,6 +52,8 @@ class Search:
         """
         die_gone = self._seen.die == "away" and self._before.die != "away"
         sources = [(self._prices.next(it, "die gone") if die_gone else it)._replace(handled=False) for it in sources]
+        for _ in self._seen.throws:  # none of these is a roll
+            sources = [self._prices.next(it, "idle") if it.position.step in SET_UP else it for it in sources]
         plain = [_Node(it, it) for it in sources if it.trial is None and it.position.step not in SET_UP]
         set_up = self._set_ups([it for it in sources if not it.fought])
         found = self._run(plain, [it for it in set_up if not (plain and it.of_kind(WRONG))], math.inf)

@@ -70,10 +70,7 @@ class Tracker:
             seen = replace(seen, guided=self.guided, fresh=seen.fresh - self.guided)
         search = Search(seen, self.seen, self._costs, self.first_is_known, self._oracle or self._keeps_a_final_move)
         found: dict[Hashable, Hypothesis] = {}
-        advanced = search.advance(self.hypotheses)
-        if any(best.trial is not None and (best.turns >= best.trial or best.position.result) for best in advanced[:1]):
-            advanced = [it._replace(trial=None) for it in advanced]  # the table has won
-        for it in advanced:
+        for it in search.advance(self.hypotheses):
             if (it.key(), None) not in found:  # one on trial is worth keeping only while it beats plain play
                 found.setdefault((it.key(), it.trial), it if self._oracle else it._replace(account=None))
         self.seen = seen
@@ -106,7 +103,11 @@ class Tracker:
         self.hypotheses = [it for it in self.hypotheses if _steps(it, start)[: length - start] == wanted]
 
     def _choose(self) -> None:
-        rivals, disputed = self.rivals, bool(self.believed.of_kind(WRONG))
+        disputed = bool(self.believed.of_kind(WRONG))
+        best = min(self.hypotheses, key=lambda it: _rank(it, disputed, self.waits))
+        if best.trial is not None and (best.turns >= best.trial or best.position.result):  # the table has won
+            self.hypotheses = [it._replace(trial=None) for it in self.hypotheses]
+        rivals = self.rivals
         if disputed and self.hypotheses[0].trial is not None:  # the players are most likely going on from the foul
             rivals = [it for it in rivals if it.of_kind(WRONG)] or rivals
         best = min(rivals, key=lambda it: _rank(it, disputed, self.waits))

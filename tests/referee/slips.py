@@ -64,7 +64,7 @@ class Slipped(Family):
         saw_the_end = getattr(self, "_with_" + self.slip.split()[0], self._with_one_action)()
         for turns, name in ((2, "table after two turns"), (3, "table later")):
             self._turns(turns)
-            table.look(11)  # a tile that its owner lost to being stuck, or shot, may be in the hand until then
+            table.look(45)  # a tile that its owner lost to being stuck, or shot, may be in the hand until then
             believed = table.view.position
             if not self.position.result and (believed.tiles, believed.pads) != (table.tiles, table.pads):
                 found.append(name)

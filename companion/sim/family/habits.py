@@ -92,14 +92,14 @@ class Habits:
 
     def _try(self, position: Position, move: Move) -> Iterator[Gesture]:
         side, then = position.turn, after(position, move)
-        if not position.is_empty(move.end):
-            return
         victims = [shot.target for shot in shots(then) if shot.target in then.characters and shot.square == move.end]
         victims = victims if self._whim.random() < 0.3 else []
-        yield shift("fidget", side, move.start, move.end, then.tiles[move.end])._replace(rest=(1, 8))
+        yield shift("fidget", side, move.start, move.end, str(then.characters[move.end]))._replace(rest=(1, 8))
         yield from (shift("fidget", side, square, None) for square in victims)
         yield from (shift("fidget", side, None, square, then.tiles[square]) for square in victims)
-        yield shift("fidget", side, move.end, move.start, position.tiles[move.start])
+        held = self._whim.random() < 0.3
+        yield from [shift("fidget", side, move.end, None)] * held
+        yield shift("fidget", side, None if held else move.end, move.start, position.tiles[move.start])
 
     def move(self, position: Position, move: Move) -> Iterator[Gesture]:
         whim, side, start = self._whim, position.turn, move.start
