@@ -107,20 +107,20 @@ class Habits:
         line = ahead(start, position.characters[start].facing)
         length = distance(start, move.end)
         stops: list[tuple[str | None, str]] = []
+        others = [it for it in moves(position) if it.start == start and it != move]
+        if others and whim.to("change the move"):
+            other = whim.choice(others)
+            stops.append((other.end, str(after(position, other).characters[other.end])))
         if whim.to("hold the tile"):
-            stops = [(None, before)]
+            stops.append((None, before))
         elif move.facing and whim.to("turn first"):
-            stops = [(start, final)]
+            stops.append((start, final))
         elif whim.to("step the tile along"):
-            stops = [(square, before) for square in line[: length - 1]]
-        if (
-            move.facing
-            and line[length:]
-            and position.is_empty(line[length])
-            and whim.to("count the whole roll, then step back")
-        ):
-            stops.append((line[length], before))
-        elif move.facing and whim.to("turn in a second gesture"):
+            stops += [(square, before) for square in line[: length - 1]]
+        further = [square for square in line[length : length + 1] if move.facing and position.is_empty(square)]
+        if further and whim.to("count the whole roll, then step back"):
+            stops.append((further[0], before))
+        if move.facing and whim.to("turn in a second gesture"):
             stops.append((move.end, before))
         at: str | None = start
         for square, tile in stops:
