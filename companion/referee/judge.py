@@ -42,10 +42,10 @@ class Judge:
         self.called: Foul | None = None
         self.called_before: Squares | None = None  # the squares of a foul that stood when the program last stopped
         self._asked: Asked | None = None
-        self._seen, self._loose = tracker.seen, set[str]()  # at the last verdict: the table, and its loose places
+        self.seen, self._loose = tracker.seen, set[str]()  # at the last verdict: the table, and its loose places
         self._stood: set[str] = set()  # those of the last foul that stood, which may be put right late in peace
         self._gap_at = 0.0  # when the referee last said that it had gone on from a table
-        self._questions = 0
+        self._resumed_at, self._questions = tracker.believed.length, 0
         self._foul_timer, self._question_timer, self._result_timer = Timer(), Timer(), Timer()
 
     @property
@@ -58,12 +58,13 @@ class Judge:
         tracker, believed = self._tracker, self._tracker.believed
         wrong, result = believed.of_kind(WRONG), believed.position.result
         away = sum(it.at is None and it.kind != "guided" for it in believed.loose)
-        packed = bool(wrong) and away > max(_MOST_TILES, 2 * sum(it.at is not None for it in wrong))
+        moved = sum(it.at is not None for it in wrong)
+        packed = bool(wrong or believed.of_kind(["lifted"])[_MOST_TILES:]) and away > max(_MOST_TILES, 2 * moved)
         lost = not packed and self._is_lost(len(wrong))
         events = list(self._endings(t, bool(wrong) and not packed))
         places = {place for it in wrong for place in it.places}
         self._loose = {place for it in believed.loose for place in (*it.places, *SLOTS_OF.get(it.home or "", ()))}
-        self._seen = tracker.seen
+        self.seen = tracker.seen
         quiet = silent or packed or tracker.guided is not None or places <= self._stood
         wait = HAND_ABOUT if hand_about else GRACE
         foul = foul_in(believed, tracker.released_move_is_final) if wrong and not (quiet or lost) else None
@@ -97,14 +98,15 @@ class Judge:
         return bool(wrong) and (wrong > _MOST_TILES or unseen or self._has_asked("ask.lost"))
 
     def _endings(self, t: float, disputed: bool) -> Iterator[Event]:
-        if _latest_gap(self._tracker.believed) > self._gap_at:
+        recent = islice(self._tracker.believed.since(self._resumed_at), _RECENT)
+        if any(isinstance(it.action, Amend) and it.how == "inferred" and it.t >= self._gap_at for it in recent):
             self._gap_at = t
             yield from self.let_stand(t) or [Gap(t)]
         seen, in_hand = self._tracker.seen, self._tracker.believed.of_kind(["lifted"])
         if not (disputed or any(it.home in self._loose for it in in_hand)):
             if self.called:
-                touched = any(seen.could_be(place) != self._seen.could_be(place) for place in self._loose)
-                yield Fixed(t) if touched or len(seen.tiles) > len(self._seen.tiles) else Withdrawn(t)
+                touched = any(seen.could_be(place) != self.seen.could_be(place) for place in self._loose)
+                yield Fixed(t) if touched or len(seen.tiles) > len(self.seen.tiles) else Withdrawn(t)
             elif self.called_before is not None and seen.clear:
                 yield Fixed(t)
             self.called, self.called_before = None, None if seen.clear else self.called_before
@@ -138,9 +140,3 @@ class Judge:
             yield Ask(t, which.question)
         else:
             yield self.ask_whose_turn("ask.lost", t)
-
-
-def _latest_gap(believed: Hypothesis) -> float:
-    """When the record last went on from a table that no play led to, if that was lately."""
-    recent = islice(believed.history(), _RECENT)
-    return next((it.t for it in recent if isinstance(it.action, Amend) and it.how == "inferred"), 0.0)

@@ -56,6 +56,9 @@ class Observation:
             self._differences[id(should)] = should, places  # keeping the layout keeps its id from being used again
         return self._differences[id(should)][1]
 
+    def lacks_most_of(self, position: Position) -> bool:
+        return 2 * len(PLACE.keys() & (*self.tiles, *self.unsure)) < len(position.tiles)
+
     def laid_over(self, position: Position, ignoring: Iterable[str | None] = ()) -> Position:
         """The position with its tiles as they lie. Unsure places keep what it has there, if they can."""
         should = layout(position)

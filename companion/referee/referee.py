@@ -62,9 +62,11 @@ class Referee:
 
     def see(self, reading: Reading) -> list[Event]:
         was_blind = bool(self._observer.reading and self._observer.reading.blind)
-        seen = self._observer.see(reading, self._tracker.believed.position)
+        seen = self._observer.see(reading, position := self._tracker.believed.position)
         if seen and not self._paused:
-            self._tracker.observe(seen)
+            # If the foul that stood at the last stop still lies there, nobody has played meanwhile.
+            stood = self._judge.called_before and seen.differences(position).issuperset(self._judge.called_before)
+            self._tracker.observe(replace(seen, unwatched=False) if stood else seen)
         return self._speak(reading.t) if seen or self._due < math.inf or was_blind != bool(reading.blind) else []
 
     def tick(self, t: float) -> list[Event]:
@@ -83,6 +85,7 @@ class Referee:
         if self._observer.reading and not self._paused and not isinstance(told, inputs.SetHelp | inputs.Throw):
             seen = self._observer.latest(t)
             self._tracker.observe(replace(seen, fresh=seen.differences(self._tracker.believed.position)))
+            self._judge.seen = self._tracker.seen  # a word puts no tile right
         return [*([Overruled(t, said)] if said else []), *self._speak(t)]
 
     def memory(self) -> dict[str, Any]:

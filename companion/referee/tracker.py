@@ -7,6 +7,7 @@ a later table makes the cheapest.
 import math
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
 from companion.referee.costs import Costs
@@ -53,6 +54,7 @@ class Tracker:
         """Start again from these. The last turn stays open to a change of mind, unless it was entered or confirmed."""
         self.believed, self.hypotheses = hypotheses[0], list(hypotheses)
         self.confirmed = min(self.confirmed, self.believed.length)
+        self._tidy: Hypothesis | None = None  # what was believed when the table last matched the battle
         for played in self.believed.last_turn():
             if played.how == "entered" or played.lead_in.number < self.confirmed:
                 break
@@ -68,7 +70,12 @@ class Tracker:
             self.guided |= seen.differences(self.believed.position) if self._just_overruled else frozenset()
             self._just_overruled &= not seen.clear
             seen = replace(seen, guided=self.guided, fresh=seen.fresh - self.guided)
-        search = Search(seen, self.seen, self._costs, self.first_is_known, self._oracle or self._keeps_a_final_move)
+        keep, tidy = self._oracle or self._keeps_a_final_move, self._tidy
+        if tidy and seen.lacks_most_of(self.believed.position) and not self.believed.position.result:
+            # Packing away is not play, unless it shows a winning shot.
+            self.hypotheses = [tidy._replace(cost=0)]
+            keep = partial(_is_packed_away, tidy)
+        search = Search(seen, self.seen, self._costs, self.first_is_known, keep)
         found: dict[Hashable, Hypothesis] = {}
         for it in search.advance(self.hypotheses):
             if (it.key(), None) not in found:  # one on trial is worth keeping only while it beats plain play
@@ -86,6 +93,7 @@ class Tracker:
             self.guided = None
         if not self._oracle:
             self._confirm_the_past()
+            self._tidy = self.believed if self.believed.fought and not self.believed.loose else self._tidy
 
     def wait(self, t: float, final: bool = False) -> None:
         """Once the players have stopped, whole play wins over what is half done."""
@@ -99,6 +107,7 @@ class Tracker:
     def confirm(self, length: int) -> None:
         """From now on only the players can change the first so many actions."""
         start, self.confirmed = self.confirmed, max(length, self.confirmed)
+        self._tidy = self._tidy if self._tidy and self._tidy.length >= self.confirmed else None
         wanted = _steps(self.believed, start)[: length - start]
         self.hypotheses = [it for it in self.hypotheses if _steps(it, start)[: length - start] == wanted]
 
@@ -146,6 +155,10 @@ def _rank(it: Hypothesis, disputed: bool, waits: int) -> float:
     bold = stale or _ends_in_a_guess(it) or it.position.result or (wrong and not disputed)
     unfinished = wrong or it.position.waiting or (it.of_kind(HALF_DONE) and not it.position.result)
     return it.cost + CAUTION * bool(bold) + IMPATIENCE * waits * bool(unfinished)
+
+
+def _is_packed_away(tidy: Hypothesis, it: Hypothesis) -> bool:
+    return it.last is tidy.last or (bool(it.position.result) and it.turns == tidy.turns)
 
 
 def _steps(it: Hypothesis, start: int) -> list[Hashable]:

@@ -43,7 +43,7 @@ def test_what_players_type(line, meant):
     ("line", "advice"),
     [
         ("udno", "`undo`"),
-        ("roll 6", "roll 3"),
+        ("roll 7", "roll 3"),
         ("misread c2 south-tank", "misread c2 south-tank N"),
         ("misread z9 block", "misread c2 south-tank N"),
         ("level east hits", "level south danger"),
@@ -68,7 +68,7 @@ def test_the_words_that_need_the_table_to_be_understood():
             view = table.snapshot.view
             assert ({"c3", "l12"} <= view.position.tiles.keys(), set(view.help.values())) == (True, {"log"})
             assert (obey("lay out", table), table.snapshot.laying_out) == (None, True)
-            assert obey("", table) == "Lift what is on c1."
+            assert obey("", table) == "Lift Ann's soldier on c1."
         finally:
             table.stop()
         loop.result()

@@ -146,7 +146,7 @@ def test_each_last_word_has_a_button(referee):
 
 
 def test_accept_lets_a_foul_stand(referee):
-    referee.see(reading(5, {square.replace("c2", "e3"): tile for square, tile in TILES.items()}))
+    referee.see(reading(5, {square.replace("c2", "d3"): tile for square, tile in TILES.items()}))
     referee.tick(8)
     assert controls.Controls().press("accept", referee.view, 8) == [LetStand()]
 
@@ -198,9 +198,9 @@ def test_a_damaged_led_map_is_reported_and_the_stated_layout_used(spi, tmp_path)
 def test_a_move_a_hit_and_a_foul_each_have_their_tone_and_the_foul_its_words(referee):
     moved = {square.replace("c2", "c5"): tile for square, tile in TILES.items()}
     shot = {square: tile for square, tile in moved.items() if square != "c9"}
-    sideways = {square.replace("k11", "i11"): tile for square, tile in shot.items()}
+    diagonal = {square.replace("k11", "j10"): tile for square, tile in shot.items()}
     happened = [
-        [*referee.see(reading(t, tiles)), *referee.tick(t + 3)] for t, tiles in ((5, moved), (10, shot), (15, sideways))
+        [*referee.see(reading(t, tiles)), *referee.tick(t + 3)] for t, tiles in ((5, moved), (10, shot), (15, diagonal))
     ]
     assert [tone_for(events) for events in happened] == ["move", "hit", "foul"]
     assert "k11" in " ".join(say(words) for event in happened[-1] for words in words_for(event))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from companion.referee.prospects import at_risk, in_reach
-from companion.rules import SIDES, Step, opponent
+from companion.rules import Step, opponent
 from companion.rules.board import FILES, PLACE, ahead, quarter_turns, square_at
 from companion.rules.legal import launches, moves_from
 from companion.rules.pieces import KIND_NAMES
@@ -24,6 +24,9 @@ def cheats(position, actions, has_die):
         yield from (Cheat(("pad-distance",), f"{position.turn} {file}") for file in too_far)
         return
     recent = _recent_squares(actions)  # a tile that has only just been played may still be having its move changed
+    # Until a new turn has plainly begun, a tile that has gone may be in its owner's hand.
+    rolls = [action for action in actions if action.verb == "roll"]
+    plainly_rolled = has_die and len(rolls) > 1 and rolls[-1] != rolls[-2]
     for square in position.squares_of(position.turn):
         if square not in recent:
             yield from _bad_moves(position, square, has_die)
@@ -31,9 +34,9 @@ def cheats(position, actions, has_die):
         if square not in recent:
             for move in moves_from(position, square, position.roll)[:1]:
                 yield Cheat(("opponents-tile", "moved-already"), " ".join(move.words), (square,))
-            if not _can_be_hit(position, square, has_die):
+            if plainly_rolled and not _can_be_hit(position, square):
                 yield Cheat(("not-exact", "no-hit", "shot-blocked"), f"{square} -", (square,))
-    if has_die:
+    if plainly_rolled:
         for launch in launches(position):
             pad = position.pads[position.turn]
             slot = pad.slot_before(launch.words[0])
@@ -52,11 +55,8 @@ def _recent_squares(actions):
     return squares
 
 
-def _can_be_hit(position, square, has_die):
-    """By the rest of this turn. With no die, that may have any roll, and the last turn may not be over."""
-    unrolled = [position._replace(step=Step.ROLL, roll=None, turn=side, named=None) for side in SIDES]
-    turns = [position] if has_die else unrolled
-    return any(square == at for then in turns for at, _ in (*in_reach(then), *at_risk(then)))
+def _can_be_hit(position, square):
+    return any(square == at for at, _ in (*in_reach(position), *at_risk(position)))
 
 
 def _bad_moves(position, square, has_die):

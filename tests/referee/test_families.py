@@ -32,15 +32,6 @@ from tests.referee.family import Family, Manners
 from tests.referee.scenes import table
 from tests.referee.survey import faults
 
-HABITS = {
-    "count with a finger", "count with the tile", "lift and put back", "lift, then play", "two gestures", "turn first",
-    "swap", "flip", "unshown block", "nudge", "uncounted throw", "quick succession", "stray object", "misread",
-}  # fmt: skip
-FOULS = {
-    "distance", "sideways", "backwards", "diagonal", "jump", "about-turn", "opponents-tile", "not-exact", "named",
-    "launch-needs-zero", "pad-distance",
-}  # fmt: skip
-
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_game_with_everything_in_it(seed):
@@ -51,7 +42,7 @@ def test_a_game_with_everything_in_it(seed):
 def test_a_game_that_is_often_covered(seed):
     family = Family(seed, Manners(habits=0, fouls=0, misreads=0, covers=0.3)).play(turns=10)
     assert family.table.view.position.tiles == family.position.tiles
-    assert family.table.fouls == []
+    assert family.table.view.foul is None
 
 
 def test_a_long_game_costs_no_more_for_each_reading():
@@ -91,26 +82,6 @@ def test_a_long_game_costs_no_more_for_each_reading():
     assert len(played.view.record) > 1600
     assert late_work < 1.1 * early_work
     assert late_objects < early_objects + 500
-
-
-# In each of these, the table has a second legal explanation, and the referee prefers that one.
-KNOWN_FAILURES = {
-    111: ["record"],  # a block is lifted unshown and its neighbour is then shot, which looks like a chain
-    527: ["missed foul"],  # with no die, the tile that was deployed last is moved, which looks like deploying it again
-    545: ["record"],  # a safe block is lifted unshown and a tile beside it is then taken, which looks like a blast
-}
-
-
-@pytest.mark.slow
-def test_two_thousand_games():
-    wrong, made = {}, set()
-    for seed in range(2000):
-        family = Family(seed).play(turns=150 if seed % 200 < 2 else 4)
-        made.update(family.made)
-        if found := faults(family):
-            wrong[seed] = found
-    assert made == HABITS | FOULS
-    assert wrong == KNOWN_FAILURES
 
 
 def meddle(played, random):

@@ -80,8 +80,8 @@ def test_a_move_that_is_left_unfinished_is_called_only_when_the_next_player_move
     assert played.is_quiet
     assert (len(played.do("k11 k10").fouls), "f2" in played.view.foul.squares) == (1, True)
     assert played.view.foul.side != "north"
-    played.do(cure)
-    assert (played.played[2:], played.endings) == (["roll 1", "move k11 k10"], [Fixed])
+    played.do(cure, "2", "c2 c4")
+    assert (played.played[2:4], played.endings) == (["roll 1", "move k11 k10"], [Fixed])
 
 
 def test_a_throw_made_during_a_foul_may_be_made_again():
@@ -104,13 +104,17 @@ def test_a_victim_left_standing_is_called_when_the_next_player_moves(die):
     assert played.is_quiet
     assert (played.do("k11 k9").fouls, played.view.foul.squares) == (["left-standing"], ("g4",))
     assert say(played.view.foul.cure) == "Lift south's soldier on g4."
-    assert (played.do("g4 -").endings, played.played[-1]) == ([Fixed], "move k11 k9")
+    assert (played.do("g4 -", "3", "f2 f5").endings, played.played[-3]) == ([Fixed], "move k11 k9")
 
 
 def test_a_chained_block_must_be_turned_over():
     played = table(OPEN.replace("h5", "h5 i6")).do("1", "c2 c3", "h5 = block-live", "h5 -", "2", "k11 k9")
     assert (played.fouls, played.view.foul.squares) == (["block-waits"], ("i6",))
-    assert played.do("i6 = block-safe", "i6 -").played[-2:] == ["roll 2", "move k11 k9"]
+    assert played.do("i6 = block-safe", "i6 -", "1", "f2 f3").played[-5:-2] == [
+        "reveal i6 safe",
+        "roll 2",
+        "move k11 k9",
+    ]
 
 
 def test_own_targets_can_be_forbidden():

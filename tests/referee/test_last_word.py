@@ -237,7 +237,7 @@ def test_any_foul_can_be_let_stand(die, words, before, gesture, rule, squares):
     [
         (["2", "c2 c5"], ["c8 -", "1", "k11 k10"], ["shoot c5 c8", "roll 1", "move k11 k10"]),
         (["2", "c2 e2"], ["1", "k11 k10"], ["roll 1", "move k11 k10"]),
-        (["2", "k11 -"], ["c2 c4"], ["roll 2", "move c2 c4"]),
+        (["1", "k11 -"], ["c2 c3"], ["roll 1", "move c2 c3"]),
         (["1", "c2 c2 E"], ["f2 f3"], ["roll 1", "move f2 f3"]),
         (["3", "5", "f2 f7"], ["1", "k11 k10"], ["roll 1", "move k11 k10"]),
         (["3", "f2 f4", "1", "k11 k10"], ["2", "c2 c4"], ["roll 2", "move c2 c4"]),

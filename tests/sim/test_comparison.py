@@ -1,9 +1,9 @@
 """The comparison must be able to fail."""
 
 import random
-from types import SimpleNamespace
 
 from companion.game import Entry, Fixed, Foul, FoulCalled
+from companion.referee import Referee
 from companion.rules import Options, start
 from companion.sim import lay
 from companion.sim.comparison import Comparison
@@ -17,7 +17,7 @@ def tally_of(seed):
 
 
 def view_of(players):
-    return SimpleNamespace(record=[Entry(action, "seen") for action in players.played], position=players.position)
+    return Referee(players.position.options, [Entry(action, "seen") for action in players.played]).view
 
 
 def test_only_the_game_that_was_played_agrees():

@@ -279,7 +279,7 @@ def test_requests_from_many_threads_are_all_served():
     assert answers == [None] * 20
 
 
-def test_a_gap_that_the_referee_follows_is_logged(tmp_path):
+def test_a_foul_that_is_ignored_is_logged_as_standing_and_counts(tmp_path):
     def script(room, _):
         for start, end in (("c1", "d2"), ("l12", "l10"), ("e1", "e3"), ("b12", "b10"), ("f1", "f3")):
             room.throw(2)
@@ -289,7 +289,11 @@ def test_a_gap_that_the_referee_follows_is_logged(tmp_path):
 
     play(tmp_path, script, room := Room())
     match = MatchLog(tmp_path).match(1)
-    assert [entry.kind for entry in match.entries if entry.kind in ("foul", "gap")] == ["foul", "gap"]
+    assert [entry.kind for entry in match.entries if entry.kind in ("foul", "gap", "fixed", "stood")] == [
+        "foul",
+        "stood",
+    ]
+    assert not any(incident.overruled for incident in match.incidents())
     assert match.game.final().tiles == room.tiles
 
 

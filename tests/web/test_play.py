@@ -86,7 +86,7 @@ def test_a_war_reaches_the_history_with_its_names_as_text(player):
 
 
 BAD_REQUESTS = [
-    ("POST", "/roll", '{"face": 6}', 422),
+    ("POST", "/roll", '{"face": 7}', 422),
     ("POST", "/roll", '{"face": true}', 422),
     ("POST", "/roll", '{"face": NaN}', 422),
     ("POST", "/roll", '{"\\ud800": 1}', 422),

@@ -36,7 +36,7 @@ CHANCES = {
     "count the whole roll, then step back": 0.04,
     "play with the pad": 0.25,
     "launch straight on": 0.1,
-    "turn and move at once": 0.1,
+    "turn and move at once": 0.04,
     "change the move": 0.05,
     "try another move": 0.04,
     "take a shot back": 0.02,
