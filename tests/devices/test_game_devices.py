@@ -147,8 +147,8 @@ def test_each_last_word_has_a_button(referee):
 
 def test_accept_lets_a_foul_stand(referee):
     referee.see(reading(5, {square.replace("c2", "d3"): tile for square, tile in TILES.items()}))
-    referee.tick(8)
-    assert controls.Controls().press("accept", referee.view, 8) == [LetStand()]
+    referee.tick(10)
+    assert controls.Controls().press("accept", referee.view, 10) == [LetStand()]
 
 
 def test_holding_yes_plays_the_key_until_any_button_stops_it(referee, spi, gpio):
@@ -200,7 +200,7 @@ def test_a_move_a_hit_and_a_foul_each_have_their_tone_and_the_foul_its_words(ref
     shot = {square: tile for square, tile in moved.items() if square != "c9"}
     diagonal = {square.replace("k11", "j10"): tile for square, tile in shot.items()}
     happened = [
-        [*referee.see(reading(t, tiles)), *referee.tick(t + 3)] for t, tiles in ((5, moved), (10, shot), (15, diagonal))
+        [*referee.see(reading(t, tiles)), *referee.tick(t + 5)] for t, tiles in ((5, moved), (10, shot), (15, diagonal))
     ]
     assert [tone_for(events) for events in happened] == ["move", "hit", "foul"]
     assert "k11" in " ".join(say(words) for event in happened[-1] for words in words_for(event))

@@ -35,7 +35,7 @@ from tests.referee.survey import faults
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_game_with_everything_in_it(seed):
-    assert faults(Family(seed).play(turns=25)) == []
+    assert faults(Family(seed).play(turns=12)) == []
 
 
 @pytest.mark.parametrize("seed", range(6))

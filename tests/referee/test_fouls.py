@@ -100,11 +100,11 @@ def test_throwing_again_is_no_foul_but_moving_by_the_second_throw_is():
 
 @pytest.mark.parametrize("die", [True, False])
 def test_a_victim_left_standing_is_called_when_the_next_player_moves(die):
-    played = table(BLAST, die).do("h5 = block-live", "h5 -", "i6 -", "1", "c2 c3", "2", seconds=5)
+    played = table(BLAST, die).do("1", "c2 c3", "h5 = block-live", "h5 -", "i6 -", "2", seconds=5)
     assert played.is_quiet
     assert (played.do("k11 k9").fouls, played.view.foul.squares) == (["left-standing"], ("g4",))
     assert say(played.view.foul.cure) == "Lift south's soldier on g4."
-    assert (played.do("g4 -", "3", "f2 f5").endings, played.played[-3]) == ([Fixed], "move k11 k9")
+    assert (played.do("g4 -", "3", "c3 c6").endings, played.played[-3]) == ([Fixed], "move k11 k9")
 
 
 def test_a_chained_block_must_be_turned_over():

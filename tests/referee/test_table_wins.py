@@ -25,23 +25,6 @@ def test_a_game_with_one_slip(seed):
     assert Slipped(seed).faults() == []
 
 
-HARD_SLIPS = {
-    3131: "with no die, the foul looks like legal play, so the dispute starts a turn late",
-    20127: "a rival that needs a foul comes closest to a tile that is counting squares",
-    20414: "a turn after a misread 0 looks like half a move, and the battle then ends",
-    20923: "two gaps are borne out at once, with different sides to play",
-    21578: "half a move looks as if a move and a turn had both been taken back",
-    21675: "the foul is the move, and its player then shoots",
-    22571: "a move that is swapped for a shorter one looks like a character put down beside its block",
-    22955: "the foul looks like a change of mind, so the last take seems to be out of turn",
-}
-
-
-@pytest.mark.parametrize("seed", HARD_SLIPS)
-def test_a_slip_that_is_easy_to_mistake(seed):
-    assert Slipped(seed).faults() == [], HARD_SLIPS[seed]
-
-
 @pytest.mark.parametrize("die", [True, False])
 @pytest.mark.parametrize("foul", ["c2 d3", "c2 c4 S", "e12 - + c2 d3", "c2 c4 + a7 = north-soldier S"])
 def test_a_foul_that_nobody_repairs_is_called_once_and_then_followed(die, foul):

@@ -281,7 +281,7 @@ def test_requests_from_many_threads_are_all_served():
 
 def test_a_foul_that_is_ignored_is_logged_as_standing_and_counts(tmp_path):
     def script(room, _):
-        for start, end in (("c1", "d2"), ("l12", "l10"), ("e1", "e3"), ("b12", "b10"), ("f1", "f3")):
+        for start, end in (("h1", "j3"), ("l12", "l10"), ("e1", "e3"), ("b12", "b10"), ("f1", "f3")):
             room.throw(2)
             yield
             room.move(start, end)

@@ -203,7 +203,7 @@ def test_a_game_that_was_packed_away_is_laid_out_one_kind_at_a_time(tmp_path):
         wait(table)
         assert played(table.game) == ["roll 2", "move e1 e3"]
     assert [line.partition(":")[0][:21] for line in asked] == [
-        *("Lift Ann's soldier on", "Lay blocks face down ", "Lay Ann's tanks", "Lay Ann's soldiers"),
+        *("Lift Ann's tank on a9", "Lay blocks face down ", "Lay Ann's tanks", "Lay Ann's soldiers"),
         *("Lay Bo's jeeps", "Lay Bo's soldiers"),
     ]
     assert asked[2] == "Lay Ann's tanks: c1 facing east."
