@@ -5,11 +5,12 @@ from dataclasses import replace
 from companion.game.narration import tiles_on
 from companion.game.view import Cues, Rail, Squares, View
 from companion.message import Message
-from companion.rules import Action, Position, Step, legal_actions
-from companion.rules.action import END, STUCK, Block, Deploy, Launch, Load, Move, Shoot, Slide, Take, TakeSlot, Turn
+from companion.rules import Action, Position
+from companion.rules.action import Block, Deploy, Launch, Load, Move, Shoot, Slide, Take, TakeSlot, Turn
 from companion.rules.board import ahead, distance
 from companion.rules.effects import after
 from companion.rules.pieces import KIND_NAMES, RANGE
+from companion.rules.stages import next_to_move, past_stuck
 
 # With these the referee is waiting for tiles to be lifted or put back.
 _HALF_DONE = ("prompt.lift", "prompt.put-back", "prompt.unshown", "prompt.match", "prompt.match-pad", "prompt.packed")
@@ -23,11 +24,7 @@ def open_position(view: View) -> Position | None:
     if view.prompt.code in _HALF_DONE or view.prompt.code.startswith("lay."):
         return None
     # Before a camera, the steps that have no gesture are not in the record until play goes on.
-    if position.step is Step.MOVED and view.turn != position.turn:
-        position = after(position, END)
-    if position.step in (Step.ROLL, Step.MOVE) and legal_actions(position) == [STUCK]:
-        position = after(position, STUCK)
-    return position
+    return past_stuck(position if view.turn == position.turn else next_to_move(position))
 
 
 def victims(position: Position, shot: Shoot) -> Squares:

@@ -64,7 +64,7 @@ class Announcer:
         if not fresh and kept == len(record):
             return
         self._record = record[:kept] + tuple(played.entry for played in reversed(fresh))
-        undo, moved = len(record) - kept, False
+        undo, moved, self.confirmed = len(record) - kept, False, min(self.confirmed, kept)
         for played in reversed(fresh):  # each move must be the last change of tiles in its event
             if moved and not isinstance(played.action, SILENT):
                 yield Actions(t, undo, self._record[kept : played.number], played.before)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from companion.reading import EMPTY
 from companion.referee.observation import FACES, SLOTS_OF, Observation, Tile, is_block, is_lookalike, is_twin, layout
-from companion.referee.prospects import is_roll_due
 from companion.rules import Action, Character, Position, Step, legal
 from companion.rules.action import END, PAD, ROLLS, STUCK, Reveal, Shoot, Take, Turn
 from companion.rules.board import PLACE, ahead, neighbours, quarter_turns
 from companion.rules.effects import after
 from companion.rules.pieces import FORWARD, RANGE
 from companion.rules.position import Activated
+from companion.rules.stages import is_roll_due
 
 
 class Candidate(NamedTuple):

@@ -11,26 +11,20 @@ from companion.message import Message
 from companion.referee.hypothesis import HALF_DONE, OUT_OF_PLACE, OWED, PLACED, Hypothesis, Loose
 from companion.referee.judge import Verdict
 from companion.referee.observation import SLOT
-from companion.rules import Character, Position, Step, legal_actions
-from companion.rules.action import END, STUCK, Reveal
+from companion.rules import Character, Position, Step
+from companion.rules.action import Reveal
 from companion.rules.board import PLACE, neighbours
-from companion.rules.effects import after
 from companion.rules.legal import moves
 from companion.rules.pieces import KIND_NAMES
+from companion.rules.stages import next_to_move, past_stuck
 
 
 def shown_position(believed: Hypothesis) -> Position:
     """The position to guide the players by: it runs ahead over steps that have no gesture and leave no choice."""
-    position = believed.position
-    if position.waiting:
-        return position
-    if position.step is Step.MOVED:
-        held = _in_hand(believed)
-        if not hits(position) or (held and held.home not in position.squares_of(position.turn)):
-            position = after(position, END)
-    if position.step in (Step.ROLL, Step.MOVE) and legal_actions(position) == [STUCK]:
-        return after(position, STUCK)
-    return position
+    position, held = believed.position, _in_hand(believed)
+    may_shoot = position.step is Step.MOVED and hits(position)
+    over = not may_shoot or (held and held.home not in position.squares_of(position.turn))
+    return position if position.waiting else past_stuck(next_to_move(position) if over else position)
 
 
 def awaited(believed: Hypothesis) -> set[str]:

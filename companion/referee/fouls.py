@@ -10,11 +10,11 @@ from companion.game.view import Foul, Rail
 from companion.message import Message
 from companion.referee.hypothesis import PLACED, WRONG, Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, is_twin, layout
-from companion.referee.prospects import is_roll_due, is_stuck, next_to_move
 from companion.rules import SIDES, Action, Character, Position, Step, refusal
 from companion.rules.action import ROLLS, Launch, Move, Reveal, Shoot, Slide, Turn
 from companion.rules.board import FILES, PLACE, ahead, distance
 from companion.rules.pieces import FORWARD, KIND_NAMES, RANGE
+from companion.rules.stages import is_roll_due, is_stuck, next_to_move
 
 _HIGHEST_ROLL = len(ROLLS) - 1
 _RECENT = 12  # actions: a turn with a chain of blocks, and the next turn's move

@@ -14,12 +14,12 @@ from companion.game.view import Entry, Foul, How, Record
 from companion.message import Message
 from companion.referee.costs import Charge
 from companion.referee.observation import BLOCK, Observation, Tile
-from companion.referee.prospects import next_to_move
 from companion.rules import SIDES, Action, Character, Position, Step, opponent, refusal, table_action
 from companion.rules.action import END, ROLLS, Amend, DieRoll, Launch, Move, Reveal, Shoot, Slide, Take, TakeSlot, Turn
 from companion.rules.effects import after
 from companion.rules.frozen import FrozenMap
 from companion.rules.legal import shots
+from companion.rules.stages import next_to_move
 
 MOVES = Move | Turn | Launch | Slide
 GESTURES = MOVES | Shoot | Reveal | Take | TakeSlot  # the actions of a battle that change the table
@@ -30,8 +30,8 @@ PLACED = frozenset(("stepped", "short", "unturned", "tried", "twisted"))
 OWED = frozenset(("left", "back", "aside", "parked"))
 HALF_DONE = PLACED | OWED | {"lifted", "ahead", "tried shot", "peeked"}
 HARMLESS = frozenset(("stray", "misread"))
-MISPLAYED = frozenset(("overshot", "rethrown", "veered", "slid", "out of turn"))
-WRONG = MISPLAYED | {"knocked", "displaced", "removed", "upturned", "added"}
+_MISPLAYED = frozenset(("overshot", "rethrown", "veered", "slid", "out of turn"))
+WRONG = _MISPLAYED | {"knocked", "displaced", "removed", "upturned", "added"}
 OUT_OF_PLACE = WRONG | {"guided"}
 
 
@@ -88,11 +88,7 @@ class Loose(NamedTuple):
         return tuple(place for place in (self.home, self.at) if place)
 
 
-class Account(NamedTuple):
-    """What a hypothesis has paid for, the latest first."""
-
-    charge: Charge
-    earlier: "Account | None"
+Account = tuple[Charge, "Account"] | None  # what a hypothesis has paid for: the latest charge, and those before
 
 
 class Hypothesis(NamedTuple):
@@ -112,7 +108,7 @@ class Hypothesis(NamedTuple):
     gesture: str = "a throw"  # the latest, as it is counted
     handled: bool = False  # there has been a gesture since the observation before
     trial: int | None = None  # it went on from a table that no play led to, and is not shown before this many turns
-    account: Account | None = None
+    account: Account = None
 
     @property
     def length(self) -> int:

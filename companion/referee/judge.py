@@ -5,7 +5,8 @@ a foul ends in one of three ways: it is put right, it stands, or the referee wit
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import count, islice
 from typing import NamedTuple
 
 from companion.game.events import Ask, Event, Fixed, FoulCalled, Gap, Stood, Withdrawn
@@ -41,11 +42,11 @@ class Judge:
         self._tracker = tracker
         self.called: Foul | None = None
         self.called_before: Squares | None = None  # the squares of a foul that stood when the program last stopped
-        self._asked: Asked | None = None
+        self.asked: Asked | None = None
         self.seen, self._loose = tracker.seen, set[str]()  # at the last verdict: the table, and its loose places
         self._stood: set[str] = set()  # those of the last foul that stood, which may be put right late in peace
         self._gap_at = 0.0  # when the referee last said that it had gone on from a table
-        self._resumed_at, self._questions = tracker.believed.length, 0
+        self._resumed_at, self._numbers = tracker.believed.length, count(1)  # the numbers are those of questions
         self._foul_timer, self._question_timer, self._result_timer = Timer(), Timer(), Timer()
 
     @property
@@ -61,7 +62,7 @@ class Judge:
         moved = sum(it.at is not None for it in wrong)
         packed = bool(wrong or believed.of_kind(["lifted"])[_MOST_TILES:]) and away > max(_MOST_TILES, 2 * moved)
         lost = not packed and self._is_lost(len(wrong))
-        events = list(self._endings(t, bool(wrong) and not packed))
+        events = list(self._endings(t, bool(wrong), packed))
         places = {place for it in wrong for place in it.places}
         self._loose = {place for it in believed.loose for place in (*it.places, *SLOTS_OF.get(it.home or "", ()))}
         self.seen = tracker.seen
@@ -75,17 +76,13 @@ class Judge:
         differ = tuple(sorted(self._loose & PLACE.keys())) if wrong and (lost or quiet) and not packed else ()
         half_done = believed.of_kind(HALF_DONE) or believed.position.waiting
         overdue = bool(tracker.waits and half_done) and not (final or wrong or result or silent)
-        verdict = Verdict(believed, self.called, self._asked, differ, lost, packed, tracker.guided is not None, overdue)
+        verdict = Verdict(believed, self.called, self.asked, differ, lost, packed, tracker.guided is not None, overdue)
         return verdict._replace(result=result if settled else None), events
 
     def ask_whose_turn(self, code: str, t: float) -> Ask:
         differ = self._tracker.seen.differences(self._tracker.believed.position)
-        self._questions += 1
-        self._asked = whose_turn(self._questions, code, tuple(sorted(differ & PLACE.keys())))
-        return Ask(t, self._asked.question)
-
-    def drop_question(self) -> None:
-        self._asked = None
+        self.asked = whose_turn(next(self._numbers), code, tuple(sorted(differ & PLACE.keys())))
+        return Ask(t, self.asked.question)
 
     def let_stand(self, t: float) -> Iterable[Event]:
         called, self.called, self._stood = self.called, None, self._loose
@@ -97,16 +94,17 @@ class Judge:
         unseen = self._tracker.seen.unwatched and wrong + early > 1
         return bool(wrong) and (wrong > _MOST_TILES or unseen or self._has_asked("ask.lost"))
 
-    def _endings(self, t: float, disputed: bool) -> Iterator[Event]:
+    def _endings(self, t: float, wrong: bool, packed: bool) -> Iterator[Event]:
         recent = islice(self._tracker.believed.since(self._resumed_at), _RECENT)
         if any(isinstance(it.action, Amend) and it.how == "inferred" and it.t >= self._gap_at for it in recent):
             self._gap_at = t
             yield from self.let_stand(t) or [Gap(t)]
         seen, in_hand = self._tracker.seen, self._tracker.believed.of_kind(["lifted"])
-        if not (disputed or any(it.home in self._loose for it in in_hand)):
+        if packed or not (wrong or any(it.home in self._loose for it in in_hand)):
             if self.called:
                 touched = any(seen.could_be(place) != self.seen.could_be(place) for place in self._loose)
-                yield Fixed(t) if touched or len(seen.tiles) > len(self.seen.tiles) else Withdrawn(t)
+                put_back = len(seen.tiles) > len(self.seen.tiles)
+                yield Fixed(t) if (touched or put_back) and not packed else Withdrawn(t)
             elif self.called_before is not None and seen.clear:
                 yield Fixed(t)
             self.called, self.called_before = None, None if seen.clear else self.called_before
@@ -122,21 +120,21 @@ class Judge:
             self.called = foul  # the lights keep up with a foul that is half put right, but not with play round it
 
     def _has_asked(self, code: str) -> bool:
-        return self._asked is not None and self._asked.question.message.code == code
+        return self.asked is not None and self.asked.question.message.code == code
 
     def _ask(self, lost: bool, wait: float, t: float, may_choose: bool) -> Iterator[Event]:
-        tracker, asked = self._tracker, self._asked
-        which = which_happened(self._questions + 1, tracker.rivals) if may_choose and tracker.seen.clear else None
+        tracker, asked = self._tracker, self.asked
+        which = which_happened(tracker.rivals) if may_choose and tracker.seen.clear else None
         doubt = "lost" if lost else which and which.question.choices
         stood = self._question_timer.has_lasted(doubt, wait if lost else PATIENCE, t)
         if self._has_asked("ask.turn") or (lost and self._has_asked("ask.lost")):
             return  # the first was asked for by the players, and stays until they answer
         if not stood:
-            self._asked = None
+            self.asked = None
         elif which and asked and asked.question.choices == which.question.choices:
-            self._asked = asked._replace(meanings=which.meanings)
+            self.asked = asked._replace(meanings=which.meanings)
         elif which:
-            self._questions, self._asked = self._questions + 1, which
-            yield Ask(t, which.question)
+            self.asked = which._replace(question=replace(which.question, number=next(self._numbers)))
+            yield Ask(t, self.asked.question)
         else:
             yield self.ask_whose_turn("ask.lost", t)

@@ -24,9 +24,10 @@ from collections.abc import Iterator
 from companion.reading import EMPTY
 from companion.referee.hypothesis import Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, Observation, Tile, is_block, is_lookalike, is_twin, layout
-from companion.referee.prospects import at_risk, in_reach, next_to_move, stops
+from companion.referee.prospects import at_risk, in_reach, stops
 from companion.rules import SIDES, Character, Step, opponent
 from companion.rules.board import PLACE, SIZE, ahead, distance, heading
+from companion.rules.stages import next_to_move
 
 _FURTHEST = 7  # squares that a miscounted move goes: the highest roll and two more
 

@@ -9,18 +9,18 @@ from companion.message import Message
 from companion.reading import EMPTY
 from companion.referee.hypothesis import GESTURES, Hypothesis, Played
 from companion.referee.observation import Observation, Tile, changed_places, layout
-from companion.referee.prospects import next_to_move
 from companion.referee.tracker import CAUTION
 from companion.rules import SET_UP, Action, Pad, Step, legal_actions, refusal, table_action
 from companion.rules.action import Deploy, DieRoll, End, Move, Shoot, Take, Turn
 from companion.rules.frozen import FrozenMap
+from companion.rules.stages import next_to_move
 
 
 def with_action(believed: Hypothesis, action: Action, t: float) -> Hypothesis:
     result = believed
     for entry in entered(believed.position, action, t):
         result = result.play(*entry)
-    return result._replace(early=(), spare=frozenset()).passed_on(t)
+    return result._replace(early=(), spare=()).passed_on(t)
 
 
 def last_action(believed: Hypothesis) -> Played:

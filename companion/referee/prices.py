@@ -4,13 +4,13 @@ from functools import lru_cache
 
 from companion.reading import EMPTY
 from companion.referee.costs import WAYS, Charge, Costs
-from companion.referee.hypothesis import OUT_OF_PLACE, WRONG, Account, Hypothesis, Loose
+from companion.referee.hypothesis import OUT_OF_PLACE, WRONG, Hypothesis, Loose
 from companion.referee.observation import Observation, layout
-from companion.referee.prospects import is_roll_due, is_stuck, next_to_move
 from companion.rules import SET_UP, Position, Step
 from companion.rules.action import ROLLS, Shoot
 from companion.rules.effects import after
 from companion.rules.legal import blast_area, shots
+from companion.rules.stages import is_roll_due, is_stuck, next_to_move
 
 _AIMS = ("victory", "good shot", "good block", "idle block", "poor shot", "no shot")  # the most tempting first
 _GRAVEST_FIRST = (
@@ -24,7 +24,7 @@ class Prices:
         self._seen, self._costs = seen, costs
 
     def paid(self, it: Hypothesis, charge: Charge, ways: float | None = None) -> Hypothesis:
-        return it._replace(cost=it.cost + self._costs.of(charge, ways), account=Account(charge, it.account))
+        return it._replace(cost=it.cost + self._costs.of(charge, ways), account=(charge, it.account))
 
     def next(self, it: Hypothesis, outcome: str, ways: float | None = None) -> Hypothesis:
         """With the cost of the next thing that happens."""

@@ -5,28 +5,13 @@ from functools import lru_cache
 
 from companion.referee.observation import SLOTS_OF
 from companion.rules import Action, Position, Step
-from companion.rules.action import END, ROLLS, Launch, Move, Reveal, Slide, Turn
+from companion.rules.action import ROLLS, Launch, Move, Reveal, Slide, Turn
 from companion.rules.board import FILES, ahead, distance, neighbours
 from companion.rules.effects import after
 from companion.rules.legal import blast_area, launches, moves, set_off_by, shots, slides, turns
 from companion.rules.pieces import FORWARD, RANGE
 
 _KEPT = 128  # positions: more than the hypotheses have between them
-
-
-@lru_cache(maxsize=_KEPT)
-def next_to_move(position: Position) -> Position:
-    """The position in which a tile is next moved."""
-    return after(position, END) if position.step is Step.MOVED and not position.waiting else position
-
-
-def is_roll_due(position: Position) -> bool:
-    return position.step is Step.ROLL and not position.waiting and bool(position.squares_of(position.turn))
-
-
-@lru_cache(maxsize=_KEPT)
-def is_stuck(position: Position) -> bool:
-    return position.step is Step.TAKE or (position.step is Step.MOVE and not moves(position))
 
 
 @lru_cache(maxsize=_KEPT)

@@ -24,7 +24,7 @@ def whose_turn(number: int, code: str, squares: Squares) -> Asked:
     return Asked(Question(number, Message(code), choices, squares))
 
 
-def which_happened(number: int, rivals: list[Hypothesis]) -> Asked | None:
+def which_happened(rivals: list[Hypothesis]) -> Asked | None:
     """If the best are about as likely and leave different tables. A choice is the gesture where one parts."""
     tables: dict[Hashable, Hypothesis] = {}
     for it in rivals:
@@ -43,4 +43,4 @@ def which_happened(number: int, rivals: list[Hypothesis]) -> Asked | None:
     choices = tuple(narrate(at.before, at.action) if at else Message("choice.nothing") for _, at in meanings)
     shown = tuple(at.action.squares if at else () for _, at in meanings)
     about = tuple(sorted({square for squares in shown for square in squares}))
-    return Asked(Question(number, Message("ask.which"), choices, about, shown), meanings) if choices[1:] else None
+    return Asked(Question(0, Message("ask.which"), choices, about, shown), meanings) if choices[1:] else None

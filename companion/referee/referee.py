@@ -19,12 +19,12 @@ from companion.referee.hypothesis import Hypothesis, Played
 from companion.referee.judge import Judge, Verdict
 from companion.referee.observation import Observation, Thrown, changed_places, tile_of
 from companion.referee.observer import Observer
-from companion.referee.prospects import next_to_move
 from companion.referee.timing import STILL
 from companion.referee.tracker import Tracker
 from companion.rules import SET_UP, SIDES, Action, Game, Options, Step, start
 from companion.rules.action import DieRoll, HouseRule
 from companion.rules.board import PLACE
+from companion.rules.stages import next_to_move
 
 
 class Referee:
@@ -149,8 +149,10 @@ class Referee:
             case inputs.Undo():
                 self._withdraw(overrule.last_action(believed))
                 return Message("overruled.undo")
+            case inputs.BackToTurn(side) | inputs.Accept(str(side)) if side not in SIDES:
+                raise Refusal(Message("refused.no-such-side"))
             case inputs.BackToTurn(side):
-                self._withdraw(overrule.last_turn(believed, _side(side)))
+                self._withdraw(overrule.last_turn(believed, side))
                 return Message("overruled.back", {"side": side})
             case inputs.Redo():
                 if not self._undone:
@@ -176,9 +178,13 @@ class Referee:
             case inputs.Misread(square, tile):
                 return self._misread(square, tile)
             case inputs.LetStand():
-                return self._let_stand(t)
+                if self._verdict.foul is None:
+                    raise Refusal(Message("refused.no-foul"))
+                self._believe(*overrule.standing(believed, self._table(t), t))
+                self._news += self._judge.let_stand(t)
+                return Message("overruled.let-stand")
             case inputs.Accept(turn):
-                return self._accept(turn and _side(turn), t)
+                return self._accept(turn, t)
             case inputs.Answer(choice, number):
                 return self._answer(choice, number, t)
             case inputs.UseTray(used):
@@ -199,7 +205,7 @@ class Referee:
 
     def _believe(self, *hypotheses: Hypothesis) -> None:
         self._tracker.believe(*(it._replace(cost=it.cost - hypotheses[0].cost) for it in hypotheses))
-        self._judge.drop_question()
+        self._judge.asked = None
 
     def _withdraw(self, first: Played) -> None:
         believed = self._tracker.believed
@@ -232,13 +238,6 @@ class Referee:
         values = {"square": square, "tile": str(tile)}
         return Message("overruled.misread" if tile else "overruled.misread-empty", values)
 
-    def _let_stand(self, t: float) -> Message:
-        if self._verdict.foul is None:
-            raise Refusal(Message("refused.no-foul"))
-        self._believe(*overrule.standing(self._tracker.believed, self._table(t), t))
-        self._news += self._judge.let_stand(t)
-        return Message("overruled.let-stand")
-
     def _accept(self, turn: str | None, t: float) -> Message | None:
         believed, seen = self._tracker.believed, self._table(t)
         setting_up = believed.position.step in SET_UP and not (self._verdict.lost or self._tracker.guided is not None)
@@ -266,15 +265,9 @@ class Referee:
         elif choice < len(SIDES):
             return self._accept(SIDES[choice], t)
         else:
-            self._judge.drop_question()
+            self._judge.asked = None
             self._tracker.guide()
         return None
-
-
-def _side(side: str) -> str:
-    if side not in SIDES:
-        raise Refusal(Message("refused.no-such-side"))
-    return side
 
 
 def _places_since(hypothesis: Hypothesis, start: int) -> set[str]:

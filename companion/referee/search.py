@@ -14,15 +14,15 @@ from companion.referee.hypothesis import GESTURES, HALF_DONE, HARMLESS, MOVES, O
 from companion.referee.loose import is_put_right, left_lying, loose_tiles
 from companion.referee.observation import Observation, changed_places, is_block
 from companion.referee.prices import Prices, aims
-from companion.referee.prospects import is_roll_due, next_to_move
 from companion.referee.set_up import set_ups
 from companion.rules import SET_UP, Step
 from companion.rules.action import END, ROLLS, DieRoll, Move, Reveal, Shoot
 from companion.rules.legal import block_faces
+from companion.rules.stages import is_roll_due, next_to_move
 
 # Bounds on the work. They say nothing about people.
 MARGIN = 14.0  # a hypothesis that costs this much more than the best is dropped: about one chance in a million
-_MOST_STEPS = 600  # of one search, or five times as many after the table was unwatched
+_MOST_STEPS = 600  # of one search; five times as many if the table was unwatched, ten times until something fits
 _MOST_TURNS = 2  # between two observations; with more, almost any table has an explanation
 _PER_PLACE = 1.5  # about the least that explaining one more place costs; it steers the search
 _PROOF = 2  # turns of legal play that bear out a table which no play led to: one by each player
@@ -77,7 +77,7 @@ class Search:
 
         for start in starts:
             push(start._replace(hypothesis=self._tidied(start.hypothesis)))
-        while queue and queue[0][0] <= limit and (next(order) < budget or limit == math.inf):
+        while queue and queue[0][0] <= limit and next(order) < budget * (10 if limit == math.inf else 1):
             node = heappop(queue)[-1]
             it = node.hypothesis
             key = it.key(), it.trial, it.handled, node.throws, node.begun, node.hanging

@@ -73,7 +73,7 @@ class Tracker:
         keep, tidy = self._oracle or self._keeps_a_final_move, self._tidy
         if tidy and seen.lacks_most_of(self.believed.position) and not self.believed.position.result:
             # Packing away is not play, unless it shows a winning shot.
-            self.hypotheses = [tidy._replace(cost=0)]
+            self.hypotheses, seen = [tidy._replace(cost=0)], replace(seen, throws=())
             keep = partial(_is_packed_away, tidy)
         search = Search(seen, self.seen, self._costs, self.first_is_known, keep)
         found: dict[Hashable, Hypothesis] = {}
@@ -169,11 +169,8 @@ def _steps(it: Hypothesis, start: int) -> list[Hashable]:
 def _ends_in_a_guess(it: Hypothesis) -> bool:
     """Whether its last action is a removal that nothing has yet told from a tile or block in the hand."""
     last = next((played for played in it.history() if not played.is_silent), None)
-    match last and last.action:
-        case Reveal(_, shows) if last:
-            return last.how == "inferred" and shows != "unseen"
-        case Shoot(_, target) if last:
-            return target in last.before.squares_of(last.before.turn)
-        case Take() if last:
-            return isinstance(last.lead_in.action, DieRoll | End)
-    return False
+    if last and isinstance(last.action, Shoot):
+        return last.action.target in last.before.squares_of(last.before.turn)
+    if last and isinstance(last.action, Reveal):
+        return last.how == "inferred" and last.action.shows != "unseen"
+    return bool(last and isinstance(last.action, Take) and isinstance(last.lead_in.action, DieRoll | End))

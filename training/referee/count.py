@@ -152,8 +152,8 @@ def _paid(hypotheses: list[Hypothesis]) -> Iterator[Charge]:
     """By the first, if there is one."""
     account = hypotheses[0].account if hypotheses else None
     while account:
-        yield account.charge
-        account = account.earlier
+        charge, account = account
+        yield charge
 
 
 def counted(games: int, weights: Weights) -> Counter[Charge]:
