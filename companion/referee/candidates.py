@@ -1,6 +1,7 @@
 """The actions that an observation could be showing. What differs from a position says where to look."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from companion.reading import EMPTY
@@ -25,18 +26,12 @@ class Candidates:
     """Those of each position, for one observation."""
 
     def __init__(self, seen: Observation) -> None:
-        self._seen = seen
-        self._known: dict[tuple[Position, bool], list[Candidate]] = {}
+        self._seen, self.of = seen, cache(self._of)
 
-    def of(self, position: Position, rolling: bool) -> list[Candidate]:
+    def _of(self, position: Position, rolling: bool) -> list[Candidate]:
         """Without those that nothing shows and that lead to nothing. `rolling`: a throw is waiting to be the roll."""
-        if (position, rolling) not in self._known:
-            self._known[position, rolling] = [
-                it
-                for it in _Finder(position, self._seen).candidates()
-                if it.traces or it.hidden or self._leads_on(after(position, it.action), rolling)
-            ]
-        return self._known[position, rolling]
+        found = _Finder(position, self._seen).candidates()
+        return [it for it in found if it.traces or it.hidden or self._leads_on(after(position, it.action), rolling)]
 
     def _leads_on(self, position: Position, rolling: bool) -> bool:
         if rolling and is_roll_due(position):

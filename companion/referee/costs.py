@@ -42,17 +42,14 @@ class Charge(NamedTuple):
 
 class Costs:
     def __init__(self, weights: Weights) -> None:
-        self._weights = weights
-        self._known: dict[tuple[str, tuple[str, ...]], dict[str, float]] = {}
+        self._weights, self._costs = weights, cache(self._fitted)
 
     def of(self, charge: Charge, ways: float | None = None) -> float:
         """`ways` replaces the usual number, as when the tile is already known."""
         question, circumstances, outcome = charge
-        if (question, circumstances) not in self._known:
-            self._known[question, circumstances] = self._costs(question, circumstances)
-        return self._known[question, circumstances][outcome] + math.log(ways or WAYS[question][outcome])
+        return self._costs(question, circumstances)[outcome] + math.log(ways or WAYS[question][outcome])
 
-    def _costs(self, question: str, circumstances: tuple[str, ...]) -> dict[str, float]:
+    def _fitted(self, question: str, circumstances: tuple[str, ...]) -> dict[str, float]:
         rows = {outcome: self._weights.get(question, {}).get(outcome, {}) for outcome in WAYS[question]}
         sums = {outcome: sum(row.get(it, 0.0) for it in (ALWAYS, *circumstances)) for outcome, row in rows.items()}
         whole = math.log(sum(math.exp(-cost) for cost in sums.values()))  # the chances must add up to 1

@@ -69,10 +69,9 @@ class Observer:
         if self.corrections:
             corrected = {square: Sight((label,)) for square, (_, label) in self.corrections.items()}
             reading = replace(reading, squares={**reading.squares, **corrected})
-        seen = replace(table_of(reading, self.swapped, self._has_pads), faces=self._faces)
-        if not (reading.die and self.uses_tray):
-            return replace(seen, t=t)
-        return replace(seen, t=t, die="away" if self._die.missed_a_face else "shown")
+        seen = replace(table_of(reading, self.swapped, self._has_pads), faces=self._faces, t=t)
+        has_die = reading.die and self.uses_tray
+        return replace(seen, die="away" if self._die.missed_a_face else "shown") if has_die else seen
 
     def correct(self, square: str, tile: str | None) -> None:
         """Take the square to hold a tile for as long as the camera sees nothing new there. None takes that back."""

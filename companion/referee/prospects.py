@@ -17,11 +17,9 @@ _KEPT = 128  # positions: more than the hypotheses have between them
 @lru_cache(maxsize=_KEPT)
 def _plays(position: Position) -> tuple[Action, ...]:
     """Each way in which a tile or the pad could be moved next."""
-    step = position.step
-    if position.waiting or step not in (Step.ZERO, Step.ROLL, Step.MOVE, Step.SLIDE):
-        return ()
-    if step in (Step.MOVE, Step.SLIDE):
-        return tuple(moves(position) if step is Step.MOVE else slides(position))
+    step = None if position.waiting else position.step
+    if step not in (Step.ZERO, Step.ROLL):
+        return tuple(moves(position) if step is Step.MOVE else slides(position) if step is Step.SLIDE else ())
     rolls = [position._replace(step=Step.MOVE, roll=it.face) for it in ROLLS[1:] if position.squares_of(position.turn)]
     moving = (move for then in rolls if step is Step.ROLL for move in moves(then))
     sliding = (slide for then in rolls if position.pads for slide in slides(then))

@@ -55,7 +55,7 @@ class Search:
         for _ in self._seen.throws:  # none of these is a roll
             sources = [self._prices.next(it, "idle") if it.position.step in SET_UP else it for it in sources]
         plain = [_Node(it, it) for it in sources if it.trial is None and it.position.step not in SET_UP]
-        set_up = self._set_ups([it for it in sources if not it.fought])
+        set_up = self._set_ups(unfought) if (unfought := [it for it in sources if not it.fought]) else ()
         found = self._run(plain, [it for it in set_up if not (plain and it.of_kind(WRONG))], math.inf)
         if not found or found[0].of_kind(OUT_OF_PLACE):
             limit = found[0].cost + MARGIN if found else math.inf
@@ -106,12 +106,12 @@ class Search:
             spare = () if outcome == "roll" else (*it.spare, face)
             return self._prices.next(it, outcome)._replace(tray="used", spare=spare, gesture="a throw")
 
-        if doubtful and it.tray == "left":
-            pass  # the die was thrown before the last move, and has only now been read
-        elif is_roll_due(it.position):
+        rolls_left = it.position.step is Step.ZERO  # in this turn, before the next player's
+        old = doubtful and it.tray == "left"  # the die was thrown before the last move, and has only now been read
+        if is_roll_due(it.position) and not old:
             rolled = _passing_up(as_a("roll")).play(ROLLS[face], "seen", t)
             yield node._replace(hypothesis=rolled, begun=True, hanging=False)
-        elif not (node.hanging or it.position.result) and sum(map(bool, it.early)) <= (it.position.step is Step.ZERO):
+        elif not (old or node.hanging or it.position.result) and sum(map(bool, it.early)) <= rolls_left:
             yield node._replace(hypothesis=as_a("early")._replace(early=(*it.early, face)))
         if (doubtful or self._prices.stage(it) != "roll") and (not node.hanging or (it.last and it.last.action == END)):
             guess = next(it.rolls(), None) if it.tray != "used" else None
@@ -215,8 +215,6 @@ class Search:
 
     def _set_ups(self, unfought: list[Hypothesis]) -> Iterator[Hypothesis]:
         """Until a tile is played, the table may be a set-up, or one that has been changed."""
-        if not unfought:
-            return
         source, seen, prices = unfought[0], self._seen, self._prices
         if source.position.step not in SET_UP and not (seen.fresh and seen.differences(source.position)):
             yield from (it for it in unfought if it.position.step in SET_UP)
@@ -233,6 +231,5 @@ class Search:
 
 
 def _passing_up(it: Hypothesis) -> Hypothesis:
-    if not (there := aims(it.position)):
-        return it
-    return it._replace(passed=frozenset(shot for shot in (*it.passed, *there) if shot.square in it.position.characters))
+    passed = (shot for shot in (*it.passed, *aims(it.position)) if shot.square in it.position.characters)
+    return it._replace(passed=frozenset(passed)) if aims(it.position) else it

@@ -15,10 +15,10 @@ from companion.referee.hypothesis import GESTURES, HALF_DONE, OUT_OF_PLACE, WRON
 from companion.referee.observation import UNSEEN, Observation
 from companion.referee.search import MARGIN, Keep, Search
 from companion.referee.timing import PATIENCE
-from companion.rules.action import DieRoll, End, Move, Reveal, Shoot, Take
+from companion.rules.action import Move, Reveal
 
 # What it takes to act on a belief, in the unit of the costs.
-CAUTION = 1.1  # a foul, a result or an unshown face must be three times as likely as any other account
+CAUTION = 1.1  # a foul, a result or the victims of an unshown block must be three times as likely as the rest
 IMPATIENCE = 1.5  # each PATIENCE for which a table lies half done makes it that much less likely to be finished
 SURE = 9.0  # a rival that is less likely than one in 8,000 holds up no confirmation
 _MOST_WAITS = 4  # times PATIENCE, after which the players have plainly stopped
@@ -51,12 +51,12 @@ class Tracker:
         return [it for it in self.hypotheses if it.trial is None]
 
     def believe(self, *hypotheses: Hypothesis) -> None:
-        """Start again from these. The last turn stays open to a change of mind, unless it was entered or confirmed."""
+        """Start again from these. The last turn stays open, back to whatever was entered, confirmed or revealed."""
         self.believed, self.hypotheses = hypotheses[0], list(hypotheses)
         self.confirmed = min(self.confirmed, self.believed.length)
         self._tidy: Hypothesis | None = None  # what was believed when the table last matched the battle
         for played in self.believed.last_turn():
-            if played.how == "entered" or played.lead_in.number < self.confirmed:
+            if played.how == "entered" or isinstance(played.action, Reveal) or played.lead_in.number < self.confirmed:
                 break
             if isinstance(played.action, GESTURES):
                 self.hypotheses.append(self.believed.rewound(played.lead_in)._replace(cost=CAUTION))
@@ -152,7 +152,8 @@ class Tracker:
 def _rank(it: Hypothesis, disputed: bool, waits: int) -> float:
     wrong = bool(it.of_kind(WRONG))
     stale = it.spare and not it.fought  # while the players throw for who starts, the latest throw is shown
-    bold = stale or _ends_in_a_guess(it) or it.position.result or (wrong and not disputed)
+    guessed = (played.how == "inferred" and isinstance(played.action, Reveal) for played in it.last_turn())
+    bold = stale or (it.of_kind(["left"]) and any(guessed)) or it.position.result or (wrong and not disputed)
     unfinished = wrong or it.position.waiting or (it.of_kind(HALF_DONE) and not it.position.result)
     return it.cost + CAUTION * bool(bold) + IMPATIENCE * waits * bool(unfinished)
 
@@ -164,13 +165,3 @@ def _is_packed_away(tidy: Hypothesis, it: Hypothesis) -> bool:
 def _steps(it: Hypothesis, start: int) -> list[Hashable]:
     """Its record from that action on, without the times."""
     return [entry[:2] for entry in it.record(start)]
-
-
-def _ends_in_a_guess(it: Hypothesis) -> bool:
-    """Whether its last action is a removal that nothing has yet told from a tile or block in the hand."""
-    last = next((played for played in it.history() if not played.is_silent), None)
-    if last and isinstance(last.action, Shoot):
-        return last.action.target in last.before.squares_of(last.before.turn)
-    if last and isinstance(last.action, Reveal):
-        return last.how == "inferred" and last.action.shows != "unseen"
-    return bool(last and isinstance(last.action, Take) and isinstance(last.lead_in.action, DieRoll | End))
