@@ -6,12 +6,10 @@ from statistics import median
 
 from companion.bench.figure import Figure
 from companion.bench.jpeg import cpu_ms, decoded, encoded, median_ms
-from companion.reading import NOTHING, UNKNOWN, PadReading, Reading, Sight
 from companion.referee import Referee
 from companion.rules import SET_UP, Options, start
-from companion.rules.board import FILES
-from companion.rules.pieces import SLOTS
-from companion.sim import Renderer, Scene, Viewpoint, lay
+from companion.sim import Renderer, Viewpoint, lay
+from companion.sim.family.eye import exact_reading
 from companion.sim.players import FPS, Manner, Players, Tabletop
 from companion.vision import PhotoReader
 from companion.vision.profile import Profile
@@ -43,18 +41,9 @@ def _explaining(seed: int) -> Iterator[float]:
     referee, shown = Referee(Options()), None
     for frame, scene in enumerate(_seated(seed)[1].play()):
         if not scene.hands and scene != shown:
-            reading, shown = _perfect_reading(frame / FPS, scene), scene
+            reading, shown = exact_reading(frame / FPS, scene), scene
             began = cpu_ms()
             referee.see(reading)
             _ = referee.view
             yield cpu_ms() - began
         referee.tick(frame / FPS)
-
-
-def _perfect_reading(t: float, scene: Scene) -> Reading:
-    squares = {square: UNKNOWN if tile == "coin" else Sight((tile,)) for square, tile in scene.tiles.items()}
-    pads = {}
-    for pad in scene.pads:
-        load = (scene.piece_at(pad.slot(index)) for index in range(SLOTS))
-        pads[pad.side] = PadReading(FILES[int(pad.x)], tuple(Sight((it.tile,)) if it else NOTHING for it in load))
-    return Reading(t, squares, pads)

@@ -4,7 +4,8 @@ A `Scene` says what lies where (`lay` makes one from tiles), a `Viewpoint` where
 draws the camera's picture. `empty_photo` and `teach_photo` are what calibration needs.
 
 Imported by name: `players` are scripted hands, `show` lets a visitor take over from them, `devices` are the camera
-and LEDs, `virtual_table` joins all this to a real table, and `comparison` marks the referee's work.
+and LEDs, `virtual_table` joins all this to a real table, and `comparison` marks the referee's work. `family` has
+untidier players, in whose games the referee's costs are counted.
 """
 
 from companion.sim.photos import TeachPhoto, empty_photo, teach_photo

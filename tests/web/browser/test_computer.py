@@ -17,9 +17,9 @@ def test_the_demo_offers_a_game_against_the_computer_with_hints(island, visit, i
     inspect(page, "computer-offer")
     page.locator("dialog form button.primary").click()
 
+    expect(page.locator(".armies")).to_contain_text("Island (beginner)")  # until then, the demo's game is shown
     expect(prompt).to_have_text("North: place a block.")
     expect(page.locator(".piece[data-tile=block]")).to_have_count(1)
-    expect(page.locator(".armies")).to_contain_text("Island (beginner)")
     press(page, "Hint")
     square = page.locator(".cue.belongs").get_attribute("data-place")
     expect(prompt).to_contain_text(f"Hint: Place a block on {square}.")
