@@ -19,6 +19,7 @@ from tests.table.scripted import Room, table_in
         ("Yes\r", game.Answer(0)),
         ("no", game.Answer(1)),
         ("roll 0", game.Roll(0)),
+        ("roll 6", game.Roll(6)),
         ("correct\t5", game.CorrectRoll(5)),
         ("MOVE C2  C4 east", game.Enter(act("move", "c2", "c4", "E"))),
         ("resign south", game.Enter(act("resign", "south"))),

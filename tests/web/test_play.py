@@ -22,6 +22,11 @@ def test_a_roll_lights_its_moves_and_an_entered_move_can_be_undone(player):
     assert player.get("/state").json()["game"]["tiles"] == TILES
 
 
+def test_the_6_of_an_ordinary_die_counts_as_0(player):
+    assert player.do("/roll", face=6) == {"face": 0}
+    assert player.get("/state").json()["game"]["step"] == "zero"
+
+
 def test_the_table_rolls_for_a_player_and_a_roll_can_be_corrected(player):
     assert player.do("/roll")["face"] == player.get("/state").json()["game"]["roll"]
     player.do("/roll/correction", face=2)
