@@ -27,7 +27,8 @@ def test_every_habit_is_scripted():
 def test_after_each_turn_the_table_shows_the_game(seed):
     family = Family.at_random(seed, Whim(seed, never=["leave a coin"]), most_turns=12)
     positions = list(parse_game(game_text(family.game)).positions())
-    shown = {family.done: scene.tiles for scene in family.play() if family.done}
+    moments = ((family.done, scene) for scene in family.play())
+    shown = {done: scene.tiles for done, scene in moments if done}
     assert len(shown) > 3
     assert shown == {done: positions[done - 1].tiles for done in shown}
     assert family.tabletop.scene.tiles == {}  # it has been packed away
