@@ -68,7 +68,7 @@ def _squares(places: Iterable[str | None]) -> Squares:
 
 
 def _in_hand(believed: Hypothesis) -> Loose | None:
-    return next((it for it in (*believed.of_kind(PLACED), *believed.of_kind(["lifted"])) if it.home in PLACE), None)
+    return next((it for it in (*believed.of_kind(["lifted"]), *believed.of_kind(PLACED)) if it.home in PLACE), None)
 
 
 def _blast(believed: Hypothesis, fallen: list[Loose]) -> Squares:
