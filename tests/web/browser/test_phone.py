@@ -4,7 +4,6 @@ import random
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import groupby, islice
-from types import SimpleNamespace
 
 import cv2
 import pytest
@@ -13,10 +12,10 @@ from playwright.sync_api import Error, expect
 from companion.devices.cameras import open_camera
 from companion.devices.cameras.phone.link import phone_link, renew_token
 from companion.photos import size_of
-from companion.rules import Options, parse_game, start
+from companion.rules import Game, Options, parse_game, start
 from companion.settings import save_changes
 from companion.sim import Renderer, lay
-from companion.sim.comparison import Comparison
+from companion.sim.comparison import tables
 from companion.sim.players import FPS, Manner, Players, Tabletop
 from companion.vision.profile import save_profile
 from tests.web.browser.conftest import PATIENCE_MS
@@ -178,6 +177,6 @@ def test_a_whole_game_is_refereed_through_the_phone(island, phone, phone_setting
     island.stop()
 
     logged = parse_game(game.read_text())
-    record = [SimpleNamespace(action=action) for action in logged.actions]
-    assert Comparison(players).agrees_with(SimpleNamespace(record=record, position=logged.final()))
+    assert tables(logged) == tables(Game(players.position.options, tuple(players.played)))
+    assert logged.final().result == players.position.result
     assert players.position.result and '"event": "foul"' not in events.read_text()

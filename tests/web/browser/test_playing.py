@@ -160,6 +160,7 @@ def test_on_the_network_each_link_opens_what_it_should(island, webcam, taught, v
     expect(player.get_by_role("heading", name="Choose the camera")).to_be_visible()
     press(player, "Keep the old set-up")
     expect(player.get_by_alt_text("The die shows 4")).to_be_visible()
+    expect(player.locator(".cue.move").first).to_be_visible()  # the camera has found the game laid out
 
     webcam.show(moved("c2", "f2"), PADS)
     expect(television.locator(".banner.foul")).to_be_visible()

@@ -54,12 +54,12 @@ def test_a_foul_and_a_question_are_answered_with_the_board_in_view(room, visit, 
     in_view_with_the_board(page, page.get_by_text("Ann to roll."), least_board=270)
     inspect(page, "turn")
     page.evaluate("scrollTo(0, 400)")
-    room.move("c1", "d2")
+    room.move("c1", "e3")
     expect(page.locator(".cure")).to_contain_text("Put the soldier back on c1")
     in_view_with_the_board(page, page.locator(".cure"), button(page, "Let it stand"))
     inspect(page, "small-foul")
     tap(page, "Let it stand")
-    expect(piece(page, "d2")).to_be_visible()
+    expect(piece(page, "e3")).to_be_visible()
 
     room.table.tell(Accept())
     in_view_with_the_board(page, *(button(page, name) for name in ("Ann to roll", "We will put the tiles back")))
@@ -76,7 +76,7 @@ def test_large_text_keeps_the_header_the_cure_and_the_board_on_the_screen(room, 
     page = visit("small phone")
     expect(piece(page, "c1")).to_be_visible()
     enlarge_text(page)
-    room.move("c1", "d2")
+    room.move("c1", "e3")
     in_view_with_the_board(page, page.locator(".cure"), button(page, "Let it stand"))
     for control in page.locator("header :is(a, button, .brand)").all():
         assert control.evaluate(UNCOVERED), control.text_content()
