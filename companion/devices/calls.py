@@ -12,9 +12,9 @@ from companion.game import (
     Refused,
     Reminder,
     Result,
+    Retracted,
     Sighted,
     Unsure,
-    Withdrawn,
     why_blind,
 )
 from companion.message import Message
@@ -74,7 +74,7 @@ def words_for(event: Event) -> list[Message]:
             return [message]
         case Blind(_, cause):
             return [why_blind(cause)]
-        case Sighted() | Withdrawn():
+        case Sighted() | Retracted():
             return [event.message]
         case Result(_, "draw"):
             return [Message("call.draw")]

@@ -60,14 +60,14 @@ class Stood:
 
 
 @dataclass(frozen=True)
-class Withdrawn:
+class Retracted:
     """The foul is no longer called, though nothing was put right."""
 
     t: float
 
     @property
     def message(self) -> Message:
-        return Message("foul-ended.withdrawn")
+        return Message("foul-ended.retracted")
 
 
 @dataclass(frozen=True)
@@ -159,7 +159,7 @@ Event = (
     | FoulCalled
     | Fixed
     | Stood
-    | Withdrawn
+    | Retracted
     | Ask
     | Reminder
     | Unsure
@@ -199,7 +199,7 @@ def event_json(event: Event, say: Callable[[Message], str]) -> dict[str, Any]:
             body = {"event": "reminder" if isinstance(event, Reminder) else "refused", "message": say(said)}
         case Unsure(_, said, squares):
             body = {"event": "unsure", "squares": list(squares), "message": say(said)}
-        case Overruled() | Gap() | Stood() | Withdrawn() | Sighted():
+        case Overruled() | Gap() | Stood() | Retracted() | Sighted():
             body = {"event": type(event).__name__.lower(), "message": say(event.message)}
         case Result(_, result, score):
             body = {"event": "result", "result": result, "score": dict(score)}

@@ -22,13 +22,13 @@ def narrate(before: Position, action: Action, how: str = "seen") -> Message:
 
 def tiles_on(tiles: Mapping[str, object]) -> tuple[Message, ...]:
     """Each tile by name and square, such as "north's tank on g6"."""
-    whos = ((square, character_of(str(tile))) for square, tile in sorted(tiles.items()))
-    return tuple(
-        Message("tile.character", {"side": who.side, "kind": KIND_NAMES[who.kind], "square": square})
-        if who
-        else Message("tile.block", {"square": square})
-        for square, who in whos
-    )
+    return tuple(_tile_on(square, str(tile)) for square, tile in sorted(tiles.items()))
+
+
+def _tile_on(square: str, tile: str) -> Message:
+    if who := character_of(tile):
+        return Message("tile.character", {"side": who.side, "kind": KIND_NAMES[who.kind], "square": square})
+    return Message("tile.block" if tile.startswith("block") else "tile.other", {"square": square})
 
 
 def _sentence(action: Action) -> tuple[str, dict[str, str | int]]:

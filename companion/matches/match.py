@@ -16,8 +16,8 @@ from companion.rules import Action, Game, Options, parse_action
 State = Literal["open", "left", "finished"]
 
 # Each of these, while a foul stands, means that it does not count against the player.
-_OVERRULINGS = ("correction", "withdrawn", "gap")
-_ENDINGS = ("fixed", "stood", "withdrawn")  # of a foul
+_OVERRULINGS = ("correction", "retracted", "gap")
+_ENDINGS = ("fixed", "stood", "retracted")  # of a foul
 
 _action = lru_cache(maxsize=8192)(parse_action)  # a large log repeats the same few thousand lines
 
@@ -149,13 +149,17 @@ class LoggedMatch:
 
 
 def overruled_fouls(entries: Sequence[LogEntry]) -> set[int]:
-    """Their places among the entries. A foul lasts until it ends or another is called."""
-    overruled, standing = set(), None
+    """Their places among the entries. A foul lasts until it ends or another is called.
+
+    Older logs have no ending for a foul that was put right while the program was off, so play after a restart ends it.
+    """
+    overruled, standing, resumed = set(), None, False
     for number, entry in enumerate(entries):
         if entry.kind in _OVERRULINGS and standing is not None:
             overruled.add(standing)
-        if entry.kind == "foul" or entry.kind in _ENDINGS:
-            standing = number if entry.kind == "foul" else None
+        resumed |= entry.kind == "resumed"
+        if entry.kind in ("foul", *_ENDINGS) or (resumed and entry.kind == "actions"):
+            standing, resumed = number if entry.kind == "foul" else None, False
     return overruled
 
 

@@ -102,8 +102,8 @@ class Hypothesis(NamedTuple):
     early: tuple[int, ...] = ()  # faces thrown for rolls that are not yet due
     spare: tuple[int, ...] = ()  # faces thrown, but not rolled, since the last roll or gesture
     # Since the die was last thrown in sight: no roll; one, with the die out of the tray or unread; one, or more, with
-    # the die lying in it.
-    tray: Literal["used", "left", "missed", "unused"] = "used"
+    # the die lying in it. Late: it has just been thrown for a move that was already made.
+    tray: Literal["used", "late", "left", "missed", "unused"] = "used"
     passed: frozenset[Shoot] = frozenset()  # shots that were there when something else was done
     gesture: str = "a throw"  # the latest, as it is counted
     handled: bool = False  # there has been a gesture since the observation before

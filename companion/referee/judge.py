@@ -1,7 +1,7 @@
 """Decides what to call, and when, from what the tracker believes. It changes no hypothesis.
 
 A *dispute* lasts for as long as the believed hypothesis has a wrong tile. It gets one foul or one question at most, and
-a foul ends in one of three ways: it is put right, it stands, or the referee withdraws it.
+a foul ends in one of three ways: it is put right, it stands, or the referee retracts it.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,16 +9,18 @@ from dataclasses import replace
 from itertools import count, islice
 from typing import NamedTuple
 
-from companion.game.events import Ask, Event, Fixed, FoulCalled, Gap, Stood, Withdrawn
+from companion.game.events import Ask, Event, Fixed, FoulCalled, Gap, Retracted, Stood
 from companion.game.view import Foul, Squares
 from companion.referee.fouls import foul_in
 from companion.referee.hypothesis import HALF_DONE, WRONG, Hypothesis
-from companion.referee.observation import SLOTS_OF
+from companion.referee.observation import SLOTS_OF, changed_places
 from companion.referee.questions import Asked, which_happened, whose_turn
 from companion.referee.timing import GRACE, HAND_ABOUT, PATIENCE, RESULT_AFTER, Timer
 from companion.referee.tracker import SURE, Tracker
+from companion.rules import SET_UP
 from companion.rules.action import Amend
 from companion.rules.board import PLACE
+from companion.rules.effects import after
 
 _RECENT = 40  # actions: more than are played before a table that no play led to is believed
 _MOST_TILES = 2  # that one foul can put out of place; with more, the board was jolted or something was missed
@@ -40,13 +42,12 @@ class Verdict(NamedTuple):
 class Judge:
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
-        self.called: Foul | None = None
-        self.called_before: Squares | None = None  # the squares of a foul that stood when the program last stopped
+        self.called: Foul | None = None  # while it is shown
+        self.unended: Squares | None = None  # the squares of the latest foul, which outlast a pause or a restart
         self.asked: Asked | None = None
         self.seen, self._loose = tracker.seen, set[str]()  # at the last verdict: the table, and its loose places
-        self._stood: set[str] = set()  # those of the last foul that stood, which may be put right late in peace
         self._gap_at = 0.0  # when the referee last said that it had gone on from a table
-        self._resumed_at, self._numbers = tracker.believed.length, count(1)  # the numbers are those of questions
+        self._resumed, self._numbers = set(tracker.believed.history()), count(1)  # the numbers are those of questions
         self._foul_timer, self._question_timer, self._result_timer = Timer(), Timer(), Timer()
 
     @property
@@ -63,14 +64,15 @@ class Judge:
         packed = bool(wrong or believed.of_kind(["lifted"])[_MOST_TILES:]) and away > max(_MOST_TILES, 2 * moved)
         lost = not packed and self._is_lost(len(wrong))
         events = list(self._endings(t, bool(wrong), packed))
-        places = {place for it in wrong for place in it.places}
         self._loose = {place for it in believed.loose for place in (*it.places, *SLOTS_OF.get(it.home or "", ()))}
         self.seen = tracker.seen
-        quiet = silent or packed or tracker.guided is not None or places <= self._stood
+        quiet = silent or packed or tracker.guided is not None or (bool(wrong) and self._is_a_late_repair())
         wait = HAND_ABOUT if hand_about else GRACE
         foul = foul_in(believed, tracker.released_move_is_final) if wrong and not (quiet or lost) else None
         events += self._call(foul, wait, t)
-        events += self._ask(lost and not (quiet or self.called), wait, t, may_choose=not (silent or believed.loose))
+        events += self._ask(
+            lost and not quiet and self.unended is None, wait, t, may_choose=not (silent or believed.loose)
+        )
         results = {it.position.result for it in tracker.rivals if it.cost < believed.cost + SURE / 2}
         settled = self._result_timer.has_lasted(result, 0 if final or results == {result} else RESULT_AFTER, t)
         differ = tuple(sorted(self._loose & PLACE.keys())) if wrong and (lost or quiet) and not packed else ()
@@ -85,8 +87,16 @@ class Judge:
         return Ask(t, self.asked.question)
 
     def let_stand(self, t: float) -> Iterable[Event]:
-        called, self.called, self._stood = self.called, None, self._loose
-        return [Stood(t)] if called else []
+        unended, self.called, self.unended = self.unended, None, None
+        return [] if unended is None else [Stood(t)]
+
+    def _is_a_late_repair(self) -> bool:
+        """Whether the wrong tiles only undo a foul that play has gone on from."""
+        believed, seen = self._tracker.believed, self._tracker.seen
+        places = {place for it in believed.of_kind(WRONG) for place in it.places}
+        stood = (it for it in islice(believed.history(), _RECENT) if isinstance(it.action, Amend))
+        changes = ((it.before, after(it.before, it.action)) for it in stood if it.before.step not in SET_UP)
+        return any(places <= changed_places(was, then) - seen.differences(was) for was, then in changes)
 
     def _is_lost(self, wrong: int) -> bool:
         """Whether so much differs that the referee must have missed something."""
@@ -95,29 +105,26 @@ class Judge:
         return bool(wrong) and (wrong > _MOST_TILES or unseen or self._has_asked("ask.lost"))
 
     def _endings(self, t: float, wrong: bool, packed: bool) -> Iterator[Event]:
-        recent = islice(self._tracker.believed.since(self._resumed_at), _RECENT)
+        recent = set(islice(self._tracker.believed.history(), _RECENT)) - self._resumed
         if any(isinstance(it.action, Amend) and it.how == "inferred" and it.t >= self._gap_at for it in recent):
             self._gap_at = t
             yield from self.let_stand(t) or [Gap(t)]
-        seen, in_hand = self._tracker.seen, self._tracker.believed.of_kind(["lifted"])
-        if packed or not (wrong or any(it.home in self._loose for it in in_hand)):
-            if self.called:
-                touched = any(seen.could_be(place) != self.seen.could_be(place) for place in self._loose)
-                put_back = len(seen.tiles) > len(self.seen.tiles)
-                yield Fixed(t) if (touched or put_back) and not packed else Withdrawn(t)
-            elif self.called_before is not None and seen.clear:
-                yield Fixed(t)
-            self.called, self.called_before = None, None if seen.clear else self.called_before
+        seen, believed = self._tracker.seen, self._tracker.believed
+        in_hand = any(it.home in self._loose for it in believed.of_kind(["lifted"]))
+        waiting = in_hand if self.called else not seen.clear or believed.of_kind(["guided"])
+        if self.unended is not None and (packed or not (wrong or waiting)):
+            touched = any(seen.could_be(place) != self.seen.could_be(place) for place in self._loose)
+            mended = touched or len(seen.tiles) > len(self.seen.tiles) or not self.called
+            self.called = self.unended = None
+            yield Fixed(t) if mended and not packed else Retracted(t)
 
     def _call(self, foul: Foul | None, wait: float, t: float) -> Iterator[Event]:
-        if foul and self.called_before == foul.squares:
-            self.called, self.called_before = foul, None
-        uncalled = (foul, self._tracker.changed_at) if foul and not self.called else None
+        uncalled = (foul, self._tracker.changed_at) if foul and self.unended is None else None
         if self._foul_timer.has_lasted(uncalled, wait, t) and foul:
-            self.called, self.called_before = foul, None
             yield FoulCalled(t, foul)
-        elif foul and self.called and len(foul.squares) <= len(self.called.squares):
-            self.called = foul  # the lights keep up with a foul that is half put right, but not with play round it
+        elif not foul or self.unended is None or (self.called and len(foul.squares) > len(self.called.squares)):
+            return  # the lights keep up with a foul that is half put right, but not with play round it
+        self.called, self.unended = foul, foul.squares
 
     def _has_asked(self, code: str) -> bool:
         return self.asked is not None and self.asked.question.message.code == code

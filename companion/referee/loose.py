@@ -60,7 +60,8 @@ def loose_tiles(hypothesis: Hypothesis, seen: Observation) -> tuple[Loose, ...]:
     for it in sorted(_paired(hypothesis, seen), key=lambda it: it.origin not in earlier):
         was = earlier.get(it.origin)
         it = it._replace(since=was.since if was else hypothesis.turns)
-        if it.home and it.at and not (it.kind or placed or position.result):
+        needs_zero = it.home in SIDES and seen.die == "shown" and mover.step is Step.ROLL and not mover.nominated
+        if it.home and it.at and not (it.kind or placed or position.result or needs_zero):
             it = it._replace(kind=stops(mover, it.home).get((it.at, it.facing), ""))
             placed = it if it.kind else None
             if it.kind == "stepped" and not _is_one_step_on(it, was):

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from companion.reading import EMPTY, HIDDEN, Reading, Sight
-from companion.rules import SIDES, Character, Pad, Position
+from companion.rules import SIDES, Character, Pad, Position, Step
 from companion.rules.board import FACINGS, PLACE
 from companion.rules.frozen import FrozenMap
 from companion.rules.pieces import EMPTY_SLOT, FORWARD, SLOTS, character_of, swap_armies
@@ -58,6 +58,10 @@ class Observation:
 
     def lacks_most_of(self, position: Position) -> bool:
         return 2 * len(PLACE.keys() & (*self.tiles, *self.unsure)) < len(position.tiles)
+
+    def has_moved_before_loading(self, position: Position) -> bool:
+        """Play may have begun with a pad that was loaded under an arm."""
+        return position.step is Step.LOAD and not self.differences(position).isdisjoint(position.characters)
 
     def laid_over(self, position: Position, ignoring: Iterable[str | None] = ()) -> Position:
         """The position with its tiles as they lie. Unsure places keep what it has there, if they can."""

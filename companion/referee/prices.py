@@ -15,7 +15,7 @@ from companion.rules.stages import is_roll_due, is_stuck, next_to_move
 _AIMS = ("victory", "good shot", "good block", "idle block", "poor shot", "no shot")  # the most tempting first
 _GRAVEST_FIRST = (
     "packed", "peeked", "ahead", "tried shot", "tried", "unturned", "short", "stepped", "twisted", "lifted", "aside",
-    "parked", "left", "back", "rearranged",
+    "parked", "left", "back", "rearranged", "stray",
 )  # fmt: skip
 
 

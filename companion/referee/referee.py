@@ -65,7 +65,8 @@ class Referee:
         seen = self._observer.see(reading, position := self._tracker.believed.position)
         if seen and not self._paused:
             # If the foul that stood at the last stop still lies there, nobody has played meanwhile.
-            stood = self._judge.called_before and seen.differences(position).issuperset(self._judge.called_before)
+            foul = None if self._judge.called else self._judge.unended
+            stood = foul and seen.differences(position).issuperset(foul)
             self._tracker.observe(replace(seen, unwatched=False) if stood else seen)
         return self._speak(reading.t) if seen or self._due < math.inf or was_blind != bool(reading.blind) else []
 
@@ -98,7 +99,7 @@ class Referee:
             "first_is_known": self._tracker.first_is_known,
             "guiding": self._tracker.guided is not None,
             "confirmed": self._tracker.confirmed,
-            "foul": list(self._judge.called.squares) if self._judge.called else self._judge.called_before,
+            "foul": self._judge.unended,
             "undone": [[kept, record_json(gone)] for kept, gone in self._undone],
         }
 
@@ -114,7 +115,8 @@ class Referee:
             self._tracker.guide(_places_since(redone, self._tracker.believed.length))
         self._tracker.confirmed = min(memory.get("confirmed", self._tracker.confirmed), self._tracker.believed.length)
         self._announcer.confirmed = self._tracker.confirmed
-        self._judge.called_before = None if memory.get("foul") is None else tuple(memory["foul"])
+        self._judge.unended = None if memory.get("foul") is None else tuple(memory["foul"])
+        self._tracker.confirm(self._tracker.believed.length if memory.get("foul") else self._tracker.confirmed)
         return self._speak(t)
 
     def _speak(self, t: float, final: bool = False) -> list[Event]:
@@ -198,6 +200,7 @@ class Referee:
             case inputs.Pause(paused):
                 if paused and not self._paused:
                     self._tracker.guide()  # what is done to the tiles in a pause is not play
+                    self._judge.called = None
                 self._paused = paused
             case inputs.SetHelp(side, level):
                 self._announcer.help[side] = help_of(side, level)

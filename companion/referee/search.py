@@ -14,7 +14,7 @@ from companion.referee.hypothesis import GESTURES, HALF_DONE, HARMLESS, MOVES, O
 from companion.referee.loose import is_put_right, left_lying, loose_tiles
 from companion.referee.observation import Observation, changed_places, is_block
 from companion.referee.prices import Prices, aims
-from companion.referee.set_up import set_ups
+from companion.referee.set_up import loaded, set_ups
 from companion.rules import SET_UP, Step
 from companion.rules.action import END, ROLLS, DieRoll, Move, Reveal, Shoot
 from companion.rules.legal import block_faces
@@ -52,6 +52,8 @@ class Search:
         """
         die_gone = self._seen.die == "away" and self._before.die != "away"
         sources = [(self._prices.next(it, "die gone") if die_gone else it)._replace(handled=False) for it in sources]
+        for it in [it for it in sources if self._seen.has_moved_before_loading(it.position)]:
+            sources += loaded(self._prices.next(it, "rearranged"), {}, self._seen)
         for _ in self._seen.throws:  # none of these is a roll
             sources = [self._prices.next(it, "idle") if it.position.step in SET_UP else it for it in sources]
         plain = [_Node(it, it) for it in sources if it.trial is None and it.position.step not in SET_UP]
@@ -103,8 +105,10 @@ class Search:
         (face, doubtful), node = self._seen.throws[node.throws], node._replace(throws=node.throws + 1)
 
         def as_a(outcome: str) -> Hypothesis:
-            spare = () if outcome == "roll" else (*it.spare, face)
-            return self._prices.next(it, outcome)._replace(tray="used", spare=spare, gesture="a throw")
+            then = self._prices.next(it, outcome)._replace(
+                tray="late" if outcome == "late" else "used", gesture="a throw"
+            )
+            return then._replace(spare=() if outcome in ("roll", "late") else (*it.spare, face))
 
         rolls_left = it.position.step is Step.ZERO  # in this turn, before the next player's
         old = doubtful and it.tray == "left"  # the die was thrown before the last move, and has only now been read
@@ -114,7 +118,7 @@ class Search:
         elif not (old or node.hanging or it.position.result) and sum(map(bool, it.early)) <= rolls_left:
             yield node._replace(hypothesis=as_a("early")._replace(early=(*it.early, face)))
         if (doubtful or self._prices.stage(it) != "roll") and (not node.hanging or (it.last and it.last.action == END)):
-            guess = next(it.rolls(), None) if it.tray != "used" else None
+            guess = next(it.rolls(), None) if it.tray not in ("used", "late") else None
             idle = "nudge" if doubtful else "late" if guess and guess.action == ROLLS[face] else "idle"
             yield node._replace(hypothesis=as_a(idle), hanging=False)
 
@@ -157,7 +161,7 @@ class Search:
         if isinstance(action, GESTURES | DieRoll):
             it = it._replace(spare=(), loose=tuple(tile for tile in it.loose if tile not in settled))
         if isinstance(action, DieRoll):
-            lately_used = it.tray in ("used", "left")
+            lately_used = it.tray in ("used", "late", "left")
             it = it._replace(tray="left" if seen.die == "away" else "missed" if lately_used else "unused")
         elif by_hand and seen.die == "away" and it.tray == "used":
             it = it._replace(tray="missed")
@@ -195,6 +199,8 @@ class Search:
                 return None
             if seen.unwatched and any(tile.kind in WRONG for tile in loose):
                 return None  # part of an explanation is only a guess
+        if {"tried", "out of turn"} <= {tile.kind for tile in loose}:
+            return None  # once the other player moves, the move was made
         origins = {tile.origin for tile in loose}
         it = self._tidied(it, [tile for tile in it.loose if tile.origin not in origins])
         return self._prices.with_doubts(self._prices.with_loose(it, loose))

@@ -97,7 +97,7 @@ def _placed(base: Hypothesis, known: Known, tiles: Mapping[str, Tile], seen: Obs
         waiting.remove(due)
         base = base.play(*known.get(due, Entry(due, "inferred" if due.square in seen.unsure else "seen", seen.t)))
     loose += [Loose("rearranged", None, action.square, wanted[action]) for action in waiting]
-    return _loaded(base._replace(loose=tuple(loose)), known, seen)
+    return loaded(base._replace(loose=tuple(loose)), known, seen)
 
 
 def _ready_for(it: Position, tile: Tile) -> Position:
@@ -121,7 +121,7 @@ def _misplaced(position: Position, action: Block | Deploy) -> Foul | None:
     return Foul(refusal(position, action) or Message("rule.not-allowed"), again, (square,), side=side)
 
 
-def _loaded(base: Hypothesis, known: Known, seen: Observation) -> list[Hypothesis]:
+def loaded(base: Hypothesis, known: Known, seen: Observation) -> list[Hypothesis]:
     """The pads may be filled in any order, or both at once. The record has the first player's first."""
     position, side = base.position, base.position.turn
     if position.step is not Step.LOAD or side not in seen.pads:
@@ -147,4 +147,4 @@ def _loaded(base: Hypothesis, known: Known, seen: Observation) -> list[Hypothesi
     fitting = [load for load in loads if misfits[load] <= seen.unsure.keys()]
     fitting.sort(key=lambda load: (len(misfits[load]), load not in known))
     entries = (known.get(it, Entry(it, "seen" if sure.total() == len(read) else "inferred", seen.t)) for it in fitting)
-    return [it for entry in islice(entries, _MOST_LOADS) for it in _loaded(base.play(*entry), known, seen)]
+    return [it for entry in islice(entries, _MOST_LOADS) for it in loaded(base.play(*entry), known, seen)]

@@ -14,8 +14,8 @@ from companion.referee.costs import Costs
 from companion.referee.hypothesis import GESTURES, HALF_DONE, OUT_OF_PLACE, WRONG, Hypothesis
 from companion.referee.observation import UNSEEN, Observation
 from companion.referee.search import MARGIN, Keep, Search
-from companion.referee.timing import PATIENCE
-from companion.rules.action import Move, Reveal
+from companion.referee.timing import PATIENCE, RESULT_AFTER
+from companion.rules.action import End, Move, Reveal, Shoot, Stuck, Take
 
 # What it takes to act on a belief, in the unit of the costs.
 CAUTION = 1.1  # a foul, a result or the victims of an unshown block must be three times as likely as the rest
@@ -54,7 +54,7 @@ class Tracker:
         """Start again from these. The last turn stays open, back to whatever was entered, confirmed or revealed."""
         self.believed, self.hypotheses = hypotheses[0], list(hypotheses)
         self.confirmed = min(self.confirmed, self.believed.length)
-        self._tidy: Hypothesis | None = None  # what was believed when the table last matched the battle
+        self._in_play = [self.believed]  # the likely ones, before any removals that may be the start of packing away
         for played in self.believed.last_turn():
             if played.how == "entered" or isinstance(played.action, Reveal) or played.lead_in.number < self.confirmed:
                 break
@@ -70,11 +70,10 @@ class Tracker:
             self.guided |= seen.differences(self.believed.position) if self._just_overruled else frozenset()
             self._just_overruled &= not seen.clear
             seen = replace(seen, guided=self.guided, fresh=seen.fresh - self.guided)
-        keep, tidy = self._oracle or self._keeps_a_final_move, self._tidy
-        if tidy and seen.lacks_most_of(self.believed.position) and not self.believed.position.result:
-            # Packing away is not play, unless it shows a winning shot.
-            self.hypotheses, seen = [tidy._replace(cost=0)], replace(seen, throws=())
-            keep = partial(_is_packed_away, tidy)
+        self._note_play(seen.t - self.changed_at >= RESULT_AFTER)
+        keep, in_play = self._oracle or self._is_allowed, [it for it in self._in_play if it.fought and not self._oracle]
+        if in_play and seen.lacks_most_of(in_play[0].position) and not _has_ended(in_play, self.believed):
+            self.hypotheses, seen, keep = in_play, replace(seen, throws=()), partial(_is_packed_away, in_play)
         search = Search(seen, self.seen, self._costs, self.first_is_known, keep)
         found: dict[Hashable, Hypothesis] = {}
         for it in search.advance(self.hypotheses):
@@ -91,9 +90,9 @@ class Tracker:
         self.hypotheses = kept if any(it is self.believed for it in kept) else [*kept, self.believed]
         if not (self._just_overruled or self.believed.of_kind(OUT_OF_PLACE)):
             self.guided = None
-        if not self._oracle:
-            self._confirm_the_past()
-            self._tidy = self.believed if self.believed.fought and not self.believed.loose else self._tidy
+        packed = bool(self.believed.position.result) and seen.lacks_most_of(self.believed.position)
+        if self._note_play(packed or bool(seen.throws or seen.fresh & seen.tiles.keys())) and not self._oracle:
+            self._confirm_the_past(packed)
 
     def wait(self, t: float, final: bool = False) -> None:
         """Once the players have stopped, whole play wins over what is half done."""
@@ -107,9 +106,15 @@ class Tracker:
     def confirm(self, length: int) -> None:
         """From now on only the players can change the first so many actions."""
         start, self.confirmed = self.confirmed, max(length, self.confirmed)
-        self._tidy = self._tidy if self._tidy and self._tidy.length >= self.confirmed else None
         wanted = _steps(self.believed, start)[: length - start]
         self.hypotheses = [it for it in self.hypotheses if _steps(it, start)[: length - start] == wanted]
+        self._in_play = [it for it in self._in_play if _steps(it, start)[: length - start] == wanted]
+
+    def _note_play(self, shown: bool) -> bool:
+        """A throw, a tile put down or a still table shows that what was removed before it was removed in play."""
+        if shown and not self.believed.of_kind(WRONG):
+            self._in_play = [self.believed, *(it for it in self.rivals if it.cost <= self.believed.cost + SURE / 2)]
+        return shown
 
     def _choose(self) -> None:
         disputed = bool(self.believed.of_kind(WRONG))
@@ -125,11 +130,10 @@ class Tracker:
             best = min(alike, key=lambda it: _rank(it, disputed, self.waits + bool(it.of_kind(["tried"]))))
         self.believed = best
 
-    def _confirm_the_past(self) -> None:
+    def _confirm_the_past(self, packed: bool) -> None:
         """Confirm what play has gone past, as far as every likely rival agrees."""
         believed = self.believed
         likely = [it for it in self.hypotheses if it.cost <= believed.cost + SURE]
-        packed = believed.position.result and believed.of_kind(["packed"])
         past = believed.length - (0 if packed else len(believed.last_turn()))
         if not believed.fought or past <= self.confirmed:
             return
@@ -138,8 +142,10 @@ class Tracker:
         old = (it.number for it in believed.since(self.confirmed) if it.turns < believed.turns - _LONGEST_DOUBT)
         self.confirm(min(past, max(self.confirmed + agreed, next(old, 0))))
 
-    def _keeps_a_final_move(self, it: Hypothesis) -> bool:
-        """Under that house rule, a move that has been let go may only have a turn added."""
+    def _is_allowed(self, it: Hypothesis) -> bool:
+        """A confirmed set-up stays. Under its house rule, a move that has been let go may only have a turn added."""
+        if not it.fought and _steps(it, 0)[: self.confirmed] != _steps(self.believed, 0)[: self.confirmed]:
+            return False
         move = self.believed.last_move() if self.released_move_is_final else None
         if not (move and isinstance(move.action, Move)) or self.guided is not None:
             return True
@@ -158,8 +164,14 @@ def _rank(it: Hypothesis, disputed: bool, waits: int) -> float:
     return it.cost + CAUTION * bool(bold) + IMPATIENCE * waits * bool(unfinished)
 
 
-def _is_packed_away(tidy: Hypothesis, it: Hypothesis) -> bool:
-    return it.last is tidy.last or (bool(it.position.result) and it.turns == tidy.turns)
+def _is_packed_away(in_play: list[Hypothesis], it: Hypothesis) -> bool:
+    return it.last is in_play[0].last or _has_ended(in_play, it)
+
+
+def _has_ended(in_play: list[Hypothesis], it: Hypothesis) -> bool:
+    """Packing away is not play. It can only show a winning removal that needs no further roll, move or face."""
+    more = takewhile(lambda played: all(played is not other.last for other in in_play), it.history())
+    return bool(it.position.result) and all(isinstance(played.action, End | Shoot | Stuck | Take) for played in more)
 
 
 def _steps(it: Hypothesis, start: int) -> list[Hashable]:

@@ -17,16 +17,16 @@ from companion.game import (
     Refused,
     Reminder,
     Result,
+    Retracted,
     Sighted,
     Stood,
     Unsure,
     View,
-    Withdrawn,
     narrate,
 )
 from companion.game.record import SILENT
 from companion.message import Message
-from companion.rules import Game, Position, apply, refusal
+from companion.rules import Game, Position, apply
 from companion.table.snapshot import Call, CallKind
 
 _KEPT_CALLS = 40  # more than one reading can cause, so that no listener misses one
@@ -72,7 +72,7 @@ class Caller:
                 self.say("refused", message)
             case Overruled(_, message) if message.code not in _TOLD_BY_ACTIONS:
                 self.say("overruled", message)
-            case Blind() | Sighted() | Gap() | Stood() | Withdrawn():
+            case Blind() | Sighted() | Gap() | Stood() | Retracted():
                 self.say("notice", event.message)
             case Result(_, result, score):
                 code = "table.drawn" if result == "draw" else "table.won"
@@ -80,7 +80,7 @@ class Caller:
 
     def _narration(self, event: Actions) -> Iterator[tuple[CallKind, Message]]:
         """Actions that are withdrawn only to come back in another order are not told again."""
-        standing = len(self._record) - event.undo
+        standing, options = len(self._record) - event.undo, self._positions[-1].options
         withdrawn = self._record[standing:]
         del self._record[standing:]
         for _ in range(min(event.undo, len(self._positions))):
@@ -92,7 +92,10 @@ class Caller:
         # The players will remember what was done to a tile, and a new roll plainly replaces an old one.
         gone = [it for it in withdrawn if not (back[it[:2]] or isinstance(it.action, SILENT))]
         if gone or (withdrawn and not event.entries):
-            yield "undo", _taken_back(self._positions[-1], withdrawn, gone or withdrawn[:1])
+            first = (gone or withdrawn)[0]
+            earlier = tuple(it.action for it in (*self._record, *withdrawn[: withdrawn.index(first)]))
+            told = narrate(Game(options, earlier).final(), first.action, first.how)
+            yield "undo", Message("table.withdrawn-from" if gone[1:] else "table.withdrawn", {"actions": (told,)})
         for entry in event.entries:
             before = self._positions[-1]
             self._record.append(entry)
@@ -100,11 +103,3 @@ class Caller:
             back[entry[:2]] -= 1
             if back[entry[:2]] < 0:
                 yield "action", narrate(before, entry.action, entry.how)
-
-
-def _taken_back(position: Position, withdrawn: list[Entry], gone: list[Entry]) -> Message:
-    for action, _, _ in withdrawn[: withdrawn.index(gone[0])]:
-        # The referee withdraws a whole set-up when it finds that the other side began, so this may not be legal now.
-        position = position if refusal(position, action) else apply(position, action)
-    told = narrate(position, gone[0].action, gone[0].how)
-    return Message("table.withdrawn-from" if gone[1:] else "table.withdrawn", {"actions": (told,)})

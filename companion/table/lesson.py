@@ -17,12 +17,12 @@ from companion.game import (
     Question,
     Refused,
     Reminder,
+    Retracted,
     Stood,
     Throw,
     Undo,
     Unsure,
     View,
-    Withdrawn,
 )
 from companion.game.lessons import Lesson, Verdict, attempt, lesson_after
 from companion.message import Message
@@ -35,7 +35,7 @@ from companion.table.laying_out import LayingOut
 Stage = Literal["laying-out", "solving", "solved", "clearing", "over"]
 
 # The referee's other events are about a match.
-_HEARD = FoulCalled | Fixed | Stood | Withdrawn | Ask | Reminder | Unsure | Refused
+_HEARD = FoulCalled | Fixed | Stood | Retracted | Ask | Reminder | Unsure | Refused
 
 
 class LessonView(NamedTuple):

@@ -25,9 +25,9 @@ from companion.game import (
     Pause,
     Record,
     Result,
+    Retracted,
     Stood,
     View,
-    Withdrawn,
 )
 from companion.game.record import Refusal
 from companion.matches import (
@@ -161,9 +161,9 @@ class LogKeeper:
                 case Fixed():
                     self.foul_photo = None
                     writer.note(at, "fixed")
-                case Stood() | Withdrawn():
+                case Stood() | Retracted():
                     self.foul_photo = None
-                    writer.note(at, "stood" if isinstance(event, Stood) else "withdrawn", event.message)
+                    writer.note(at, "stood" if isinstance(event, Stood) else "retracted", event.message)
                 case Ask(_, question):
                     writer.note(at, "question", question.message)
                 case Result(_, result, score):

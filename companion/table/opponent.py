@@ -46,7 +46,7 @@ PAGE_SET_UP_SECONDS = 0.2  # there are up to sixteen steps, and little to see in
 TABLE_SECONDS = 2.0  # of a still table before a step with no gesture: time to read its roll, or to finish a move
 SLIP_SECONDS = 1.0  # before a correction, since the tile may be on its way
 SHOT_SECONDS = 20.0  # for which it waits on a person who has only an optional shot left
-_IN_HAND = ("prompt.in-hand", "prompt.go-on", "prompt.finish-move", "prompt.finish-turn", "prompt.ahead")
+_IN_HAND = [f"prompt.{it}" for it in ("in-hand", "go-on", "finish-move", "finish-turn", "roll-first", "ahead")]
 
 
 class Opponent(Overlay):

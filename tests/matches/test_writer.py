@@ -135,7 +135,7 @@ def test_the_state_of_the_table_outlives_a_restart(tmp_path):
         assert writer.table_state == {"paused": True, "help": {"south": "danger"}}
 
 
-@pytest.mark.parametrize(("then", "stands"), [("fixed", 1), ("stood", 1), ("withdrawn", 0), ("correction", 0)])
+@pytest.mark.parametrize(("then", "stands"), [("fixed", 1), ("stood", 1), ("retracted", 0), ("correction", 0)])
 def test_a_foul_that_was_overruled_does_not_count(tmp_path, then, stands):
     with closing(record(tmp_path, GAME, 30)) as writer:
         writer.note(NOON, "foul", side="south")

@@ -1,6 +1,6 @@
 """A table of real tiles, as a perfect camera would report it to a referee."""
 
-from companion.game import Actions, Ask, Entry, Fixed, FoulCalled, Gap, Stood, Withdrawn
+from companion.game import Actions, Ask, Entry, Fixed, FoulCalled, Gap, Retracted, Stood
 from companion.reading import HIDDEN, NOTHING, DieReading, PadReading, Reading, Sight
 from companion.referee import Referee
 from companion.rules import Game, Options, Step, opponent, parse_action, start
@@ -117,7 +117,7 @@ class Tabletop:
     @property
     def endings(self):
         """How each dispute ended."""
-        return [type(event) for event in self.all((Fixed, Stood, Withdrawn, Gap))]
+        return [type(event) for event in self.all((Fixed, Stood, Retracted, Gap))]
 
     @property
     def is_quiet(self):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.game import Actions, Confirmed, Fixed, Misread, Stood, Undo, Withdrawn, event_json
+from companion.game import Actions, Confirmed, Fixed, Misread, Retracted, Stood, Undo, event_json
 from companion.reading import UNKNOWN, Sight
 from companion.words import say
 from tests.referee.family import Family
@@ -60,13 +60,13 @@ def test_the_referee_never_withdraws_what_it_has_confirmed(seed):
     assert count > len(record) / 2
 
 
-def test_a_foul_that_was_the_cameras_is_withdrawn_and_not_put_right():
+def test_a_foul_that_was_the_cameras_is_retracted_and_not_put_right():
     played = table().do("1")
     played.unsure["k11"] = Sight(("north-jeep N",))
     played.look()
     assert played.view.foul
     played.tell(Misread("k11", "north-jeep S"))
-    assert played.endings == [Withdrawn]
+    assert played.endings == [Retracted]
 
 
 def test_a_victim_that_nobody_lifts_after_the_call_is_a_foul_that_stands():

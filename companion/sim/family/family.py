@@ -19,6 +19,8 @@ _OVERTAKING = {
     ("move", "throw"): "throw early",
     ("lift", "throw"): "throw early",
     ("fidget", "throw"): "throw early",
+    ("repair", "throw"): "throw before putting it back",
+    ("repair", "move"): "move before putting it back",
     ("throw", "move"): "move before throwing",
     ("move", "lift"): "lift before moving",
     ("lift", "move"): "lift late",
@@ -88,7 +90,11 @@ class Family:
             if place < index:
                 passed = [it._replace(done=None) for it in gestures[place:index]]
                 passed[-1] = passed[-1]._replace(done=gesture.done)
-                gestures[place : index + 1] = gesture._replace(done=None), *passed
+                deserves = gestures[place - 1].deserves  # a slip that has yet to be put right
+                gestures[place : index + 1] = (
+                    gesture._replace(done=None, deserves=deserves or gesture.deserves),
+                    *passed,
+                )
         return gestures
 
     def _packing(self) -> Iterator[Gesture]:

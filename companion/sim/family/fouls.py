@@ -8,10 +8,10 @@ from companion.rules.board import FILES, ahead
 from companion.rules.frozen import FrozenMap
 from companion.rules.legal import launches, moves, slides
 from companion.rules.pieces import FORWARD, character_of
-from companion.sim.family.gesture import Gesture, Place, Whim, shift, throw
+from companion.sim.family.gesture import Gesture, Place, Whim, shift, sliding, throw
 from companion.sim.family.habits import slot_point
 from companion.sim.players.fouls import possible_fouls
-from companion.sim.scene import character, file_x
+from companion.sim.scene import character
 
 
 class Foul(NamedTuple):
@@ -44,7 +44,7 @@ def fouls_in(position: Position, whim: Whim, has_tray: bool) -> Iterator[Foul]:
         for move in moves(position._replace(roll=face)):
             if not move.facing and position.is_empty(move.end):
                 foul = _shifted(position, "throwing again", move.start, move.end, position.tiles[move.start])
-                yield foul._replace(made=[throw(side, face, "fixed"), *foul.made])
+                yield foul._replace(made=[throw(side, face, "ordered"), *foul.made])
     for launch in launches(position):
         slot = position.pads[side].slot_before(launch.square) or 0
         tile = f"{character(side, position.pads[side].slots[slot])} {FORWARD[side]}"
@@ -56,11 +56,7 @@ def fouls_in(position: Position, whim: Whim, has_tray: bool) -> Iterator[Foul]:
 
 
 def flipping(side: str, square: str, face: str) -> Gesture:
-    return Gesture("fixed", side, frozenset([square]), lambda table: table.flip(side, table.piece_on(square), face))
-
-
-def sliding(side: str, file: str) -> Gesture:
-    return Gesture("move", side, frozenset([side]), lambda table: table.slide(side, file_x(file)))
+    return Gesture("ordered", side, frozenset([square]), lambda table: table.flip(side, table.piece_on(square), face))
 
 
 def _shifted(position: Position, kind: str, start: Place | None, end: str | None, tile: str) -> Foul:
@@ -70,4 +66,4 @@ def _shifted(position: Position, kind: str, start: Place | None, end: str | None
         characters |= {end: who} if end and (who := character_of(tile)) else {}
         table = position._replace(characters=FrozenMap(characters))
     was = position.tiles[start] if isinstance(start, str) else tile
-    return Foul(kind, [shift("fixed", side, start, end, tile)], shift("fixed", side, end, start, was), table)
+    return Foul(kind, [shift("ordered", side, start, end, tile)], shift("ordered", side, end, start, was), table)

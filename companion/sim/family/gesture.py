@@ -8,9 +8,11 @@ from typing import Literal, NamedTuple
 from companion.rules import Position
 from companion.rules.board import PLACE, SQUARES
 from companion.sim.players.tabletop import Frames, Tabletop
-from companion.sim.scene import ANGLES, Piece, Point, centre
+from companion.sim.scene import ANGLES, Piece, Point, centre, file_x
 
-Kind = Literal["throw", "move", "lift", "fidget", "fixed"]  # what may overtake it; nothing overtakes a fixed one
+Kind = Literal[
+    "throw", "move", "lift", "fidget", "repair", "ordered"
+]  # what may overtake it; nothing overtakes an ordered one
 Place = str | Point  # a square, or a spot such as a pad's slot
 
 # The chance of each thing at each opportunity, in a family of middling tidiness. They are guesses at real families.
@@ -18,15 +20,17 @@ CHANCES = {
     # The die.
     "throw for who starts": 0.3,
     "keep the winning throw": 0.15,
-    "throw out of sight": 0.007,
+    "throw out of sight": 0.003,
     "throw on the floor": 0.02,
     "toy with the die": 0.07,
     # Order and pace.
     "throw early": 0.06,
-    "move before throwing": 0.008,
+    "move before throwing": 0.003,
     "lift before moving": 0.15,
     "lift late": 0.08,
     "lift in any order": 0.3,
+    "throw before putting it back": 0.3,
+    "move before putting it back": 0.1,
     "hurry": 0.1,
     # Moves.
     "step the tile along": 0.08,
@@ -45,6 +49,7 @@ CHANCES = {
     "point": 0.05,
     "leave a coin": 0.01,
     "knock": 0.015,
+    "nudge a pad": 0.01,
     # Shots and blocks.
     "pass up a shot": 0.12,
     "shoot after the move": 0.2,
@@ -62,9 +67,12 @@ CHANCES = {
     "give up": 0.002,
     # Fouls.
     "foul": 0.05,
-    "forget a victim": 0.1,
+    "forget a victim or a block": 0.1,
+    "throw while a foul stands": 0.15,
     "ignore the referee": 0.2,
 }
+_FAVOURITES = {"move before throwing": 0.5, "throw out of sight": 0.2}  # the chances in a family that favours them
+_FAVOURS = 0.02  # the chance that a family favours each
 
 
 class Whim(random.Random):
@@ -73,10 +81,11 @@ class Whim(random.Random):
     def __init__(self, seed: int, untidiness: float = 1.0, never: Collection[str] = ()) -> None:
         super().__init__(f"family {seed}")
         self._untidiness, self._never = untidiness, never
+        self._chances = CHANCES | {habit: it for habit, it in _FAVOURITES.items() if self.random() < _FAVOURS}
         self.shown: Counter[str] = Counter()
 
     def to(self, habit: str) -> bool:
-        happens = self.random() < CHANCES[habit] * self._untidiness and habit not in self._never
+        happens = self.random() < self._chances[habit] * self._untidiness and habit not in self._never
         self.shown[habit] += happens
         return happens
 
@@ -128,6 +137,10 @@ def together(gestures: list[Gesture]) -> Gesture:
 
 def throw(side: str, face: int, kind: Kind = "throw") -> Gesture:
     return Gesture(kind, side, frozenset(), lambda table: table.throw(side, face))
+
+
+def sliding(side: str, file: str) -> Gesture:
+    return Gesture("move", side, frozenset([side]), lambda table: table.slide(side, file_x(file)))
 
 
 def nearby(square: str) -> Iterator[str]:

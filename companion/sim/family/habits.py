@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from companion.rules import Position, Step
+from companion.rules import SIDES, Position, Step
 from companion.rules.action import Move, Reveal, Shoot
-from companion.rules.board import ahead, distance, quarter_turns
+from companion.rules.board import FILES, ahead, distance, quarter_turns
 from companion.rules.effects import after
 from companion.rules.legal import moves, shots
 from companion.rules.pieces import EMPTY_SLOT
-from companion.sim.family.gesture import Gesture, Kind, Whim, nearby, shift, throw, together
+from companion.sim.family.gesture import Gesture, Kind, Whim, nearby, shift, sliding, throw, together
 from companion.sim.players.tabletop import Frames, Tabletop
 from companion.sim.scene import DrawnPad, Point, centre, file_x
 
@@ -27,18 +27,18 @@ class Habits:
         whim, was_seen, self.roll_was_seen = self._whim, self.roll_was_seen, False
         if self._has_tray and not self._has_begun:
             self._has_begun = True
-            yield from (throw(side, it, "fixed") for it in self._before_the_first_roll(face))
+            yield from (throw(side, it, "ordered") for it in self._before_the_first_roll(face))
         if self._die_is_out and whim.random() < 0.7:  # it is dropped back into the tray first
-            yield throw(side, whim.randrange(6), "fixed")
+            yield throw(side, whim.randrange(6), "ordered")
         self._die_is_out = self._has_tray and whim.to("throw on the floor")
         if self._die_is_out:
-            yield Gesture("fixed", side, frozenset(), _lose_the_die)
+            yield Gesture("ordered", side, frozenset(), _lose_the_die)
         elif self._has_tray and not whim.to("throw out of sight"):
             # An early throw after an unseen roll would look just like a foul, so it is left out.
-            yield throw(side, face)._replace(kind="throw" if was_seen else "fixed")
+            yield throw(side, face)._replace(kind="throw" if was_seen else "ordered")
             self.roll_was_seen = True
         else:
-            yield Gesture("fixed", side, frozenset(), lambda table: table.rest(2))
+            yield Gesture("ordered", side, frozenset(), lambda table: table.rest(2))
 
     def _before_the_first_roll(self, roll: int) -> list[int]:
         whim = self._whim
@@ -52,7 +52,7 @@ class Habits:
     def toying(self, side: str) -> Iterator[Gesture]:
         """The waiting player throws while a roll stands, or while a shot is being carried out."""
         if self.roll_was_seen and self._whim.to("toy with the die"):
-            yield from (throw(side, self._whim.randrange(6), "fixed") for _ in range(self._whim.choice((1, 1, 2, 3))))
+            yield from (throw(side, self._whim.randrange(6), "ordered") for _ in range(self._whim.choice((1, 1, 2, 3))))
 
     def fidgets(self, position: Position) -> Iterator[Gesture]:
         """Things that leave the table as it was."""
@@ -66,8 +66,8 @@ class Habits:
         if whim.to("twist a tile") and position.roll != 1:
             who = position.characters[square := whim.choice(own)]
             twisted = str(who.turned(whim.choice(quarter_turns(who.facing))))
-            yield shift("fixed", side, square, square, twisted)._replace(deserves="call")
-            yield shift("fixed", side, square, square, str(who))
+            yield shift("ordered", side, square, square, twisted)._replace(deserves="call")
+            yield shift("repair", side, square, square, str(who))
         if whim.to("point"):
             line = [centre(square) for square in ahead(own[0], position.characters[own[0]].facing)[:4]]
             yield Gesture("fidget", side, frozenset(), lambda table: _linger(table, side, [centre(own[0]), *line]))
@@ -76,6 +76,12 @@ class Habits:
             yield from (shift("fidget", side, None, square, "coin"), shift("fidget", side, square, None))
         if whim.to("knock"):
             yield from self._knock(position)
+        if position.pads and whim.to("nudge a pad"):
+            pad = position.pads[whim.choice(SIDES)]
+            beside = whim.choice([it for it in FILES if abs(FILES.index(it) - FILES.index(pad.centre)) == 1])
+            slots = {slot_point(position, pad.side, slot) for slot in range(len(pad.slots))}
+            yield sliding(pad.side, beside)._replace(kind="ordered", side=side, deserves="call")
+            yield sliding(pad.side, pad.centre)._replace(kind="repair", side=side, places=frozenset({pad.side, *slots}))
         if position.step is Step.MOVE and moves(position) and whim.to("try another move"):
             yield from self._try(position, whim.choice(moves(position)))
 
@@ -85,10 +91,10 @@ class Habits:
             if free := [it for it in nearby(square) if it not in tiles and it not in knocked.values()]:
                 knocked[square] = whim.choice(free)
         if knocked:
-            there = [shift("fixed", position.turn, start, end, tiles[start]) for start, end in knocked.items()]
-            back = [shift("fixed", position.turn, end, start, tiles[start]) for start, end in knocked.items()]
+            there = [shift("ordered", position.turn, start, end, tiles[start]) for start, end in knocked.items()]
+            back = [shift("ordered", position.turn, end, start, tiles[start]) for start, end in knocked.items()]
             yield from (it._replace(deserves="call") for it in (together(there), *back[:-1]))
-            yield back[-1]
+            yield back[-1]._replace(kind="repair", places=together(there).places)
 
     def _try(self, position: Position, move: Move) -> Iterator[Gesture]:
         side, then = position.turn, after(position, move)

@@ -1,6 +1,7 @@
 """A seeded game, and the gestures that act it out, in the order of its actions."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from companion import engine
 from companion.rules import SET_UP, SIDES, Action, Options, Position, Step, legal_actions, opponent, start, table_action
@@ -10,6 +11,7 @@ from companion.rules.action import (
     Block,
     Deploy,
     DieRoll,
+    End,
     Launch,
     Load,
     Move,
@@ -24,8 +26,8 @@ from companion.rules.board import FILES
 from companion.rules.effects import after
 from companion.rules.legal import block_faces, deploy_places, shots
 from companion.rules.pieces import FORWARD
-from companion.sim.family.fouls import fouls_in, sliding
-from companion.sim.family.gesture import Gesture, Place, Whim, shift, together
+from companion.sim.family.fouls import fouls_in
+from companion.sim.family.gesture import Gesture, Place, Whim, shift, sliding, throw, together
 from companion.sim.family.habits import Habits, slot_point
 from companion.sim.players.strategy import choose
 from companion.sim.scene import character
@@ -58,14 +60,19 @@ class Script:
                 return
 
     def _with_forgetting(self, turn: list[Gesture], owed: Gesture | None) -> tuple[list[Gesture], Gesture | None]:
-        """One of several victims may be left on the table until the next player has moved."""
+        """A block, or one of its victims, may be left on the table until the next player has moved."""
         if owed and any(it.places & owed.places or it.deserves for it in turn):
             return [owed, *turn], None
         if owed:
-            return [*(it._replace(deserves="call") for it in turn), owed._replace(kind="fixed")], None
-        blast = any(isinstance(it, Reveal) and it.shows == "live" for it in self.actions[-2:])
-        lifts = len(turn) > 1 and turn[-1].kind == "lift" and not self.position.result
-        return (turn[:-1], turn[-1]) if blast and lifts and self._whim.to("forget a victim") else (turn, None)
+            return [*(it._replace(deserves="call") for it in turn), owed._replace(kind="ordered")], None
+        this_turn = takewhile(lambda it: not isinstance(it, End), reversed(self.actions[:-1]))
+        removal = next((it for it in this_turn if isinstance(it, Shoot | Reveal)), None)
+        last = max((n for n, it in enumerate(turn) if it.kind == "lift"), default=None)
+        if last is None or self.position.result or any(it.places & turn[last].places for it in turn[last + 1 :]):
+            return turn, None
+        if isinstance(removal, Reveal) and len(turn) > 1 and self._whim.to("forget a victim or a block"):
+            return turn[:last] + turn[last + 1 :], turn[last]
+        return turn, None
 
     def _play(self, action: Action) -> Position:
         """Returns the position before it."""
@@ -83,16 +90,18 @@ class Script:
             side = before.turn
             if isinstance(action, Load):
                 tiles = (f"{character(side, kind)} {FORWARD[side]}" for kind in action.slots)
-                steps += (shift("fixed", side, None, slot_point(before, side, n), tile) for n, tile in enumerate(tiles))
+                steps += (
+                    shift("ordered", side, None, slot_point(before, side, n), tile) for n, tile in enumerate(tiles)
+                )
             elif isinstance(action, Block | Deploy):
-                steps.append(shift("fixed", side, None, action.square, self.position.tiles[action.square]))
+                steps.append(shift("ordered", side, None, action.square, self.position.tiles[action.square]))
         for side in SIDES:
             free = deploy_places(self.position._replace(turn=side))
             for square in self.position.squares_of(side):
                 if anyhow and free and whim.to("think again in the set-up"):
                     first, tile = free.pop(whim.randrange(len(free))), self.position.tiles[square]
-                    steps = [shift("fixed", side, None, first, tile) if square in it.places else it for it in steps]
-                    later.append(shift("fixed", side, first, square, tile))
+                    steps = [shift("ordered", side, None, first, tile) if square in it.places else it for it in steps]
+                    later.append(shift("ordered", side, first, square, tile))
         if anyhow:
             spread = whim.choice((3, 30))
             steps = [it for _, it in sorted(enumerate(steps), key=lambda step: whim.gauss(step[0], spread))]
@@ -198,9 +207,10 @@ class Script:
         kind = whim.choices(kinds, [_WEIGHTS.get(it, 1) for it in kinds])[0]
         foul = whim.choice([it for it in fouls if it.kind == kind])
         yield from foul.made[:-1]
-        yield foul.made[-1]._replace(
-            kind="fixed", rest=_FOUL_RESTS, deserves="call" if kind in ("no exact hit", "peeping") else "foul"
+        made = foul.made[-1]._replace(
+            kind="ordered", rest=_FOUL_RESTS, deserves="call" if kind in ("no exact hit", "peeping") else "foul"
         )
+        yield made
         table = foul.table and table_action(
             position.turn, foul.table.characters, position.blocks, position.pads, foul.is_the_move
         )
@@ -211,7 +221,9 @@ class Script:
             and not after(position, table).result
             and whim.to("ignore the referee")
         ):
-            yield foul.cure._replace(kind="fixed")
+            if self._habits.roll_was_seen and whim.to("throw while a foul stands"):
+                yield throw(opponent(position.turn), whim.randrange(6), "ordered")._replace(deserves=made.deserves)
+            yield foul.cure._replace(kind="ordered")
             return
         self._play(table)
         self._calm = 4
