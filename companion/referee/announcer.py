@@ -76,17 +76,9 @@ class Announcer:
         believed, position = verdict.believed, shown_position(verdict.believed)
         level = self.help[position.turn]
         cues, prompt = guidance(verdict, position, level)
-        return View(
-            believed.position,
-            self._record,
-            prompt,
-            replace(cues, unsure=self.unsure.squares, pad_unsure=self.unsure.rails(believed.position)),
-            dict(self.help),
-            () if position.step in (Step.BLOCKS, Step.DEPLOY) else tuple(legal_actions(position)),
-            hits(position) if cues.hit and helps_with(level, "hits") else (),
-            verdict.foul,
-            verdict.asked and verdict.asked.question,
-            verdict.paused,
-            unsure=self.unsure.messages,
-            confirmed=self.confirmed,
-        )
+        cues = replace(cues, unsure=self.unsure.squares, pad_unsure=self.unsure.rails(believed.position))
+        legal = () if position.step in (Step.BLOCKS, Step.DEPLOY) else tuple(legal_actions(position))
+        shots = hits(position) if cues.hit and helps_with(level, "hits") else ()
+        view = View(believed.position, self._record, prompt, cues, dict(self.help), legal, shots, verdict.foul)
+        question, unsure = verdict.asked and verdict.asked.question, self.unsure.messages
+        return replace(view, question=question, paused=verdict.paused, unsure=unsure, confirmed=self.confirmed)

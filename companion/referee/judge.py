@@ -12,12 +12,11 @@ from typing import NamedTuple
 from companion.game.events import Ask, Event, Fixed, FoulCalled, Gap, Retracted, Stood
 from companion.game.view import Foul, Squares
 from companion.referee.fouls import foul_in
-from companion.referee.hypothesis import HALF_DONE, WRONG, Hypothesis
+from companion.referee.hypothesis import HALF_DONE, WRONG, Hypothesis, Played
 from companion.referee.observation import SLOTS_OF, changed_places
 from companion.referee.questions import Asked, which_happened, whose_turn
 from companion.referee.timing import GRACE, HAND_ABOUT, PATIENCE, RESULT_AFTER, Timer
 from companion.referee.tracker import SURE, Tracker
-from companion.rules import SET_UP
 from companion.rules.action import Amend
 from companion.rules.board import PLACE
 from companion.rules.effects import after
@@ -46,8 +45,9 @@ class Judge:
         self.unended: Squares | None = None  # the squares of the latest foul, which outlast a pause or a restart
         self.asked: Asked | None = None
         self.seen, self._loose = tracker.seen, set[str]()  # at the last verdict: the table, and its loose places
+        self._excused: set[str] = set()  # places that were let stand, for as long as they stay wrong
         self._gap_at = 0.0  # when the referee last said that it had gone on from a table
-        self._resumed, self._numbers = set(tracker.believed.history()), count(1)  # the numbers are those of questions
+        self._resumed, self._numbers = self._amendments(), count(1)  # the numbers are those of questions
         self._foul_timer, self._question_timer, self._result_timer = Timer(), Timer(), Timer()
 
     @property
@@ -62,17 +62,18 @@ class Judge:
         away = sum(it.at is None and it.kind != "guided" for it in believed.loose)
         moved = sum(it.at is not None for it in wrong)
         packed = bool(wrong or believed.of_kind(["lifted"])[_MOST_TILES:]) and away > max(_MOST_TILES, 2 * moved)
-        lost = not packed and self._is_lost(len(wrong))
+        unseen = tracker.seen.unwatched and believed.of_kind(WRONG | {"rearranged", "lifted"})[1:]
+        lost = bool(wrong and not packed and (wrong[_MOST_TILES:] or unseen or self._has_asked("ask.lost")))
         events = list(self._endings(t, bool(wrong), packed))
         self._loose = {place for it in believed.loose for place in (*it.places, *SLOTS_OF.get(it.home or "", ()))}
         self.seen = tracker.seen
-        quiet = silent or packed or tracker.guided is not None or (bool(wrong) and self._is_a_late_repair())
+        self._excused &= (places := {place for it in wrong for place in it.places})
+        quiet = silent or packed or tracker.guided is not None or places <= self._excused or self._is_a_repair(places)
         wait = HAND_ABOUT if hand_about else GRACE
         foul = foul_in(believed, tracker.released_move_is_final) if wrong and not (quiet or lost) else None
         events += self._call(foul, wait, t)
-        events += self._ask(
-            lost and not quiet and self.unended is None, wait, t, may_choose=not (silent or believed.loose)
-        )
+        puzzled = lost and not quiet and self.unended is None
+        events += self._ask(puzzled, wait, t, may_choose=not (silent or believed.loose))
         results = {it.position.result for it in tracker.rivals if it.cost < believed.cost + SURE / 2}
         settled = self._result_timer.has_lasted(result, 0 if final or results == {result} else RESULT_AFTER, t)
         differ = tuple(sorted(self._loose & PLACE.keys())) if wrong and (lost or quiet) and not packed else ()
@@ -87,26 +88,19 @@ class Judge:
         return Ask(t, self.asked.question)
 
     def let_stand(self, t: float) -> Iterable[Event]:
-        unended, self.called, self.unended = self.unended, None, None
+        unended, self.called, self.unended, self._excused = self.unended, None, None, set(self._loose)
         return [] if unended is None else [Stood(t)]
 
-    def _is_a_late_repair(self) -> bool:
+    def _is_a_repair(self, places: set[str]) -> bool:
         """Whether the wrong tiles only undo a foul that play has gone on from."""
-        believed, seen = self._tracker.believed, self._tracker.seen
-        places = {place for it in believed.of_kind(WRONG) for place in it.places}
-        stood = (it for it in islice(believed.history(), _RECENT) if isinstance(it.action, Amend))
-        changes = ((it.before, after(it.before, it.action)) for it in stood if it.before.step not in SET_UP)
-        return any(places <= changed_places(was, then) - seen.differences(was) for was, then in changes)
+        changes = ((it.before, after(it.before, it.action)) for it in self._amendments() if it.before.characters)
+        return any(places <= changed_places(was, then) - self.seen.differences(was) for was, then in changes)
 
-    def _is_lost(self, wrong: int) -> bool:
-        """Whether so much differs that the referee must have missed something."""
-        early = len(self._tracker.believed.of_kind(["rearranged"]))
-        unseen = self._tracker.seen.unwatched and wrong + early > 1
-        return bool(wrong) and (wrong > _MOST_TILES or unseen or self._has_asked("ask.lost"))
+    def _amendments(self) -> set[Played]:
+        return {it for it in islice(self._tracker.believed.history(), _RECENT) if isinstance(it.action, Amend)}
 
     def _endings(self, t: float, wrong: bool, packed: bool) -> Iterator[Event]:
-        recent = set(islice(self._tracker.believed.history(), _RECENT)) - self._resumed
-        if any(isinstance(it.action, Amend) and it.how == "inferred" and it.t >= self._gap_at for it in recent):
+        if any(it.how == "inferred" and it.t >= self._gap_at for it in self._amendments() - self._resumed):
             self._gap_at = t
             yield from self.let_stand(t) or [Gap(t)]
         seen, believed = self._tracker.seen, self._tracker.believed

@@ -67,7 +67,9 @@ def loose_tiles(hypothesis: Hypothesis, seen: Observation) -> tuple[Loose, ...]:
             if it.kind == "stepped" and not _is_one_step_on(it, was):
                 it = it._replace(kind="short")
         found.append((it, was))
-    judged = (it._replace(kind=_kind(it, was, hypothesis, seen, placed)) for it, was in found)
+    judged = [it._replace(kind=_kind(it, was, hypothesis, seen, placed)) for it, was in found]
+    if any(it.kind == "out of turn" for it in judged):  # it is too late for a move that was only being tried
+        judged = [it._replace(kind="displaced") if it.kind == "tried" else it for it in judged]
     return tuple(sorted(judged, key=lambda it: (it.since, it.places)))
 
 

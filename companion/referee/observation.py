@@ -59,9 +59,9 @@ class Observation:
     def lacks_most_of(self, position: Position) -> bool:
         return 2 * len(PLACE.keys() & (*self.tiles, *self.unsure)) < len(position.tiles)
 
-    def has_moved_before_loading(self, position: Position) -> bool:
-        """Play may have begun with a pad that was loaded under an arm."""
-        return position.step is Step.LOAD and not self.differences(position).isdisjoint(position.characters)
+    def moved_before_loading(self, position: Position) -> int:
+        """How many characters have moved, since play may have begun with a pad that was loaded under an arm."""
+        return len(self.differences(position) & position.characters.keys()) if position.step is Step.LOAD else 0
 
     def laid_over(self, position: Position, ignoring: Iterable[str | None] = ()) -> Position:
         """The position with its tiles as they lie. Unsure places keep what it has there, if they can."""
@@ -119,9 +119,9 @@ def is_twin(one: Tile | None, other: Tile | None) -> bool:
 
 def is_lookalike(one: Tile | None, other: Tile | None) -> bool:
     """Whether a camera could take one character for the other: they face alike, and share a side or a kind."""
-    if not (isinstance(one, Character) and isinstance(other, Character)):
-        return False
-    return one.facing == other.facing and (one.side == other.side or one.kind == other.kind)
+    if isinstance(one, Character) and isinstance(other, Character):
+        return one.facing == other.facing and (one.side == other.side or one.kind == other.kind)
+    return False
 
 
 @lru_cache(maxsize=256)
@@ -137,8 +137,7 @@ def tile_of(label: str, swapped: bool = False, pad: str | None = None) -> Tile |
 def table_of(reading: Reading, swapped: bool, has_pads: bool) -> Observation:
     """The tiles and pads of a reading. The observer adds the rest."""
     sights = {square: sight for square, sight in reading.squares.items() if square in PLACE}
-    tiles: dict[str, Tile] = {}
-    unsure: dict[str, tuple[Tile, ...]] = {}
+    tiles, unsure = dict[str, Tile](), dict[str, tuple[Tile, ...]]()
     pads = {side: pad for side, pad in reading.pads.items() if has_pads and side in SIDES and len(pad.slots) == SLOTS}
     for side in SIDES if has_pads else ():
         pad = pads.get(side)

@@ -27,9 +27,7 @@ class Observer:
         self._die = _DieCounter()
         self._throws: tuple[Thrown, ...] = ()  # not yet in an observation
         self._last_seen: dict[str, tuple[Tile, ...]] = dict.fromkeys(PLACES, ())  # of places that were not empty
-        self._faces = FrozenMap[str, str]()
-        self._armies_known = False
-        self._last_clear = -math.inf
+        self._faces, self._armies_known, self._last_clear = FrozenMap[str, str](), False, -math.inf
 
     def see(self, reading: Reading, position: Position) -> Observation | None:
         """None if nothing is new, or too little can be seen."""
@@ -37,8 +35,7 @@ class Observer:
         thrown = self._die.see(reading.die if self.uses_tray else None, reading.t)
         self._throws = (*self._throws, *thrown)[-_MOST_THROWS:]
         unwatched = reading.t - self._last_clear > BLIND_AFTER
-        if reading.clear:
-            self._last_clear = reading.t
+        self._last_clear = reading.t if reading.clear else self._last_clear
         if before and not self._throws and _table(before) == _table(reading):
             return None
         for square, (read, _) in list(self.corrections.items()):
@@ -49,7 +46,7 @@ class Observer:
             self.swapped = votes < 0 if votes else self.swapped
             self._armies_known = bool(votes and position.characters)
         seen = self.latest(reading.t)
-        loading = seen.has_moved_before_loading(position) and not seen.hidden.isdisjoint(SLOT)
+        loading = seen.moved_before_loading(position) in (1, 2) and not seen.hidden.isdisjoint(SLOT)
         if len(seen.hidden) >= _COVERED or loading:
             self._last_clear = -math.inf
             return None

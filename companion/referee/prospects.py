@@ -54,9 +54,8 @@ def stops(position: Position, home: str) -> dict[tuple[str, str], str]:
 @lru_cache(maxsize=_KEPT)
 def at_risk(position: Position) -> frozenset[tuple[str, str]]:
     """What `in_reach` could be after the next play."""
-    return frozenset(
-        it for play in _plays(position) if _may_hit(position, play) for it in in_reach(after(position, play))
-    )
+    hitting = (play for play in _plays(position) if _may_hit(position, play))
+    return frozenset(it for play in hitting for it in in_reach(after(position, play)))
 
 
 def _may_hit(position: Position, play: Action) -> bool:

@@ -48,6 +48,7 @@ class Referee:
         self._due = math.inf  # when there could next be something to say
         self._undone: list[tuple[int, Record]] = []  # for each undo: how long the record was left, and what went
         self._observer = Observer(options.has_pads)
+        self.as_taught = self._observer.as_taught  # the label that the camera knows a tile of this game by
         self._news: list[Event] = []  # that an input has made, to go out with the next verdict's
         self._tracker = Tracker(believed, counted_costs(), first_is_known)
         self._tracker.released_move_is_final = released_move_is_final
@@ -55,10 +56,6 @@ class Referee:
         self._verdict = Verdict(believed, result=believed.position.result)
         self._announcer = Announcer(believed, self._tracker.confirmed, help or {})
         self.view: View = self._announcer.view  # the same object until something in it changes
-
-    def as_taught(self, tile: str) -> str:
-        """The label that the camera knows a tile of this game by."""
-        return self._observer.as_taught(tile)
 
     def see(self, reading: Reading) -> list[Event]:
         was_blind = bool(self._observer.reading and self._observer.reading.blind)
@@ -113,10 +110,10 @@ class Referee:
         if memory["guiding"]:
             redone = self._tracker.believed.replayed(entry for _, gone in self._undone[::-1] for entry in gone)
             self._tracker.guide(_places_since(redone, self._tracker.believed.length))
-        self._tracker.confirmed = min(memory.get("confirmed", self._tracker.confirmed), self._tracker.believed.length)
-        self._announcer.confirmed = self._tracker.confirmed
-        self._judge.unended = None if memory.get("foul") is None else tuple(memory["foul"])
-        self._tracker.confirm(self._tracker.believed.length if memory.get("foul") else self._tracker.confirmed)
+        tracker, foul, length = self._tracker, memory.get("foul"), self._tracker.believed.length
+        self._announcer.confirmed = tracker.confirmed = min(memory.get("confirmed", tracker.confirmed), length)
+        self._judge.unended = None if foul is None else tuple(foul)
+        tracker.confirm(length if foul else tracker.confirmed)  # play before a foul is no longer in doubt
         return self._speak(t)
 
     def _speak(self, t: float, final: bool = False) -> list[Event]:

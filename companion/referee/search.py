@@ -52,7 +52,7 @@ class Search:
         """
         die_gone = self._seen.die == "away" and self._before.die != "away"
         sources = [(self._prices.next(it, "die gone") if die_gone else it)._replace(handled=False) for it in sources]
-        for it in [it for it in sources if self._seen.has_moved_before_loading(it.position)]:
+        for it in [it for it in sources if self._seen.moved_before_loading(it.position)]:
             sources += loaded(self._prices.next(it, "rearranged"), {}, self._seen)
         for _ in self._seen.throws:  # none of these is a roll
             sources = [self._prices.next(it, "idle") if it.position.step in SET_UP else it for it in sources]
@@ -105,10 +105,8 @@ class Search:
         (face, doubtful), node = self._seen.throws[node.throws], node._replace(throws=node.throws + 1)
 
         def as_a(outcome: str) -> Hypothesis:
-            then = self._prices.next(it, outcome)._replace(
-                tray="late" if outcome == "late" else "used", gesture="a throw"
-            )
-            return then._replace(spare=() if outcome in ("roll", "late") else (*it.spare, face))
+            then, spare = self._prices.next(it, outcome), () if outcome in ("roll", "late") else (*it.spare, face)
+            return then._replace(tray="late" if outcome == "late" else "used", spare=spare, gesture="a throw")
 
         rolls_left = it.position.step is Step.ZERO  # in this turn, before the next player's
         old = doubtful and it.tray == "left"  # the die was thrown before the last move, and has only now been read
@@ -199,8 +197,6 @@ class Search:
                 return None
             if seen.unwatched and any(tile.kind in WRONG for tile in loose):
                 return None  # part of an explanation is only a guess
-        if {"tried", "out of turn"} <= {tile.kind for tile in loose}:
-            return None  # once the other player moves, the move was made
         origins = {tile.origin for tile in loose}
         it = self._tidied(it, [tile for tile in it.loose if tile.origin not in origins])
         return self._prices.with_doubts(self._prices.with_loose(it, loose))

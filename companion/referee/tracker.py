@@ -31,8 +31,7 @@ class Tracker:
 
     def __init__(self, start: Hypothesis, costs: Costs, first_is_known: bool, oracle: Keep | None = None) -> None:
         self.first_is_known, self.released_move_is_final = first_is_known, False
-        self._costs, self._oracle = costs, oracle
-        self.seen = UNSEEN
+        self._costs, self._oracle, self.seen = costs, oracle, UNSEEN
         self.confirmed = start.length - len(start.last_turn()) if start.fought else 0  # actions
         self.guided: frozenset[str] | None = None  # the places that have yet to follow the players' word
         self._just_overruled = False  # and the whole table has not been seen since

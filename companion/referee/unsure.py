@@ -27,9 +27,7 @@ class _Trouble(NamedTuple):
 class UnsurePlaces:
     def __init__(self) -> None:
         self._lasted: dict[_Trouble, float] = {}  # seconds, less any in which the place was out of sight
-        self._running: set[_Trouble] = set()
-        self._named: set[_Trouble] = set()
-        self._shown: set[_Trouble] = set()
+        self._running, self._named, self._shown = set[_Trouble](), set[_Trouble](), set[_Trouble]()
         self._t = 0.0
 
     @property
@@ -64,9 +62,7 @@ class UnsurePlaces:
         kept = self._running | {trouble for trouble in self._lasted if _is_under_cover(trouble, seen)}
         self._lasted = {trouble: self._lasted.get(trouble, 0.0) for trouble in kept}
         self._named &= kept
-        new = set()
-        if self.due <= t:
-            new = {it for it in self._running - self._named if self._lasted[it] >= PATIENCE - _TOGETHER}
+        new = {it for it in self._running - self._named if self.due <= t and self._lasted[it] >= PATIENCE - _TOGETHER}
         self._shown = self._named = self._named | new
         return [Unsure(t, _message(group), _squares(group)) for group in _groups(new)]
 

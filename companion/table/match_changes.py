@@ -13,7 +13,7 @@ from companion.table.calls import Caller
 from companion.table.current_match import CurrentMatch
 from companion.table.laying_out import is_packed_away, needs_laying_out
 from companion.table.log_keeper import LogKeeper, WarTerms
-from companion.table.next_match import is_another_set_up
+from companion.table.next_match import PackedAway, is_another_set_up
 from companion.table.parts import ReadingSource
 from companion.table.saved import Begin
 from companion.table.table_state import table_state_of
@@ -33,6 +33,7 @@ class MatchChanges:
         self._match, self._source, self._log_keeper, self._caller = match, source, log_keeper, caller
         self._replayed, self._resumed_actions = replayed, resumed_actions
         self._previous: Game | None = None
+        self._packed_away = PackedAway()
 
     @property
     def game(self) -> Game:
@@ -47,9 +48,11 @@ class MatchChanges:
         just_resumed = 0 < len(view.record) == self._resumed_actions
         # Players who have only now asked for the camera may still have an old game lying on the table.
         trusted = just_resumed or not self._match.laying_out
+        in_play = not (self._match.laying_out or self._match.lesson or view.paused)
+        replaced = in_play and self._packed_away.is_replaced(view, reading)
         if self._match.lesson:
             self._match.give(reading)
-        elif trusted and is_another_set_up(view, reading, just_resumed=just_resumed):
+        elif replaced or (trusted and is_another_set_up(view, reading, just_resumed=just_resumed)):
             self._match.reading = reading
             self.new_game(None)
         elif (

@@ -1,11 +1,13 @@
 """Telling from the table alone that the players have gone on to another match."""
 
-from companion.game import View
+from companion.game import Record, View
 from companion.reading import Reading
+from companion.rules import SET_UP
 from companion.rules.action import Amend, Block
 from companion.rules.pieces import BLOCKS
 
 CLEARED_SECONDS = 5.0  # for which the island must lie bare after a result
+_NEW_TILES = 3  # on squares that a packed game left empty; fewer could be slips in laying it out again
 
 
 def is_cleared(view: View, reading: Reading) -> bool:
@@ -25,3 +27,19 @@ def is_another_set_up(view: View, reading: Reading, *, just_resumed: bool) -> bo
         return False
     ever = {square for action, *_ in view.record if isinstance(action, Block | Amend) for square in action.squares}
     return len(blocks - ever) >= 2 and (len(blocks) == len(tiles) or (just_resumed and len(blocks) == BLOCKS))
+
+
+class PackedAway:
+    """Notices an unfinished battle whose characters all leave the island, and then other tiles going down."""
+
+    def __init__(self) -> None:
+        self._record: Record | None = None  # of the battle that was packed away
+
+    def is_replaced(self, view: View, reading: Reading) -> bool:
+        if not reading.clear or view.position.step in SET_UP or view.position.result:
+            return False
+        if not reading.unsure and all(tile.startswith("block") for tile in reading.tiles.values()):
+            self._record = view.record
+        elif reading.tiles.keys() == view.position.tiles.keys():
+            self._record = None  # it has been laid out again
+        return self._record == view.record and len(reading.tiles.keys() - view.position.tiles.keys()) >= _NEW_TILES

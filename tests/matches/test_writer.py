@@ -147,6 +147,15 @@ def test_a_foul_that_was_overruled_does_not_count(tmp_path, then, stands):
     assert log.match(1).incidents()[0].overruled == (not stands)
 
 
+def test_a_foul_that_an_older_release_never_ended_is_not_overruled_long_after(tmp_path):
+    with closing(record(tmp_path, GAME, 30)) as writer:
+        writer.note(NOON, "foul", side="south")
+        writer.note(NOON, "resumed")
+        play_on(writer, GAME)
+        writer.note(NOON, "correction")
+    assert not MatchLog(tmp_path).match(1).incidents()[0].overruled
+
+
 def test_what_happened_after_an_action_that_was_undone_moves_back_with_it(tmp_path):
     with closing(record(tmp_path, GAME, 30)) as writer:
         writer.note(NOON, "photo")

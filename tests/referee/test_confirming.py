@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.game import Actions, Confirmed, Fixed, Misread, Retracted, Stood, Undo, event_json
+from companion.game import Actions, Confirmed, Fixed, LetStand, Misread, Pause, Retracted, Stood, Undo, event_json
 from companion.reading import UNKNOWN, Sight
 from companion.words import say
 from tests.referee.family import Family
@@ -87,3 +87,34 @@ def test_a_foul_that_is_put_right_while_the_program_is_off_is_fixed():
     played = table().do("3", "c2 d3")
     played.shift("d3", "c2")
     assert restarted(played).endings == [Fixed]
+
+
+@pytest.mark.parametrize("restart", [True, False])
+def test_a_foul_outlasts_a_pause(restart):
+    played = table().do("3", "c2 d3")
+    played.tell(Pause())
+    played = restarted(played) if restart else played
+    played.tell(Pause(False))
+    played.look(5)
+    assert played.endings == []
+    assert played.do("d3 c2").endings == [Fixed]
+
+
+def test_a_foul_that_is_played_round_across_restarts_stands_and_takes_no_fair_move_back():
+    played = table().do("1", "f2 f3", "2", "k11 k9", "3", "c2 d3", "2", "k9 k7")
+    first = restarted(played).do("1", "f3 f4")
+    second = restarted(first).do("2", "k7 k5", "1", "f4 f5", "2", "k5 k3")
+    assert (first.is_quiet, second.fouls, second.endings) == (True, [], [Stood])
+    assert (second.played[3], second.view.position.tiles) == ("move k11 k9", second.tiles)
+
+
+def test_a_foul_that_stood_may_be_put_right_late_even_after_a_restart():
+    played = table().do("3", "c2 d3", "1", "k11 k10", "2", "f2 f4", "1", "k10 k9", "2", "f4 f6")
+    assert restarted(played).do("d3 c2", seconds=5).is_quiet
+
+
+def test_the_squares_of_a_foul_that_stood_excuse_no_other():
+    played = table().do("3", "c2 c6")
+    played.tell(LetStand())
+    played.do("1", "k11 k10", "2", "f2 f4", "1", "k10 k9", "2", "c6 c6 S")
+    assert played.fouls[1:] == ["turn-needs-zero"]

@@ -27,9 +27,12 @@ def test_a_cost_is_how_rarely_a_thing_was_counted():
     assert 0 < chance(costs, Charge("pace", ("calm",), "hidden")) < 0.01
 
 
+def test_everything_that_can_happen_next_has_been_counted():
+    assert list(tomllib.loads(COSTS_FILE.read_text(encoding="utf-8"))["next"]) == list(WAYS["next"])
+
+
 @pytest.mark.parametrize("question", WAYS)
-def test_every_outcome_has_been_priced_and_the_chances_add_up(question):
-    assert list(tomllib.loads(COSTS_FILE.read_text(encoding="utf-8"))[question]) == list(WAYS[question])
+def test_the_chances_add_up(question):
     assert sum(chance(counted_costs(), Charge(question, (), it)) for it in WAYS[question]) == pytest.approx(1)
 
 

@@ -42,7 +42,7 @@ def test_a_game_with_everything_in_it(seed):
 def test_a_game_that_is_often_covered(seed):
     family = Family(seed, Manners(habits=0, fouls=0, misreads=0, covers=0.3)).play(turns=10)
     assert family.table.view.position.tiles == family.position.tiles
-    assert family.table.view.foul is None
+    assert family.table.fouls == []
 
 
 def test_a_long_game_costs_no_more_for_each_reading():

@@ -17,7 +17,6 @@ AGAINST_THE_TABLE = [
     (OPEN, ["1", "c2 c3"], "f2 f3", "moved-already", {"f2", "f3"}),
     (OPEN.replace("Sc8S", "Sc12S"), ["1"], "c12 -", "not-exact", {"c12"}),
     (OPEN, ["1"], "k11 -", "no-hit", {"k11"}),
-    (OPEN, ["0", "c2 c2 E", "2"], "f2 f4", "named", {"f2", "f4"}),
     (OPEN, ["1"], "a7 = north-soldier S", "not-in-play", {"a7"}),
     (OPEN.replace("h5", "a5"), ["1"], "a5 a6", "block-fixed", {"a5", "a6"}),
     (OPEN.replace("h5", "a5"), ["1"], "a5 = block-safe", "no-hit", {"a5"}),
@@ -31,6 +30,7 @@ AGAINST_THE_TABLE = [
     (PADS, ["1"], "south S.SJT", "pad-order", set()),
 ]
 AGAINST_THE_ROLL = [
+    (OPEN, ["0", "c2 c2 E", "2"], "f2 f4", "named", {"f2", "f4"}),
     (OPEN, ["2"], "f2 f5", "distance", {"f2", "f5"}),
     (OPEN, ["2"], "f2 f4 E", "distance-with-turn", {"f2", "f4"}),
     (OPEN, ["1"], "f2 f2 E", "turn-needs-zero", {"f2"}),

@@ -2,9 +2,10 @@
 
 import pytest
 
-from companion.game import Reminder, Result, narrate
+from companion.game import Actions, Reminder, Result, narrate
+from companion.rules.action import ROLLS
 from companion.words import say
-from tests.referee.scenes import table
+from tests.referee.scenes import BLAST, PADS, table
 
 NORTHS_TURN = ["roll 1", "move k11 k10"]
 ONE_LEFT = "turn south blocks a9 h5 south Jc2N Sf2N Th1N north Sc8S"
@@ -110,3 +111,43 @@ def test_with_no_die_the_fair_move_after_a_foul_is_not_a_foul_too():
     played = table(die=False).do("f2 f4", "k11 j10", seconds=4)
     played.do("j10 k11", "k11 k9", "c2 c4", "e12 e10")
     assert (played.fouls, played.view.position.tiles) == (["diagonal"], played.tiles)
+
+
+def test_with_no_die_a_forgotten_victim_is_called_and_not_the_fair_move_after_it():
+    played = table(BLAST, die=False).do("h5 = block-live", "h5 -", "g4 -", "c2 c3", "k11 k9")
+    assert (played.fouls, played.played[-1]) == (["left-standing"], "move k11 k9")
+
+
+def test_a_tile_that_stays_twisted_while_its_owner_throws_invents_no_0():
+    played = table().do("1", "f2 f3", "2", "k11 k9", "c2 c2 E", "3", "c2 c2 N", "f3 f6")
+    assert [entry.action for event in played.all(Actions) for entry in event.entries].count(ROLLS[0]) == 0
+    assert (played.played[-2:], played.is_quiet) == (["roll 3", "move f3 f6"], True)
+
+
+def test_both_players_may_move_before_they_throw():
+    played = table().do("1", "f2 f3", "2", "k11 k9", "f3 f4", "1", "k9 k6", "3", "2", "f4 f6")
+    assert (played.played[4:8], played.is_quiet) == (["roll 1", "move f3 f4", "roll 3", "move k9 k6"], True)
+
+
+def test_a_pad_that_is_nudged_and_left_costs_nobody_a_turn():
+    played = table(PADS).do("1", "f2 f3", "2", "k11 k9", "south d", "3", "f3 f6", "4", "k9 k5", "1", "f6 f7")
+    moves = [it for it in played.played if it.startswith(("move", "slide"))]
+    assert moves == ["move f2 f3", "move k11 k9", "move f3 f6", "move k9 k5", "move f6 f7"]
+    assert played.fouls == ["pad-needs-zero"]
+
+
+def test_a_safe_block_may_be_left_lying_for_a_turn():
+    played = table(BLAST).do("h5 = block-safe", "1", "c2 c3", "2", "k11 k9", "h5 -")
+    assert (played.played[-1], played.is_quiet) == ("move k11 k9", True)
+
+
+@pytest.mark.parametrize("die", [True, False])
+def test_packing_away_from_the_last_tile_invents_no_winner(die):
+    played = table("turn north blocks a9 h5 south Jc2N Sf2N Th1N north Sc12N", die)
+    played.do("c12 -", "a9 -", "h5 -", "c2 -", "f2 -", "h1 -", seconds=1)
+    assert (played.played, played.view.position.result) == ([], None)
+
+
+def test_a_second_throw_passes_if_the_first_could_have_been_toying():
+    played = table().do("1", "2", "f2 f3", "4", "k11 k7")
+    assert (played.played[-2:], played.is_quiet) == (["roll 4", "move k11 k7"], True)

@@ -192,6 +192,44 @@ def test_clearing_the_island_after_a_result_starts_the_wars_next_battle(tmp_path
     assert table.snapshot.view.help["north"] == "danger"
 
 
+@pytest.mark.parametrize("blocks_stay", [True, False])
+def test_a_new_set_up_after_a_game_is_abandoned_is_a_new_match(tmp_path, blocks_stay):
+    blocks = {square: tile for square, tile in Room().tiles.items() if tile == "block"}
+    armies = {f"{file}2": "south-soldier N" for file in "abcde"} | {f"{file}11": "north-soldier S" for file in "abcde"}
+
+    def script(room, table):
+        yield from first_move(room, table)
+        room.tiles = dict(blocks) if blocks_stay else {}
+        yield 8
+        for square, tile in (armies | blocks).items():
+            room.tiles[square] = tile
+            yield 1
+        room.throw(1)
+        yield 2
+        room.move("e2", "e3")
+        yield 2
+
+    play(tmp_path, script)
+    games = [played(MatchLog(tmp_path).match(number).game) for number in (1, 2)]
+    assert games == [["roll 2", "move c1 c3"], ["roll 1", "move e2 e3"]]
+
+
+def test_a_game_that_is_packed_away_and_laid_out_again_goes_on(tmp_path):
+    def script(room, table):
+        yield from first_move(room, table)
+        as_it_lay, room.tiles = room.tiles, {}
+        yield 8
+        room.tiles = as_it_lay
+        yield 3
+        room.throw(1)
+        yield 2
+        room.move("l12", "l11")
+        yield 2
+
+    table = play(tmp_path, script)
+    assert (table.snapshot.match, played(table.game)) == (1, ["roll 2", "move c1 c3", "roll 1", "move l12 l11"])
+
+
 def test_a_new_game_takes_new_rules_and_a_bad_one_changes_nothing(tmp_path):
     def script(room, table):
         refused = table.new_game(Heading(war=9))

@@ -42,7 +42,7 @@ def _answer(question: str, counts: Counter[Charge]) -> dict[str, dict[str, float
 def as_toml(weights: Weights) -> str:
     lines = []
     for question, rows in weights.items():
-        for outcome, row in rows.items():
+        for outcome, row in ((outcome, row) for outcome, row in rows.items() if row):
             cells = ", ".join(f'"{name}" = {weight}' for name, weight in sorted(row.items(), key=lambda it: it[1]))
             lines.append(f'{question}."{outcome}" = {{ {cells} }}\n')
     return "".join(lines)
