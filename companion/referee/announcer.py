@@ -27,8 +27,7 @@ class Announcer:
 
     def announce(self, verdict: Verdict, confirmed: int, seen: Observation | None, t: float) -> list[Event]:
         """`seen` is the latest observation, or None while there is nothing to say about what cannot be read."""
-        said, position = self._said, verdict.believed.position
-        self._said = verdict
+        said, self._said, position = self._said, verdict, verdict.believed.position
         events: list[Event] = [*self._changes(said.believed, verdict.believed, t)]
         if confirmed > self.confirmed:
             events.append(Confirmed(t, confirmed, self._record[self.confirmed : confirmed]))

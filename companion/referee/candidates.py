@@ -34,9 +34,9 @@ class Candidates:
         return [it for it in found if it.traces or it.hidden or self._leads_on(after(position, it.action), rolling)]
 
     def _leads_on(self, position: Position, rolling: bool) -> bool:
+        """A shot needs no roll to be invented for it."""
         if rolling and is_roll_due(position):
             return True
-        # A shot needs no roll to be invented for it.
         return any(position.roll is None or not isinstance(it.action, Shoot) for it in self.of(position, rolling))
 
 

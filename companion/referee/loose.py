@@ -55,8 +55,7 @@ def loose_tiles(hypothesis: Hypothesis, seen: Observation) -> tuple[Loose, ...]:
     if not (hypothesis.loose or seen.differences(position)):
         return ()
     earlier = {it.origin: it for it in hypothesis.loose}
-    found, mover = [], next_to_move(position)
-    placed = None  # one tile a turn may be on its way
+    found, mover, placed = [], next_to_move(position), None  # one tile a turn may be placed on its way
     for it in sorted(_paired(hypothesis, seen), key=lambda it: it.origin not in earlier):
         was = earlier.get(it.origin)
         it = it._replace(since=was.since if was else hypothesis.turns)

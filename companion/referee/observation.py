@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from companion.reading import EMPTY, HIDDEN, Reading, Sight
-from companion.rules import SIDES, Character, Pad, Position, Step
+from companion.rules import SIDES, Character, Pad, Position
 from companion.rules.board import FACINGS, PLACE
 from companion.rules.frozen import FrozenMap
 from companion.rules.pieces import EMPTY_SLOT, FORWARD, SLOTS, character_of, swap_armies
@@ -59,9 +59,9 @@ class Observation:
     def lacks_most_of(self, position: Position) -> bool:
         return 2 * len(PLACE.keys() & (*self.tiles, *self.unsure)) < len(position.tiles)
 
-    def moved_before_loading(self, position: Position) -> int:
-        """How many characters have moved, since play may have begun with a pad that was loaded under an arm."""
-        return len(self.differences(position) & position.characters.keys()) if position.step is Step.LOAD else 0
+    def has_begun(self, position: Position) -> bool:
+        """Whether one of a set-up's characters has moved."""
+        return not self.differences(position).isdisjoint(position.characters)
 
     def laid_over(self, position: Position, ignoring: Iterable[str | None] = ()) -> Position:
         """The position with its tiles as they lie. Unsure places keep what it has there, if they can."""

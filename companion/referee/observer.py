@@ -5,7 +5,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from companion.reading import NOTHING, DieReading, Reading, Sight
-from companion.referee.observation import FACES, PLACES, SLOT, UNSEEN, Observation, Thrown, Tile, is_block, table_of
+from companion.referee.observation import FACES, PLACES, UNSEEN, Observation, Thrown, Tile, is_block, table_of
 from companion.referee.timing import BLIND_AFTER, THROWING
 from companion.rules import SET_UP, Position
 from companion.rules.board import PLACE, SIZE
@@ -46,8 +46,7 @@ class Observer:
             self.swapped = votes < 0 if votes else self.swapped
             self._armies_known = bool(votes and position.characters)
         seen = self.latest(reading.t)
-        loading = seen.moved_before_loading(position) in (1, 2) and not seen.hidden.isdisjoint(SLOT)
-        if len(seen.hidden) >= _COVERED or loading:
+        if len(seen.hidden) >= _COVERED:
             self._last_clear = -math.inf
             return None
         now: dict[str, tuple[Tile, ...]] = {place: (tile,) for place, tile in seen.tiles.items()}

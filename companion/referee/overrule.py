@@ -17,10 +17,7 @@ from companion.rules.stages import next_to_move
 
 
 def with_action(believed: Hypothesis, action: Action, t: float) -> Hypothesis:
-    result = believed
-    for entry in entered(believed.position, action, t):
-        result = result.play(*entry)
-    return result._replace(early=(), spare=()).passed_on(t)
+    return believed.replayed(entered(believed.position, action, t))._replace(early=(), spare=()).passed_on(t)
 
 
 def last_action(believed: Hypothesis) -> Played:

@@ -52,8 +52,8 @@ class Search:
         """
         die_gone = self._seen.die == "away" and self._before.die != "away"
         sources = [(self._prices.next(it, "die gone") if die_gone else it)._replace(handled=False) for it in sources]
-        for it in [it for it in sources if self._seen.moved_before_loading(it.position)]:
-            sources += loaded(self._prices.next(it, "rearranged"), {}, self._seen)
+        begun = [it for it in sources if it.position.step is Step.LOAD and self._seen.has_begun(it.position)]
+        sources += [loaded(self._prices.next(it, "rearranged"), {}, self._seen) for it in begun]
         for _ in self._seen.throws:  # none of these is a roll
             sources = [self._prices.next(it, "idle") if it.position.step in SET_UP else it for it in sources]
         plain = [_Node(it, it) for it in sources if it.trial is None and it.position.step not in SET_UP]
@@ -137,9 +137,8 @@ class Search:
             return bool(it.early) or not it.spare  # a throw after the move is the next roll, unless a shot follows
         if isinstance(action, Shoot):
             lifted = outcome != "last shot" and any(tile.home in traces for tile in it.loose)
-            if lifted and action in (*aims(before), *aims(next_to_move(before))):
-                return False
-            if node.hanging and it.last and isinstance(it.last.action, DieRoll):
+            rolled_for = node.hanging and it.last and isinstance(it.last.action, DieRoll)
+            if rolled_for or (lifted and action in (*aims(before), *aims(next_to_move(before)))):
                 return False
         return node.begun or not traces or self._is_fresh(it, traces)
 

@@ -18,7 +18,6 @@ from companion.rules.legal import block_in_line, undeployed
 from companion.rules.pieces import ARMY, BLOCKS, EMPTY_SLOT, HOME_RANKS
 
 _MOST_GUESSES = 16  # ways of taking the unsure squares: all of them for four squares with two choices each
-_MOST_LOADS = 4  # ways of filling one pad that cannot be read
 
 Known = Mapping[Action, Entry]  # the record so far, in its order
 
@@ -35,17 +34,15 @@ def set_ups(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> list
     starts = (Hypothesis(start(replace(position.options, first=first))).replayed(record[:fixed]) for first in firsts)
     bases = [it for it in starts if it.length == fixed]
     differences = seen.differences(position)
-    if differences and differences <= seen.guided:
-        guided = (Loose("guided", None, place, seen.tiles.get(place, EMPTY)) for place in sorted(differences))
-        return [(so_far._replace(loose=tuple(guided)), True)]
-    if differences and not differences & seen.tiles.keys():  # a tile that is only lifted stays in the record
-        lifted = (Loose("rearranged", place, None, layout(position)[place]) for place in sorted(differences))
-        return [(so_far._replace(loose=tuple(lifted)), True)]
+    guided = differences <= seen.guided
+    if differences and (guided or not differences & seen.tiles.keys()):  # a tile that is only lifted stays recorded
+        lifted = (Loose("rearranged", at, None, layout(position)[at]) for at in sorted(differences))
+        lying = (Loose("guided", None, at, seen.tiles.get(at, EMPTY)) for at in sorted(differences))
+        return [(so_far._replace(loose=tuple(lying if guided else lifted)), True)]
     tables = list(_tables(position, seen))
-    tried = [it for tiles in tables for base in bases for it in _placed(base, known, tiles, seen)]
+    tried = [_placed(base, known, tiles, seen) for tiles in tables for base in bases]
     if len(differences) > 2 and all(it.position.step in SET_UP or it.loose for it in tried):
-        completed = _completions(position, tables[0], seen)
-        tried += (it for tiles in completed for base in bases for it in _placed(base, known, tiles, seen))
+        tried += (_placed(it, known, tiles, seen) for tiles in _completions(position, tables[0], seen) for it in bases)
     whole = [it for it in tried if it.position.step not in SET_UP and not it.loose]
     # The first to deploy has a tile more for a while, and only then does one side's record run further.
     best = whole or [max(tried[: len(bases)], key=lambda it: len(it.position.characters))]
@@ -76,7 +73,7 @@ def _completions(position: Position, tiles: dict[str, Tile], seen: Observation) 
     return [tiles | {square: tile} for square in squares for tile in missing]
 
 
-def _placed(base: Hypothesis, known: Known, tiles: Mapping[str, Tile], seen: Observation) -> list[Hypothesis]:
+def _placed(base: Hypothesis, known: Known, tiles: Mapping[str, Tile], seen: Observation) -> Hypothesis:
     """Play the tiles in turn, with those that are `known` as early as they were. The others are loose."""
     wanted = {
         Deploy(tile.kind, square, tile.facing) if isinstance(tile, Character) else Block(square): tile
@@ -121,11 +118,11 @@ def _misplaced(position: Position, action: Block | Deploy) -> Foul | None:
     return Foul(refusal(position, action) or Message("rule.not-allowed"), again, (square,), side=side)
 
 
-def loaded(base: Hypothesis, known: Known, seen: Observation) -> list[Hypothesis]:
+def loaded(base: Hypothesis, known: Known, seen: Observation) -> Hypothesis:
     """The pads may be filled in any order, or both at once. The record has the first player's first."""
     position, side = base.position, base.position.turn
     if position.step is not Step.LOAD or side not in seen.pads:
-        return [base]
+        return base
     pad, left, centre = position.pads[side], undeployed(position, side), str(seen.tiles.get(side, ""))
     read = {slot: "".join(map(kind_of, seen.could_be(slot)[:1])) for slot in SLOTS_OF[side]}
     sure = Counter(kind for slot, kind in read.items() if slot not in seen.unsure)
@@ -139,12 +136,21 @@ def loaded(base: Hypothesis, known: Known, seen: Observation) -> list[Hypothesis
         message, cure = Message("foul.pad-start", values), Message("cure.pad-back", values)
         foul = Foul(message, cure, side=side, pad_wrong=here, pad_belongs=(Rail(side, pad.centre),))
     if foul:
-        return [base._replace(loose=(*base.loose, Loose("displaced", side, side, centre, foul=foul)))]
+        return base._replace(loose=(*base.loose, Loose("displaced", side, side, centre, foul=foul)))
     loads = [Load("".join(order)) for order in sorted(set(permutations(left.elements())))]
-    if empty or (known.keys().isdisjoint(loads) and not seen.hidden.isdisjoint(read)):
-        return [base]
+    if empty or (known.keys().isdisjoint(loads) and not (seen.hidden.isdisjoint(read) or seen.has_begun(position))):
+        return base
     misfits = {it: {slot for slot, kind in zip(read, it.slots, strict=True) if read[slot] != kind} for it in loads}
-    fitting = [load for load in loads if misfits[load] <= seen.unsure.keys()]
-    fitting.sort(key=lambda load: (len(misfits[load]), load not in known))
-    entries = (known.get(it, Entry(it, "seen" if sure.total() == len(read) else "inferred", seen.t)) for it in fitting)
-    return [it for entry in islice(entries, _MOST_LOADS) for it in loaded(base.play(*entry), known, seen)]
+    load = min(loads, key=lambda it: (len(misfits[it] - seen.unsure.keys()), len(misfits[it]), it not in known))
+    entry = known.get(load, Entry(load, "seen" if sure.total() == len(read) else "inferred", seen.t))
+    return loaded(base.play(*entry), known, seen)
+
+
+def with_loads_read(it: Hypothesis, seen: Observation, start: int) -> Hypothesis:
+    """A load that was only guessed, from that action on, is mended once its whole pad can be read."""
+    for played in (played for played in it.since(start) if played.how == "inferred" and played.action.verb == "load"):
+        load = Load("".join(kind_of(seen.tiles.get(slot)) for slot in SLOTS_OF[played.before.turn]))
+        if not refusal(played.before, load):
+            mended = it.revised(played, Entry(load, "seen", played.t))
+            it = it._replace(position=mended.position, last=mended.last)
+    return it

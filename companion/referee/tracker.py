@@ -14,6 +14,7 @@ from companion.referee.costs import Costs
 from companion.referee.hypothesis import GESTURES, HALF_DONE, OUT_OF_PLACE, WRONG, Hypothesis
 from companion.referee.observation import UNSEEN, Observation
 from companion.referee.search import MARGIN, Keep, Search
+from companion.referee.set_up import with_loads_read
 from companion.referee.timing import PATIENCE, RESULT_AFTER
 from companion.rules.action import End, Move, Reveal, Shoot, Stuck, Take
 
@@ -75,7 +76,7 @@ class Tracker:
             self.hypotheses, seen, keep = in_play, replace(seen, throws=()), partial(_is_packed_away, in_play)
         search = Search(seen, self.seen, self._costs, self.first_is_known, keep)
         found: dict[Hashable, Hypothesis] = {}
-        for it in search.advance(self.hypotheses):
+        for it in search.advance([with_loads_read(it, seen, self.confirmed) for it in self.hypotheses]):
             if (it.key(), None) not in found:  # one on trial is worth keeping only while it beats plain play
                 found.setdefault((it.key(), it.trial), it if self._oracle else it._replace(account=None))
         self.seen = seen
@@ -120,9 +121,8 @@ class Tracker:
         best = min(self.hypotheses, key=lambda it: _rank(it, disputed, self.waits))
         if best.trial is not None and (best.turns >= best.trial or best.position.result):  # the table has won
             self.hypotheses = [it._replace(trial=None) for it in self.hypotheses]
-        rivals = self.rivals
-        if disputed and self.hypotheses[0].trial is not None:  # the players are most likely going on from the foul
-            rivals = [it for it in rivals if it.of_kind(WRONG)] or rivals
+        going_on = disputed and self.hypotheses[0].trial is not None  # from the foul, most likely
+        rivals = [it for it in self.rivals if going_on and it.of_kind(WRONG)] or self.rivals
         best = min(rivals, key=lambda it: _rank(it, disputed, self.waits))
         if best.of_kind(["tried"]):  # a move that looks whole is shown at once, though never for the sake of a foul
             alike = (it for it in rivals if bool(it.of_kind(WRONG)) == bool(best.of_kind(WRONG)))
@@ -138,8 +138,10 @@ class Tracker:
             return
         steps = zip(*(_steps(it, self.confirmed) for it in likely), strict=False)
         agreed = len(list(takewhile(lambda step: len(set(step)) == 1, steps)))
-        old = (it.number for it in believed.since(self.confirmed) if it.turns < believed.turns - _LONGEST_DOUBT)
-        self.confirm(min(past, max(self.confirmed + agreed, next(old, 0))))
+        recent = list(believed.since(self.confirmed))
+        unread = (it.number for it in recent if it.how == "inferred" and it.action.verb == "load")
+        old = (it.number for it in recent if it.turns < believed.turns - _LONGEST_DOUBT)
+        self.confirm(min(past, max(min([self.confirmed + agreed, *unread]), next(old, 0))))
 
     def _is_allowed(self, it: Hypothesis) -> bool:
         """A confirmed set-up stays. Under its house rule, a move that has been let go may only have a turn added."""

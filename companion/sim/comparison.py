@@ -8,6 +8,8 @@ from companion.rules import SET_UP, Game
 from companion.sim.players import FPS, Players, StagedFoul
 from companion.table import Snapshot
 
+_LATE = 2.0  # seconds: a hand that goes straight on from a repair hides it until the next gesture is over
+
 
 class Comparison:
     def __init__(self, players: Players) -> None:
@@ -28,7 +30,7 @@ class Comparison:
             staged
             for staged in self.players.fouls
             if not any(_during(staged, call.t) and staged.foul.target in call.foul.squares for call in self._calls)
-            or not any(_during(staged, t) for t in self._repairs)
+            or not any(_during(staged, t, _LATE) for t in self._repairs)
         ]
 
     @property
@@ -49,8 +51,8 @@ class Comparison:
         )
 
 
-def _during(staged: StagedFoul, t: float) -> bool:
-    return staged.made / FPS <= t <= staged.repaired / FPS
+def _during(staged: StagedFoul, t: float, late: float = 0) -> bool:
+    return staged.made / FPS <= t <= staged.repaired / FPS + late
 
 
 def tables(game: Game) -> list[object]:

@@ -48,8 +48,9 @@ class MatchChanges:
         just_resumed = 0 < len(view.record) == self._resumed_actions
         # Players who have only now asked for the camera may still have an old game lying on the table.
         trusted = just_resumed or not self._match.laying_out
-        in_play = not (self._match.laying_out or self._match.lesson or view.paused)
-        replaced = in_play and self._packed_away.is_replaced(view, reading)
+        if self._match.laying_out or self._match.lesson or view.paused:
+            self._packed_away = PackedAway()  # the players have said what the tiles are doing
+        replaced = self._packed_away.is_replaced(view, reading)
         if self._match.lesson:
             self._match.give(reading)
         elif replaced or (trusted and is_another_set_up(view, reading, just_resumed=just_resumed)):

@@ -1,6 +1,6 @@
 """Telling from the table alone that the players have gone on to another match."""
 
-from companion.game import Record, View
+from companion.game import View
 from companion.reading import Reading
 from companion.rules import SET_UP
 from companion.rules.action import Amend, Block
@@ -33,13 +33,12 @@ class PackedAway:
     """Notices an unfinished battle whose characters all leave the island, and then other tiles going down."""
 
     def __init__(self) -> None:
-        self._record: Record | None = None  # of the battle that was packed away
+        self._was_cleared = False
 
     def is_replaced(self, view: View, reading: Reading) -> bool:
-        if not reading.clear or view.position.step in SET_UP or view.position.result:
-            return False
-        if not reading.unsure and all(tile.startswith("block") for tile in reading.tiles.values()):
-            self._record = view.record
-        elif reading.tiles.keys() == view.position.tiles.keys():
-            self._record = None  # it has been laid out again
-        return self._record == view.record and len(reading.tiles.keys() - view.position.tiles.keys()) >= _NEW_TILES
+        position, tiles = view.position, reading.tiles
+        if position.step in SET_UP or position.result or tiles.keys() == position.tiles.keys():
+            self._was_cleared = False
+        elif reading.clear and not reading.unsure and all(tile.startswith("block") for tile in tiles.values()):
+            self._was_cleared = True
+        return self._was_cleared and len(tiles.keys() - position.tiles.keys()) >= _NEW_TILES

@@ -1,12 +1,13 @@
 """Following a set-up, or finding one on the table."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from companion.game import Answer, Fixed
-from companion.reading import UNKNOWN, Sight
-from companion.rules import Options, Step
+from companion.reading import HIDDEN, UNKNOWN, PadReading, Sight
+from companion.rules import Options, Pad, Step
 from tests.referee.tabletop import Tabletop
 
 BLOCKS = [f"{file}{rank} = block" for rank, file in enumerate("abcdefghij", 1)]
@@ -129,3 +130,21 @@ def test_the_last_game_can_be_cleared_away_in_peace():
     played = Tabletop().do("c7 = south-tank N + f5 = north-jeep S + e9 = block + b3 = south-soldier E")
     played.do("c7 -", "f5 -", "b3 -", "a1 = block")
     assert (played.fouls, played.view.question, len(played.played)) == ([], None, 2)
+
+
+def test_play_may_begin_while_an_arm_hides_a_pad_that_has_just_been_loaded():
+    played = Tabletop().do(*BLOCKS, *ARMIES)
+    del played.pads["south"]
+    whole = played.reading
+
+    def reading(hidden=()):
+        seen = whole(hidden)
+        return replace(seen, pads={"south": PadReading(None, (HIDDEN,) * 5), **seen.pads})
+
+    played.reading = reading
+    played.do("north JJSSS", "1", "f2 f3", "2", "d11 d9", "1", "f3 f4")
+    played.pads["south"] = Pad("south", "c", "SJSJS")
+    played.do("2", "d9 d7")
+    assert played.played[20:22] == ["load SJSJS", "load JJSSS"]
+    assert (played.played[-1], played.is_quiet) == ("move d9 d7", True)
+    assert played.view.confirmed > 22

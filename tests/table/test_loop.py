@@ -199,6 +199,10 @@ def test_a_new_set_up_after_a_game_is_abandoned_is_a_new_match(tmp_path, blocks_
 
     def script(room, table):
         yield from first_move(room, table)
+        room.throw(1)
+        yield 2
+        room.move("l12", "l11")
+        yield 2
         room.tiles = dict(blocks) if blocks_stay else {}
         yield 8
         for square, tile in (armies | blocks).items():
@@ -211,7 +215,7 @@ def test_a_new_set_up_after_a_game_is_abandoned_is_a_new_match(tmp_path, blocks_
 
     play(tmp_path, script)
     games = [played(MatchLog(tmp_path).match(number).game) for number in (1, 2)]
-    assert games == [["roll 2", "move c1 c3"], ["roll 1", "move e2 e3"]]
+    assert games == [["roll 2", "move c1 c3", "roll 1", "move l12 l11"], ["roll 1", "move e2 e3"]]
 
 
 def test_a_game_that_is_packed_away_and_laid_out_again_goes_on(tmp_path):

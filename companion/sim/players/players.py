@@ -29,6 +29,7 @@ from companion.sim.players.tabletop import Frames, Tabletop
 from companion.sim.scene import ANGLES, Piece, centre, character, file_x, pieces_of
 
 _FOUL_SECONDS = 3  # for which a foul is left lying
+_CHEERING_SECONDS = 2  # after the last gesture, so that a camera has time to read it
 _ASIDE = {False: -0.85, True: 12.85}  # in the sea to the west or east
 
 
@@ -61,6 +62,7 @@ class Players:
         yield from self._table.rest(self._manner.pause)
         while self.position.step is not Step.OVER:
             yield from self.act()
+        yield from self._table.rest(_CHEERING_SECONDS)
 
     def act(self, asked: Action | None = None) -> Frames:
         """One action, their own unless another is `asked` for, with any foul or habit that goes with it."""
@@ -172,6 +174,8 @@ class Players:
         seen = Counter(staged.foul.kind for staged in self.fouls)
         fouls = possible_fouls(self.position, with_die=table.scene.die is not None)
         fouls = [foul for foul in fouls if foul.source or not seen[foul.kind]]  # once is enough in the set-up
+        if not any(isinstance(action, Move) for action in self.played):  # until then, either side may start
+            fouls = [foul for foul in fouls if foul.kind != "opponent's tile"]
         if not fouls:
             return
         foul = min(fouls, key=lambda foul: (seen[foul.kind], self._whim.random()))
