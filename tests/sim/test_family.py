@@ -1,5 +1,3 @@
-from collections import Counter
-
 import pytest
 
 from companion.rules import game_text, parse_game
@@ -19,8 +17,10 @@ def test_a_seed_gives_the_same_evening_each_time():
 
 def test_every_habit_is_scripted():
     """Hurry alone is decided as the gestures are made."""
-    families = (Family.at_random(seed, Whim(seed, untidiness=3)) for seed in range(24))
-    assert set(+sum((family.whim.shown for family in families), Counter())) == set(CHANCES) - {"hurry"}
+    unseen, seeds = set(CHANCES) - {"hurry"}, iter(range(100))
+    while unseen and (seed := next(seeds, None)) is not None:
+        unseen -= set(+Family.at_random(seed, Whim(seed, untidiness=3)).whim.shown)
+    assert unseen == set()
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -55,6 +55,7 @@ CHANCES = {
     "shoot after the move": 0.2,
     "take a poor shot": 0.005,
     "shoot a block for fun": 0.08,
+    "shoot a block as well": 0.3,
     "look under the block first": 0.2,
     "keep the block to oneself": 0.2,
     "pick the block up to look": 0.1,

@@ -128,9 +128,8 @@ class Script:
             and whim.to("pass up a shot" if position.step is Step.MOVED else "shoot after the move")
         ):
             return whim.choice([it for it in legal_actions(position) if not isinstance(it, Shoot)])
-        if (blocks := [it for it in shots(position) if it.target in position.blocks]) and whim.to(
-            "shoot a block for fun"
-        ):
+        blocks = [it for it in shots(position) if it.target in position.blocks]
+        if blocks and whim.to("shoot a block as well" if isinstance(action, Shoot) else "shoot a block for fun"):
             return whim.choice(blocks)
         return whim.choice(shots(position)) if shots(position) and whim.to("take a poor shot") else action
 
