@@ -53,3 +53,8 @@ def test_a_face_that_shows_after_the_move_is_not_the_next_roll(face):
 def test_an_unread_zero_is_found_from_the_slide():
     played = throw_unread(table(PADS)).do("1", "south d")
     assert (played.played, played.is_quiet) == (["roll 0", "pad", "roll 1", "slide d"], True)
+
+
+def test_a_second_zero_for_the_pad_is_a_roll_though_the_die_was_not_seen_to_leave():
+    played = table(PADS).do("0", "0", "1", "south d")
+    assert (played.played, played.is_quiet) == (["roll 0", "pad", "roll 0", "pad", "roll 1", "slide d"], True)

@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import partial
+from itertools import takewhile
 from multiprocessing import Pool
 from pathlib import Path
 from typing import NamedTuple
@@ -17,12 +18,12 @@ from companion.game import Entry
 from companion.reading import Reading
 from companion.referee import costs
 from companion.referee.costs import Charge, Costs, Weights
-from companion.referee.hypothesis import GESTURES, HARMLESS, Hypothesis, Played
+from companion.referee.hypothesis import GESTURES, HARMLESS, MOVES, Hypothesis, Played
 from companion.referee.observation import layout
 from companion.referee.observer import Observer
 from companion.referee.tracker import Tracker
-from companion.rules import Action, Game, Options, Position, start
-from companion.rules.action import Amend, DieRoll, Reveal, Shoot
+from companion.rules import Action, Game, Options, Position, Step, start
+from companion.rules.action import ROLLS, Amend, DieRoll, Reveal, Shoot
 from companion.rules.effects import after
 from companion.sim.family import Eye, Family
 from training.referee.fit import as_toml, fitted
@@ -69,6 +70,15 @@ class _Truth:
             self._reached[played] = count
         return self._reached[played]
 
+    def allows(self, it: Hypothesis) -> bool:
+        """A second 0 changes no position, so the tracker would keep it as an idle throw if that were cheaper."""
+        if (count := self.reached(it.last)) is None:
+            return False
+        if it.position.step is not Step.ZERO or 0 not in it.spare:
+            return True
+        since = takewhile(lambda played: not isinstance(played.action, MOVES | Amend), it.history())
+        return sum(played.action == ROLLS[0] for played in since) >= self._rolls[count].count(ROLLS[0])
+
     def progress(self, played: Played | None) -> int:
         """How many gestures and seen rolls a record has."""
         if played is None:
@@ -86,18 +96,18 @@ class _Truth:
         return self.game.rewound(played) if played else self.game
 
 
-def _rolls_at_each_table(played: list[Played]) -> Iterator[set[Action]]:
+def _rolls_at_each_table(played: list[Played]) -> Iterator[list[Action]]:
     """The rolls that may be made after so many tables. Shots may come before or after them."""
-    rolls: set[Action] = set()
+    rolls: list[Action] = []
     tables = 1
     for it in played:
         if isinstance(it.action, DieRoll):
-            rolls.add(it.action)
+            rolls.append(it.action)
         elif isinstance(it.action, Shoot | Reveal):
             tables += 1
         elif isinstance(it.action, GESTURES | Amend):
             yield from [rolls] * tables
-            rolls, tables = set(), 1
+            rolls, tables = [], 1
     yield from [rolls] * tables
 
 
@@ -119,7 +129,7 @@ def charges(seed: int, weights: Weights) -> Counter[Charge]:
     observer, found = Observer(options.has_pads), Counter[Charge]()
 
     def tracking(it: Hypothesis) -> Tracker:
-        return Tracker(it, prices, first_is_known=False, oracle=lambda it: truth.reached(it.last) is not None)
+        return Tracker(it, prices, first_is_known=False, oracle=truth.allows)
 
     tracker, checked = tracking(Hypothesis(start(Options(variant=options.variant)))), None
     level: list[Hypothesis] = []  # those that had caught up when the last turn ended
