@@ -52,8 +52,7 @@ class _Finder:
     def candidates(self) -> Iterator[Candidate]:
         position, side = self._position, self._position.turn
         if position.waiting:
-            for block in position.waiting:
-                yield from self._reveals(block)
+            yield from (reveal for block in position.waiting for reveal in self._reveals(block))
             return
         if self._suspect:
             yield from self._shots()

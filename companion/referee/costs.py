@@ -25,7 +25,7 @@ WAYS: Mapping[str, Mapping[str, float]] = {
         "lifted": 5, "stepped": 5, "short": 8, "unturned": 4, "tried": 10, "twisted": 10, "ahead": 3, "tried shot": 1,
         "peeked": 6, "aside": 1, "parked": 50, "back": 2, "stray": 50, "misread": 30, "packed": 15, "shuffled": 300,
         "rearranged": 100, "overshot": 15, "rethrown": 8, "veered": 60, "slid": 10, "knocked": 100, "displaced": 500,
-        "removed": 15, "upturned": 15, "added": 300, "out of turn": 50,
+        "removed": 15, "upturned": 15, "added": 300, "out of turn": 50, "launched": 3,
     },
     "pace": {"apart": 1, "together": 1, "hidden": 1},  # whether the table was read since the gesture before
     "ambiguous": {"first": 1, "second": 1, "neither": 10},  # which of the reader's guesses was right

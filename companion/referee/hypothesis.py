@@ -30,7 +30,7 @@ PLACED = frozenset(("stepped", "short", "unturned", "tried", "twisted"))
 OWED = frozenset(("left", "back", "aside", "parked"))
 HALF_DONE = PLACED | OWED | {"lifted", "ahead", "tried shot", "peeked"}
 HARMLESS = frozenset(("stray", "misread"))
-_MISPLAYED = frozenset(("overshot", "rethrown", "veered", "slid", "out of turn"))
+_MISPLAYED = frozenset(("overshot", "rethrown", "veered", "slid", "launched", "out of turn"))
 WRONG = _MISPLAYED | {"knocked", "displaced", "removed", "upturned", "added"}
 OUT_OF_PLACE = WRONG | {"guided"}
 

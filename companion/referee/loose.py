@@ -15,7 +15,7 @@ The rest are wrong, since something has to be put back:
 
     overshot    straight ahead, but not by the roll; `rethrown`, by a later throw; `veered`, sideways or back
     out of turn it lies as it could after the other player's turn
-    knocked     moved by a square at most; `displaced`, moved in any other way; `slid`, a pad
+    knocked     moved by a square at most; `displaced`, moved in any other way; `slid`, a pad; `launched`, from one
     removed     it has gone; `upturned`, a block lies face up; `added`, it is a character that is not in play
 """
 
@@ -174,7 +174,7 @@ def _misplaced(it: Loose, hypothesis: Hypothesis) -> str:
     if stops(theirs, it.home or "").get((it.at or "", it.facing)) == "tried":
         return "out of turn"
     if not (it.home and it.at and it.home in PLACE and it.at in PLACE):
-        return "slid" if it.home in SIDES else "displaced"
+        return "slid" if it.home in SIDES else "launched" if it.home in SLOT and it.at in PLACE else "displaced"
     elsewhere = "knocked" if distance(it.home, it.at) <= 1 else "displaced"
     if not (isinstance(who, Character) and isinstance(it.tile, Character) and who.side == mover.turn):
         return elsewhere

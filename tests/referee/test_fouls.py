@@ -35,6 +35,7 @@ AGAINST_THE_ROLL = [
     (OPEN, ["2"], "f2 f4 E", "distance-with-turn", {"f2", "f4"}),
     (OPEN, ["1"], "f2 f2 E", "turn-needs-zero", {"f2"}),
     (PADS, ["1"], "south SS.J. + e1 = south-tank N", "launch-needs-zero", {"e1"}),
+    (PADS, ["3", "c2 c5", "1"], "north S.JJT + i12 = north-soldier S", "launch-needs-zero", {"i12"}),
     (PADS, ["0", "3"], "south g", "pad-distance", set()),
     (PADS, ["1"], "south e", "pad-needs-zero", set()),
 ]
