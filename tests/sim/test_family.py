@@ -17,9 +17,11 @@ def test_a_seed_gives_the_same_evening_each_time():
 
 def test_every_habit_is_scripted():
     """Hurry alone is decided as the gestures are made."""
-    unseen, seeds = set(CHANCES) - {"hurry"}, iter(range(100))
-    while unseen and (seed := next(seeds, None)) is not None:
+    unseen = set(CHANCES) - {"hurry"}
+    for seed in range(100):
         unseen -= set(+Family.at_random(seed, Whim(seed, untidiness=3)).whim.shown)
+        if not unseen:
+            break
     assert unseen == set()
 
 
