@@ -10,7 +10,7 @@ import numpy as np
 from companion.bench.figure import Figure
 from companion.bench.jpeg import cpu_ms, decoded, encoded
 from companion.devices.cameras import Frame
-from companion.game import Actions, Event, FoulCalled
+from companion.game.events import Actions, Event, FoulCalled
 from companion.rules import SET_UP, Options, start
 from companion.sim import Viewpoint
 from companion.sim.devices import VirtualCamera

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 
 from companion.bench.figure import Figure
-from companion.matches import Filter, Heading, LoggedAction, MatchLog, MatchWriter, rows, store
+from companion.matches import Filter, LoggedAction, MatchInfo, MatchLog, MatchWriter, rows, store
 from companion.matches.database import transaction
 from companion.matches.match import opening_entry
 from companion.matches.record import RunningRecord
@@ -49,17 +49,17 @@ def log_figures(folder: Path) -> Iterator[Figure]:
 
 def filled(folder: Path, count: int) -> MatchLog:
     """One game's summary many times over, among a club's players. No figure here reads entries, so there are none."""
-    chance, heading = random.Random(0), Heading(Options(variant="skirmish"))
-    steps = list(_random_play(heading.options, shooting=True))
+    chance, info = random.Random(0), MatchInfo(Options(variant="skirmish"))
+    steps = list(_random_play(info.options, shooting=True))
     record = RunningRecord(LoggedAction(action, "seen", _FIRST_DAY) for action, _ in steps)
-    columns = rows.outcome(heading, record, [], steps[-1][1])
+    columns = rows.outcome(info, record, [], steps[-1][1])
     with store.writing(folder) as database, transaction(database):
         for number in range(count):
             south, north = (f"Player {player}" for player in chance.sample(range(_PLAYERS), 2))
             uid, at, named = (
                 uuid.uuid4().hex,
                 _FIRST_DAY + number * _APART_SECONDS,
-                replace(heading, south=south, north=north),
+                replace(info, south=south, north=north),
             )
             rows.update(
                 database, rows.add_match(database, uid, opening_entry(uid, at, named), named, at, None), columns
@@ -69,9 +69,9 @@ def filled(folder: Path, count: int) -> MatchLog:
 
 def playing(folder: Path, actions: int) -> Generator[None, None, None]:
     """Its first step plays so many actions of a game with no shots. Each step after that saves one more."""
-    heading = Heading(Options(variant="all-out"))
-    steps = list(islice(_random_play(heading.options, shooting=False), actions + _SAMPLES))
-    with closing(MatchWriter(folder, heading, _FIRST_DAY)) as writer:
+    info = MatchInfo(Options(variant="all-out"))
+    steps = list(islice(_random_play(info.options, shooting=False), actions + _SAMPLES))
+    with closing(MatchWriter(folder, info, _FIRST_DAY)) as writer:
         for number, (action, position) in enumerate(steps, 1):
             writer.played(_FIRST_DAY + number, 0, [(action, "seen")], position)
             if number >= actions:

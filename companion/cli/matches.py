@@ -79,8 +79,8 @@ def show(
     if as_json:
         print(json.dumps(match_json(match)))
         return
-    summary, heading = match.summary, match.heading
-    facts = heading.options.headers() | dict(heading.notes) | ({"war": str(summary.war)} if summary.war else {})
+    summary, info = match.summary, match.info
+    facts = info.options.headers() | dict(info.notes) | ({"war": str(summary.war)} if summary.war else {})
     print(headline(summary), *(shown(f"{key}: {value}") for key, value in facts.items()), sep="\n", end="\n\n")
     print(*_story(match), sep="\n", end="\n\n")
     print(diagram(match.game.final()), f"Result: {shown(outcome(summary))}", sep="\n\n")
@@ -186,7 +186,7 @@ def _story(match: "LoggedMatch") -> Iterator[str]:
         )
         incidents.setdefault(step, []).append(f"      {_clock(entry.at)}  {shown(line)}")
     yield from incidents.get(0, ())
-    sides = [match.heading.options.first, *(position.to_act for position in match.game.positions())]
+    sides = [match.info.options.first, *(position.to_act for position in match.game.positions())]
     for number, (action, how, at) in enumerate(match.record, 1):
         clock = "" if how == "imported" else _clock(at)
         yield f"{number:>4}  {clock:8}  {sides[number - 1] or '':5}  {action!s:16}  {how}"

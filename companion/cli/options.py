@@ -7,7 +7,7 @@ import platformdirs
 import typer
 
 from companion.errors import BadInput
-from companion.game import Mode
+from companion.game.controller import Mode
 
 APP_NAME = "island-referee"
 

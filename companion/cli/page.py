@@ -35,8 +35,8 @@ def page(
         if any(source and source.name == "COMMANDLINE" for source in sources):
             raise BadInput(f"A flag stands before `{command}`, where it would be ignored. Put it after.")
         return
-    from companion.table import Host
     from companion.web import serve_host
+    from companion.wizard.host import Host
 
     log_to_file(folder := data_dir or default_data_dir())
     settings = chosen_settings(path, assignments, camera=camera)

@@ -23,7 +23,7 @@ from companion.rules import CHOICES, SIDES, Options
 from companion.words import say
 
 if TYPE_CHECKING:
-    from companion.matches import Heading
+    from companion.matches import MatchInfo
     from companion.table.opening import Resume
     from companion.vision.profile import Profile
 
@@ -83,7 +83,7 @@ def play(
     """Referee a game, or play one with no camera. An unfinished match goes on where it stopped."""
     from companion.cli.play_output import Commentary, EventsFile, export_game, result_line, tell_players
     from companion.cli.typed import take_typing
-    from companion.matches import Heading
+    from companion.matches import MatchInfo
     from companion.table import is_saved_readings, mode_as_left, open_table, unfinished_mode
 
     if new and resume is not None:
@@ -109,7 +109,7 @@ def play(
         None if replaying else folder,
         None if replaying else _profile(profile_path, needed=not direct or profile is not None),
         profile_path=profile_path,
-        heading=Heading(Options(**rules), **who),
+        info=MatchInfo(Options(**rules), **who),
         first_is_known=first is not None,
         mode=mode,
         resume=resuming,
@@ -161,6 +161,6 @@ def _given(**flags: Any) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
-def _agrees(heading: "Heading", rules: dict[str, Any], who: dict[str, Any]) -> bool:
+def _agrees(info: "MatchInfo", rules: dict[str, Any], who: dict[str, Any]) -> bool:
     """Flags that ask for other rules or players mean a new match."""
-    return (vars(heading) | who) == vars(heading) and replace(heading.options, **rules) == heading.options
+    return (vars(info) | who) == vars(info) and replace(info.options, **rules) == info.options

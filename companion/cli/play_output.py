@@ -11,7 +11,7 @@ from typing import Any
 from companion.cli.display import counted, result_sentence, shown_lines
 from companion.errors import BadInput
 from companion.files import write_whole
-from companion.game import Event, event_json
+from companion.game.events import Event, event_json
 from companion.message import Message
 from companion.rules import Game, game_text
 from companion.table import Snapshot

@@ -16,7 +16,7 @@ def read(
     profile: ProfileOption = None,
 ) -> None:
     """Print the tiles in each photo, and the squares that could not be read, as JSON lines."""
-    from companion.game import why_blind
+    from companion.game.events import why_blind
     from companion.photos import load_photo
     from companion.vision import PhotoReader
     from companion.vision.profile import load_profile

@@ -45,12 +45,12 @@ def replay(
 
     from companion.devices.game_devices import GameDevices
     from companion.devices.terminal import draw_board
-    from companion.game import narrate
+    from companion.game.narration import narrate
     from companion.matches import MatchLog, said
 
     settings = chosen_settings(settings_file, assignments, leds=leds, buttons="none")
     match, language = MatchLog(data_folder(data_dir)).match(match_id), settings.game.language
-    actions, positions = match.game.actions, [start(match.heading.options), *match.game.positions()]
+    actions, positions = match.game.actions, [start(match.info.options), *match.game.positions()]
     if begin > len(actions):
         raise BadInput(f"Match {match_id} has {len(actions)} actions, so there is no action {begin} to begin at.")
     calls = [(it.step, text) for it in match.incidents() if not it.overruled and (text := said(it.entry, language))]

@@ -30,7 +30,7 @@ def review(
 
     language = chosen_settings(settings_file, assignments).game.language
     match, errors = MatchLog(data_folder(data_dir)).match(match_id), Console(stderr=True)
-    names = match.heading.all_notes
+    names = match.info.all_notes
     with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
         task = bar.add_task(say(Message("screen.review.working"), language), total=1)
         found = reviewing.review_json(

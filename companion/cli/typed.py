@@ -9,8 +9,8 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from companion import game
 from companion.errors import BadInput
+from companion.game import inputs as game
 from companion.message import Message
 from companion.reading import BLOCK_LABELS, CHARACTER_LABELS
 from companion.rules import SIDES, BadText, diagram, parse_action

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from companion.game import (
+from companion.game.events import (
     Actions,
     Ask,
     Blind,

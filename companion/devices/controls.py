@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from companion.game import (
+from companion.game.computer import LEVELS
+from companion.game.inputs import (
     Accept,
     Answer,
     BackToTurn,
@@ -13,14 +14,12 @@ from companion.game import (
     Input,
     LetStand,
     Pause,
-    Question,
     Redo,
     SetHelp,
     Undo,
     UseTray,
-    View,
 )
-from companion.game.computer import LEVELS
+from companion.game.view import Question, View
 from companion.lights import FACES, FOUR, Figure
 from companion.message import Message
 from companion.rules import CHOICES, SIDES

@@ -14,7 +14,9 @@ from companion.devices.device_set import DeviceSet
 from companion.devices.leds import Canvas, stated_wiring, wiring
 from companion.devices.worker import DeviceState
 from companion.errors import BadInput
-from companion.game import Confirmed, Event, Hint, Input, Lights, Throw, View
+from companion.game.events import Confirmed, Event, Lights
+from companion.game.inputs import Hint, Input, Throw
+from companion.game.view import View
 from companion.lights import Display, Example, display_of, example_at
 from companion.message import Message
 from companion.settings import Settings

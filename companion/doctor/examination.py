@@ -11,7 +11,7 @@ from companion.doctor.devices import check_devices
 from companion.doctor.finding import Finding, Grade
 from companion.doctor.storage import check_storage
 from companion.errors import BadInput
-from companion.game import why_blind
+from companion.game.events import why_blind
 from companion.photos import Array, Picture, size_of
 from companion.reading import Reading
 from companion.settings import Settings

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from companion.game import Question, Rail, View
+from companion.game.view import Question, Rail, View
 from companion.lights.cues import CUES
 from companion.lights.display import Display
 from companion.lights.figures import FOUR, Figure, placed

@@ -10,7 +10,7 @@ from companion.matches.edits import NotInLog
 from companion.matches.export import csv_text, json_text, match_json, said, summary_json, workbook
 from companion.matches.importing import Imported, import_games
 from companion.matches.log import MatchLog
-from companion.matches.match import Heading, Incident, LogEntry, LoggedAction, LoggedMatch, Summary
+from companion.matches.match import Incident, LogEntry, LoggedAction, LoggedMatch, MatchInfo, Summary
 from companion.matches.names import LONGEST_NAME, is_one_player
 from companion.matches.objection import Objection
 from companion.matches.ratings import Player
@@ -26,7 +26,6 @@ __all__ = [
     "LONGEST_NAME",
     "Copied",
     "Filter",
-    "Heading",
     "Imported",
     "Incident",
     "LogDamaged",
@@ -34,6 +33,7 @@ __all__ = [
     "LogUnavailable",
     "LoggedAction",
     "LoggedMatch",
+    "MatchInfo",
     "MatchLog",
     "MatchWriter",
     "NotInLog",

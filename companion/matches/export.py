@@ -25,8 +25,8 @@ def summary_json(summary: Summary) -> dict[str, Any]:
 def match_json(match: LoggedMatch) -> dict[str, Any]:
     return {
         **summary_json(match.summary),
-        "options": match.heading.options.headers(),
-        "notes": dict(match.heading.notes),
+        "options": match.info.options.headers(),
+        "notes": dict(match.info.notes),
         "record": [{"action": str(action), "how": how, "at": _moment(at)} for action, how, at in match.record],
         "incidents": [_incident_json(incident) for incident in match.incidents()],
     }

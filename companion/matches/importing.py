@@ -12,7 +12,7 @@ from companion.errors import BadInput
 from companion.game_file import illegal_line, read_game
 from companion.matches import rows, store
 from companion.matches.database import transaction
-from companion.matches.match import Heading, LogEntry, actions_entry, opening_entry, record_of
+from companion.matches.match import LogEntry, MatchInfo, actions_entry, opening_entry, record_of
 from companion.matches.names import check_name
 from companion.matches.players import name_of, names_text
 from companion.matches.record import RunningRecord
@@ -43,16 +43,16 @@ def import_games(folder: Path, files: Iterable[Path]) -> Iterator[Imported]:
                 continue
             try:
                 game = read_game(file)
-                heading, position = _heading(game, file), game.final()
+                info, position = _heading(game, file), game.final()
             except IllegalGame as error:
                 yield Imported(file, problem=illegal_line(file, error), illegal=True)
             except BadInput as error:
                 yield Imported(file, problem=str(error))
             else:
-                yield _add(database, file, heading, game, position)
+                yield _add(database, file, info, game, position)
 
 
-def _heading(game: Game, file: Path) -> Heading:
+def _heading(game: Game, file: Path) -> MatchInfo:
     if not game.actions:
         raise BadInput(f"{file} holds no actions, so there is no match in it. Check that it is the right file.")
     notes = dict(game.notes)
@@ -62,29 +62,29 @@ def _heading(game: Game, file: Path) -> Heading:
             check_name(name)
     except BadInput as error:
         raise BadInput(f"{file}: {error}") from None
-    return Heading(game.options, south, north, title, notes)
+    return MatchInfo(game.options, south, north, title, notes)
 
 
-def _add(database: Connection, file: Path, heading: Heading, game: Game, position: Position) -> Imported:
-    played, now = _when(heading.notes.get("date", "")), time.time()
-    uid, at = heading.text_hash(game.actions), played or now  # so two tables that import one file have one match
-    entries = [opening_entry(uid, at, heading), actions_entry(at, 0, [(action, "imported") for action in game.actions])]
+def _add(database: Connection, file: Path, info: MatchInfo, game: Game, position: Position) -> Imported:
+    played, now = _when(info.notes.get("date", "")), time.time()
+    uid, at = info.text_hash(game.actions), played or now  # so two tables that import one file have one match
+    entries = [opening_entry(uid, at, info), actions_entry(at, 0, [(action, "imported") for action in game.actions])]
     if not position.result:
         entries.append(LogEntry(at, "left", {}))
-    columns = rows.outcome(heading, RunningRecord(record_of(entries)), entries, position)
+    columns = rows.outcome(info, RunningRecord(record_of(entries)), entries, position)
     with transaction(database):
-        if known := _known(database, heading, uid, columns["fingerprint"]):
+        if known := _known(database, info, uid, columns["fingerprint"]):
             rows.update(database, known, {"deleted": False})
             return Imported(file, known)
-        match_id = rows.add_match(database, uid, entries[0], heading, now, None)
+        match_id = rows.add_match(database, uid, entries[0], info, now, None)
         rows.append(database, match_id, entries)
         rows.update(database, match_id, columns)
-    return Imported(file, match_id, new=True, undated=None if played else heading.notes.get("date"))
+    return Imported(file, match_id, new=True, undated=None if played else info.notes.get("date"))
 
 
-def _known(database: Connection, heading: Heading, text_hash: str, fingerprint: str) -> int | None:
+def _known(database: Connection, info: MatchInfo, text_hash: str, fingerprint: str) -> int | None:
     """The match that began as this text, or that has its play under these names, now or formerly."""
-    names = (heading.title, heading.south, heading.north)
+    names = (info.title, info.south, info.north)
     # Format 1 kept a hash of the whole text in place of the former names.
     query = f"""SELECT id FROM matches WHERE origin = ?1 OR fingerprint = ?2 AND (
         (title, {name_of("south")}, {name_of("north")}) = (?4, ?5, ?6)

@@ -1,4 +1,4 @@
-"""A match as the log keeps it: a heading, and entries that are only ever added to."""
+"""A match as the log keeps it: who plays what, and entries that are only ever added to."""
 
 import hashlib
 import json
@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
-from companion.game import Mode
+from companion.game.controller import Mode
 from companion.message import Message
 from companion.rules import Action, Game, Options, parse_action
 
@@ -23,7 +23,7 @@ _action = lru_cache(maxsize=8192)(parse_action)  # a large log repeats the same 
 
 
 @dataclass(frozen=True)
-class Heading:
+class MatchInfo:
     """Who plays what."""
 
     options: Options = field(default_factory=Options)
@@ -111,11 +111,11 @@ class LoggedMatch:
     entries: tuple[LogEntry, ...]
 
     @cached_property
-    def heading(self) -> Heading:
+    def info(self) -> MatchInfo:
         summary = self.summary
         options = [entry.data["options"] for entry in self.entries if entry.kind in ("begin", "options")][-1]
         notes = self.entries[0].data["notes"]
-        return Heading(Options.from_headers(options), summary.south, summary.north, summary.title, notes, summary.war)
+        return MatchInfo(Options.from_headers(options), summary.south, summary.north, summary.title, notes, summary.war)
 
     @cached_property
     def record(self) -> tuple[LoggedAction, ...]:
@@ -123,7 +123,7 @@ class LoggedMatch:
 
     @property
     def game(self) -> Game:
-        return self.heading.game(played.action for played in self.record)
+        return self.info.game(played.action for played in self.record)
 
     @property
     def inferred_rolls(self) -> int:
@@ -179,12 +179,10 @@ def record_of(entries: Sequence[LogEntry]) -> tuple[LoggedAction, ...]:
     return tuple(record)
 
 
-def opening_entry(uid: str, started: float, heading: Heading) -> LogEntry:
-    """It repeats the heading, so that a match can be rebuilt from its entries alone."""
-    names = {"south": heading.south, "north": heading.north, "title": heading.title}
-    return LogEntry(
-        started, "begin", {"uid": uid, "options": heading.options.headers(), "notes": heading.notes, **names}
-    )
+def opening_entry(uid: str, started: float, info: MatchInfo) -> LogEntry:
+    """It repeats the `MatchInfo`, so that a match can be rebuilt from its entries alone."""
+    names = {"south": info.south, "north": info.north, "title": info.title}
+    return LogEntry(started, "begin", {"uid": uid, "options": info.options.headers(), "notes": info.notes, **names})
 
 
 def actions_entry(at: float, undo: int, actions: Iterable[tuple[Action, str]]) -> LogEntry:

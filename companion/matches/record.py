@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 
-from companion.matches.match import Heading, LoggedAction
+from companion.matches.match import LoggedAction, MatchInfo
 from companion.rules.action import Amend
 
 
@@ -27,7 +27,7 @@ class RunningRecord:
     def amended(self) -> bool:
         return self._sums[-1][1]
 
-    def fingerprint(self, heading: Heading) -> str:
+    def fingerprint(self, info: MatchInfo) -> str:
         """Equal for matches whose game text says the same, but for the title and the players."""
-        said = json.dumps([heading.options.headers(), heading.notes], sort_keys=True)
+        said = json.dumps([info.options.headers(), info.notes], sort_keys=True)
         return hashlib.sha256(self._sums[-1][0] + said.encode()).hexdigest()[:32]

@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from companion.matches import totals
 from companion.matches.database import Unreadable, decoding
-from companion.matches.match import Heading, LogEntry, LoggedMatch, State, Summary
+from companion.matches.match import LogEntry, LoggedMatch, MatchInfo, State, Summary
 from companion.matches.players import name_of, player_called, row_id
 from companion.matches.record import RunningRecord
 from companion.matches.tally import tally
@@ -82,23 +82,20 @@ def read_match(database: sqlite3.Connection, summary: Summary) -> LoggedMatch:
     (fingerprint,) = database.execute("SELECT fingerprint FROM matches WHERE id = ?", (summary.id,)).fetchone()
     with decoding():
         # SQLite cannot notice a changed byte inside a value.
-        if (
-            RunningRecord(match.record).fingerprint(match.heading) != fingerprint
-            or len(match.record) != summary.actions
-        ):
+        if RunningRecord(match.record).fingerprint(match.info) != fingerprint or len(match.record) != summary.actions:
             raise Unreadable
     return match
 
 
 def add_match(
-    database: sqlite3.Connection, uid: str, opening: LogEntry, heading: Heading, added: float, wanted_id: int | None
+    database: sqlite3.Connection, uid: str, opening: LogEntry, info: MatchInfo, added: float, wanted_id: int | None
 ) -> int:
     """A row with no entries yet, for a match that is new to every log."""
-    south, north = (row_id(database, player_called(database, name).uid) for name in (heading.south, heading.north))
-    war = find_war(database, heading.war)
+    south, north = (row_id(database, player_called(database, name).uid) for name in (info.south, info.north))
+    war = find_war(database, info.war)
     identity = {"uid": uid, "origin": opening.data["uid"], "started": opening.at, "added": added}
-    names = {"variant": heading.options.variant, "title": heading.title, "south": south, "north": north}
-    battle = {"war": war and war.id, "south_in_war": war.seat_of_south(heading.south, heading.north) if war else 0}
+    names = {"variant": info.options.variant, "title": info.title, "south": south, "north": north}
+    battle = {"war": war and war.id, "south_in_war": war.seat_of_south(info.south, info.north) if war else 0}
     return insert(database, wanted_id, identity | names | battle)
 
 
@@ -135,7 +132,7 @@ def append(database: sqlite3.Connection, match_id: int, entries: Sequence[LogEnt
     )
 
 
-def outcome(heading: Heading, record: RunningRecord, entries: Sequence[LogEntry], position: Position) -> dict[str, Any]:
+def outcome(info: MatchInfo, record: RunningRecord, entries: Sequence[LogEntry], position: Position) -> dict[str, Any]:
     """The columns that sum up a match's entries."""
     points = score(position) or dict.fromkeys(SIDES, 0)
     return {
@@ -145,8 +142,8 @@ def outcome(heading: Heading, record: RunningRecord, entries: Sequence[LogEntry]
         "north_points": points["north"],
         "actions": len(record.actions),
         "amended": record.amended,
-        "fingerprint": record.fingerprint(heading),
-        "tally": json.dumps(tally(heading.options, record.actions, entries)) if position.result else None,
+        "fingerprint": record.fingerprint(info),
+        "tally": json.dumps(tally(info.options, record.actions, entries)) if position.result else None,
     }
 
 

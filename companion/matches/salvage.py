@@ -139,12 +139,12 @@ class Format1Reader(LogReader):
         match = LoggedMatch(self.summary(match_id), tuple(rows.read_entries(self.database, match_id)))
         text_hash, tally = self._row("fingerprint, tally", "matches", match_id)
         with decoding():
-            if match.heading.text_hash(match.game.actions) != text_hash:
+            if match.info.text_hash(match.game.actions) != text_hash:
                 raise Unreadable
             if match.summary.state == "finished":  # format 1 counted overruled fouls too
                 fouls = standing_fouls(match.entries)
                 tally = json.dumps({side: own | {"fouls": fouls[side]} for side, own in tally_from(tally).items()})
-            fingerprint = RunningRecord(match.record).fingerprint(match.heading)
+            fingerprint = RunningRecord(match.record).fingerprint(match.info)
         return self.described(match, _summed(match.summary, fingerprint, tally))
 
     def described(self, match: LoggedMatch, columns: dict[str, Any]) -> MatchCopy:
@@ -268,7 +268,7 @@ def _playable(source: sqlite3.Connection, match_id: int, summary: Summary | None
     while len(entries) > 1:
         match = LoggedMatch(summary, tuple(entries))
         with suppress(Unreadable), decoding():
-            columns = rows.outcome(match.heading, RunningRecord(match.record), match.entries, match.game.final())
+            columns = rows.outcome(match.info, RunningRecord(match.record), match.entries, match.game.final())
             if columns["state"] == "open" and summary.state != "open":  # its end is missing, so it is not to be resumed
                 columns["state"] = "left"
             return match, columns

@@ -22,7 +22,7 @@ from companion.matches import rows, store
 from companion.matches.claims import claim_match
 from companion.matches.database import Unreadable, decoding, transaction
 from companion.matches.details import GUESSED
-from companion.matches.match import Heading, LogEntry, LoggedMatch, record_of
+from companion.matches.match import LogEntry, LoggedMatch, MatchInfo, record_of
 from companion.matches.merging import MatchCopy, Merged, merge_match
 from companion.matches.players import player_called
 from companion.matches.record import RunningRecord
@@ -49,10 +49,10 @@ class SpareFile:
         self._folder, self._uid = folder, uid
         self._name = f"island-unsaved-{uid}-{secrets.token_hex(4)}.txt"
 
-    def write(self, heading: Heading, entries: Sequence[LogEntry], table_state: Mapping[str, Any]) -> None:
-        facts = {"folder": str(self._folder.absolute()), "uid": self._uid, "war": heading.war}
+    def write(self, info: MatchInfo, entries: Sequence[LogEntry], table_state: Mapping[str, Any]) -> None:
+        facts = {"folder": str(self._folder.absolute()), "uid": self._uid, "war": info.war}
         comment = _COMMENT + json.dumps(facts | {"table_state": table_state, "entries": entries})
-        text = game_text(heading.game(played.action for played in record_of(entries))) + comment + "\n"
+        text = game_text(info.game(played.action for played in record_of(entries))) + comment + "\n"
         self.path = None
         for place in _places(self._folder):
             with suppress(BadInput):
@@ -116,7 +116,7 @@ def merge_spare(database: Connection, folder: Path, spare: Spare) -> tuple[int, 
         else ()
     )
     values = {"title": summary.title, "players": (players[0].uid, players[1].uid), "war": seat}
-    columns = rows.outcome(match.heading, RunningRecord(match.record), match.entries, match.game.final())
+    columns = rows.outcome(match.info, RunningRecord(match.record), match.entries, match.game.final())
     columns["table_state"] = json.dumps(spare.table_state)
     details = {name: (GUESSED, value) for name, value in values.items()}
     copy = MatchCopy(match, match.entries[0].data["uid"], summary.started, columns, details, players)

@@ -19,15 +19,15 @@ from typing import Any, Self
 from filelock import BaseFileLock
 
 from companion.errors import BadInput
-from companion.game import Mode
+from companion.game.controller import Mode
 from companion.matches import rows, store
 from companion.matches.claims import claim_match, forget_claim
 from companion.matches.database import LogDamaged, decoding, explained, transaction
 from companion.matches.match import (
-    Heading,
     LogEntry,
     LoggedAction,
     LoggedMatch,
+    MatchInfo,
     Summary,
     actions_entry,
     mode_of,
@@ -54,10 +54,10 @@ _logger = logging.getLogger(__name__)
 class MatchWriter:
     """One match. It enters the log with its first action, so a table that nobody plays on leaves no trace."""
 
-    def __init__(self, folder: Path, heading: Heading, started: float) -> None:
-        check_name(heading.title)
-        check_players(heading.south, heading.north)
-        self.heading = replace(heading, notes={"date": date.fromtimestamp(started).isoformat(), **heading.notes})
+    def __init__(self, folder: Path, info: MatchInfo, started: float) -> None:
+        check_name(info.title)
+        check_players(info.south, info.north)
+        self.info = replace(info, notes={"date": date.fromtimestamp(started).isoformat(), **info.notes})
         self.id: int | None = None
         self.uid = uuid.uuid4().hex
         self.table_state: Mapping[str, Any] = {}  # as `keep_table_state` last had it, in this run or an earlier one
@@ -67,8 +67,8 @@ class MatchWriter:
         self._record = RunningRecord()
         self._folder = folder
         self._photos = Photos(folder)
-        self._entries = [opening_entry(self.uid, started, self.heading)]
-        self._position = start(heading.options)
+        self._entries = [opening_entry(self.uid, started, self.info)]
+        self._position = start(info.options)
         self._player_uids: dict[int, str] = {}
         self._begun = False
         self._unsaved = True
@@ -130,8 +130,8 @@ class MatchWriter:
             if bool((position := match.game.final()).result) != finished:
                 return None
             unless_taken.pop_all()
-        writer = cls(folder, Heading(), summary.started)
-        writer.heading, writer.id, writer.uid, writer._claim = match.heading, match_id, summary.uid, claim
+        writer = cls(folder, MatchInfo(), summary.started)
+        writer.info, writer.id, writer.uid, writer._claim = match.info, match_id, summary.uid, claim
         writer._record, writer._entries, writer._position = RunningRecord(match.record), list(match.entries), position
         writer.spare, writer.table_state = SpareFile(folder, summary.uid), table_state
         writer._begun, writer._unsaved = True, False
@@ -143,7 +143,7 @@ class MatchWriter:
 
     @property
     def game(self) -> Game:
-        return self.heading.game(played.action for played in self.record)
+        return self.info.game(played.action for played in self.record)
 
     @property
     def finished(self) -> bool:
@@ -155,8 +155,8 @@ class MatchWriter:
 
     def played(self, at: float, undo: int, actions: Sequence[tuple[Action, str]], position: Position) -> None:
         """Withdraw `undo` actions, then add these, each with how it came to be known."""
-        if position.options != self.heading.options:
-            self.heading = replace(self.heading, options=position.options)
+        if position.options != self.info.options:
+            self.info = replace(self.info, options=position.options)
             self.note(at, "options", options=position.options.headers())
         self._record.play(undo, [LoggedAction(action, how, at) for action, how in actions])
         self._entries.append(actions_entry(at, undo, actions))
@@ -195,7 +195,7 @@ class MatchWriter:
         if not waiting:
             self._attempt(self._write)
         if self.problem and (not waiting or self._spared != len(self._entries)):
-            self.spare.write(self.heading, self._entries, self.table_state)
+            self.spare.write(self.info, self._entries, self.table_state)
             self._spared = len(self._entries)
         elif self._spared and not self.problem:
             self.spare.remove()
@@ -243,10 +243,10 @@ class MatchWriter:
     def _follow_edits(self, database: Connection) -> Summary | None:
         """The match's row, if it has one yet. It, or its players, may have been renamed since we last looked."""
         if row := rows.find_summary(database, self.uid):
-            self.heading = replace(self.heading, south=row.south, north=row.north, title=row.title, war=row.war)
+            self.info = replace(self.info, south=row.south, north=row.north, title=row.title, war=row.war)
         else:
-            south, north = follow_names(database, (self.heading.south, self.heading.north), self._player_uids)
-            self.heading = replace(self.heading, south=south, north=north)
+            south, north = follow_names(database, (self.info.south, self.info.north), self._player_uids)
+            self.info = replace(self.info, south=south, north=north)
         return row
 
     def _write(self) -> None:
@@ -254,9 +254,9 @@ class MatchWriter:
         with explained(log.path), transaction(log.database) as database:
             self._claim = self._claim or claim_match(self._folder, self.uid)
             row = self._follow_edits(database)
-            match_id = row.id if row else rows.add_match(database, self.uid, opening, self.heading, opening.at, self.id)
+            match_id = row.id if row else rows.add_match(database, self.uid, opening, self.info, opening.at, self.id)
             rows.append(database, match_id, self._entries)
-            columns = rows.outcome(self.heading, self._record, self._entries, self._position)
+            columns = rows.outcome(self.info, self._record, self._entries, self._position)
             rows.update(database, match_id, columns | {"table_state": json.dumps(self.table_state)})
         self.id, self._unsaved = match_id, False
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from companion.game import narrate
+from companion.game.narration import narrate
 from companion.game.sketch import sketch
 from companion.message import Message
 from companion.review.judging import Mistake, Review

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from companion.game import Ask, Event, Fixed, FoulCalled, View
+from companion.game.events import Ask, Event, Fixed, FoulCalled
+from companion.game.view import View
 from companion.rules import SET_UP, Game
 from companion.sim.players import FPS, Players, StagedFoul
 from companion.table import Snapshot

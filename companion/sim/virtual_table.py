@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from calibration.calibrate import Lesson, calibrate
-from companion.matches import Heading
+from companion.matches import MatchInfo
 from companion.rules import Options, start
 from companion.settings import Settings
 from companion.sim.artwork import Artwork, drawn
@@ -36,7 +36,7 @@ class VirtualTable(NamedTuple):
 
     def play_one_game(self, seed: int, manner: Manner) -> Comparison:
         """The players hear nothing from the referee. The comparison compares the two games."""
-        players = Players(self.tabletop, start(self.table.snapshot.heading.options), seed, manner)
+        players = Players(self.tabletop, start(self.table.snapshot.info.options), seed, manner)
         self.camera.scenes = players.play()
         comparison = Comparison(players)
         self.table.listen(comparison.hear)
@@ -82,8 +82,8 @@ def open_virtual_table(
     devices = VirtualDevices(settings, terminal=terminal)
     camera = camera_type(Renderer(viewpoint, artwork=artwork), devices, live=live)
     tabletop = Tabletop(replace(lay({}), die=None if profile.tray is None else Die(3)), random.Random(0))
-    heading = Heading(options, title="Demo")
+    info = MatchInfo(options, title="Demo")
     with open_table(
-        settings, data_dir, profile, camera=camera, devices=devices, heading=heading, chance=chance, resume=None
+        settings, data_dir, profile, camera=camera, devices=devices, info=info, chance=chance, resume=None
     ) as table:
         yield VirtualTable(table, tabletop, camera, devices)

@@ -1,13 +1,12 @@
 """The one loop: readings and inputs to a controller, and on to the log, the lights and whoever listens.
 
 `open_table` joins the parts and gives a `Table`. One thread calls `Table.run`; any other may read `Table.snapshot` and
-call the methods that return a Future. `Host` runs the `wizard` and tables in turn, for the bare `island` command.
+call the methods that return a Future.
 `read_saved` reads what `play --record` kept.
 """
 
 from companion.table.camera_source import CameraSource, check_for_play, playable_profile
 from companion.table.current_match import Listener
-from companion.table.host import Host
 from companion.table.log_keeper import WarTerms
 from companion.table.opening import mode_as_left, open_table, unfinished_mode
 from companion.table.parts import Devices, ReadingSource
@@ -20,7 +19,6 @@ __all__ = [
     "Call",
     "CameraSource",
     "Devices",
-    "Host",
     "Listener",
     "ReadingSource",
     "Snapshot",

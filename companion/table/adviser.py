@@ -4,23 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from companion.game import (
-    Actions,
-    Controller,
-    Cues,
-    Errand,
-    Event,
-    Foul,
-    Hint,
-    Input,
-    LetStand,
-    Record,
-    Refused,
-    Reminder,
-    Seat,
-    View,
-)
+from companion.game.controller import Controller
 from companion.game.directions import direction_for, lights_for, open_position
+from companion.game.events import Actions, Event, Refused, Reminder
+from companion.game.inputs import Errand, Hint, Input, LetStand
+from companion.game.seats import Seat
+from companion.game.view import Cues, Foul, Record, View
 from companion.message import Message
 from companion.rules import Action, Position
 from companion.rules.action import END, Launch, Move, Slide, Turn

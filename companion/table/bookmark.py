@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, field_validator
 
 from companion.errors import BadInput
 from companion.files import write_whole
-from companion.game import Mode
-from companion.matches import Heading, MatchWriter
+from companion.game.controller import Mode
+from companion.matches import MatchInfo, MatchWriter
 from companion.rules import Options
 from companion.versioned import load_versioned
 
@@ -39,8 +39,8 @@ class Bookmark(BaseModel):
         return Options.from_headers(options).headers()
 
     @property
-    def heading(self) -> Heading:
-        return Heading(Options.from_headers(self.options), self.south, self.north, self.title, war=self.war)
+    def info(self) -> MatchInfo:
+        return MatchInfo(Options.from_headers(self.options), self.south, self.north, self.title, war=self.war)
 
 
 def load_bookmark(folder: Path) -> Bookmark | None:
@@ -59,9 +59,9 @@ class BookmarkKeeper:
         """A table at which nothing has been played or chosen leaves the bookmark as it was."""
         if not (state := writer.table_state):
             return
-        heading, untouched = writer.heading, self._kept is None and writer.id is None
-        fields = {"south": heading.south, "north": heading.north, "title": heading.title, "war": heading.war}
-        now = fields | {"options": heading.options.headers(), "mode": state.get("mode", writer.mode)}
+        info, untouched = writer.info, self._kept is None and writer.id is None
+        fields = {"south": info.south, "north": info.north, "title": info.title, "war": info.war}
+        now = fields | {"options": info.options.headers(), "mode": state.get("mode", writer.mode)}
         now |= {"match": writer.id, "table_state": {} if writer.id else state}
         if now != self._kept and not untouched:
             try:

@@ -4,11 +4,10 @@ import logging
 from collections import Counter, deque
 from collections.abc import Iterator
 
-from companion.game import (
+from companion.game.events import (
     Actions,
     Ask,
     Blind,
-    Entry,
     Event,
     Fixed,
     FoulCalled,
@@ -21,10 +20,10 @@ from companion.game import (
     Sighted,
     Stood,
     Unsure,
-    View,
-    narrate,
 )
+from companion.game.narration import narrate
 from companion.game.record import SILENT
+from companion.game.view import Entry, View
 from companion.message import Message
 from companion.rules import Game, Position, apply
 from companion.table.snapshot import Call, CallKind

@@ -5,22 +5,11 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from companion.game import (
-    BOTH,
-    Accept,
-    Errand,
-    Event,
-    Input,
-    Misread,
-    Refused,
-    Reminder,
-    Roll,
-    RollForMe,
-    Seat,
-    SetUpForMe,
-    View,
-)
 from companion.game.chance import rolled
+from companion.game.events import Event, Refused, Reminder
+from companion.game.inputs import Accept, Errand, Input, Misread, Roll, RollForMe, SetUpForMe
+from companion.game.seats import BOTH, Seat
+from companion.game.view import View
 from companion.message import Message
 from companion.reading import Reading
 from companion.table.laying_out import LayingOut, needs_laying_out

@@ -10,10 +10,13 @@ from random import Random
 
 from companion.devices.worker import DeviceState
 from companion.errors import BadInput
-from companion.game import BOTH, Controller, Errand, Event, Hint, Input, Misread, Mode, Refused, Seat
 from companion.game.computer import computer_seats
+from companion.game.controller import Controller, Mode
+from companion.game.events import Event, Refused
+from companion.game.inputs import Errand, Hint, Input, Misread
 from companion.game.lessons import Lesson
 from companion.game.record import Refusal
+from companion.game.seats import BOTH, Seat
 from companion.message import Message
 from companion.reading import Reading
 from companion.rules import Action
@@ -92,8 +95,8 @@ class CurrentMatch:
 
     @property
     def computers(self) -> Mapping[str, str]:
-        heading = self._log_keeper.writer.heading
-        return computer_seats({"south": heading.south, "north": heading.north})
+        info = self._log_keeper.writer.info
+        return computer_seats({"south": info.south, "north": info.north})
 
     def listen(self, listener: Listener) -> None:
         self._listeners += (listener,)
@@ -227,7 +230,7 @@ class CurrentMatch:
         writer = self._log_keeper.writer
         self.snapshot = Snapshot(
             view=self.controller.view,
-            heading=writer.heading,
+            info=writer.info,
             match=writer.id,
             war=self._log_keeper.war,
             calls=tuple(self._caller.calls),

@@ -3,7 +3,7 @@
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from companion.game import Record
+from companion.game.view import Record
 from companion.message import Message
 from companion.rules import SET_UP, Action, Game, Options, Position, Step
 from companion.rules.effects import after

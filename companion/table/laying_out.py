@@ -6,8 +6,9 @@ fouls, or worse, like shots.
 
 from dataclasses import replace
 
-from companion.game import Cues, Event, Lights, Rail, Reminder, View
+from companion.game.events import Event, Lights, Reminder
 from companion.game.narration import tiles_on
+from companion.game.view import Cues, Rail, View
 from companion.message import Message
 from companion.reading import BLOCK_LABELS, EMPTY, NOTHING, Reading
 from companion.rules import SET_UP, SIDES, Pad, Position

@@ -3,28 +3,10 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from companion.game import (
-    Accept,
-    Answer,
-    Ask,
-    Cues,
-    Errand,
-    Event,
-    Fixed,
-    FoulCalled,
-    Hint,
-    Input,
-    Question,
-    Refused,
-    Reminder,
-    Retracted,
-    Stood,
-    Throw,
-    Undo,
-    Unsure,
-    View,
-)
+from companion.game.events import Ask, Event, Fixed, FoulCalled, Refused, Reminder, Retracted, Stood, Unsure
+from companion.game.inputs import Accept, Answer, Errand, Hint, Input, Throw, Undo
 from companion.game.lessons import Lesson, Verdict, attempt, lesson_after
+from companion.game.view import Cues, Question, View
 from companion.message import Message
 from companion.reading import Reading
 from companion.referee import Referee

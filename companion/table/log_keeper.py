@@ -9,31 +9,15 @@ from typing import NamedTuple, cast
 import cv2
 
 from companion.errors import BadInput
-from companion.game import (
-    Actions,
-    Answer,
-    Ask,
-    Entry,
-    Event,
-    Fixed,
-    FoulCalled,
-    Gap,
-    How,
-    Input,
-    Mode,
-    Overruled,
-    Pause,
-    Record,
-    Result,
-    Retracted,
-    Stood,
-    View,
-)
+from companion.game.controller import Mode
+from companion.game.events import Actions, Ask, Event, Fixed, FoulCalled, Gap, Overruled, Result, Retracted, Stood
+from companion.game.inputs import Answer, Input, Pause
 from companion.game.record import Refusal
+from companion.game.view import Entry, How, Record, View
 from companion.matches import (
     Copied,
-    Heading,
     LogUnavailable,
+    MatchInfo,
     MatchLog,
     MatchWriter,
     Objection,
@@ -93,24 +77,24 @@ class LogKeeper:
                 self._notify(Message("table.left", {"match": match}))
         return match is not None
 
-    def next_heading(self) -> Heading:
+    def next_info(self) -> MatchInfo:
         """The same players and rules, and the same war until it is over."""
         self.follow_log()
-        heading, war = self.writer.heading, self.war
-        goes_on = war and not war.over and war.is_between(heading.south, heading.north)
-        north = "" if is_one_player(heading.south, heading.north) else heading.north  # as an imported match may have
-        return replace(heading, north=north, title="", notes={}, war=heading.war if goes_on else None)
+        info, war = self.writer.info, self.war
+        goes_on = war and not war.over and war.is_between(info.south, info.north)
+        north = "" if is_one_player(info.south, info.north) else info.north  # as an imported match may have
+        return replace(info, north=north, title="", notes={}, war=info.war if goes_on else None)
 
-    def in_new_war(self, heading: Heading, terms: WarTerms) -> Heading:
-        """Start a war between the heading's players."""
-        south, north = heading.south, heading.north
+    def in_new_war(self, info: MatchInfo, terms: WarTerms) -> MatchInfo:
+        """Start a war between the info's players."""
+        south, north = info.south, info.north
         if not (south.strip() and north.strip()) or south.casefold() == north.casefold():
             raise Refusal(Message("page.war-names"))
         war = MatchLog(self._folder).start_war((south, north), *terms).id if self._folder else None
-        return replace(heading, war=war)
+        return replace(info, war=war)
 
-    def begin(self, heading: Heading, at: float) -> None:
-        writer = new_writer(self._folder, heading, at)
+    def begin(self, info: MatchInfo, at: float) -> None:
+        writer = new_writer(self._folder, info, at)
         writer.keep_table_state({**self.writer.table_state, "memory": None})
         if self._bookmark:  # before the old match is left, so that a restart finds one or the other
             self._bookmark.keep(writer)
@@ -219,7 +203,7 @@ class LogKeeper:
         self._told = writer.problem
 
     def _count_war(self) -> None:
-        self.war, war = None, self.writer.heading.war
+        self.war, war = None, self.writer.info.war
         if self._folder and war is not None:
             with suppress(BadInput):  # the war was deleted, or the log's trouble has been told already
                 self.war = MatchLog(self._folder).war(war)
@@ -242,12 +226,12 @@ def gather_spares(folder: Path, notify: Callable[[Message], None]) -> None:
             notify(Message("log.spare-taken", {"match": match}))
 
 
-def new_writer(folder: Path | None, heading: Heading, at: float) -> MatchWriter:
+def new_writer(folder: Path | None, info: MatchInfo, at: float) -> MatchWriter:
     """A war's battle with no names given takes the war's."""
-    if folder and heading.war is not None:
-        south, north = MatchLog(folder).war(heading.war).sides(heading.south, heading.north)
-        heading = replace(heading, south=south, north=north)
-    return MatchWriter(folder or Path(), heading, at)
+    if folder and info.war is not None:
+        south, north = MatchLog(folder).war(info.war).sides(info.south, info.north)
+        info = replace(info, south=south, north=north)
+    return MatchWriter(folder or Path(), info, at)
 
 
 def _jpeg(picture: Picture | None, pixels: int, quality: int) -> bytes | None:

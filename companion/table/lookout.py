@@ -1,6 +1,6 @@
 """Decides when the players are told that the table cannot be seen. It outlives each match, and no pause stops it."""
 
-from companion.game import Blind, Event, Sighted
+from companion.game.events import Blind, Event, Sighted
 from companion.reading import Blindness, Reading
 
 # Longer than a blink or a stream's hiccup. Vision may take 1.5 s to notice, and the players must know within 3 s.

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from companion.devices.game_devices import NewGame, Quit
-from companion.game import BOTH, Hint, Input
 from companion.game.computer import seated
-from companion.matches import Heading
+from companion.game.inputs import Hint, Input
+from companion.game.seats import BOTH
+from companion.matches import MatchInfo
 from companion.message import Message
 from companion.table.current_match import CurrentMatch
 from companion.table.log_keeper import LogKeeper
@@ -102,7 +103,7 @@ class Loop:
             self._match.leave_lesson()
         elif isinstance(pressed, NewGame) and pressed.chooses_players:
             names = seated(self._match.snapshot.names, pressed.computer)
-            self._changes.new_game(Heading(self._match.snapshot.heading.options, names["south"], names["north"]))
+            self._changes.new_game(MatchInfo(self._match.snapshot.info.options, names["south"], names["north"]))
         elif isinstance(pressed, NewGame):
             self._changes.new_game(None)
         elif isinstance(pressed, Quit):

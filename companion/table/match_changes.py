@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from companion.game import BOTH, Mode, Seat
+from companion.game.controller import Mode
 from companion.game.record import Refusal
-from companion.game.seats import check_new_game, check_seat
-from companion.matches import Heading
+from companion.game.seats import BOTH, Seat, check_new_game, check_seat
+from companion.matches import MatchInfo
 from companion.message import Message
 from companion.reading import Reading
 from companion.rules import Game
@@ -40,7 +40,7 @@ class MatchChanges:
         snapshot = self._match.snapshot
         if self._previous and not snapshot.view.record:
             return self._previous
-        return snapshot.view.game(snapshot.heading.all_notes)
+        return snapshot.view.game(snapshot.info.all_notes)
 
     def see(self, reading: Reading) -> None:
         """Give the reading to the match, unless it shows another game or a table that was packed away."""
@@ -72,25 +72,25 @@ class MatchChanges:
             self._match.give(reading)
 
     def new_game(
-        self, heading: Heading | None, mode: Mode | None = None, seat: Seat = BOTH, war: WarTerms | None = None
+        self, info: MatchInfo | None, mode: Mode | None = None, seat: Seat = BOTH, war: WarTerms | None = None
     ) -> None:
         mode = mode or self._match.mode
         check_new_game(seat, self._match.snapshot.view)
         if mode != self._match.mode:
             check_seat(seat, None)
-        heading, previous = heading or self._log_keeper.next_heading(), self.game
+        info, previous = info or self._log_keeper.next_info(), self.game
         self._check_mode(mode)
-        self._log_keeper.begin(self._log_keeper.in_new_war(heading, war) if war else heading, self._match.now())
+        self._log_keeper.begin(self._log_keeper.in_new_war(info, war) if war else info, self._match.now())
         self._match.prepare_for(mode)
         self._previous, self._resumed_actions = previous, 0
         self._caller.say("notice", Message("table.new-match"))
-        self._match.begin(replace(self._match.so_far(), options=heading.options, record=(), first_is_known=False), mode)
+        self._match.begin(replace(self._match.so_far(), options=info.options, record=(), first_is_known=False), mode)
         self._match.see_again()
 
     def replay(self, begin: Begin) -> None:
         """Go on to the next match of the saved readings."""
         self._previous = self.game
-        self._log_keeper.begin(Heading(begin.options), self._match.now())
+        self._log_keeper.begin(MatchInfo(begin.options), self._match.now())
         self._match.begin(begin, "camera")
 
     def resume(self, match: int) -> None:
@@ -99,7 +99,7 @@ class MatchChanges:
         self._log_keeper.resume(match, self._match.now())
         self._previous, self._resumed_actions = None, 0
         begin = replace(
-            self._match.so_far(), options=self._log_keeper.writer.heading.options, record=self._log_keeper.record
+            self._match.so_far(), options=self._log_keeper.writer.info.options, record=self._log_keeper.record
         )
         state = table_state_of(self._log_keeper.writer.table_state)
         self._match.begin(state.restored(begin, self._match.mode), self._match.mode, packed_away=True)

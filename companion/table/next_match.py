@@ -1,6 +1,6 @@
 """Telling from the table alone that the players have gone on to another match."""
 
-from companion.game import View
+from companion.game.view import View
 from companion.reading import Reading
 from companion.rules import SET_UP
 from companion.rules.action import Amend, Block

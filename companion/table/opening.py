@@ -11,13 +11,14 @@ from companion.devices.cameras import Camera, is_phone
 from companion.devices.game_devices import GameDevices
 from companion.errors import BadInput
 from companion.files import MEGABYTE
-from companion.game import DirectController, Mode
+from companion.game.controller import Mode
+from companion.game.direct import DirectController
 from companion.matches import (
     Filter,
-    Heading,
     LogDamaged,
     LoggedMatch,
     LogUnavailable,
+    MatchInfo,
     MatchLog,
     MatchWriter,
     repair_if_damaged,
@@ -37,7 +38,7 @@ from companion.table.saved import Begin, is_saved_readings, read_saved
 from companion.table.table import Table
 from companion.vision.profile import Profile
 
-Resume = Callable[[Heading], bool] | int | None
+Resume = Callable[[MatchInfo], bool] | int | None
 
 
 @contextmanager
@@ -53,7 +54,7 @@ def open_table(
     mode: Mode = "camera",
     new_controller: NewController = DirectController,
     chance: Random | None = None,
-    heading: Heading | None = None,
+    info: MatchInfo | None = None,
     first_is_known: bool = False,
     resume: Resume = lambda _: True,
     scripted: bool = False,
@@ -72,9 +73,9 @@ def open_table(
     mode: of the first match, even if it was begun in the other. `unfinished_mode` gives the one that it was in.
     new_controller: for matches with no camera.
     chance: for the die and the blocks. By default the system's, which no run of rolls can give away.
-    heading: of the first match, unless one is resumed.
-    first_is_known: the heading says who starts that match. Otherwise the table does, as in every later one.
-    resume: a test of the heading that the players left, or a match's id. With None, nothing is resumed, now or later.
+    info: of the first match, unless one is resumed.
+    first_is_known: the info says who starts that match. Otherwise the table does, as in every later one.
+    resume: a test of the info that the players left, or a match's id. With None, nothing is resumed, now or later.
     scripted: a program gives the inputs. As with a video, only an unfinished match is resumed, and no bookmark.
     patient: a camera that is missing or has ended is only reported.
     packed_away: the tiles of the resumed match were taken off, so the players are guided to lay them out.
@@ -106,10 +107,10 @@ def open_table(
         if data_dir and attended and not (writer or passed_over):
             writer = _bookmarked(data_dir, resume)
         bookmark = BookmarkKeeper(data_dir) if data_dir and attended else None
-        writer = writer or new_writer(data_dir, heading or Heading(), time.time())
+        writer = writer or new_writer(data_dir, info or MatchInfo(), time.time())
         log_keeper = LogKeeper(data_dir, writer, settings.log.photo_megabytes * MEGABYTE, notify, passed_over, bookmark)
         levels = {"south": game.help_south, "north": game.help_north}
-        begin = Begin(writer.heading.options, log_keeper.record, levels, game.released_move_is_final, first_is_known)
+        begin = Begin(writer.info.options, log_keeper.record, levels, game.released_move_is_final, first_is_known)
         replayed, resumed_actions = saved is not None, 0 if packed_away else len(begin.record)
         match = CurrentMatch(
             settings,
@@ -143,7 +144,7 @@ def unfinished_mode(folder: Path, resume: Resume = lambda _: True, otherwise: Mo
         if isinstance(resume, int):
             return log.match(resume).mode
         newest = next((it.id for it in log.matches(Filter(result="unfinished")) if it.state == "open"), None)
-        if resume and newest and resume((match := log.match(newest)).heading):
+        if resume and newest and resume((match := log.match(newest)).info):
             return match.mode
     return otherwise
 
@@ -156,7 +157,7 @@ def mode_as_left(folder: Path, resume: Resume = lambda _: True) -> Mode:
 
 def _wanted_bookmark(folder: Path, resume: Resume) -> Bookmark | None:
     bookmark = load_bookmark(folder)
-    return bookmark if bookmark and callable(resume) and resume(bookmark.heading) else None
+    return bookmark if bookmark and callable(resume) and resume(bookmark.info) else None
 
 
 def _bookmarked(folder: Path, resume: Resume) -> MatchWriter | None:
@@ -165,7 +166,7 @@ def _bookmarked(folder: Path, resume: Resume) -> MatchWriter | None:
         if bookmark := _wanted_bookmark(folder, resume):
             if bookmark.match is not None:
                 return MatchWriter.reopen_finished(folder, bookmark.match)
-            writer = new_writer(folder, bookmark.heading, time.time())
+            writer = new_writer(folder, bookmark.info, time.time())
             writer.keep_table_state(bookmark.table_state)
             return writer
     return None
@@ -192,7 +193,7 @@ def _resumed(folder: Path, resume: Resume, notify: Callable[[Message], None]) ->
 
     def wanted(match: LoggedMatch) -> bool:
         nonlocal passed_over
-        passed_over = None if callable(resume) and resume(match.heading) else match.summary.id
+        passed_over = None if callable(resume) and resume(match.info) else match.summary.id
         return passed_over is None
 
     def take_up() -> MatchWriter | None:

@@ -5,31 +5,25 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from companion.game import (
-    BOTH,
+from companion.game.directions import direction_for, lights_for, open_position
+from companion.game.events import Event, Overruled, Refused, Reminder
+from companion.game.inputs import (
     Confirm,
-    Cues,
     Enter,
     Errand,
-    Event,
     Hint,
     Input,
     LetStand,
-    Overruled,
-    Refused,
-    Reminder,
     Roll,
     RollForMe,
-    Seat,
     SetUpForMe,
     Throw,
     Undo,
-    View,
-    seat_of,
 )
-from companion.game.directions import direction_for, lights_for, open_position
 from companion.game.record import SILENT
+from companion.game.seats import BOTH, Seat, seat_of
 from companion.game.slips import Request, Slip, slip_in
+from companion.game.view import Cues, View
 from companion.message import Message
 from companion.reading import Reading
 from companion.rules import SET_UP, Action, Position, Step, opponent

@@ -3,7 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, Protocol, runtime_checkable
 
-from companion.game import BOTH, Controller, Errand, Event, Hint, Input, Lights, Seat, View
+from companion.game.controller import Controller
+from companion.game.events import Event, Lights
+from companion.game.inputs import Errand, Hint, Input
+from companion.game.seats import BOTH, Seat
+from companion.game.view import View
 from companion.reading import Reading
 
 

@@ -7,7 +7,10 @@ from typing import Protocol, Self
 
 from companion.devices.game_devices import NewGame, Quit
 from companion.devices.worker import DeviceState
-from companion.game import Controller, Event, Help, Hint, Input, Record, View
+from companion.game.controller import Controller
+from companion.game.events import Event
+from companion.game.inputs import Help, Hint, Input
+from companion.game.view import Record, View
 from companion.message import Message
 from companion.photos import Picture
 from companion.reading import Reading

@@ -19,7 +19,8 @@ from pydantic import (
 )
 
 from companion.errors import BadInput
-from companion.game import Enter, Entry, Help, How, Input, Record
+from companion.game.inputs import Enter, Help, Input
+from companion.game.view import Entry, How, Record
 from companion.reading import Blindness, DieReading, PadReading, Reading, Sight
 from companion.referee import Referee
 from companion.rules import SIDES, Game, Options, parse_action

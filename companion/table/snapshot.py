@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from companion.devices.worker import DeviceState
-from companion.game import Mode, View
-from companion.matches import Heading, War
+from companion.game.controller import Mode
+from companion.game.view import View
+from companion.matches import MatchInfo, War
 from companion.message import Message
 from companion.reading import Blindness, Reading
 from companion.table.lesson import LessonView
@@ -28,7 +29,7 @@ class Snapshot:
     """A new one is made for every change, so `is` tells whether anything changed."""
 
     view: View
-    heading: Heading
+    info: MatchInfo
     match: int | None  # its id in the log, which it gets with its first action
     war: War | None
     calls: tuple[Call, ...]  # the latest, oldest first
@@ -45,4 +46,4 @@ class Snapshot:
     @property
     def names(self) -> dict[str, str]:
         """The players', by side; empty for one who gave none."""
-        return {"south": self.heading.south, "north": self.heading.north}
+        return {"south": self.info.south, "north": self.info.north}

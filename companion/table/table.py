@@ -2,9 +2,11 @@
 
 from concurrent.futures import Future
 
-from companion.game import BOTH, Errand, Hint, Input, Misread, Mode, Seat
+from companion.game.controller import Mode
+from companion.game.inputs import Errand, Hint, Input, Misread
 from companion.game.lessons import Lesson
-from companion.matches import Heading
+from companion.game.seats import BOTH, Seat
+from companion.matches import MatchInfo
 from companion.message import Message
 from companion.photos import Picture
 from companion.rules import Game
@@ -72,10 +74,10 @@ class Table:
         return self._requests.add(take_back)
 
     def new_game(
-        self, heading: Heading | None = None, mode: Mode | None = None, seat: Seat = BOTH, war: WarTerms | None = None
+        self, info: MatchInfo | None = None, mode: Mode | None = None, seat: Seat = BOTH, war: WarTerms | None = None
     ) -> Future[None]:
         """By default as the last one was played. This Future and those below may raise BadInput or Refusal."""
-        return self._requests.add(lambda: self._changes.new_game(heading, mode, seat, war))
+        return self._requests.add(lambda: self._changes.new_game(info, mode, seat, war))
 
     def resume(self, match: int) -> Future[None]:
         """Leave this match for an unfinished one in the log."""

@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from companion.game import Help, Mode
+from companion.game.controller import Mode
+from companion.game.inputs import Help
 from companion.table.corrections import MadeCorrection
 from companion.table.saved import Begin
 

@@ -17,12 +17,12 @@ from companion.matches import LogUnavailable, NotInLog, Objection
 from companion.network.addresses import home_address, qr_svg
 from companion.web import art, coach, demo, history, lights, phone, pictures, play, setup, texts, tidying
 from companion.web.access import Access
+from companion.web.context import PageContext
 from companion.web.guard import Guard
 from companion.web.json import Json, in_every_language
 from companion.web.links import links_to
 from companion.web.live import Live
 from companion.web.refusal import ApiError, not_found, refused
-from companion.web.stage import Stage
 from companion.web.state import API_VERSION
 
 _STATIC = Path(__file__).parent / "static"
@@ -31,12 +31,12 @@ mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("image/svg+xml", ".svg")
 
 
-def page_app(stage: Stage, access: Access) -> ASGIApp:
+def page_app(context: PageContext, access: Access) -> ASGIApp:
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(
         title="Island", version=str(API_VERSION), openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
     )
-    app.state.stage, live = stage, Live(stage)
+    app.state.context, live = context, Live(context)
 
     @app.get("/", include_in_schema=False)
     async def index() -> Response:

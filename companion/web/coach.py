@@ -4,16 +4,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from companion.game import Cues
 from companion.game.lessons import LESSONS, Lesson, attempt, blasted, choices, solution
 from companion.game.sketch import sketch
+from companion.game.view import Cues
 from companion.rules import BadText, IllegalAction, parse_action
 from companion.rules.action import Launch
 from companion.rules.board import neighbours
 from companion.table.lesson import LessonView
+from companion.web.context import Context
 from companion.web.json import Json, in_every_language, position_json
 from companion.web.refusal import not_found
-from companion.web.stage import StageOf
 
 routes = APIRouter()
 
@@ -21,9 +21,9 @@ _LONGEST_ATTEMPT = 500  # characters; no turn of a lesson takes a fifth of that
 
 
 @routes.get("/api/matches/{number}/review")
-def review(stage: StageOf, number: int) -> Json:
-    match = stage.log.match(number)
-    return stage.reviewer.ask(match.game) | {"inferred_rolls": match.inferred_rolls}
+def review(context: Context, number: int) -> Json:
+    match = context.log.match(number)
+    return context.reviewer.ask(match.game) | {"inferred_rolls": match.inferred_rolls}
 
 
 @routes.get("/static/lessons.json", include_in_schema=False)

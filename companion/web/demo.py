@@ -6,9 +6,9 @@ from fastapi import APIRouter, Depends
 from pydantic import Field
 
 from companion.sim.show import Show
+from companion.web.context import Context
 from companion.web.json import Body, Face, Json, Point, Side
 from companion.web.refusal import not_found
-from companion.web.stage import StageOf
 
 routes = APIRouter(prefix="/api/demo")
 
@@ -40,10 +40,10 @@ class ThrowBody(Body):
     face: Face | None = None
 
 
-def _hands(stage: StageOf) -> Show:
-    if stage.hands is None:
+def _hands(context: Context) -> Show:
+    if context.hands is None:
         raise not_found("route outside `island demo`")
-    return stage.hands
+    return context.hands
 
 
 Hands = Annotated[Show, Depends(_hands)]

@@ -9,11 +9,11 @@ from fastapi.responses import JSONResponse
 
 from companion.matches import LONGEST_NAME, Filter, csv_text, json_text, workbook
 from companion.rules import game_text
+from companion.web.context import Context
 from companion.web.json import Json, war_json
 from companion.web.refusal import not_found
 from companion.web.replay import replay_json, summary_json
 from companion.web.single_page import single_page
-from companion.web.stage import StageOf
 
 routes = APIRouter(prefix="/api")
 
@@ -23,7 +23,7 @@ _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 @routes.get("/matches")
 def matches(
-    stage: StageOf,
+    context: Context,
     skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
     player: Name = None,
@@ -33,57 +33,57 @@ def matches(
     deleted: bool = False,
 ) -> list[Json]:
     wanted = Filter(player, against, since=since, until=until, deleted=deleted)
-    return [summary_json(summary) for summary in stage.log.matches(wanted, limit, skip)]
+    return [summary_json(summary) for summary in context.log.matches(wanted, limit, skip)]
 
 
 @routes.get("/matches/{number}")
-def replay(stage: StageOf, number: int) -> Response:
-    return JSONResponse(replay_json(stage.log.match(number)))
+def replay(context: Context, number: int) -> Response:
+    return JSONResponse(replay_json(context.log.match(number)))
 
 
 @routes.get("/matches/{number}/text")
-def text(stage: StageOf, number: int) -> Response:
-    return _download(game_text(stage.log.match(number).game), f"island-{number}.txt", "text/plain")
+def text(context: Context, number: int) -> Response:
+    return _download(game_text(context.log.match(number).game), f"island-{number}.txt", "text/plain")
 
 
 @routes.get("/matches/{number}/page")
-def page(stage: StageOf, number: int) -> Response:
-    return _download(single_page(stage.log, stage.log.match(number)), f"island-{number}.html", "text/html")
+def page(context: Context, number: int) -> Response:
+    return _download(single_page(context.log, context.log.match(number)), f"island-{number}.html", "text/html")
 
 
 @routes.get("/photos/{name}")
-def photo(stage: StageOf, name: str) -> Response:
-    if (jpeg := stage.log.photo(name)) is None:
+def photo(context: Context, name: str) -> Response:
+    if (jpeg := context.log.photo(name)) is None:
         raise not_found("photo")
     return Response(jpeg, media_type="image/jpeg")
 
 
 @routes.get("/players")
-def players(stage: StageOf) -> list[str]:
-    return stage.log.player_names()
+def players(context: Context) -> list[str]:
+    return context.log.player_names()
 
 
 @routes.get("/ratings")
-def ratings(stage: StageOf) -> Response:
-    return JSONResponse([vars(player) for player in stage.log.players()])
+def ratings(context: Context) -> Response:
+    return JSONResponse([vars(player) for player in context.log.players()])
 
 
 @routes.get("/wars")
-def wars(stage: StageOf) -> list[Json]:
-    return [war_json(war) for war in stage.log.wars()]
+def wars(context: Context) -> list[Json]:
+    return [war_json(war) for war in context.log.wars()]
 
 
 @routes.get("/statistics")
-def statistics(stage: StageOf) -> Json:
-    return asdict(stage.log.statistics())
+def statistics(context: Context) -> Json:
+    return asdict(context.log.statistics())
 
 
 @routes.get("/export")
-def export(stage: StageOf, format: Literal["csv", "json", "xlsx"]) -> Response:
+def export(context: Context, format: Literal["csv", "json", "xlsx"]) -> Response:
     name = f"island-matches.{format}"
     if format == "json":
-        return _download("".join(json_text(stage.log.each_match())), name, "application/json")
-    summaries = reversed(stage.log.matches())
+        return _download("".join(json_text(context.log.each_match())), name, "application/json")
+    summaries = reversed(context.log.matches())
     if format == "xlsx":
         return _download(workbook(summaries), name, _WORKBOOK)
     # Without the byte order mark, a spreadsheet garbles names such as Siân.

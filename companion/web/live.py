@@ -10,7 +10,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from companion.web import limits
 from companion.web.access import Role
-from companion.web.stage import Stage
+from companion.web.context import PageContext
 from companion.web.state import state_json
 
 _LOOK_SECONDS = 0.04  # between looks for a new state; too short to notice
@@ -19,16 +19,16 @@ _POLICY_VIOLATION, _TRY_AGAIN_LATER = 1008, 1013  # WebSocket close codes
 
 
 class Live:
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, context: PageContext) -> None:
+        self._context = context
         self._sockets: Counter[Role] = Counter()
         self._texts: dict[tuple[Role, str | None], tuple[object, str]] = {}
 
     def text(self, role: Role, seat: str | None) -> str:
         """The state as JSON, written once for everybody in the role and seat."""
-        moment, who = self._stage.moment(), (role, seat)
+        moment, who = self._context.moment(), (role, seat)
         if who not in self._texts or self._texts[who][0] != moment:
-            self._texts[who] = moment, json.dumps(state_json(self._stage, role, seat), separators=(",", ":"))
+            self._texts[who] = moment, json.dumps(state_json(self._context, role, seat), separators=(",", ":"))
         return self._texts[who][1]
 
     async def serve(self, socket: WebSocket) -> None:

@@ -9,40 +9,41 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from companion.game import Mode
+from companion.game.controller import Mode
 from companion.matches import MatchLog
 from companion.network.addresses import LOOPBACK, home_address
 from companion.sim.show import Show
-from companion.table import Host, Table
+from companion.table import Table
 from companion.web.access import Access
 from companion.web.app import page_app
+from companion.web.context import PageContext
 from companion.web.keys import Keys, load_keys
 from companion.web.links import links_to, print_links
 from companion.web.server import listen, running
-from companion.web.stage import Stage
+from companion.wizard.host import Host
 
 
 def serve_page(
     table: Table, *, data_dir: Path, port: int, lan: bool = False, browser: bool = False, hands: Show | None = None
 ) -> AbstractContextManager[str]:
     """Serve the page from another thread until the block ends, and give its address. `hands` are the demo's."""
-    return serving(Stage(MatchLog(data_dir), table, hands=hands), port=port, lan=lan, browser=browser)
+    return serving(PageContext(MatchLog(data_dir), table, hands=hands), port=port, lan=lan, browser=browser)
 
 
 def serve_host(host: Host, mode: Mode | None, *, data_dir: Path, port: int, lan: bool, browser: bool) -> None:
     """Run the host, with a page that shows its wizard or its table, until the program is asked to end."""
-    stage = Stage(MatchLog(data_dir), set_up_again=host.set_up_again)
+    context = PageContext(MatchLog(data_dir), set_up_again=host.set_up_again)
     with (
-        serving(stage, port=port, lan=lan, browser=browser) as address,
+        serving(context, port=port, lan=lan, browser=browser) as address,
         host.call_address(urlsplit(address).port or port) if lan else nullcontext(),
     ):
-        host.run(stage.show, mode)
+        host.run(context.show, mode)
 
 
 @contextmanager
-def serving(stage: Stage, *, port: int, lan: bool, browser: bool) -> Iterator[str]:
-    access = Access(load_keys(stage.log.folder) if lan else Keys.fresh(), lan)
-    with listen(port, lan) as listener, running(page_app(stage, access), listener):
+def serving(context: PageContext, *, port: int, lan: bool, browser: bool) -> Iterator[str]:
+    access = Access(load_keys(context.log.folder) if lan else Keys.fresh(), lan)
+    with listen(port, lan) as listener, running(page_app(context, access), listener):
         port = listener.getsockname()[1]
         address = links_to(LOOPBACK, port, access.keys).player if lan else f"http://{LOOPBACK}:{port}/"
         print(f"The table page is at {address}", file=sys.stderr, flush=True)

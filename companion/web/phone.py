@@ -3,15 +3,15 @@
 from fastapi import APIRouter
 
 from companion.network.addresses import qr_svg
-from companion.table.phone import camera_link
+from companion.web.context import Context
 from companion.web.json import Json
-from companion.web.stage import StageOf
+from companion.wizard.phone import camera_link
 
 routes = APIRouter(prefix="/api")
 
 
 @routes.get("/phone")
-def phone(stage: StageOf) -> Json | None:
+def phone(context: Context) -> Json | None:
     """Null unless the camera is a phone."""
-    link = camera_link(running) if (running := stage.wizard or stage.table) else None
+    link = camera_link(running) if (running := context.wizard or context.table) else None
     return {"link": link, "qr": qr_svg(link)} if link else None

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query, Response
 
 from companion.photos import Array, size_of
 from companion.vision.board.geometry import Geometry
-from companion.web.stage import Stage, StageOf
+from companion.web.context import Context, PageContext
 
 routes = APIRouter(prefix="/api")
 
@@ -24,15 +24,15 @@ _one_at_a_time = threading.Lock()  # however many phones ask, the referee keeps 
 
 @routes.get("/picture")
 def picture(
-    stage: StageOf, view: PictureName = "camera", width: Annotated[int, Query(ge=64, le=1920)] = 960
+    context: Context, view: PictureName = "camera", width: Annotated[int, Query(ge=64, le=1920)] = 960
 ) -> Response:
     with _one_at_a_time:
-        jpeg = _picture(stage, view, width)
+        jpeg = _picture(context, view, width)
     return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
 
 
-def _picture(stage: Stage, view: PictureName, width: int) -> bytes | None:
-    table, wizard = stage.table, stage.wizard
+def _picture(context: PageContext, view: PictureName, width: int) -> bytes | None:
+    table, wizard = context.table, context.wizard
     if wizard:
         return _jpeg({"camera": wizard.picture, "empty": wizard.empty}.get(view), width)
     if table is None or view == "empty":

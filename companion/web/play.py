@@ -7,8 +7,9 @@ from fastapi import APIRouter, Depends, Request
 from pydantic import Field
 
 from companion.errors import BadInput
-from companion.game import (
-    BOTH,
+from companion.game.computer import Level, computer_name, computer_seats
+from companion.game.controller import Mode
+from companion.game.inputs import (
     Accept,
     Answer,
     BackToTurn,
@@ -21,28 +22,25 @@ from companion.game import (
     Input,
     LetStand,
     Misread,
-    Mode,
     Pause,
     Redo,
     Roll,
     RollForMe,
-    Seat,
     SetHelp,
     SetUpForMe,
     Undo,
     UseTray,
-    seat_of,
 )
-from companion.game.computer import Level, computer_name, computer_seats
 from companion.game.record import roll_of
-from companion.matches import LONGEST_NAME, Heading, WarKind
+from companion.game.seats import BOTH, Seat, seat_of
+from companion.matches import LONGEST_NAME, MatchInfo, WarKind
 from companion.message import Message
 from companion.rules import CHOICES, BadText, Options, parse_action
 from companion.table import Table, WarTerms
 from companion.web.coach import lesson_named
+from companion.web.context import Context, PageContext
 from companion.web.json import Body, Correction, Json, Side, ThrownFace
 from companion.web.refusal import ApiError, refused
-from companion.web.stage import Stage, StageOf
 from companion.web.state import last_roll
 
 routes = APIRouter(prefix="/api")
@@ -117,8 +115,8 @@ class RuleChange(Body):
     value: str
 
 
-def _table(stage: StageOf) -> Table:
-    if (table := stage.table) is None:
+def _table(context: Context) -> Table:
+    if (table := context.table) is None:
         raise refused(Message("page.no-game"))
     return table
 
@@ -137,33 +135,33 @@ def options() -> Json:
 
 
 @routes.post("/games")
-def new_game(stage: StageOf, table: Playing, seat: Seated, body: NewGameBody) -> None:
+def new_game(context: Context, table: Playing, seat: Seated, body: NewGameBody) -> None:
     names = {"south": body.south, "north": body.north} | {at: computer_name(it) for at, it in body.computer.items()}
     if not computer_seats(names):
-        _check_mode(stage, body.mode)
-    mode = "direct" if stage.hands and computer_seats(names) else body.mode  # the demo's hands play alone
+        _check_mode(context, body.mode)
+    mode = "direct" if context.hands and computer_seats(names) else body.mode  # the demo's hands play alone
     war, terms = (None, WarTerms(body.war.kind, body.war.target)) if isinstance(body.war, NewWar) else (body.war, None)
     _outcome(
-        table.new_game(Heading(_options(body.options), names["south"], names["north"], war=war), mode, seat, terms)
+        table.new_game(MatchInfo(_options(body.options), names["south"], names["north"], war=war), mode, seat, terms)
     )
     for side, level in body.help.items():
         _tell(table, SetHelp(side, level), seat)
 
 
 @routes.post("/matches/{number}/resume")
-def resume(stage: StageOf, table: Playing, number: int) -> None:
-    if stage.hands:
+def resume(context: Context, table: Playing, number: int) -> None:
+    if context.hands:
         raise refused(Message("mode.fixed"))
     _outcome(table.resume(number))
 
 
 @routes.post("/mode")
-def change_mode(stage: StageOf, body: ModeChange) -> None:
-    _check_mode(stage, body.mode)
-    if body.mode == "direct" and (wizard := stage.wizard):
+def change_mode(context: Context, body: ModeChange) -> None:
+    _check_mode(context, body.mode)
+    if body.mode == "direct" and (wizard := context.wizard):
         wizard.skip()
     else:
-        _outcome(_table(stage).change_mode(body.mode))
+        _outcome(_table(context).change_mode(body.mode))
 
 
 @routes.post("/quick-set-up")
@@ -218,8 +216,8 @@ def lay_out(table: Playing) -> None:
 
 
 @routes.post("/lessons/{name}")
-def begin_lesson(stage: StageOf, table: Playing, name: str) -> None:
-    if stage.hands:
+def begin_lesson(context: Context, table: Playing, name: str) -> None:
+    if context.hands:
         raise refused(Message("lesson.needs-table"))
     _outcome(table.begin_lesson(lesson_named(name)))
 
@@ -294,8 +292,8 @@ def _options(headers: dict[str, str]) -> Options:
         raise BadInput(f"{error}.") from None
 
 
-def _check_mode(stage: Stage, mode: Mode | None) -> None:
-    if stage.hands and mode == "direct":
+def _check_mode(context: PageContext, mode: Mode | None) -> None:
+    if context.hands and mode == "direct":
         raise refused(Message("mode.fixed"))
 
 

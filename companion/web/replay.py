@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from companion.game import narrate
+from companion.game.narration import narrate
 from companion.matches import Incident, LoggedMatch, Summary, said
 from companion.rules import Action, start
 from companion.rules.action import Amend, Reveal, Shoot
@@ -21,14 +21,14 @@ def summary_json(summary: Summary) -> Json:
 
 def replay_json(match: LoggedMatch) -> Json:
     return summary_json(match.summary) | {
-        "losses_to_lose": match.heading.options.losses_to_lose,
+        "losses_to_lose": match.info.options.losses_to_lose,
         "steps": list(_steps(match)),
         "incidents": [_incident_json(incident) for incident in match.incidents()],
     }
 
 
 def _steps(match: LoggedMatch) -> Iterator[Json]:
-    before = start(match.heading.options)
+    before = start(match.info.options)
     yield position_json(before)
     for (action, how, _), position in zip(match.record, match.game.positions(), strict=True):
         told = {"action": str(action), "how": how, "text": in_every_language(narrate(before, action, how))}

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Depends
 
 from companion.message import Message
 from companion.privacy import public_address
-from companion.table.wizard import LAYOUT, NUMERALS, PATTERN, Step, Wizard, square_in
+from companion.web.context import Context
 from companion.web.json import Body, Correction, Face, Json, Point, in_every_language
 from companion.web.refusal import refused
-from companion.web.stage import StageOf
+from companion.wizard import LAYOUT, NUMERALS, PATTERN, Step, Wizard, square_in
 
 routes = APIRouter(prefix="/api/setup")
 
@@ -42,20 +42,20 @@ class LedsBody(Body):
     host: str = ""
 
 
-def _running(stage: StageOf) -> Wizard:
-    if stage.wizard is None:
+def _running(context: Context) -> Wizard:
+    if context.wizard is None:
         raise refused(Message("setup.not-running"))
-    return stage.wizard
+    return context.wizard
 
 
 Running = Annotated[Wizard, Depends(_running)]
 
 
 @routes.post("")
-def start(stage: StageOf) -> None:
-    if stage.set_up_again is None:
+def start(context: Context) -> None:
+    if context.set_up_again is None:
         raise refused(Message("setup.not-offered"))
-    stage.set_up_again()
+    context.set_up_again()
 
 
 @routes.delete("")

@@ -3,8 +3,9 @@
 import zlib
 from dataclasses import asdict
 
-from companion.game import Foul, How, Question, View, why_blind
 from companion.game.computer import computer_seats
+from companion.game.events import why_blind
+from companion.game.view import Foul, How, Question, View
 from companion.rules import Position
 from companion.rules.action import (
     DieRoll,
@@ -14,17 +15,17 @@ from companion.rules.options import HOUSE_RULES
 from companion.table import Snapshot
 from companion.web.access import Role
 from companion.web.coach import table_lesson_json
+from companion.web.context import PageContext
 from companion.web.demo import demo_json
 from companion.web.json import Json, in_every_language, position_json, war_json
 from companion.web.setup import setup_json
-from companion.web.stage import Stage
 
 API_VERSION = 1
 _CALLS = 12  # the newest; about two turns
 
 
-def state_json(stage: Stage, role: Role, seat: str | None = None) -> Json:
-    table, wizard, hands = stage.table, stage.wizard, stage.hands
+def state_json(context: PageContext, role: Role, seat: str | None = None) -> Json:
+    table, wizard, hands = context.table, context.wizard, context.hands
     snapshot, player = table and table.snapshot, role is Role.PLAYER
     # Notices name files and devices.
     calls = [call for call in snapshot.calls if player or call.kind != "notice"] if snapshot else []
@@ -44,7 +45,7 @@ def state_json(stage: Stage, role: Role, seat: str | None = None) -> Json:
     if player:
         state["devices"] = [asdict(device) for device in snapshot.devices] if snapshot else []
         state["setup"] = wizard and setup_json(wizard)
-        state["can_set_up"] = stage.set_up_again is not None
+        state["can_set_up"] = context.set_up_again is not None
         state["can_change_mode"] = bool(snapshot and snapshot.calibrated and not hands)
         state["warns"] = bool(table and table.warns)
         state["demo"] = hands and demo_json(hands)

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends
 
 from companion.matches import MatchLog, WarKind
+from companion.web.context import Context
 from companion.web.json import Body
-from companion.web.stage import StageOf
 
 routes = APIRouter(prefix="/api")
 
@@ -39,10 +39,10 @@ class WarChange(Body):
     terms: Terms | None = None
 
 
-def _log(stage: StageOf) -> Iterator[MatchLog]:
+def _log(context: Context) -> Iterator[MatchLog]:
     """Afterwards the table looks again, since it shows names and a war's standings."""
-    yield stage.log
-    if table := stage.table:
+    yield context.log
+    if table := context.table:
         table.follow_log()
 
 

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from companion.devices.cameras import Frame
-from companion.game import FoulCalled
+from companion.game.events import FoulCalled
 from companion.game.record import Refusal
 from companion.reading import DieReading
 from companion.referee import Referee
@@ -24,9 +24,9 @@ from companion.settings import Settings
 from companion.sim import SQUARES, Die, Renderer, Viewpoint, lay
 from companion.sim.comparison import Comparison
 from companion.sim.players import Manner, Players, Tabletop
-from companion.table.wizard import LAYOUT, NUMERALS, Wizard
 from companion.vision.profile import load_profile
 from companion.vision.reader import Hints, TableReader
+from companion.wizard import LAYOUT, NUMERALS, Wizard
 
 VIEWPOINT = Viewpoint(size=(800, 600))
 WAYS = tuple(product((False, True), range(4)))  # mirrored, and quarter turns

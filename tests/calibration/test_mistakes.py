@@ -6,7 +6,7 @@ import pytest
 
 from companion.game.record import Refusal
 from companion.sim import Die
-from companion.table.wizard import LAYOUT
+from companion.wizard import LAYOUT
 from tests.calibration import mistakes
 from tests.calibration.mistakes import MISTAKES, WAYS, Owner, finish, make_mistake, referees_a_battle
 

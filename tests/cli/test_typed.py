@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from companion import game
 from companion.cli.typed import obey, parse_input
+from companion.game import inputs as game
 from companion.rules import BadText, act
 from companion.words import say
 from tests.devices.support import eventually

@@ -9,7 +9,8 @@ from companion.devices.calls import tone_for, words_for
 from companion.devices.game_devices import GameDevices, NewGame, Quit
 from companion.devices.leds import stated_wiring
 from companion.devices.terminal import draw_board
-from companion.game import (
+from companion.game.events import Refused
+from companion.game.inputs import (
     Accept,
     Answer,
     BackToTurn,
@@ -17,7 +18,6 @@ from companion.game import (
     Enter,
     LetStand,
     Redo,
-    Refused,
     Roll,
     SetHelp,
     Undo,

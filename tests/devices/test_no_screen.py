@@ -7,7 +7,7 @@ import pytest
 
 from companion.devices.cameras import Camera, Frame
 from companion.devices.leds import stated_wiring
-from companion.matches import Heading, MatchLog
+from companion.matches import MatchInfo, MatchLog
 from companion.rules import Options, start
 from companion.settings import LedSettings, changed
 from companion.sim import Renderer, lay
@@ -57,7 +57,7 @@ def test_a_whole_match_and_the_next_need_no_screen(spi, gpio, tmp_path):
 
     camera = CameraOverStrip(evening(), spi)
     with open_table(
-        changed(BOXED, {"leds.brightness": 0.8}), tmp_path, profile(), camera=camera, heading=Heading(OPTIONS)
+        changed(BOXED, {"leds.brightness": 0.8}), tmp_path, profile(), camera=camera, info=MatchInfo(OPTIONS)
     ) as table:
         table.run()
     assert [match.result for match in reversed(MatchLog(tmp_path).matches())] == results

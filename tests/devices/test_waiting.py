@@ -9,7 +9,7 @@ from companion.lights import WAITING, lit
 from companion.network.addresses import local_name, short_name
 from companion.rules.board import PLACE
 from companion.settings import LedSettings, Settings, changed
-from companion.table import Host
+from companion.wizard.host import Host
 from tests.devices.support import eventually, stand_in
 
 SETTINGS = Settings(leds=LedSettings(driver="spi"))
@@ -47,10 +47,10 @@ def test_a_first_boot_lights_the_table_before_anyone_opens_the_page(spi, tmp_pat
         finally:
             wizard.skip()
 
-    def show(stage):
-        if seen or not hasattr(stage, "skip"):
+    def show(context):
+        if seen or not hasattr(context, "skip"):
             raise KeyboardInterrupt
-        threading.Thread(target=watch, args=[stage]).start()
+        threading.Thread(target=watch, args=[context]).start()
 
     with pytest.raises(KeyboardInterrupt):
         host.run(show)

@@ -1,6 +1,6 @@
 """A player who fights, so that a whole game is short."""
 
-from companion.game import Enter, RollForMe
+from companion.game.inputs import Enter, RollForMe
 from companion.rules import legal_actions, opponent
 from companion.rules.action import DieRoll
 from companion.rules.effects import after

@@ -3,23 +3,12 @@ from random import Random
 
 import pytest
 
-from companion.game import (
-    BOTH,
-    Actions,
-    CorrectRoll,
-    DirectController,
-    Enter,
-    Entry,
-    Redo,
-    Refused,
-    Result,
-    Roll,
-    RollForMe,
-    SetUpForMe,
-    Undo,
-    seat_of,
-)
 from companion.game.chance import turned_over
+from companion.game.direct import DirectController
+from companion.game.events import Actions, Refused, Result
+from companion.game.inputs import CorrectRoll, Enter, Redo, Roll, RollForMe, SetUpForMe, Undo
+from companion.game.seats import BOTH, seat_of
+from companion.game.view import Entry
 from companion.rules import CHOICES, Options, Step, parse_action
 from companion.rules.effects import after
 from tests.game.players import fighting_choice

@@ -3,7 +3,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from companion.game import Cues, Question, Rail, View
+from companion.game.view import Cues, Question, Rail, View
 from companion.lights import (
     CELLS,
     CUES,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from companion.matches import Filter, Heading, MatchLog, MatchWriter, import_games
+from companion.matches import Filter, MatchInfo, MatchLog, MatchWriter, import_games
 from companion.rules import Game, Options, apply, game_text, legal_actions, parse_game, start
 
 LOG_1 = Path(__file__).with_name("log-format-1.sqlite")  # written by the first release; never open it in place
@@ -24,7 +24,7 @@ def random_game(seed: int, variant: str = "skirmish") -> Game:
 
 def record(folder: Path, game: Game, upto: int | None = None, started: float = NOON, **names) -> MatchWriter:
     """Play the game's first actions into the log, a second apart. The caller closes the writer."""
-    writer = MatchWriter(folder, Heading(game.options, **names), started)
+    writer = MatchWriter(folder, MatchInfo(game.options, **names), started)
     play_on(writer, game, upto, started)
     return writer
 

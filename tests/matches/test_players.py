@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from companion.errors import BadInput
-from companion.matches import Filter, Heading, MatchLog, MatchWriter
+from companion.matches import Filter, MatchInfo, MatchLog, MatchWriter
 from tests.matches.games import NOON, add, play_on, random_game, record
 
 GAME = random_game(1)
@@ -73,7 +73,7 @@ def test_a_war_can_be_mended(log):
     ("edit", "cause"),
     [
         (lambda log: log.rename(1, north=" ann"), "both sides"),
-        (lambda log: MatchWriter(log.folder, Heading(south="Bo", north="BO"), NOON), "both sides"),
+        (lambda log: MatchWriter(log.folder, MatchInfo(south="Bo", north="BO"), NOON), "both sides"),
         (lambda log: log.rename_player("Annie", "ann"), "merge the two"),
         (lambda log: log.rename_player("Annie", " "), "needs a name"),
         (lambda log: log.rename_player("Dai", "Dafydd"), "no player called 'Dai'"),

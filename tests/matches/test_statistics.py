@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from companion.matches import Filter, Heading, MatchLog, MatchWriter
+from companion.matches import Filter, MatchInfo, MatchLog, MatchWriter
 from companion.matches.statistics import die_statistics
 from companion.rules import parse_game
 from tests.matches.games import NOON, add, random_game, record
@@ -54,7 +54,7 @@ def test_fouls_and_the_pace_come_from_play(tmp_path):
 
 def test_inferred_rolls_say_nothing_about_the_die(tmp_path):
     game = parse_game(SKIRMISH)
-    with closing(MatchWriter(tmp_path, Heading(game.options), NOON)) as writer:
+    with closing(MatchWriter(tmp_path, MatchInfo(game.options), NOON)) as writer:
         hows = [(action, "inferred" if str(action) == "roll 5" else "seen") for action in game.actions]
         writer.played(NOON, 0, hows, game.final())
     assert MatchLog(tmp_path).statistics().die.rolls == (0, 1, 0, 0, 0, 0)

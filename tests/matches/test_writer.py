@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from companion.errors import BadInput
-from companion.matches import Heading, MatchLog, MatchWriter, said
+from companion.matches import MatchInfo, MatchLog, MatchWriter, said
 from companion.message import Message
 from companion.rules import act, apply, start
 from tests.matches.games import NOON, add, play_on, random_game, record
@@ -25,13 +25,13 @@ def test_a_saved_action_can_be_read_by_another_program_at_once(tmp_path):
 
 
 def test_a_table_that_nobody_played_on_leaves_nothing(tmp_path):
-    MatchWriter(tmp_path, Heading(), NOON).close()
+    MatchWriter(tmp_path, MatchInfo(), NOON).close()
     assert MatchLog(tmp_path).matches() == []
     assert list(tmp_path.iterdir()) == []
 
 
 def test_an_undo_changes_the_record_and_keeps_the_history(tmp_path):
-    with closing(MatchWriter(tmp_path, Heading(), NOON)) as writer:
+    with closing(MatchWriter(tmp_path, MatchInfo(), NOON)) as writer:
         for undo, square in enumerate(("a1", "b2")):
             block = act("block", square)
             writer.played(NOON, undo, [(block, "entered")], apply(start(), block))
@@ -72,7 +72,7 @@ def test_the_database_itself_refuses_to_rewrite_history(tmp_path, statement):
 def test_an_unfinished_match_is_resumed_and_finished(tmp_path):
     record(tmp_path, GAME, 30, south="Ann").close()
     with closing(MatchWriter.resume(tmp_path, anything)) as writer:
-        assert (writer.game.actions, writer.heading.south) == (GAME.actions[:30], "Ann")
+        assert (writer.game.actions, writer.info.south) == (GAME.actions[:30], "Ann")
         play_on(writer, GAME)
     (summary,) = MatchLog(tmp_path).matches()
     assert summary.result == GAME.final().result

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from companion.game import Fixed, FoulCalled
+from companion.game.events import Fixed, FoulCalled
 from companion.reading import EMPTY, UNKNOWN, Sight
 from companion.rules import CHOICES, SET_UP, Game, Options, Step, act, legal_actions, start
 from companion.rules.board import FACINGS, SQUARES, ahead, distance

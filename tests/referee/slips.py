@@ -7,7 +7,8 @@ result if it saw the last turn.
 import sys
 from collections import Counter
 
-from companion.game import Ask, Entry, FoulCalled, Gap
+from companion.game.events import Ask, FoulCalled, Gap
+from companion.game.view import Entry
 from companion.reading import EMPTY, Sight
 from companion.rules import SET_UP, Game, Step, legal_actions, table_action
 from companion.rules.action import ROLLS, DieRoll, Move, Slide

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import partial
 from multiprocessing import Pool
 
-from companion.game import Ask
+from companion.game.events import Ask
 from tests.referee.family import Family
 from tests.referee.tabletop import tables
 

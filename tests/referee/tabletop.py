@@ -1,6 +1,7 @@
 """A table of real tiles, as a perfect camera would report it to a referee."""
 
-from companion.game import Actions, Ask, Entry, Fixed, FoulCalled, Gap, Retracted, Stood
+from companion.game.events import Actions, Ask, Fixed, FoulCalled, Gap, Retracted, Stood
+from companion.game.view import Entry
 from companion.reading import HIDDEN, NOTHING, DieReading, PadReading, Reading, Sight
 from companion.referee import Referee
 from companion.rules import Game, Options, Step, opponent, parse_action, start

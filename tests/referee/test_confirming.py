@@ -2,7 +2,8 @@
 
 import pytest
 
-from companion.game import Actions, Confirmed, Fixed, LetStand, Misread, Pause, Retracted, Stood, Undo, event_json
+from companion.game.events import Actions, Confirmed, Fixed, Retracted, Stood, event_json
+from companion.game.inputs import LetStand, Misread, Pause, Undo
 from companion.reading import UNKNOWN, Sight
 from companion.words import say
 from tests.referee.family import Family

@@ -4,7 +4,10 @@ import json
 
 import pytest
 
-from companion.game import Lights, Rail, SetHelp, event_json, narrate
+from companion.game.events import Lights, event_json
+from companion.game.inputs import SetHelp
+from companion.game.narration import narrate
+from companion.game.view import Rail
 from companion.rules import start
 from companion.words import LANGUAGES, say
 from tests.referee.family import Family

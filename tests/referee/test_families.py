@@ -7,7 +7,8 @@ from random import Random
 
 import pytest
 
-from companion.game import (
+from companion.game.events import event_json
+from companion.game.inputs import (
     Accept,
     Answer,
     BackToTurn,
@@ -22,7 +23,6 @@ from companion.game import (
     Throw,
     Undo,
     UseTray,
-    event_json,
 )
 from companion.reading import HIDDEN, UNKNOWN, Sight
 from companion.rules import SIDES, game_text, legal_actions, parse_game

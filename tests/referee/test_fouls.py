@@ -2,7 +2,8 @@
 
 import pytest
 
-from companion.game import Fixed, FoulCalled, Rail, event_json
+from companion.game.events import Fixed, FoulCalled, event_json
+from companion.game.view import Rail
 from companion.rules import Options
 from companion.words import LANGUAGES, say
 from tests.referee.scenes import BLAST, OPEN, PADS, table

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.game import Actions, Reminder, Result
+from companion.game.events import Actions, Reminder, Result
 from companion.reading import UNKNOWN, DieReading, Sight
 from tests.referee.scenes import BLAST, PADS, table
 

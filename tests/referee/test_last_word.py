@@ -5,32 +5,25 @@ from dataclasses import replace
 
 import pytest
 
-from companion.game import (
+from companion.game.events import Actions, Confirmed, Gap, Lights, Overruled, Refused, Result, Stood
+from companion.game.inputs import (
     Accept,
-    Actions,
     Answer,
     BackToTurn,
     ChangeRule,
-    Confirmed,
     CorrectRoll,
-    Cues,
     Enter,
-    Gap,
     LetStand,
-    Lights,
     Misread,
-    Overruled,
     Pause,
     Redo,
-    Refused,
-    Result,
     Roll,
     SetHelp,
-    Stood,
     Throw,
     Undo,
     UseTray,
 )
+from companion.game.view import Cues
 from companion.reading import UNKNOWN, Sight
 from companion.referee import Referee
 from companion.rules import Options, game_text, parse_action, parse_game

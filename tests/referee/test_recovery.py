@@ -2,7 +2,8 @@
 
 import pytest
 
-from companion.game import Answer, Ask, Refused
+from companion.game.events import Ask, Refused
+from companion.game.inputs import Answer
 from companion.reading import UNKNOWN, DieReading, Sight
 from companion.referee import Referee
 from companion.rules import IllegalGame, Options

@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from companion.game import Answer, Fixed
+from companion.game.events import Fixed
+from companion.game.inputs import Answer
 from companion.reading import HIDDEN, UNKNOWN, PadReading, Sight
 from companion.rules import Options, Pad, Step
 from tests.referee.tabletop import Tabletop

@@ -2,7 +2,8 @@
 
 import pytest
 
-from companion.game import Ask, Gap, Pause, Result, Stood, Undo, event_json
+from companion.game.events import Ask, Gap, Result, Stood, event_json
+from companion.game.inputs import Pause, Undo
 from companion.reading import Sight
 from companion.rules import Options, game_text, parse_game
 from companion.words import LANGUAGES, catalogue, say

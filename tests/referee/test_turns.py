@@ -2,7 +2,8 @@
 
 import pytest
 
-from companion.game import Actions, Reminder, Result, narrate
+from companion.game.events import Actions, Reminder, Result
+from companion.game.narration import narrate
 from companion.rules.action import ROLLS
 from companion.words import say
 from tests.referee.scenes import BLAST, PADS, table

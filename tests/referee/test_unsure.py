@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from companion.game import Enter, Misread, Pause, Rail, Unsure, event_json
+from companion.game.events import Unsure, event_json
+from companion.game.inputs import Enter, Misread, Pause
+from companion.game.view import Rail
 from companion.reading import HIDDEN, NOTHING, UNKNOWN, PadReading, Sight
 from companion.rules import act
 from companion.rules.board import SQUARES

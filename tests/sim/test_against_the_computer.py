@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from companion.game import FoulCalled
 from companion.game.computer import computer_name
 from companion.game.cues import hits
+from companion.game.events import FoulCalled
 from companion.lights import CENTRES
 from companion.lights.cues import CUES
-from companion.matches import Heading
+from companion.matches import MatchInfo
 from companion.rules import Options, apply, legal_actions, start
 from companion.rules.action import END, ROLLS, STUCK, Block, Deploy, Move, Shoot, Take, Turn
 from companion.rules.board import PLACE, ahead
@@ -63,7 +63,7 @@ def test_a_whole_game_through_the_camera_and_the_lights():
         table, tabletop, dice, events = virtual.table, virtual.tabletop, Random(SEED), []
         players = Players(tabletop, start(OPTIONS), SEED, Manner(pause=0.6, habits=0, fouls=0))
         table.listen(lambda _, new: events.extend(new))
-        table.new_game(Heading(OPTIONS, "Ann", computer_name("master")))
+        table.new_game(MatchInfo(OPTIONS, "Ann", computer_name("master")))
 
         def for_the_computer():
             """Wait for the lights to ask for something; the voice asks for the die."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.game import FoulCalled
+from companion.game.events import FoulCalled
 from companion.game.lessons import LESSONS
 from companion.matches import MatchLog
 from companion.rules import SET_UP, Options, apply, parse_action, parse_game

@@ -2,7 +2,8 @@
 
 import random
 
-from companion.game import Entry, Fixed, Foul, FoulCalled
+from companion.game.events import Fixed, FoulCalled
+from companion.game.view import Entry, Foul
 from companion.referee import Referee
 from companion.rules import Options, start
 from companion.sim import lay

@@ -15,8 +15,8 @@ from contextlib import closing
 from pathlib import Path
 
 from companion.devices.cameras import Camera, Frame
-from companion.game import Enter
-from companion.matches import Heading, MatchLog, repair_if_damaged
+from companion.game.inputs import Enter
+from companion.matches import MatchInfo, MatchLog, repair_if_damaged
 from companion.settings import Settings
 from companion.table import open_table
 from tests.matches.games import random_game
@@ -50,7 +50,7 @@ def live(folder: Path, pipe: int) -> None:
             os.write(pipe, f"{snapshot.match} {len(snapshot.view.record)}\n".encode())
 
     typist = Typist()
-    with open_table(Settings(), folder, camera=typist, heading=Heading(GAME.options)) as typist.table:
+    with open_table(Settings(), folder, camera=typist, info=MatchInfo(GAME.options)) as typist.table:
         typist.table.listen(report)
         typist.table.run()
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.devices.cameras import Camera, Frame
 from companion.errors import BadInput
-from companion.matches import Heading
+from companion.matches import MatchInfo
 from companion.reading import HIDDEN, LABELS, UNKNOWN, DieReading, Reading, Sight
 from companion.rules import Options, parse_game
 from companion.rules.board import SQUARES
@@ -15,7 +15,7 @@ from companion.settings import Settings, changed
 from companion.table import CameraSource, open_table
 from companion.vision.board.grid import Grid
 
-SKIRMISH = Heading(Options(variant="skirmish"), "Ann", "Bo")
+SKIRMISH = MatchInfo(Options(variant="skirmish"), "Ann", "Bo")
 BLOCKS = ("a3", "b4", "d5", "e6", "f7", "g8", "h9", "i10", "j11", "k12")
 SET_UP = parse_game(
     "variant: skirmish\n"
@@ -118,7 +118,7 @@ def table_in(room, folder, settings=None, profile=ScriptedProfile(), profile_pat
         save=save_lessons,
     )
     source.use_camera(room)
-    with open_table(settings, folder, profile, source=source, **{"heading": SKIRMISH} | options) as table:
+    with open_table(settings, folder, profile, source=source, **{"info": SKIRMISH} | options) as table:
         table.listen(lambda _, events: room.events.extend(events))
         yield table
 

@@ -7,7 +7,8 @@ import pytest
 
 from companion.cli.play_output import Commentary, EventsFile
 from companion.devices.calls import words_for
-from companion.game import Ask, Blind, FoulCalled, Pause, Sighted
+from companion.game.events import Ask, Blind, FoulCalled, Sighted
+from companion.game.inputs import Pause
 from companion.lights import LIGHTS
 from companion.settings import Settings
 from companion.sim.devices import VirtualDevices

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.game import LetStand, Roll
+from companion.game.inputs import LetStand, Roll
 from companion.matches import MatchLog
 from companion.words import say
 from tests.table.scripted import Room, first_move, play, played

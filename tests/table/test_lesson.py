@@ -3,7 +3,7 @@
 import pytest
 
 from companion.devices.controls import Controls
-from companion.game import Accept, Answer, Enter, Undo
+from companion.game.inputs import Accept, Answer, Enter, Undo
 from companion.game.lessons import LESSONS
 from companion.game.record import Refusal
 from companion.matches import MatchLog

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from companion.errors import BadInput
-from companion.game import Enter
+from companion.game.inputs import Enter
 from companion.matches import MatchLog, import_games
 from companion.rules import act
 from tests.matches.test_damage import full_disk

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from companion.cli.play_output import Commentary
-from companion.game import Accept, Actions, Enter, Misread, SetHelp, Undo
-from companion.matches import Heading, MatchLog
+from companion.game.events import Actions
+from companion.game.inputs import Accept, Enter, Misread, SetHelp, Undo
+from companion.matches import MatchInfo, MatchLog
 from companion.rules import Options, act
 from companion.settings import Settings, changed
 from companion.words import say
@@ -132,8 +133,8 @@ def test_a_resumed_match_catches_up_with_what_was_played_meanwhile(tmp_path):
     play(tmp_path, first_move, room)
     room.move("l12", "l9")
     room.move("h1", "h2")
-    table = play(tmp_path, nothing, room, heading=Heading())
-    assert (table.snapshot.match, table.snapshot.heading.south, notices(table)) == (1, "Ann", ["table.resumed"])
+    table = play(tmp_path, nothing, room, info=MatchInfo())
+    assert (table.snapshot.match, table.snapshot.info.south, notices(table)) == (1, "Ann", ["table.resumed"])
     assert played(MatchLog(tmp_path).match(1).game)[2:] == ["roll 3", "move l12 l9", "roll 1", "move h1 h2"]
 
 
@@ -185,7 +186,7 @@ def test_clearing_the_island_after_a_result_starts_the_wars_next_battle(tmp_path
             room.tiles = Room().tiles
             yield 3
 
-    table = play(tmp_path, script, heading=Heading(SKIRMISH.options, war=war.id))
+    table = play(tmp_path, script, info=MatchInfo(SKIRMISH.options, war=war.id))
     assert [(match.south, match.war) for match in MatchLog(tmp_path).matches()] == [
         ("Ann", war) for war in (None, 1, 1)
     ]
@@ -236,17 +237,17 @@ def test_a_game_that_is_packed_away_and_laid_out_again_goes_on(tmp_path):
 
 def test_a_new_game_takes_new_rules_and_a_bad_one_changes_nothing(tmp_path):
     def script(room, table):
-        refused = table.new_game(Heading(war=9))
+        refused = table.new_game(MatchInfo(war=9))
         yield from first_move(room, table)
         assert "no war 9" in str(refused.exception(0))
-        table.new_game(Heading(Options(variant="skirmish", first="north"), "Cai"))
+        table.new_game(MatchInfo(Options(variant="skirmish", first="north"), "Cai"))
         room.tiles = {"a1": "block"}
         yield 3
 
     play(tmp_path, script)
     new, old = MatchLog(tmp_path).matches()
     assert (old.state, played(MatchLog(tmp_path).match(old.id).game)) == ("left", ["roll 2", "move c1 c3"])
-    assert (new.south, MatchLog(tmp_path).match(new.id).heading.options.first) == ("Cai", "north")
+    assert (new.south, MatchLog(tmp_path).match(new.id).info.options.first) == ("Cai", "north")
 
 
 def test_a_table_with_no_profile_waits_for_one(tmp_path):

@@ -2,7 +2,10 @@
 
 from random import Random
 
-from companion.game import Accept, Ask, DirectController, Enter, FoulCalled, Roll, RollForMe, SetUpForMe, Undo, seat_of
+from companion.game.direct import DirectController
+from companion.game.events import Ask, FoulCalled
+from companion.game.inputs import Accept, Enter, Roll, RollForMe, SetUpForMe, Undo
+from companion.game.seats import seat_of
 from companion.matches import MatchLog
 from companion.rules import parse_action
 from companion.settings import Settings, changed
@@ -34,7 +37,7 @@ class Lights:
 
 
 def direct_table(folder, seed=0, **options):
-    return open_table(Settings(), folder, mode="direct", chance=Random(seed), heading=SKIRMISH, **options)
+    return open_table(Settings(), folder, mode="direct", chance=Random(seed), info=SKIRMISH, **options)
 
 
 def tell(table, told):

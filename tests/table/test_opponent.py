@@ -11,11 +11,14 @@ import pytest
 
 from companion import engine
 from companion.devices.controls import Controls, NewGame
-from companion.game import DirectController, Enter, Entry, Hint, LetStand, Reminder, RollForMe, SetUpForMe, Undo
 from companion.game.computer import LEVELS, computer_name, seated
 from companion.game.cues import hits
+from companion.game.direct import DirectController
 from companion.game.directions import direction_for, open_position
-from companion.matches import Heading, MatchLog, said
+from companion.game.events import Reminder
+from companion.game.inputs import Enter, Hint, LetStand, RollForMe, SetUpForMe, Undo
+from companion.game.view import Entry
+from companion.matches import MatchInfo, MatchLog, said
 from companion.rules import Character, Options, apply, legal_actions, parse_action, start, table_action
 from companion.rules.action import END, STUCK, DieRoll, Reveal
 from companion.rules.legal import block_faces
@@ -30,7 +33,7 @@ from companion.words import say
 from tests.referee.tabletop import Tabletop
 from tests.table.scripted import SET_UP as SKIRMISH_SET_UP
 
-AGAINST = Heading(Options(variant="skirmish"), "Ann", computer_name("casual"))
+AGAINST = MatchInfo(Options(variant="skirmish"), "Ann", computer_name("casual"))
 RECORD = [Entry(action, "seen") for action in SKIRMISH_SET_UP.actions]
 
 
@@ -234,7 +237,7 @@ def told(table, what):
 
 
 def test_the_seat_the_warning_and_hints_outlast_a_restart(tmp_path):
-    with open_table(Settings(), tmp_path, mode="direct", heading=AGAINST, chance=Random(1)) as table:
+    with open_table(Settings(), tmp_path, mode="direct", info=AGAINST, chance=Random(1)) as table:
         table.set_warning(True)
         told(table, Hint())
         until(table, lambda view: view.prompt.code == "coach.hint")

@@ -10,8 +10,10 @@ import pytest
 
 from companion.cli.play_output import EventsFile
 from companion.cli.typed import parse_input
-from companion.game import BOTH, Enter, FoulCalled, Misread, Redo, SetUpForMe, seat_of
-from companion.matches import Heading, MatchLog, MatchWriter
+from companion.game.events import FoulCalled
+from companion.game.inputs import Enter, Misread, Redo, SetUpForMe
+from companion.game.seats import BOTH, seat_of
+from companion.matches import MatchInfo, MatchLog, MatchWriter
 from companion.rules import parse_action
 from companion.settings import Settings, changed
 from companion.table import WarTerms, mode_as_left, open_table
@@ -42,9 +44,9 @@ def wait(table, seconds=3):
 
 def as_found(table):
     snapshot = table.snapshot
-    view, heading = snapshot.view, snapshot.heading
+    view, info = snapshot.view, snapshot.info
     return {
-        "match": (snapshot.match, snapshot.mode, heading.options, snapshot.names, snapshot.war),
+        "match": (snapshot.match, snapshot.mode, info.options, snapshot.names, snapshot.war),
         "record": [entry[:2] for entry in view.record],
         "shown": (view.position, view.prompt, view.cues, view.foul and view.foul.rule, snapshot.laying_out),
         "chosen": (view.paused, dict(view.help), view.can_redo, view.uses_tray, view.draw_offer),
@@ -74,12 +76,12 @@ def test_a_restart_after_any_step_finds_all_as_it_was_left(tmp_path):
         *("stand", "level south log", "resign north", "undo", "resign north"),
         lambda: (room.tiles.clear(), wait(table, 6)),
     ]
-    with table_in(room, folder, heading=Heading()) as table:
+    with table_in(room, folder, info=MatchInfo()) as table:
         for number, step in enumerate(steps):
             answer = table.tell(parse_input(step)) if isinstance(step, str) else step()
             wait(table)
             assert not isinstance(step, str) or answer.result(0) is None, step
-            with table_in(live_room(dict(room.tiles)), killed(folder, tmp_path / "copy"), heading=Heading()) as again:
+            with table_in(live_room(dict(room.tiles)), killed(folder, tmp_path / "copy"), info=MatchInfo()) as again:
                 wait(again)
                 assert as_found(again) == as_found(table), (number, step)
                 if table.snapshot.view.can_redo:
@@ -131,15 +133,15 @@ def test_the_result_is_not_taken_up_by(tmp_path, why):
     if why == "a damaged bookmark":
         (tmp_path / "bookmark.json").write_text('{"format": 1, "mode": 3}')
     room = Room() if why == "a video" else live_room()
-    with table_in(room, tmp_path, heading=Heading(), resume=lambda _: why != "other flags") as table:
-        assert (table.snapshot.match, table.snapshot.heading.south) == (None, "")
+    with table_in(room, tmp_path, info=MatchInfo(), resume=lambda _: why != "other flags") as table:
+        assert (table.snapshot.match, table.snapshot.info.south) == (None, "")
 
 
 def test_a_table_that_was_cleared_meanwhile_goes_on_to_the_same_players_next_match(tmp_path):
     finish_a_battle(tmp_path)
-    with table_in(live_room({}), tmp_path, heading=Heading()) as table:
+    with table_in(live_room({}), tmp_path, info=MatchInfo()) as table:
         table.step()
-        assert (table.snapshot.view.record, table.snapshot.heading.south) == ((), "Ann")
+        assert (table.snapshot.view.record, table.snapshot.info.south) == ((), "Ann")
 
 
 def test_help_that_the_players_never_changed_follows_the_settings(tmp_path):
@@ -228,7 +230,7 @@ def test_a_bookmark_of_format_1_opens(tmp_path):
     shutil.copy(Path(__file__).with_name("bookmark-format-1.json"), tmp_path / "bookmark.json")
     with open_table(Settings(), tmp_path, mode=mode_as_left(tmp_path)) as table:
         found = table.snapshot
-    assert (found.mode, found.heading.options.variant, found.names["north"]) == ("direct", "skirmish", "Bo")
+    assert (found.mode, found.info.options.variant, found.names["north"]) == ("direct", "skirmish", "Bo")
     assert found.view.help["north"] == "log"
 
 

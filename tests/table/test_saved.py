@@ -4,8 +4,9 @@ from pathlib import Path
 import cv2
 import pytest
 
-from companion import game
 from companion.errors import BadInput
+from companion.game import events as happened
+from companion.game import inputs as game
 from companion.reading import HIDDEN, NOTHING, UNKNOWN, DieReading, PadReading, Reading, Sight
 from companion.rules import act
 from companion.table import read_saved
@@ -31,7 +32,7 @@ def test_a_recording_makes_the_same_calls_again(tmp_path):
     room = Room()
     table = play(None, script, room, record=tmp_path)
     again, events = replay(tmp_path / "readings.jsonl")
-    assert {game.FoulCalled, game.Result} <= {type(event) for event in events}
+    assert {happened.FoulCalled, happened.Result} <= {type(event) for event in events}
     assert (events, again.game.actions) == (room.events, table.game.actions)
 
 

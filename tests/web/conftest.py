@@ -13,8 +13,8 @@ from companion.table import open_table
 from companion.web import limits
 from companion.web.access import Access
 from companion.web.app import page_app
+from companion.web.context import PageContext
 from companion.web.keys import Keys
-from companion.web.stage import Stage
 from tests.web.webcam import PADS, TILES, Webcam, taught_profile
 
 
@@ -49,13 +49,13 @@ class Visitor(TestClient):
 
 @pytest.fixture
 def visitors(monkeypatch):
-    """Makes a player and a spectator of a stage."""
+    """Makes a player and a spectator of a context."""
     monkeypatch.setattr(limits, "READS", (10**6, 0))
     monkeypatch.setattr(limits, "CHANGES", (10**6, 0))
 
-    def of(stage):
+    def of(context):
         keys = Keys.fresh()
-        app = page_app(stage, Access(keys, lan=True))
+        app = page_app(context, Access(keys, lan=True))
         return Visitor(app, keys.player), Visitor(app, keys.spectator)
 
     return of
@@ -79,19 +79,19 @@ class QuickCamera(Camera):
 
 
 @pytest.fixture
-def stage(tmp_path, webcam, profile):
+def context(tmp_path, webcam, profile):
     """A running table, with a battle set up."""
     webcam.show(TILES, PADS)
     with open_table(Settings(), tmp_path, profile, camera=QuickCamera(webcam)) as table:
         loop = threading.Thread(target=table.run)
         loop.start()
-        yield Stage(MatchLog(tmp_path), table)
+        yield PageContext(MatchLog(tmp_path), table)
         table.stop()
         loop.join()
 
 
 @pytest.fixture
-def player(stage, visitors):
-    visitor = visitors(stage)[0]
+def player(context, visitors):
+    visitor = visitors(context)[0]
     visitor.until("game", lambda game: game["step"] == "roll")
     return visitor

@@ -86,15 +86,15 @@ def measure(profile, visitors):
 
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
-        stage = stack.enter_context(
+        context = stack.enter_context(
             open_virtual_table(Viewpoint(), profile, Options(), folder, live=True, camera_type=TimedCamera)
         )
-        address = stack.enter_context(serve_page(stage.table, data_dir=folder, port=0))
+        address = stack.enter_context(serve_page(context.table, data_dir=folder, port=0))
         port, visiting = urlsplit(address).port, stack.enter_context(ExitStack())
-        stage.play_one_game(DEMO_SEED, Manner())
-        stage.table.run()
+        context.play_one_game(DEMO_SEED, Manner())
+        context.table.run()
     median, slow, worst = np.percentile(seconds, [50, 95, 100]) * 1000
-    actions = len(stage.table.snapshot.view.record)
+    actions = len(context.table.snapshot.view.record)
     return f"{visitors.__name__:9} median {median:.1f} ms, 95% {slow:.1f} ms, worst {worst:.0f} ms; {actions} actions"
 
 

@@ -3,12 +3,12 @@
 import pytest
 
 from companion.matches import MatchLog
-from companion.web.stage import Stage
+from companion.web.context import PageContext
 
 
 @pytest.fixture
 def both(visitors, tmp_path):
-    return visitors(Stage(MatchLog(tmp_path)))
+    return visitors(PageContext(MatchLog(tmp_path)))
 
 
 def on_the_page(visitor, name, played=""):

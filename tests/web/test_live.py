@@ -10,7 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from companion.errors import BadInput
-from companion.game import Enter, Pause
+from companion.game.inputs import Enter, Pause
 from companion.rules import parse_action
 from companion.web import limits, live
 from companion.web.page import serving
@@ -18,10 +18,10 @@ from tests.web.stalling import stalled_socket
 
 
 @pytest.fixture
-def port(stage, player, monkeypatch):
+def port(context, player, monkeypatch):
     monkeypatch.setattr(limits, "UNSENT_BYTES", 4000)
     monkeypatch.setattr(live, "_LOOK_SECONDS", 0.002)
-    with serving(stage, port=0, lan=False, browser=False) as address:
+    with serving(context, port=0, lan=False, browser=False) as address:
         yield urlsplit(address).port
 
 
@@ -30,14 +30,14 @@ def listen(port):
 
 
 @pytest.mark.slow
-def test_a_stalled_browser_holds_nobody_up_and_then_skips_to_the_truth(stage, port):
+def test_a_stalled_browser_holds_nobody_up_and_then_skips_to_the_truth(context, port):
     changes = 100
     with stalled_socket(port) as stalled, listen(port) as watching:
         for number in range(changes):
-            assert stage.table.tell(Pause(number % 2 == 0)).result(30) is None
+            assert context.table.tell(Pause(number % 2 == 0)).result(30) is None
             while json.loads(watching.recv(30)).get("game", {}).get("paused") != (number % 2 == 0):
                 pass
-        stage.table.tell(Enter(parse_action("resign north"))).result(30)
+        context.table.tell(Enter(parse_action("resign north"))).result(30)
         backlog = b""
         while b'"result":"south"' not in backlog:
             backlog += stalled.recv(1 << 16)
@@ -45,7 +45,7 @@ def test_a_stalled_browser_holds_nobody_up_and_then_skips_to_the_truth(stage, po
 
 
 @pytest.mark.slow
-def test_a_phone_that_falls_asleep_is_dropped_quietly(stage, monkeypatch, caplog):
+def test_a_phone_that_falls_asleep_is_dropped_quietly(context, monkeypatch, caplog):
     monkeypatch.setattr(limits, "STALL_SECONDS", 1)
     monkeypatch.setattr(limits, "SOCKETS_PER_ROLE", 1)
     monkeypatch.setattr(limits, "UNSENT_BYTES", 4000)
@@ -55,9 +55,12 @@ def test_a_phone_that_falls_asleep_is_dropped_quietly(stage, monkeypatch, caplog
         with suppress(InvalidStatus), listen(port):
             return True
 
-    with serving(stage, port=0, lan=False, browser=False) as address, stalled_socket(urlsplit(address).port) as asleep:
+    with (
+        serving(context, port=0, lan=False, browser=False) as address,
+        stalled_socket(urlsplit(address).port) as asleep,
+    ):
         assert b"101" in asleep.recv(12)
-        changes = (stage.table.tell(Pause(number % 2 == 0)).result(30) for number in range(3000))
+        changes = (context.table.tell(Pause(number % 2 == 0)).result(30) for number in range(3000))
         assert any(has_room(urlsplit(address).port) for _ in changes)
     assert not caplog.records
 
@@ -80,6 +83,6 @@ def test_the_socket_takes_no_input(port, message, code):
     assert closed.value.rcvd.code == code
 
 
-def test_a_port_in_use_is_bad_input(stage):
+def test_a_port_in_use_is_bad_input(context):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(BadInput, match=r"in use.*--port"):
-        serving(stage, port=taken.getsockname()[1], lan=False, browser=False).__enter__()
+        serving(context, port=taken.getsockname()[1], lan=False, browser=False).__enter__()

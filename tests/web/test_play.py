@@ -52,12 +52,12 @@ def test_a_foul_has_a_photo_and_a_question_settles_an_accepted_table(player, web
     assert (game["foul"], game["turn"], game["tiles"]) == (None, "north", moved("c2", "f2"))
 
 
-def test_a_correction_teaches_the_profile_and_can_be_taken_back(player, stage):
-    looks = len(stage.table.profile.looks)
+def test_a_correction_teaches_the_profile_and_can_be_taken_back(player, context):
+    looks = len(context.table.profile.looks)
     player.do("/correction", square="c2", tile="south-tank N")
-    assert len(stage.table.profile.looks) == looks + 1
+    assert len(context.table.profile.looks) == looks + 1
     assert [player.delete("/correction").status_code for _ in range(2)] == [200, 409]
-    assert len(stage.table.profile.looks) == looks
+    assert len(context.table.profile.looks) == looks
 
 
 def test_the_flat_picture_puts_each_square_where_the_page_draws_it(player):
@@ -131,20 +131,20 @@ def routes_of(player):
     return [(method.upper(), path) for path, methods in paths.items() for method in methods]
 
 
-def test_no_flat_picture_is_made_with_the_geometry_of_another_shape(player, stage, monkeypatch):
-    monkeypatch.setattr(type(stage.table), "picture", stage.table.picture.swapaxes(0, 1).copy())
+def test_no_flat_picture_is_made_with_the_geometry_of_another_shape(player, context, monkeypatch):
+    monkeypatch.setattr(type(context.table), "picture", context.table.picture.swapaxes(0, 1).copy())
     assert player.get("/picture?view=flat").status_code == 204
     assert decode_photo(player.get("/picture").content).shape == (960, 720, 3)
 
 
-def test_a_lost_camera_shows_to_spectators_without_its_name(player, stage, webcam, visitors):
+def test_a_lost_camera_shows_to_spectators_without_its_name(player, context, webcam, visitors):
     webcam.picture = None
-    blind = visitors(stage)[1].until("game", lambda game: game["blind"])["blind"]
+    blind = visitors(context)[1].until("game", lambda game: game["blind"])["blind"]
     assert (blind["cause"], "gives no picture" in blind["text"]["en"]) == ("no-picture", True)
 
 
-def test_a_spectator_gets_the_drawn_board_and_no_other_route(player, stage, visitors):
-    spectator = visitors(stage)[1]
+def test_a_spectator_gets_the_drawn_board_and_no_other_route(player, context, visitors):
+    spectator = visitors(context)[1]
     with spectator.websocket_connect("ws://127.0.0.1/api/live") as socket:
         state = socket.receive_json()
     assert state["game"]["tiles"] == TILES

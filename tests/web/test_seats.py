@@ -7,8 +7,8 @@ import pytest
 from companion.matches import MatchLog
 from companion.settings import Settings
 from companion.table import open_table
+from companion.web.context import PageContext
 from companion.web.keys import Keys
-from companion.web.stage import Stage
 from tests.web.conftest import Visitor
 
 
@@ -18,7 +18,7 @@ def seats(tmp_path, visitors):
     with open_table(Settings(), tmp_path, mode="direct") as table:
         loop = threading.Thread(target=table.run)
         loop.start()
-        both = visitors(Stage(MatchLog(tmp_path), table))[0]
+        both = visitors(PageContext(MatchLog(tmp_path), table))[0]
         keys = Keys(both.headers["authorization"].split()[1], "")
         yield both, *(Visitor(both.app, keys.seat(side)) for side in ("south", "north"))
         table.stop()

@@ -5,15 +5,15 @@ from importlib.resources import files
 from pathlib import Path
 
 from companion.art import BLOCKS, CHARACTERS
-from companion.game import HELP_LEVELS
+from companion.game.inputs import HELP_LEVELS
 from companion.matches import MatchLog
 from companion.rules import CHOICES
-from companion.table.wizard.progress import STEPS
-from companion.web.stage import Stage
+from companion.web.context import PageContext
+from companion.wizard.progress import STEPS
 from companion.words import catalogue, screen_words
 
 WEB = Path(str(files("companion.web")))
-WIZARD = Path(str(files("companion.table.wizard")))
+WIZARD = Path(str(files("companion.wizard")))
 SCRIPTS = "\n".join(file.read_text(encoding="utf-8") for file in WEB.rglob("*.js"))
 SERVER = "\n".join(file.read_text(encoding="utf-8") for file in (*WEB.rglob("*.py"), *WIZARD.rglob("*.py")))
 
@@ -46,7 +46,7 @@ def test_the_page_never_builds_markup_from_text():
 
 
 def test_the_page_gets_its_words_from_the_catalogue(visitors, tmp_path):
-    spectator = visitors(Stage(MatchLog(tmp_path)))[1]
+    spectator = visitors(PageContext(MatchLog(tmp_path)))[1]
 
     def served(name):
         return spectator.get(f"http://127.0.0.1/static/text/{name}.json")

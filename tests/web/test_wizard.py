@@ -9,11 +9,11 @@ import pytest
 from calibration.led_map import load_led_map
 from companion.matches import MatchLog
 from companion.settings import Settings, changed, load_settings
-from companion.table import Host
-from companion.table.wizard import LAYOUT, NUMERALS, Wizard
-from companion.table.wizard.cameras import cameras
 from companion.vision.profile import load_profile, save_profile
-from companion.web.stage import Stage
+from companion.web.context import PageContext
+from companion.wizard import LAYOUT, NUMERALS, Wizard
+from companion.wizard.cameras import cameras
+from companion.wizard.host import Host
 from tests.web.webcam import PADS, TILES, VIEWPOINT, moved
 
 STRIP = [(file, rank) for file in (3, 4) for rank in range(12)]  # not wired as the settings expect
@@ -27,7 +27,7 @@ def owner(tmp_path, webcam, wled, visitors):
     wizard = Wizard(changed(Settings(), flags), tmp_path / "settings.toml", tmp_path / "profile", optional=False)
     loop = threading.Thread(target=wizard.run)
     loop.start()
-    yield visitors(Stage(MatchLog(tmp_path), wizard=wizard))[0]
+    yield visitors(PageContext(MatchLog(tmp_path), wizard=wizard))[0]
     wizard.stop()
     loop.join()
 
@@ -118,8 +118,8 @@ def test_a_battle_waits_for_the_wizard_and_goes_on_once_its_tiles_are_back(tmp_p
     save_profile(profile, saved := tmp_path / "profile")
     settings, before = changed(Settings(), {"camera.source": webcam.address}), saved.read_bytes()
     host = Host(settings, settings_file=tmp_path / "settings.toml", profile_file=saved, data_dir=tmp_path)
-    stage = Stage(MatchLog(tmp_path), set_up_again=host.set_up_again)
-    owner, loop = visitors(stage)[0], threading.Thread(target=host.run, args=(stage.show,), daemon=True)
+    context = PageContext(MatchLog(tmp_path), set_up_again=host.set_up_again)
+    owner, loop = visitors(context)[0], threading.Thread(target=host.run, args=(context.show,), daemon=True)
     webcam.show(TILES, PADS)
     loop.start()
     owner.until("game", lambda game: game["step"] == "roll")
@@ -141,7 +141,7 @@ def test_a_battle_waits_for_the_wizard_and_goes_on_once_its_tiles_are_back(tmp_p
     owner.until("game", lambda game: not game["cues"]["belongs"])
     webcam.show(moved("c2", "c5"), PADS)
     owner.until("game", lambda game: game["tiles"] == moved("c2", "c5"))
-    stage.table.stop()
+    context.table.stop()
     loop.join()
     assert len(MatchLog(tmp_path).matches()) == 1 and saved.read_bytes() != before
 

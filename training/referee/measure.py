@@ -8,7 +8,7 @@ from functools import partial
 from multiprocessing import Pool
 from typing import NamedTuple
 
-from companion.game import Ask, Event, FoulCalled
+from companion.game.events import Ask, Event, FoulCalled
 from companion.referee import Referee
 from companion.rules import Options
 from companion.sim.comparison import tables

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from companion.game import RollForMe
+from companion.game.inputs import RollForMe
 from companion.rules import opponent
 from companion.rules.action import Block, Deploy, Launch, Load, Move, Shoot, Slide, Take, TakeSlot, Turn
 from companion.rules.board import FACINGS, FILES

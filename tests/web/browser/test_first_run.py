@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from companion.settings import load_settings
 from companion.sim import Die
-from companion.table.wizard import LAYOUT, NUMERALS
 from companion.vision.profile import load_profile
+from companion.wizard import LAYOUT, NUMERALS
 from tests.web.browser.steps import SIZES, piece, press
 from tests.web.webcam import PADS, TILES, VIEWPOINT, moved
 

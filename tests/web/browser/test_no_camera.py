@@ -9,8 +9,9 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from companion.game import Enter, Refused, RollForMe
-from companion.matches import Heading, MatchLog
+from companion.game.events import Refused
+from companion.game.inputs import Enter, RollForMe
+from companion.matches import MatchInfo, MatchLog
 from companion.rules import Options
 from companion.settings import Settings
 from companion.table import open_table
@@ -39,8 +40,8 @@ def serve(island):
     with ExitStack() as stack:
 
         def start(seed, lan=False):
-            heading, events = Heading(Options(variant="first-five"), "Ann", "Bo"), queue.Queue()
-            opening = open_table(Settings(), island.folder, mode="direct", chance=Random(seed), heading=heading)
+            info, events = MatchInfo(Options(variant="first-five"), "Ann", "Bo"), queue.Queue()
+            opening = open_table(Settings(), island.folder, mode="direct", chance=Random(seed), info=info)
             table = stack.enter_context(opening)
             table.step()
             table.listen(lambda _, new: new and events.put(new))

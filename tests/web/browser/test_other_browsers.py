@@ -67,8 +67,8 @@ def test_a_move_is_dragged_with_no_camera_and_found_in_the_history(browser, tabl
         browser.inspect("rules")
 
 
-def test_a_foul_before_the_camera_is_shown_and_cleared(browser, stage, webcam, tmp_path):
-    with serve_page(stage.table, data_dir=tmp_path, port=0) as address:
+def test_a_foul_before_the_camera_is_shown_and_cleared(browser, context, webcam, tmp_path):
+    with serve_page(context.table, data_dir=tmp_path, port=0) as address:
         browser.open(address)
         browser.has(".piece[data-place=c2]")
         webcam.show(moved("d4", "d6"), PADS)

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from companion.game import Accept, Enter
+from companion.game.inputs import Accept, Enter
 from companion.rules import parse_action
 from tests.web.browser.gestures import Finger
 from tests.web.browser.steps import piece, press

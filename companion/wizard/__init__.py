@@ -3,8 +3,8 @@
 `Wizard` takes the steps and watches the camera. `LAYOUT` is the tiles that it asks for, and `PATTERN` its LED test.
 """
 
-from companion.table.wizard.leds import PATTERN
-from companion.table.wizard.progress import LAYOUT, NUMERALS, Step, square_in
-from companion.table.wizard.wizard import Wizard
+from companion.wizard.leds import PATTERN
+from companion.wizard.progress import LAYOUT, NUMERALS, Step, square_in
+from companion.wizard.wizard import Wizard
 
 __all__ = ["LAYOUT", "NUMERALS", "PATTERN", "Step", "Wizard", "square_in"]

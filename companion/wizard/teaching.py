@@ -13,12 +13,12 @@ from companion.game.record import Refusal
 from companion.message import Message
 from companion.photos import Array
 from companion.reading import BLOCK_LABELS, CHARACTER_LABELS, Reading
-from companion.table.wizard.marks import marks_of
-from companion.table.wizard.progress import LAYOUT, Corners, Mark, Proof
-from companion.table.wizard.proof import advanced, failures, tasks_for
 from companion.vision import PhotoReader, Watcher
 from companion.vision.die import FaceReader, cut_out_die
 from companion.vision.profile import Profile
+from companion.wizard.marks import marks_of
+from companion.wizard.progress import LAYOUT, Corners, Mark, Proof
+from companion.wizard.proof import advanced, failures, tasks_for
 
 _NEEDED = Counter(CHARACTER_LABELS * 2 + BLOCK_LABELS)  # looks: both sides of a character
 

@@ -8,14 +8,14 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from companion.errors import BadInput
-from companion.game import Mode
+from companion.game.controller import Mode
 from companion.settings import Settings
 from companion.table.camera_source import playable_profile
 from companion.table.laying_out import needs_laying_out
 from companion.table.opening import mode_as_left, open_table, unfinished_mode
 from companion.table.table import Table
-from companion.table.wizard import Wizard
 from companion.vision.profile import Profile
+from companion.wizard import Wizard
 
 
 class Host:

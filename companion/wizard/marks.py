@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from companion.rules.pieces import SLOTS
-from companion.table.wizard.progress import Mark
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
 from companion.vision.pads import STARTS
+from companion.wizard.progress import Mark
 
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _CENTRES = Grid().centres

@@ -10,11 +10,11 @@ from companion.matches import MatchLog
 from companion.review import Reviewer
 from companion.sim.show import Show
 from companion.table import Table
-from companion.table.wizard import Wizard
+from companion.wizard import Wizard
 
 
 @dataclass
-class Stage:
+class PageContext:
     log: MatchLog
     table: Table | None = None
     wizard: Wizard | None = None
@@ -35,9 +35,9 @@ class Stage:
         )
 
 
-async def _stage_of(request: Request) -> Stage:
-    stage: Stage = request.app.state.stage
-    return stage
+async def _context_of(request: Request) -> PageContext:
+    context: PageContext = request.app.state.context
+    return context
 
 
-StageOf = Annotated[Stage, Depends(_stage_of)]
+Context = Annotated[PageContext, Depends(_context_of)]

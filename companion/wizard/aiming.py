@@ -7,11 +7,11 @@ from calibration.empty_table import pieces_on
 from calibration.find_grid import find_corners
 from companion.message import Message
 from companion.photos import Array, size_of
-from companion.table.wizard.marks import marks_of
-from companion.table.wizard.progress import Mark
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
 from companion.vision.board.view import Rectifier
+from companion.wizard.marks import marks_of
+from companion.wizard.progress import Mark
 
 _GRID = Grid()
 

@@ -18,14 +18,14 @@ from companion.game.record import Refusal
 from companion.message import Message
 from companion.photos import Array, size_of
 from companion.settings import Settings, changed, save_changes
-from companion.table.wizard.aiming import aiming_advice, not_empty
-from companion.table.wizard.cameras import cameras, is_stream, live_frames
-from companion.table.wizard.leds import PATTERN, LedTest
-from companion.table.wizard.progress import STEPS, Corners, Progress, Step, square_in
-from companion.table.wizard.teaching import Teaching
 from companion.vision.board.geometry import checked_corners
 from companion.vision.board.grid import Grid
 from companion.vision.profile import save_profile
+from companion.wizard.aiming import aiming_advice, not_empty
+from companion.wizard.cameras import cameras, is_stream, live_frames
+from companion.wizard.leds import PATTERN, LedTest
+from companion.wizard.progress import STEPS, Corners, Progress, Step, square_in
+from companion.wizard.teaching import Teaching
 
 _ADVICE_SECONDS = 1.0  # between judgements of the picture: slow enough to read, and cheap
 _GRID = Grid()

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from companion.message import Message
 from companion.reading import Reading
 from companion.rules.board import FACINGS
-from companion.table.wizard.progress import LAYOUT, NUMERALS, Proof, Task
 from companion.vision.profile import split_tile
+from companion.wizard.progress import LAYOUT, NUMERALS, Proof, Task
 
 # One of each army, on either side, and a block. They go far apart, so that the whole picture is tried.
 _ALWAYS = ("g2", "d8", "k4")

@@ -3,7 +3,7 @@
 from companion.devices.cameras import is_phone
 from companion.devices.cameras.phone.link import phone_link
 from companion.table.table import Table
-from companion.table.wizard import Wizard
+from companion.wizard import Wizard
 
 
 def camera_link(running: Table | Wizard) -> str | None:
