@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from companion.errors import BadInput
+from companion.errors import BadInput, NewerFormat
 from companion.files import MEGABYTE, read_bytes
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -18,7 +18,7 @@ def load_versioned(path: Path, model: type[Model], what: str, version: int, cure
     try:
         data = json.loads(stored)
         if data["format"] > version:
-            raise BadInput(
+            raise NewerFormat(
                 f"{path} is in {what} format {data['format']}, and this Island reads format {version}. Update Island."
             )
         return model.model_validate(data)

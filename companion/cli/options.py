@@ -1,13 +1,15 @@
 """Flags that several commands share, and where their defaults live."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import platformdirs
 import typer
 
 from companion.errors import BadInput
-from companion.game.controller import Mode
+
+if TYPE_CHECKING:
+    from companion.game.inputs import Mode
 
 APP_NAME = "island-referee"
 
@@ -25,7 +27,7 @@ NoCameraOption = Annotated[
 ]
 
 
-def asked_mode(camera: str | None, no_camera: bool) -> Mode | None:
+def asked_mode(camera: str | None, no_camera: bool) -> "Mode | None":
     """None if the flags do not say."""
     if camera is not None and no_camera:
         raise BadInput("--camera names a camera and --no-camera plays with none. Give only one of them.")

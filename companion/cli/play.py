@@ -83,8 +83,9 @@ def play(
     """Referee a game, or play one with no camera. An unfinished match goes on where it stopped."""
     from companion.cli.play_output import Commentary, EventsFile, export_game, result_line, tell_players
     from companion.cli.typed import take_typing
+    from companion.devices.game_devices import GameDevices
     from companion.matches import MatchInfo
-    from companion.table import is_saved_readings, mode_as_left, open_table, unfinished_mode
+    from companion.table import CameraSource, Start, is_saved_readings, mode_as_left, open_table
 
     if new and resume is not None:
         raise BadInput("--new starts a match and --resume takes one up. Give only one of them.")
@@ -98,23 +99,19 @@ def play(
     who |= _computer(computer, computer_side, who)
     board = board and sys.stderr.isatty()
     resuming: Resume = resume if resume is not None else lambda left: not new and _agrees(left, rules, who)
-    mode = asked_mode(camera, no_camera) or (unfinished_mode if headless else mode_as_left)(folder, resuming)
+    mode = asked_mode(camera, no_camera) or mode_as_left(folder, resuming, bookmarked=not headless)
     direct, replaying = mode == "direct", mode == "camera" and is_saved_readings(source)
     if no_camera and record:
         raise BadInput("--record keeps what a camera sees. With --no-camera, use --export or --events.")
     if not replaying:
         log_to_file(folder)
+    taught = None if replaying else _profile(profile_path, needed=not direct or profile is not None)
     opening = open_table(
         settings,
         None if replaying else folder,
-        None if replaying else _profile(profile_path, needed=not direct or profile is not None),
-        profile_path=profile_path,
-        info=MatchInfo(Options(**rules), **who),
-        first_is_known=first is not None,
-        mode=mode,
-        resume=resuming,
-        scripted=direct and headless,
-        terminal=board,
+        Start(MatchInfo(Options(**rules), **who), mode, first is not None, resuming, scripted=direct and headless),
+        source=CameraSource(settings, taught, profile_path),
+        devices=GameDevices(settings, terminal=board),
         record=record,
     )
     with ExitStack() as stack:

@@ -11,7 +11,9 @@ from typing import Any
 from companion.cli.display import counted, result_sentence, shown_lines
 from companion.errors import BadInput
 from companion.files import write_whole
-from companion.game.events import Event, event_json
+from companion.game.computer import computer_seats
+from companion.game.events import Event, MatchLeft, event_json
+from companion.game.seats import BOTH
 from companion.message import Message
 from companion.rules import Game, game_text
 from companion.table import Snapshot
@@ -26,7 +28,7 @@ def tell_players(text: str) -> None:
 
 
 class Commentary:
-    """A table's listener that prints each call once, and with `prompts` what to do next."""
+    """A table's listener that prints each call once, and with `prompts` what to do next, unless a call just said it."""
 
     def __init__(self, language: str, *, prompts: bool) -> None:
         self._language, self._prompts = language, prompts
@@ -34,17 +36,21 @@ class Commentary:
         self._prompt: Message | None = None
 
     def __call__(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
-        view, lines = snapshot.view, []
-        worded = partial(say, language=self._language, names=snapshot.names)
-        for number, kind, message in snapshot.calls:
-            if number > self._said:
-                self._said = number
-                lines.append(_MARKS.get(kind, "") + worded(message))
-                if message.code == "table.left":  # the page shows that call too, so it names no flag itself
-                    lines.append(worded(Message("typed.resume", message.values)))
-                if kind == "ask" and view.question:
-                    lines += [f"  {n}. {worded(choice)}" for n, choice in enumerate(view.question.choices, 1)]
-        if self._prompts and view.prompt != self._prompt and not (view.foul or view.question):
+        view, calls, lines = snapshot.shown, snapshot.calls_for(BOTH, after=self._said), []
+        worded = partial(say, language=self._language, names=snapshot.info.names)
+        left = {event.message: event.match for event in events if isinstance(event, MatchLeft)}
+        for number, kind, message, _ in calls:
+            self._said = number
+            lines.append(_MARKS.get(kind, "> " if message == view.prompt else "") + worded(message))
+            if kind == "ask" and view.question:
+                lines += [f"  {n}. {worded(choice)}" for n, choice in enumerate(view.question.choices, 1)]
+            if message in left:  # the page shows these calls too, so they name nothing to type themselves
+                lines.append(worded(Message("typed.resume", {"match": left[message]})))
+            elif kind == "offered" and view.offer and not computer_seats(snapshot.info.names):
+                lines.append(worded(Message("typed.reply")))
+        is_news = view.prompt not in (self._prompt, *(call.message for call in calls))
+        told = view.foul or view.question or any(call.kind == "result" for call in calls)
+        if self._prompts and is_news and not told:
             lines.append(f"> {worded(view.prompt)}")
         self._prompt = view.prompt
         if lines:
@@ -52,11 +58,10 @@ class Commentary:
 
 
 class EventsFile:
-    """A table's listener that writes each event as a line of JSON, at once, with the page's notices and prompts."""
+    """A table's listener that writes each event as a line of JSON, at once, and each new prompt."""
 
     def __init__(self, path: Path, language: str) -> None:
         self._path, self._language = path, language
-        self._said = 0
         self._prompt: Message | None = None
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -74,20 +79,11 @@ class EventsFile:
                 self.close()
 
     def _lines(self, snapshot: Snapshot, events: Sequence[Event]) -> Iterator[dict[str, Any]]:
-        worded, t = partial(say, language=self._language, names=snapshot.names), round(snapshot.t, 3)
-        own = [getattr(event, "message", None) for event in events]
-        for number, kind, message in snapshot.calls:
-            if number > self._said and kind == "notice" and message not in own:
-                yield {"t": t, "event": "notice", "message": worded(message)}
-            self._said = max(self._said, number)
-        for event in events:
-            data = event_json(event, worded)
-            if "tiles" in data:  # so that two runs can be compared line by line
-                data["tiles"] = dict(sorted(data["tiles"].items()))
-            yield data
-        if snapshot.view.prompt != self._prompt:
-            self._prompt = snapshot.view.prompt
-            yield {"t": t, "event": "prompt", "turn": snapshot.view.turn, "message": worded(self._prompt)}
+        worded, view = partial(say, language=self._language, names=snapshot.info.names), snapshot.view
+        yield from (event_json(event, worded) for event in events)
+        if view.prompt != self._prompt:
+            self._prompt = view.prompt
+            yield {"t": round(snapshot.t, 3), "event": "prompt", "turn": view.turn, "message": worded(view.prompt)}
 
     def close(self) -> None:
         with suppress(OSError):

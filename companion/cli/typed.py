@@ -1,5 +1,6 @@
 """What the players can type while `island play` runs."""
 
+import csv
 import os
 import signal
 import sys
@@ -7,10 +8,12 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
+from functools import partial
 from typing import TYPE_CHECKING
 
+from companion.cli.explaining import reasons_for, score_of
 from companion.errors import BadInput
-from companion.game import inputs as game
+from companion.game import inputs
 from companion.message import Message
 from companion.reading import BLOCK_LABELS, CHARACTER_LABELS
 from companion.rules import SIDES, BadText, diagram, parse_action
@@ -23,10 +26,12 @@ if TYPE_CHECKING:
 
 _MOST_LISTED = 40  # actions: every move of a turn, but not the hundreds of ways to deploy
 _LONGEST_LINE = 1000  # characters; far more than any command needs
+_PLAIN_QUOTES = str.maketrans("“”", '""')
 _CURSOR_UP = b"\x1b[A"
 _FACINGS = {word: name[0].upper() for name in ("north", "east", "south", "west") for word in (name, name[0])}
 _TILES = {"empty": "", "cancel": None} | {tile: tile for tile in BLOCK_LABELS}
 _EXAMPLES = {
+    "new": 'new Ann Bo, or new "Ann Lee" Bo',
     "back": "back south",
     "tray": "tray off",
     "hint": "hint",
@@ -41,91 +46,102 @@ _EXAMPLES = {
     "pause": "pause",
     "continue": "continue",
     "level": "level south danger",
-    **{
-        word: word
-        for word in ("undo", "redo", "stand", "lay-out", "lights", "setup", "legal", "new", "board", "help", "quit")
-    },
+    **{word: word for word in ("undo", "redo", "stand", "lay-out", "lights", "setup", "legal")},
+    **{word: word for word in ("board", "score", "why", "help", "quit")},
 }
 
 
-def parse_input(line: str) -> game.Input | game.Errand | game.Hint:
+def parse_input(line: str) -> inputs.Input:
     """Raises BadText, which says how to write it."""
     words = line[:_LONGEST_LINE].lower().split()
     match words:
         case ["undo"]:
-            return game.Undo()
+            return inputs.Undo()
         case ["hint"]:
-            return game.Hint()
+            return inputs.Hint()
+        case ["new"]:
+            return inputs.NewMatch()
+        case ["new", *_] if len(names := _names_in(line[:_LONGEST_LINE])) == len(SIDES):
+            return inputs.NewMatch(dict(zip(SIDES, names, strict=True)))
+        case ["warn", "on" | "off" as word]:
+            return inputs.SetWarning(word == "on")
+        case ["lay-out"] | ["lay", "out"]:
+            return inputs.LayOut()
         case ["redo"]:
-            return game.Redo()
+            return inputs.Redo()
         case ["back", side] if side in SIDES:
-            return game.BackToTurn(side)
+            return inputs.BackToTurn(side)
         case ["stand"] | ["let", "it", "stand"]:
-            return game.LetStand()
+            return inputs.LetStand()
         case ["tray", "on" | "off" as word]:
-            return game.UseTray(word == "on")
+            return inputs.UseTray(word == "on")
         case ["rule" | "house-rule", name, value]:
-            return game.ChangeRule(name, value)
+            return inputs.ChangeRule(name, value)
         case ["roll"]:
-            return game.RollForMe()
+            return inputs.RollForMe()
         case ["setup"] | ["set-up"] | ["set", "up"]:
-            return game.SetUpForMe()
+            return inputs.SetUpForMe()
         case ["yes" | "no" as word]:
-            return game.Answer(int(word == "no"))
+            return inputs.Answer(int(word == "no"))
         case [number] | ["answer", number] if number.isdecimal() and len(number) < 3 and int(number) > 0:
-            return game.Answer(int(number) - 1)
+            return inputs.Answer(int(number) - 1)
         case ["roll" | "correct" as verb, face] if face in tuple("0123456"):
-            return game.Roll(int(face)) if verb == "roll" else game.CorrectRoll(int(face))
+            return inputs.Roll(int(face)) if verb == "roll" else inputs.CorrectRoll(int(face))
         case ["misread", square, tile] if square in PLACE and tile in _TILES:
-            return game.Misread(square, _TILES[tile])
+            return inputs.Misread(square, _TILES[tile])
         case ["misread", square, *label, way] if (
             square in PLACE and "-".join(label) in CHARACTER_LABELS and way in _FACINGS
         ):
-            return game.Misread(square, f"{'-'.join(label)} {_FACINGS[way]}")
+            return inputs.Misread(square, f"{'-'.join(label)} {_FACINGS[way]}")
         case ["accept"]:
-            return game.Accept()
+            return inputs.Accept()
         case ["accept", side] if side in SIDES:
-            return game.Accept(side)
+            return inputs.Accept(side)
         case ["pause" | "continue" as word]:
-            return game.Pause(word == "pause")
-        case ["level", side, level] if side in SIDES and level in game.HELP_LEVELS:
-            return game.SetHelp(side, game.HELP_LEVELS[game.HELP_LEVELS.index(level)])
+            return inputs.Pause(word == "pause")
+        case ["level", side, level] if side in SIDES and level in inputs.HELP_LEVELS:
+            return inputs.SetHelp(side, inputs.HELP_LEVELS[inputs.HELP_LEVELS.index(level)])
         case [verb, *_] if verb in VERBS:
-            return game.Enter(parse_action(line))
+            return inputs.Enter(parse_action(line))
         case [verb, *_] if verb in _EXAMPLES:
             raise BadText(Message("typed.write", {"example": _EXAMPLES[verb]}))
     guess = get_close_matches("".join(words[:1])[:40], [*_EXAMPLES, *VERBS], 1)
     raise BadText(Message("typed.misspelt", {"guess": guess[0]}) if guess else Message("typed.unknown"))
 
 
+def _names_in(line: str) -> list[str]:
+    """The words after the first, as typed. Double quotes join words, and an apostrophe is part of a name."""
+    return next(csv.reader([" ".join(line.translate(_PLAIN_QUOTES).split())], delimiter=" "))[1:]
+
+
 def obey(line: str, table: "Table") -> str | None:
     """Carry out one line, and give any reply. What the referee says to it comes with its other calls."""
-    language = table.settings.game.language
+    snapshot, language = table.snapshot, table.settings.game.language
+    view, worded = snapshot.shown, partial(say, language=language, names=snapshot.info.names)
     match line.lower().split():
         case []:
-            return say(table.snapshot.view.prompt, language, table.snapshot.names)
+            return worded(view.prompt)
         case ["help" | "?"]:
-            return say(Message("direct.help" if table.snapshot.mode == "direct" else "typed.help"), language)
+            return worded(Message("direct.help" if snapshot.state.mode == "direct" else "typed.help"))
         case ["board"]:
-            return diagram(table.snapshot.view.position)
+            return diagram(view.position)
         case ["legal"]:
-            return _some_of([str(action) for action in table.snapshot.view.legal])
+            return _some_of([str(action) for action in view.legal])
+        case ["score"]:
+            return "\n".join(map(worded, score_of(snapshot)))
+        case ["why" | "why?"]:
+            return "\n".join(map(worded, reasons_for(snapshot)))
         case ["quit"]:
             table.stop()
+        case ["lights"]:
+            table.devices.play_key()
         case ["back"]:
-            return obey(f"back {table.snapshot.view.last_player}", table)
-        case ["level", level] if level in game.HELP_LEVELS:
+            return obey(f"back {view.last_player}", table)
+        case ["level", level] if level in inputs.HELP_LEVELS:
             for side in SIDES:
                 obey(f"level {side} {level}", table)
-        case ["warn", "on" | "off" as word]:
-            table.set_warning(word == "on").result()
-        case ["lights"]:
-            table.play_key()
-        case ["lay-out"] | ["lay", "out"]:
-            if refusal := table.lay_out().result():
-                return say(refusal, language)
-        case ["new"]:
-            table.new_game().result()
+        case ["yes" | "no" as word] if view.offer and not view.question:
+            table.tell(inputs.Reply(word == "yes")).result()
         case _:
             try:
                 table.tell(parse_input(line)).result()

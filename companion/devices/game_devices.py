@@ -8,21 +8,22 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from typing import Self
 
-from companion.devices.calls import tone_for, words_for
-from companion.devices.controls import Controls, NewGame, Offer, PlayKey, Quit
+from companion.devices.controls import Controls, PlayKey, Proposal, Quit
 from companion.devices.device_set import DeviceSet
 from companion.devices.leds import Canvas, stated_wiring, wiring
+from companion.devices.tones import tone_for
 from companion.devices.worker import DeviceState
 from companion.errors import BadInput
-from companion.game.events import Confirmed, Event, Lights
-from companion.game.inputs import Hint, Input, Throw
+from companion.game.events import Confirmed, Event, Lights, Notice
+from companion.game.inputs import Input, Throw
+from companion.game.narrator import Call
 from companion.game.view import View
 from companion.lights import Display, Example, display_of, example_at
 from companion.message import Message
 from companion.settings import Settings
 from companion.words import say
 
-__all__ = ["DeviceState", "GameDevices", "NewGame", "Quit"]
+__all__ = ["DeviceState", "GameDevices", "Quit"]
 
 
 class GameDevices:
@@ -37,7 +38,7 @@ class GameDevices:
         self._canvas = self._open_canvas() if self._device_set.leds else None
         self._view: View | None = None
         self._names: Mapping[str, str] = {}
-        self._offer: Offer | None = None
+        self._proposal: Proposal | None = None
         self._asked: Message | None = None  # what yes would agree to
         self._key_began: float | None = None
         self._example: Example | None = None  # of the key, while that plays
@@ -95,20 +96,18 @@ class GameDevices:
         self._speak([meaning])
         return meaning
 
-    def announce(self, events: Sequence[Event], names: Mapping[str, str] | None = None) -> None:
-        """`names` are the players', by side."""
-        self._names = names or {}
-        if not all(isinstance(event, Lights | Confirmed) for event in events):
+    def announce(self, events: Sequence[Event], calls: Sequence[Call], names: Mapping[str, str]) -> None:
+        """Sound the events, and speak the narrator's new calls. `names` are the players', by side."""
+        self._names = names
+        if not all(isinstance(event, Lights | Confirmed | Notice) for event in events):
             self._key_began = None
         if self._device_set.tones and (tone := tone_for(events)):
             self._device_set.tones.play(tone)
-        if self._device_set.speech:
-            for event in events:
-                self._speak(words_for(event))
+        self._speak([call.message for call in calls if call.is_spoken])
 
-    def poll(self) -> list[Input | Hint | NewGame | Quit | Message]:
+    def poll(self) -> list[Input | Quit | Message]:
         """What the players have done since the last call, and news of devices that were lost or are back."""
-        news: list[Input | Hint | NewGame | Quit | Message] = [*self._device_news()]
+        news: list[Input | Quit | Message] = [*self._device_news()]
         while self._device_set.rolls:
             news.append(Throw(self._device_set.rolls.popleft()))
         if self._view is None:
@@ -118,7 +117,7 @@ class GameDevices:
         meant = self._press(self._device_set.presses.popleft(), self._view, now) if self._device_set.presses else []
         news += meant
         if self.has_buttons and not meant:
-            self._make_offer(self._view, now)
+            self._propose(self._view, now)
         began = self._key_began
         if (example := None if began is None else example_at(now - began)) is not self._example:
             self._example = example
@@ -126,18 +125,18 @@ class GameDevices:
             news += [self.explain(example)] if example else []
         return news
 
-    def _press(self, button: str, view: View, now: float) -> list[Input | Hint | NewGame | Quit]:
+    def _press(self, button: str, view: View, now: float) -> list[Input | Quit]:
         """While the key plays, a press only stops it."""
         meant = [] if self._example else self._controls.press(button, view, now)
         self._key_began = now if PlayKey() in meant else None
         self._quit |= Quit() in meant
         return [it for it in meant if not isinstance(it, PlayKey)]
 
-    def _make_offer(self, view: View, now: float) -> None:
+    def _propose(self, view: View, now: float) -> None:
         """Light and say what yes would agree to, whenever that changes."""
-        self._offer = offer = self._controls.offer(now)
+        self._proposal = proposal = self._controls.proposal(now)
         choice = view.question.choices[self._controls.choice(view)] if view.question else None
-        if (asked := offer.question if offer else choice) != self._asked:
+        if (asked := proposal.question if proposal else choice) != self._asked:
             self._asked = asked
             self.show(view, blind=self._blind)
             self._speak([asked, Message("call.yes-or-no")] if asked else [])
@@ -145,8 +144,8 @@ class GameDevices:
     def _display_of(self, view: View, rails: bool) -> Display:
         if self._example:
             return self._example.display
-        choice, figure = self._controls.choice(view), self._offer.figure if self._offer else None
-        return display_of(view, rails=rails, blind=self._blind, choice=choice, offer=figure)
+        choice, figure = self._controls.choice(view), self._proposal.figure if self._proposal else None
+        return display_of(view, rails=rails, blind=self._blind, choice=choice, proposal=figure)
 
     def _device_news(self) -> list[Message]:
         news = []

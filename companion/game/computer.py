@@ -19,7 +19,7 @@ def computer_seats(names: Mapping[str, str]) -> dict[str, Level]:
     return {side: level for side, name in names.items() for level in LEVELS if name == computer_name(level)}
 
 
-def seated(names: Mapping[str, str], level: str | None, side: str = "north") -> dict[str, str]:
-    """The names with the computer on that side only, or with a `level` of None on neither."""
+def seated(names: Mapping[str, str], levels: Mapping[str, Level]) -> dict[str, str]:
+    """The names with the computer on these sides, and on no other."""
     people = {**names, **dict.fromkeys(computer_seats(names), "")}
-    return people | {side: computer_name(level)} if level else people
+    return people | {side: computer_name(level) for side, level in levels.items()}

@@ -1,229 +1,108 @@
 """The controller for play with no camera: the players say what they do, and the program does the rest.
 
-Two things keep it fair. It holds no secret, since a block's face is drawn only when the block is activated. And
-whatever chance has given stands: it is in the record before anyone sees it, and no undo reaches back past it.
+It holds no secret, since a block's face is drawn only when the block is activated.
 """
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import takewhile
 from random import Random
-from typing import Any
 
-from companion.game.chance import rolled, set_up_step, turned_over
-from companion.game.direct_view import direct_view
-from companion.game.events import Actions, Event, Lights, Overruled, Refused, Reminder, Result
-from companion.game.inputs import (
-    ChangeRule,
-    CorrectRoll,
-    Enter,
-    Errand,
-    Help,
-    Input,
-    Redo,
-    Roll,
-    RollForMe,
-    SetHelp,
-    SetUpForMe,
-    Throw,
-    Undo,
-)
-from companion.game.record import Refusal, help_of, house_rule_of, record_from_json, record_json, roll_of
-from companion.game.seats import BOTH, Seat, check_seat
-from companion.game.view import Cues, Entry, How, Record, View
+from companion.game.chance import turned_over
+from companion.game.cues import cues_for, hits, prompt_for
+from companion.game.events import Actions, Event, Result
+from companion.game.inputs import CorrectRoll, Enter, Entry, Help, Input, Mode, Record, Rewrite, Roll, SetHelp, Throw
+from companion.game.record import Refusal, check_legal, help_of, only_step, roll_of
+from companion.game.view import OVER, Choice, View
 from companion.message import Message
-from companion.rules import (
-    SET_UP,
-    SIDES,
-    Action,
-    Game,
-    Options,
-    Position,
-    legal_actions,
-    refusal,
-    score,
-    start,
-)
-from companion.rules.action import END, ROLLS, STUCK, Amend, Draw, HouseRule, Resign, Reveal
+from companion.reading import Reading
+from companion.rules import SIDES, Game, Options, Position, Step, legal_actions, score
+from companion.rules.action import Amend, Reveal
+from companion.rules.board import neighbours
 from companion.rules.effects import after
 
 
 class DirectController:
     """Runs one battle. Give it a record to take one up; that raises IllegalGame if the record is not legal."""
 
+    mode: Mode = "direct"
+
     def __init__(
         self, options: Options, chance: Random, record: Iterable[Entry] = (), help: Mapping[str, Help] | None = None
     ) -> None:
-        self._chance, self._record = chance, list(record)
-        game = Game(options, tuple(entry.action for entry in self._record))
-        self._positions = [start(options), *game.positions()]  # before each entry, and then the present one
-        levels: dict[str, Help] = dict.fromkeys(SIDES, "hits")
-        self._help = {**levels, **(help or {})}
-        self._set_up_for: set[str] = set()  # the sides that have left their set-up to the program
-        self._offer: str | None = None  # the side that has offered a draw
-        self._undone: list[Record] = []  # what each undo withdrew, until something else is played
-        self._lit: Cues | None = None
-        self.view = self._view()
+        self._chance, record = chance, tuple(record)
+        self._help: dict[str, Help] = {side: (help or {}).get(side, "hits") for side in SIDES}
+        self.view = self._view(Game(options, tuple(entry.action for entry in record)).final(), record)
+        self._started = False
 
-    def tell(self, told: Input | Errand, t: float, seat: Seat = BOTH) -> list[Event]:
-        try:
-            notices = self._obey(told, t, seat)
-        except Refusal as refused:
-            return [Refused(t, refused.message)]
-        return [*self._announce(t), *notices]
+    def see(self, reading: Reading) -> list[Event]:
+        return []
+
+    def tell(self, told: Input, t: float) -> list[Event]:
+        length = len(self.view.record)
+        match told:
+            case Roll(face) | Throw(face):
+                return self.tell(Enter(roll_of(face), "seen" if isinstance(told, Throw) else "entered"), t)
+            case Enter(Reveal()):
+                raise Refusal(Message("direct.no-reveal"))
+            case Enter(action, how) if not isinstance(action, Amend):
+                check_legal(self.view.position, action)
+                return self._play(length, (Entry(action, how, t),), t)
+            case Rewrite(keep, entries):
+                return self._play(keep, entries, t)
+            case SetHelp(side, level):
+                self._help[side] = help_of(side, level)
+                return self._play(length, (), t)
+        raise Refusal(Message("direct.undo-the-roll" if isinstance(told, CorrectRoll) else "direct.needs-camera"))
 
     def tick(self, t: float) -> list[Event]:
         """Time changes nothing here, but a record that is taken up may end on a step that leaves no choice."""
-        return self._announce(t) if self._lit is None else []
+        return [] if self._started else self._play(len(self.view.record), (), t)
 
-    def finish(self, t: float) -> list[Event]:
-        return self.tick(t)
+    finish = tick
 
-    def memory(self) -> dict[str, Any]:
-        return {
-            "help": dict(self._help),
-            "offer": self._offer,
-            "set_up_for": sorted(self._set_up_for),
-            "undone": [record_json(gone) for gone in self._undone],
-        }
-
-    def recall(self, memory: Mapping[str, Any], t: float) -> list[Event]:
-        self._help, self._offer, self._set_up_for = dict(memory["help"]), memory["offer"], set(memory["set_up_for"])
-        self._undone = [record_from_json(gone) for gone in memory["undone"]]
-        return self._announce(t)
-
-    @property
-    def _position(self) -> Position:
-        return self._positions[-1]
-
-    def _obey(self, told: Input | Errand, t: float, seat: Seat) -> list[Event]:
-        match told:
-            case RollForMe():
-                self._check(ROLLS[0], seat)  # first, so that a refusal draws nothing
-                self._play(rolled(self._chance), "drawn", t)
-            case Roll(face) | Throw(face):
-                self._check(roll_of(face), seat)
-                self._play(roll_of(face), "seen" if isinstance(told, Throw) else "entered", t)
-            case SetUpForMe():
-                self._set_up(seat, t)
-            case Enter(Draw()) if seat != BOTH and self._offer in (None, *seat) and not self._position.result:
-                self._offer = min(seat)
-                return [Reminder(t, Message("direct.draw-offered", {"side": self._offer}))]
-            case Enter(action):
-                self._check(action, seat)
-                self._play(action, "entered", t)
-            case ChangeRule(name, value):
-                rule = house_rule_of(name, value)
-                self._check(rule, seat)
-                self._play(rule, "entered", t)
-                return [Overruled(t, Message("overruled.house-rule", {"name": name, "value": value}))]
-            case Undo():
-                self._undo(seat)
-                return [Overruled(t, Message("overruled.undo"))]
-            case Redo():
-                self._redo(seat, t)
-                return [Overruled(t, Message("overruled.redo"))]
-            case SetHelp(side, level):
-                level = help_of(side, level)
-                check_seat(seat, side)
-                self._help[side] = level
-            case CorrectRoll():
-                raise Refusal(Message("direct.undo-the-roll"))
-            case _:
-                raise Refusal(Message("direct.needs-camera"))
-        return []
-
-    def _check(self, action: Action, seat: Seat) -> None:
-        position = self._position
-        if isinstance(action, Reveal):
-            raise Refusal(Message("direct.no-reveal"))
-        if isinstance(action, Amend):
-            raise Refusal(Message("direct.needs-camera"))
-        if isinstance(action, Resign):
-            check_seat(seat, action.side)
-        elif isinstance(action, HouseRule):
-            check_seat(seat, None)
-        elif position.to_act and not isinstance(action, Draw):
-            check_seat(seat, position.to_act, "seat.not-your-turn")
-        if reason := refusal(position, action):
-            raise Refusal(reason)
-
-    def _play(self, action: Action, how: How, t: float) -> None:
-        self._positions.append(after(self._position, action))
-        self._record.append(Entry(action, how, t))
-        self._offer, self._undone = None, []
-
-    def _set_up(self, seat: Seat, t: float) -> None:
-        if self._position.step not in SET_UP:
-            raise Refusal(Message("rule.over" if self._position.result else "rule.set-up-over"))
-        check_seat(seat, self._position.turn, "seat.not-your-turn")
-        self._set_up_for |= seat
-        self._play(set_up_step(self._position, self._chance), "entered", t)
-
-    def _undo(self, seat: Seat) -> None:
-        """Withdraw the last thing that a player chose, with the steps that were supplied after it."""
-        for index in reversed(range(len(self._record))):
-            entry, before = self._record[index], self._positions[index]
-            if isinstance(entry.action, Reveal):
-                raise Refusal(Message("direct.block-stands"))
-            if entry.how == "drawn":
-                raise Refusal(Message("direct.roll-stands"))
-            if entry.how != "inferred" and entry.action != _only_step(before):
-                check_seat(seat, _author(before, entry.action), "seat.not-your-undo")
-                self._undone.append(tuple(self._record[index:]))
-                del self._record[index:], self._positions[index + 1 :]
-                self._set_up_for -= seat
-                self._offer = None
-                return
-        raise Refusal(Message("refused.nothing-to-undo"))
-
-    def _redo(self, seat: Seat, t: float) -> None:
-        if not self._undone:
-            raise Refusal(Message("refused.nothing-to-redo"))
-        *earlier, entries = self._undone
-        check_seat(seat, _author(self._position, entries[0].action))
+    def _play(self, keep: int, entries: Record, t: float) -> list[Event]:
+        """Keep so many entries, add these, and supply every step until a player has a choice."""
+        before, added = self.view, list(entries)
+        undo, position = len(before.record) - keep, before.position
+        if undo:
+            position = Game(position.options, tuple(entry.action for entry in before.record[:keep])).final()
         for entry in entries:
-            self._play(entry.action, entry.how, t)
-        self._undone = earlier
-
-    def _play_on(self, t: float) -> None:
-        """Supply every step until a player has a choice."""
-        while not (position := self._position).result:
-            if position.waiting:
-                self._play(turned_over(position, self._chance), "drawn", t)
-            elif position.step in SET_UP and position.turn in self._set_up_for:
-                self._play(set_up_step(position, self._chance), "inferred", t)
-            elif step := _only_step(position):
-                self._play(step, "inferred", t)
-            else:
-                return
-
-    def _announce(self, t: float) -> list[Event]:
-        self._play_on(t)
-        before, view = self.view, self._view()
-        events: list[Event] = []
-        kept = min(len(before.record), len(view.record))  # one input either withdraws entries or adds them
-        if before.record != view.record:
-            events.append(Actions(t, len(before.record) - kept, view.record[kept:], view.position))
-        if view.position.result and not before.position.result:
-            events.append(Result(t, view.position.result, score(view.position) or {}))
-        if view.cues != self._lit:
-            events.append(Lights(t, view.cues))
-        self.view, self._lit = before if view == before else view, view.cues
+            position = after(position, entry.action)
+        while not position.result and (
+            step := turned_over(position, self._chance) if position.waiting else only_step(position)
+        ):
+            added.append(Entry(step, "drawn" if position.waiting else "inferred", t))
+            position = after(position, step)
+        self.view, self._started = self._view(position, (*before.record[:keep], *added)), True
+        events: list[Event] = [Actions(t, undo, tuple(added), position)] if undo or added else []
+        if position.result and not before.position.result:
+            events.append(Result(t, position.result, score(position) or {}))
         return events
 
-    def _view(self) -> View:
-        view = direct_view(self._position, tuple(self._record), dict(self._help), self._offer)
-        return replace(view, can_redo=bool(self._undone))
+    def _view(self, position: Position, record: Record) -> View:
+        level, revealed = self._help[position.turn], _just_revealed(record)
+        blast = {at for block in revealed if block.shows == "live" for at in (block.square, *neighbours(block.square))}
+        cues = replace(cues_for(position, level), blast=tuple(sorted(blast)))
+        legal, shots = () if position.waiting else tuple(legal_actions(position)), hits(position) if cues.hit else ()
+        waiting, prompt = OVER if position.result else Choice(position), _prompt(position, level)
+        return View(position, record, waiting, prompt, cues, dict(self._help), legal, shots, revealed=revealed)
 
 
-def _only_step(position: Position) -> Action | None:
-    """`end` or `stuck`, where nothing else is legal. An only move is still the player's to make."""
-    legal = legal_actions(position)
-    return legal[0] if legal in ([END], [STUCK]) else None
+def _just_revealed(record: Record) -> tuple[Reveal, ...]:
+    """The blocks that have been turned over since a player last acted."""
+    latest = takewhile(lambda entry: entry.how == "inferred" or isinstance(entry.action, Reveal), reversed(record))
+    actions = (entry.action for entry in reversed(list(latest)))
+    return tuple(action for action in actions if isinstance(action, Reveal) and action.shows != "unseen")
 
 
-def _author(before: Position, action: Action) -> str | None:
-    """The side that chose an action; None if both did."""
-    if isinstance(action, Draw | HouseRule | Amend):
-        return None
-    return action.side if isinstance(action, Resign) else before.to_act
+def _prompt(position: Position, level: Help) -> Message:
+    """What to do next. Here the player chooses `pad` and `end`, which a camera infers from the next roll."""
+    about = {"side": position.turn}
+    if position.step is Step.ZERO and position.pads:
+        return Message("direct.zero", about)
+    if position.step is Step.ROLL and position.nominated:
+        return Message("direct.roll-for-pad", about)
+    if position.step is Step.MOVED:
+        return Message("direct.moved", about)
+    return prompt_for(position, level)

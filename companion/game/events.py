@@ -1,175 +1,152 @@
-"""What the referee reports. `Blind` and `Sighted` belong to no one match, so the table's loop makes them."""
+"""What happens at a table. Each output follows this one stream."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from companion.game.view import Cues, Foul, Question, Record, Squares
+from companion.game.inputs import Record
+from companion.game.seats import EVERYONE, Audience
+from companion.game.view import Cues, Foul, Question, Squares
 from companion.message import Message
 from companion.reading import Blindness
 from companion.rules import Position
 
 
 @dataclass(frozen=True)
-class Actions:
+class Event:
+    t: float
+    to: Audience = field(default=EVERYONE, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Actions(Event):
     """Withdraw the last `undo` entries of the record, then add these."""
 
-    t: float
     undo: int
     entries: Record
     position: Position  # afterwards
 
 
 @dataclass(frozen=True)
-class Confirmed:
+class Confirmed(Event):
     """Play has gone past these entries, so only the players can now change the first `count` of the record."""
 
-    t: float
     count: int
     entries: Record
 
 
 @dataclass(frozen=True)
-class Lights:
-    t: float
-    cues: Cues
+class Result(Event):
+    """The battle is over. A later `Actions` can still withdraw that, as when the last victim is put back."""
 
-
-@dataclass(frozen=True)
-class FoulCalled:
-    t: float
-    foul: Foul
-
-
-@dataclass(frozen=True)
-class Fixed:
-    """The foul has been put right."""
-
-    t: float
-
-
-@dataclass(frozen=True)
-class Stood:
-    """The foul was not put right, and play goes on from it."""
-
-    t: float
-
-    @property
-    def message(self) -> Message:
-        return Message("foul-ended.stood")
-
-
-@dataclass(frozen=True)
-class Retracted:
-    """The foul is no longer called, though nothing was put right."""
-
-    t: float
-
-    @property
-    def message(self) -> Message:
-        return Message("foul-ended.retracted")
-
-
-@dataclass(frozen=True)
-class Ask:
-    t: float
-    question: Question
-
-
-@dataclass(frozen=True)
-class Reminder:
-    """Something has been left half done."""
-
-    t: float
-    message: Message
-
-
-@dataclass(frozen=True)
-class Unsure:
-    """Squares, or a pad, have long been unreadable. The cues say for how much longer."""
-
-    t: float
-    message: Message
-    squares: Squares = ()
-
-
-@dataclass(frozen=True)
-class Refused:
-    """An input changed nothing, and this is why."""
-
-    t: float
-    message: Message
-
-
-@dataclass(frozen=True)
-class Overruled:
-    """The players had the last word, and this is what they said."""
-
-    t: float
-    message: Message
-
-
-@dataclass(frozen=True)
-class Gap:
-    """The referee could not follow some play, and has gone on from the table as it lay."""
-
-    t: float
-
-    @property
-    def message(self) -> Message:
-        return Message("gap.followed")
-
-
-@dataclass(frozen=True)
-class Result:
-    """A later `Actions` can still withdraw it, as when the last victim is put back."""
-
-    t: float
     result: str
     score: Mapping[str, int] = field(hash=False)
 
 
 @dataclass(frozen=True)
-class Blind:
-    """The table cannot be seen."""
-
-    t: float
-    cause: Blindness
-    camera_problem: str | None = None  # in English; it names the device, and says more than the cause does
-
-    @property
-    def message(self) -> Message:
-        problem = self.camera_problem
-        return Message("blind.camera-problem", {"problem": problem}) if problem else why_blind(self.cause)
+class Lights(Event):
+    cues: Cues
 
 
 @dataclass(frozen=True)
-class Sighted:
-    t: float
+class FoulCalled(Event):
+    foul: Foul
+
+
+@dataclass(frozen=True)
+class Ask(Event):
+    question: Question
+
+
+@dataclass(frozen=True)
+class Said(Event):
+    """An event that is one sentence. Its class says why it is said."""
+
+    message: Message
 
     @property
-    def message(self) -> Message:
-        return Message("blind.over")
+    def kind(self) -> str:
+        return "notice" if isinstance(self, Notice) else type(self).__name__.lower()
 
 
-Event = (
-    Actions
-    | Confirmed
-    | Lights
-    | FoulCalled
-    | Fixed
-    | Stood
-    | Retracted
-    | Ask
-    | Reminder
-    | Unsure
-    | Refused
-    | Overruled
-    | Gap
-    | Result
-    | Blind
-    | Sighted
-)
+class Fixed(Said):
+    """The foul has been put right."""
+
+
+class Stood(Said):
+    """The foul was not put right, and play goes on from it."""
+
+
+class Retracted(Said):
+    """The foul is no longer called, though nothing was put right."""
+
+
+class Gap(Said):
+    """The referee could not follow some play, and has gone on from the table as it lay."""
+
+
+class Reminder(Said):
+    """Something has been left half done."""
+
+
+class Instruction(Said):
+    """A person is asked to move tiles or throw the die for somebody else, or is told what that player did."""
+
+
+class Warned(Said):
+    """A move threw away much."""
+
+
+class Offered(Said):
+    """An offer was made, accepted or declined."""
+
+
+class Refused(Said):
+    """An input changed nothing, and this is why."""
+
+
+@dataclass(frozen=True)
+class Overruled(Said):
+    """The players had the last word, and this is what they said."""
+
+    evident: bool = False  # the change to the record says as much, so the narrator need not
+
+
+class Notice(Said):
+    """News of the program itself, such as a lost device. It may name a file, so only the table's screens show it."""
+
+
+class Sighted(Said):
+    """The table can be seen again."""
+
+
+@dataclass(frozen=True)
+class MatchLeft(Notice):
+    """An unfinished match was left for another."""
+
+    match: int
+
+
+@dataclass(frozen=True)
+class Hinted(Said):
+    """A side was given a hint. `action` is what the log keeps of it, and is empty if the hint is private."""
+
+    side: str
+    action: str
+
+
+@dataclass(frozen=True)
+class Unsure(Said):
+    """Squares, or a pad, have long been unreadable. The cues say for how much longer."""
+
+    squares: Squares = ()
+
+
+@dataclass(frozen=True)
+class Blind(Said):
+    """The table cannot be seen."""
+
+    cause: Blindness
 
 
 def why_blind(cause: Blindness) -> Message:
@@ -179,30 +156,28 @@ def why_blind(cause: Blindness) -> Message:
 
 def event_json(event: Event, say: Callable[[Message], str]) -> dict[str, Any]:
     """An event as `island play --events` writes it. `say` puts its messages into a language."""
-    body: dict[str, Any]
+    body: dict[str, Any] = {"t": round(event.t, 3), "event": type(event).__name__.lower()}
     match event:
         case Actions(_, undo, entries, position):
-            actions, how = [str(entry.action) for entry in entries], [entry.how for entry in entries]
-            body = {"event": "actions", "undo": undo, "actions": actions, "how": how, "tiles": position.tiles}
+            body |= {"undo": undo, "actions": [str(it.action) for it in entries], "how": [it.how for it in entries]}
+            body["tiles"] = dict(sorted(position.tiles.items()))  # sorted, so that two runs can be compared
         case Confirmed(_, count, entries):
-            body = {"event": "confirmed", "count": count, "actions": [str(entry.action) for entry in entries]}
+            body |= {"count": count, "actions": [str(entry.action) for entry in entries]}
         case Lights(_, cues):
-            body = {"event": "lights", "cues": cues.to_json()}
+            body["cues"] = cues.to_json()
         case FoulCalled(_, foul):
-            message = f"{say(foul.message)} {say(foul.cure)}"
-            body = {"event": "foul", "rule": foul.rule, "squares": list(foul.squares), "message": message}
-        case Fixed():
-            body = {"event": "fixed"}
+            body |= {"event": "foul", "rule": foul.rule, "squares": list(foul.squares)}
+            body["message"] = f"{say(foul.message)} {say(foul.cure)}"
         case Ask(_, question):
-            body = {"event": "ask", "message": say(question.message), "choices": list(map(say, question.choices))}
-        case Reminder(_, said) | Refused(_, said):
-            body = {"event": "reminder" if isinstance(event, Reminder) else "refused", "message": say(said)}
-        case Unsure(_, said, squares):
-            body = {"event": "unsure", "squares": list(squares), "message": say(said)}
-        case Overruled() | Gap() | Stood() | Retracted() | Sighted():
-            body = {"event": type(event).__name__.lower(), "message": say(event.message)}
+            body |= {"message": say(question.message), "choices": list(map(say, question.choices))}
         case Result(_, result, score):
-            body = {"event": "result", "result": result, "score": dict(score)}
-        case Blind(_, cause):
-            body = {"event": "blind", "cause": cause, "message": say(event.message)}
-    return {"t": round(event.t, 3), **body}
+            body |= {"result": result, "score": dict(score)}
+        case Unsure(squares=squares):
+            body["squares"] = list(squares)
+        case Blind(cause=cause):
+            body["cause"] = cause
+        case Reminder() | Instruction() | Hinted() | Warned() | Offered():
+            body |= {"event": "reminder", "kind": event.kind}
+        case Notice():
+            body["event"] = event.kind
+    return body | {"message": say(event.message)} if isinstance(event, Said) else body

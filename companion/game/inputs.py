@@ -1,87 +1,142 @@
-"""What the players can tell a controller."""
+"""Everything that players can tell a table."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from companion.rules import Action
+from pydantic import PlainSerializer, PlainValidator, TypeAdapter
 
+from companion.game.computer import Level
+from companion.game.seats import BOTH, Seat
+from companion.game.stored import StoredAction, StoredOptions
+
+Mode = Literal["camera", "direct"]  # on a real table before the referee, or on the page alone
 Help = Literal["log", "fouls", "moves", "hits", "danger"]  # log: keep the log, and call nothing
-HELP_LEVELS: tuple[Help, ...] = ("log", "fouls", "moves", "hits", "danger")
+HELP_LEVELS: tuple[Help, ...] = get_args(Help)
+How = Literal["seen", "inferred", "entered", "drawn"]  # drawn: by the program, at random
+
+
+class Entry(NamedTuple):
+    """An action in a match's record."""
+
+    action: StoredAction
+    how: How
+    t: float = 0.0
+
+
+Record = tuple[Entry, ...]
+
+
+class Input:
+    """Each kind is a frozen dataclass, and is saved as its name and its fields."""
+
+
+def _read(stored: Any) -> Input:
+    kinds = {kind.__name__: kind for kind in Input.__subclasses__()}
+    if not isinstance(stored, dict) or str(stored.get("input")) not in kinds:
+        raise ValueError("not an input")
+    return TypeAdapter(kinds[stored["input"]]).validate_python(stored)
+
+
+def input_json(told: Input) -> dict[str, Any]:
+    return {"input": type(told).__name__, **TypeAdapter(type(told)).dump_python(told, mode="json")}
+
+
+StoredInput = Annotated[Input, PlainValidator(_read), PlainSerializer(input_json)]
+
+
+# Play.
+@dataclass(frozen=True)
+class Enter(Input):
+    """Play an action by hand, `resign` and `draw` included. A camera table supplies a missing `end`, roll or `pad`."""
+
+    action: StoredAction
+    how: How = "entered"
 
 
 @dataclass(frozen=True)
-class Undo:
-    """Withdraw the last thing that was done. The lights guide the tiles back."""
-
-
-@dataclass(frozen=True)
-class BackToTurn:
-    """Withdraw all that this side did in its latest turn, and all that followed. Its first roll stands."""
-
-    side: str
-
-
-@dataclass(frozen=True)
-class Redo:
-    """Put back what the last Undo or BackToTurn withdrew, if nothing has been played since."""
-
-
-@dataclass(frozen=True)
-class LetStand:
-    """Play on from the foul that is being called, as if it were legal."""
-
-
-@dataclass(frozen=True)
-class UseTray:
-    """With False, the die in the tray is ignored, and rolls are inferred from the moves."""
-
-    used: bool
-
-
-@dataclass(frozen=True)
-class ChangeRule:
-    """Change a house rule from here on, as game text names it: "crossfire", "off"."""
-
-    name: str
-    value: str
-
-
-@dataclass(frozen=True)
-class Answer:
-    choice: int  # counted from 0
-    question: int | None = None  # its number, so that a late answer cannot land on a newer question
-
-
-@dataclass(frozen=True)
-class Roll:
-    """Enter a roll. If a roll of 1 to 5 is waiting to be used, this takes its place."""
+class Roll(Input):
+    """Enter a real die's number. At a camera table it replaces a roll that is waiting to be used."""
 
     face: int
 
 
 @dataclass(frozen=True)
-class CorrectRoll:
-    """The latest roll was really this, even if it has been used."""
-
-    face: int
-
-
-@dataclass(frozen=True)
-class Throw:
+class Throw(Input):
     """A roll sensed by a die reader other than the camera."""
 
     face: int
 
 
 @dataclass(frozen=True)
-class Enter:
-    """Play an action by hand, `resign` and `draw` included. A missing `end`, roll, `pad` or `stuck` is supplied."""
-
-    action: Action
+class RollForMe(Input):
+    """The program rolls the die."""
 
 
 @dataclass(frozen=True)
-class Misread:
+class SetUpForMe(Input):
+    """The program makes the rest of the set-up for these sides. Only with no camera."""
+
+    sides: Seat = BOTH
+
+
+# Edits to the record.
+@dataclass(frozen=True)
+class Undo(Input):
+    """Withdraw the last thing that the sender did, and all that followed."""
+
+    keep: int | None = None  # actions that stay; worked out from the sender's seat when the input arrives
+
+
+@dataclass(frozen=True)
+class BackToTurn(Input):
+    """Withdraw all that this side did in its latest turn, and all that followed. Its first roll stands."""
+
+    side: str
+
+
+@dataclass(frozen=True)
+class Redo(Input):
+    """Put back what the last Undo or BackToTurn withdrew, if nothing has been played since."""
+
+
+@dataclass(frozen=True)
+class Rewrite(Input):
+    """Keep so many actions, and add these. It is all that a controller hears of an undo or a redo."""
+
+    keep: int
+    entries: Record = ()
+
+
+@dataclass(frozen=True)
+class ChangeRule(Input):
+    """Change a house rule from here on, as game text names it: "crossfire", "off"."""
+
+    name: str
+    value: str
+
+
+# The players' last word on what the camera saw.
+@dataclass(frozen=True)
+class LetStand(Input):
+    """Play on from the foul, correction or warning that is being shown."""
+
+
+@dataclass(frozen=True)
+class Answer(Input):
+    choice: int  # counted from 0
+    question: int | None = None  # its number, so that a late answer cannot land on a newer question
+
+
+@dataclass(frozen=True)
+class CorrectRoll(Input):
+    """The latest roll was really this, even if it has been used."""
+
+    face: int
+
+
+@dataclass(frozen=True)
+class Misread(Input):
     """The square really holds this tile ("south-tank N", or "" for nothing). None takes that back."""
 
     square: str
@@ -89,61 +144,102 @@ class Misread:
 
 
 @dataclass(frozen=True)
-class Accept:
+class UndoMisread(Input):
+    """Take back the latest Misread."""
+
+
+@dataclass(frozen=True)
+class Accept(Input):
     """Take the table as it lies, with this side to roll. With None, the referee asks whose turn it is."""
 
     turn: str | None = None
 
 
 @dataclass(frozen=True)
-class Confirm:
+class Confirm(Input):
     """The record is right so far, so the referee need keep no other explanation of it."""
 
 
 @dataclass(frozen=True)
-class Pause:
-    paused: bool = True
+class UseTray(Input):
+    """With False, the die in the tray is ignored, and rolls are inferred from the moves."""
+
+    used: bool
 
 
 @dataclass(frozen=True)
-class SetHelp:
+class Pause(Input):
+    paused: bool = True
+
+
+# Help and consent.
+@dataclass(frozen=True)
+class SetHelp(Input):
     side: str
     level: Help
 
 
-Input = (
-    Undo
-    | BackToTurn
-    | Redo
-    | LetStand
-    | UseTray
-    | ChangeRule
-    | Answer
-    | Roll
-    | CorrectRoll
-    | Throw
-    | Enter
-    | Misread
-    | Accept
-    | Confirm
-    | Pause
-    | SetHelp
-)
-
-
 @dataclass(frozen=True)
-class RollForMe:
-    """The program rolls the die."""
-
-
-@dataclass(frozen=True)
-class SetUpForMe:
-    """The program makes the rest of the set-up for the sender's seat. Only with no camera."""
-
-
-Errand = RollForMe | SetUpForMe  # these leave the action to chance
-
-
-@dataclass(frozen=True)
-class Hint:
+class Hint(Input):
     """Show the best play for the side to act, and say why."""
+
+
+@dataclass(frozen=True)
+class SetWarning(Input):
+    """Whether a move that throws away much gets a warning."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
+class Reply(Input):
+    """Accept or decline the offer that stands. Whoever made it may decline it too, to withdraw it."""
+
+    accept: bool
+
+
+# Which match is on, and how it is played.
+WarKind = Literal["best-of", "battles", "points"]
+
+
+class WarTerms(NamedTuple):
+    kind: WarKind
+    target: int
+
+
+@dataclass(frozen=True)
+class NewMatch(Input):
+    """Start a match. What is left out is as in the last one, and with no names so is its war, until that is over."""
+
+    names: Mapping[str, str] | None = None  # by side
+    options: StoredOptions | None = None
+    war: int | WarTerms | None = None  # the id of a war, or the terms of a new one
+    mode: Mode | None = None
+    computer: Mapping[str, Level] | None = None  # the sides that it plays, in place of any that it played before
+    help: Mapping[str, Help] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Resume(Input):
+    """Leave this match for an unfinished one in the log."""
+
+    match: int
+
+
+@dataclass(frozen=True)
+class ChangeMode(Input):
+    """Go on with this match with no camera, or before it once the tiles have been laid out."""
+
+    mode: Mode
+
+
+@dataclass(frozen=True)
+class LayOut(Input):
+    """Guide the tiles back on to the table."""
+
+
+@dataclass(frozen=True)
+class SetLesson(Input):
+    """Begin this lesson on the real board, or with None end the one that is on."""
+
+    name: str | None

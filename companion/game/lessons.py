@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal, NamedTuple
 
-from companion.game.view import Cues, Entry, Record
+from companion.game.inputs import Entry, Record
+from companion.game.view import Cues
 from companion.rules import Action, Game, Options, Position, apply, legal_actions, parse_action
 from companion.rules.action import ROLLS, DieRoll, Reveal
 from companion.rules.effects import after

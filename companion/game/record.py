@@ -1,30 +1,40 @@
-"""Changes that the players make to the record. Each function raises Refusal if it cannot be done."""
+"""Reading a record for who did what, and working out the players' changes to it. What cannot be done raises Refusal."""
 
-from collections.abc import Iterable
-from itertools import product
+from collections import Counter
+from collections.abc import Iterator
+from itertools import dropwhile, product, takewhile
+from typing import NamedTuple
 
-from companion.game.inputs import HELP_LEVELS, Help
-from companion.game.view import Entry, How, Record
+from companion.game.inputs import HELP_LEVELS, Entry, Help, How, Mode, Record
+from companion.game.seats import BOTH, Seat, seat_of
+from companion.game.view import View
 from companion.message import Message
-from companion.rules import SIDES, Action, Position, Step, act, parse_action, refusal
+from companion.rules import SET_UP, SIDES, Action, Position, act, legal_actions, refusal, start
 from companion.rules.action import (
     END,
     PAD,
     ROLLS,
     STUCK,
+    Amend,
     DieRoll,
+    Draw,
     End,
     HouseRule,
+    Launch,
+    Move,
     Nominate,
+    Resign,
     Reveal,
     Shoot,
     Stuck,
-    Take,
-    TakeSlot,
+    Turn,
 )
+from companion.rules.board import distance
 from companion.rules.effects import after
+from companion.rules.stages import is_roll_due
 
 SILENT = End | Nominate | Stuck | DieRoll  # no tile shows these
+_SHARED = Resign | Draw | HouseRule | Amend  # these touch both players, whoever entered them
 
 
 class Refusal(Exception):
@@ -33,55 +43,120 @@ class Refusal(Exception):
         self.message = message
 
 
-def undone(record: Record) -> Record:
-    """Without the last thing that a player did, and whatever was inferred around it."""
-    entries = list(record)
+class Past(NamedTuple):
+    """An entry of a record, in its place."""
 
-    def drop_silent() -> None:
-        while entries and entries[-1].how == "inferred" and isinstance(entries[-1].action, SILENT):
-            entries.pop()
+    number: int  # of entries before it
+    before: Position
+    action: Action
+    how: How
 
-    drop_silent()
-    if not entries:
-        raise Refusal(Message("refused.nothing-to-undo"))
-    last = entries.pop()
-    if isinstance(last.action, Reveal) and isinstance(entries[-1].action, Shoot) and entries[-1].how != "entered":
-        entries.pop()  # a shot at a block has no gesture of its own
-    drop_silent()
-    return tuple(entries)
+    @property
+    def is_silent(self) -> bool:
+        """Nothing showed it: it is there only because of what followed."""
+        return self.how == "inferred" and isinstance(self.action, SILENT)
+
+    def chosen_by(self, mode: Mode) -> Seat:
+        """The sides whose choice it was. None, for a step that would come back by itself if it were withdrawn."""
+        supplied = self.how == "inferred" or isinstance(self.action, Reveal) or self.action == only_step(self.before)
+        if self.is_silent or (mode == "direct" and supplied):
+            return frozenset()
+        return BOTH if isinstance(self.action, _SHARED) else seat_of(self.before.to_act or "")
 
 
-def entered(position: Position, action: Action, t: float) -> Record:
+def history(view: View, more: Record = ()) -> list[Past]:
+    """The view's record and any further entries, oldest first."""
+    position, found = start(view.position.options), []
+    for number, (action, how, _) in enumerate(view.record + more):
+        found.append(Past(number, position, action, how))
+        position = after(position, action)
+    return found
+
+
+def only_step(position: Position) -> Action | None:
+    """`end` or `stuck`, where nothing else is legal. An only move is still the player's to make."""
+    legal = [] if position.step in SET_UP else legal_actions(position)
+    return legal[0] if legal in ([END], [STUCK]) else None
+
+
+def kept_by_undo(view: View, mode: Mode, sides: Seat = BOTH, moves_tiles: bool = False) -> int:
+    """How many entries stay when the last thing that these sides chose is withdrawn.
+
+    Whoever `moves_tiles` for both sides also counts all that a hand did on the table as their own.
+    """
+    past = history(view)
+    for it in reversed(past):
+        chosen, by_hand = it.chosen_by(mode), it.how != "drawn" and not isinstance(it.action, End | Nominate | Stuck)
+        if chosen & sides or (chosen and moves_tiles and by_hand):
+            if it.how == "drawn" and isinstance(it.action, DieRoll):
+                raise Refusal(Message("direct.roll-stands"))
+            shot = past[it.number - 1]  # a shot at a block has no gesture of its own
+            unseen = isinstance(it.action, Reveal) and isinstance(shot.action, Shoot) and shot.how != "entered"
+            return _with_lead_in(past, it.number - unseen, mode)
+    raise Refusal(Message("refused.nothing-to-undo"))
+
+
+def kept_by_going_back(view: View, mode: Mode, side: str) -> int:
+    """How many entries stay when the side's latest turn in which it played a tile is withdrawn."""
+    if side not in SIDES:
+        raise Refusal(Message("refused.no-such-side"))
+
+    def plays_a_tile(it: Past) -> bool:
+        return not (isinstance(it.action, SILENT | _SHARED) or it.before.step in SET_UP)
+
+    past = history(view)
+    earlier = dropwhile(lambda it: it.before.turn != side or not plays_a_tile(it), reversed(past))
+    turn = takewhile(lambda it: it.before.turn == side and not isinstance(it.action, End), earlier)
+    if played := list(filter(plays_a_tile, turn)):
+        return _with_lead_in(past, played[-1].number, mode)
+    raise Refusal(Message("refused.no-turn", {"side": side}))
+
+
+def _with_lead_in(past: list[Past], kept: int, mode: Mode) -> int:
+    """Also withdraw the steps that a camera inferred from the first withdrawn one. A drawn block's face must stay."""
+    if any(it.how == "drawn" and isinstance(it.action, Reveal) for it in past[kept:]):
+        raise Refusal(Message("direct.block-stands"))
+    while kept and mode == "camera" and past[kept - 1].is_silent:
+        kept -= 1
+    return kept
+
+
+def rolls_in(view: View) -> Iterator[tuple[str, Past]]:
+    """Each roll with a name that an undo cannot change: "south 3" is south's third."""
+    counts: Counter[str] = Counter()
+    for it in history(view):
+        if isinstance(it.action, DieRoll):
+            counts[it.before.turn] += 1
+            yield f"{it.before.turn} {counts[it.before.turn]}", it
+
+
+def entered(position: Position, action: Action, t: float, how: How = "entered") -> Record:
     """The action, after the fewest steps without a gesture that make it legal."""
     rolls = [(roll,) for roll in ROLLS if not isinstance(action, DieRoll)]
     lead_ins = [(), (PAD,), *rolls, *((ROLLS[0], PAD, *roll) for roll in rolls), *((PAD, *roll) for roll in rolls)]
-    ways = sorted(
-        ((*end, *rest, *stuck) for end, rest, stuck in product(((), (END,)), lead_ins, ((), (STUCK,)))), key=len
-    )
-    reasons = []
-    for way in ways:
+    ways = ((*end, *rest, *stuck) for end, rest, stuck in product(((), (END,)), lead_ins, ((), (STUCK,))))
+    for way in sorted(ways, key=len):
         reached = position
-        for step in way:
+        for step in (*way, action):
             if refusal(reached, step):
                 break
             reached = after(reached, step)
         else:
-            reason = refusal(reached, action)
-            if reason is None:
-                return (*(Entry(step, "inferred", t) for step in way), Entry(action, "entered", t))
-            reasons.append(reason)
-    # "Roll first" is no help to someone whose move no roll would allow.
-    vague = ("rule.step-", "rule.distance", "rule.launch-needs", "rule.turn-needs", "rule.pad-needs")
-    telling = (reason for reason in reasons if not reason.code.startswith(vague))
-    raise Refusal(
-        next(telling, reasons[0])
-        if position.step is Step.ROLL and not isinstance(action, Take | TakeSlot)
-        else reasons[0]
-    )
+            return (*(Entry(step, "inferred", t) for step in way), Entry(action, how, t))
+    if is_roll_due(position) and isinstance(action, Move | Launch | Turn):  # "roll first" would be no help
+        steps = distance(action.start, action.end) + bool(action.facing) if isinstance(action, Move) else 0
+        position = after(position, ROLLS[min(steps, len(ROLLS) - 1)])
+    check_legal(position, action)
+    raise AssertionError("some way should have led to a legal action")
+
+
+def check_legal(position: Position, action: Action) -> None:
+    if reason := refusal(position, action):
+        raise Refusal(reason)
 
 
 def roll_of(face: int) -> DieRoll:
-    """On an ordinary die, the 6 counts as 0."""
+    """The roll for a thrown face. On an ordinary die, the 6 counts as 0."""
     if face not in range(len(ROLLS) + 1):
         raise Refusal(Message("refused.no-such-face"))
     return ROLLS[face % len(ROLLS)]
@@ -97,11 +172,3 @@ def help_of(side: str, level: Help) -> Help:
     if side not in SIDES or level not in HELP_LEVELS:
         raise Refusal(Message("refused.no-such-help"))
     return level
-
-
-def record_json(record: Record) -> list[list[str]]:
-    return [[str(entry.action), entry.how] for entry in record]
-
-
-def record_from_json(entries: Iterable[tuple[str, How]]) -> Record:
-    return tuple(Entry(parse_action(text), how) for text, how in entries)

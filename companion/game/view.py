@@ -1,25 +1,17 @@
-"""What a controller has to show at one moment."""
+"""What a match has to show at one moment, and what it is waiting for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
 
-from companion.game.inputs import Help
+from companion.game.inputs import Help, Record, StoredInput
+from companion.game.seats import EVERYONE, Audience
 from companion.message import Message
 from companion.rules import Action, Game, Position, Step, opponent
 from companion.rules.action import Reveal
 
-How = Literal["seen", "inferred", "entered", "drawn"]  # drawn: by the program, at random
 Squares = tuple[str, ...]
-
-
-class Entry(NamedTuple):
-    action: Action
-    how: How
-    t: float = 0.0
-
-
-Record = tuple[Entry, ...]
+Shots = tuple[tuple[str, str], ...]  # shooter and target
 
 
 class Rail(NamedTuple):
@@ -78,32 +70,104 @@ class Foul:
 @dataclass(frozen=True)
 class Question:
     number: int
+    about: Literal["turn", "lost", "which", "lesson"]  # turn: asked for by the players. lost: the referee's own doubt.
     message: Message
     choices: tuple[Message, ...]  # with two buttons, "yes" is the first and "no" the second
     squares: Squares = ()
-    choice_squares: tuple[Squares, ...] = ()  # the squares that show each choice; empty if none do
+    choice_squares: tuple[Squares, ...] = ()  # the squares of each choice's action; empty if it has none
+    choice_areas: tuple[Squares, ...] = ()  # and those round them that it clears
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The side to act has to choose. The position runs ahead of the record over steps that leave no choice."""
+
+    position: Position
+    begun: bool = False  # a tile is in the hand, or on its way
+
+
+@dataclass(frozen=True)
+class Tiles:
+    """Real tiles have to be turned over, lifted or laid. With any `found` or `pads`, the guide says how."""
+
+    found: Mapping[str, str] = field(default_factory=dict, hash=False)  # what lies on each square that is not right
+    pads: tuple[str, ...] = ()  # the sides whose pad is not right
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Somebody else's tile was not moved as they asked. It is put right or let stand, and blames nobody."""
+
+    message: Message
+    cure: Message
+    squares: Squares
+
+
+@dataclass(frozen=True)
+class MoveWarning:
+    """A player's own move threw away much, and they may take it back or let it stand."""
+
+    message: Message
+    cure: Message
+    squares: Squares
+    side: str
+
+
+class Thinking:
+    """A player who is not at this table has yet to act."""
+
+
+class Paused:
+    """The players have stopped the referee."""
+
+
+class Over:
+    """The battle has its result."""
+
+
+THINKING, PAUSED, OVER = Thinking(), Paused(), Over()
+Waiting = Choice | Tiles | Foul | Question | Correction | MoveWarning | Thinking | Paused | Over
+
+
+@dataclass(frozen=True)
+class Offer:
+    """An input that waits for the other side's consent. Play may go on meanwhile, and it then lapses."""
+
+    kind: str  # the name of its sentence, under `offer` in the catalogues
+    side: str  # who made it
+    wanted: StoredInput
 
 
 @dataclass(frozen=True)
 class View:
     position: Position
     record: Record
+    waiting: Waiting
     prompt: Message  # what to do next, in one sentence
     cues: Cues
-    help: Mapping[str, Help] = field(hash=False)
+    help: Mapping[str, Help] = field(default_factory=dict, hash=False)
     legal: tuple[Action, ...] = ()  # worth offering as buttons; each is accepted by `Enter`
-    shots: tuple[tuple[str, str], ...] = ()  # shooter and target, for each hit that is lit
-    foul: Foul | None = None
-    question: Question | None = None
-    paused: bool = False
+    shots: Shots = ()  # of each hit that is lit
+    offer: Offer | None = None
     swapped: bool = False  # each player has the army that was taught as the other's
     unsure: tuple[Message, ...] = ()  # what to do about the places that have long been unreadable
     revealed: tuple[Reveal, ...] = ()  # no camera: the blocks that the last action turned over
-    draw_offer: str | None = None  # no camera: the side whose offer of a draw stands
     confirmed: int = 0  # with a camera: how many actions of the record play has gone past
     can_redo: bool = False
     uses_tray: bool = True  # a die that the camera sees in the tray is taken for the roll
     in_lesson: bool = False  # this is no match, so it has no players or house rules to choose
+
+    @property
+    def foul(self) -> Foul | None:
+        return self.waiting if isinstance(self.waiting, Foul) else None
+
+    @property
+    def question(self) -> Question | None:
+        return self.waiting if isinstance(self.waiting, Question) else None
+
+    @property
+    def paused(self) -> bool:
+        return self.waiting is PAUSED
 
     @property
     def turn(self) -> str | None:
@@ -118,3 +182,16 @@ class View:
 
     def game(self, notes: Mapping[str, str] | None = None) -> Game:
         return Game(self.position.options, tuple(entry.action for entry in self.record), notes or {})
+
+
+class Overlay(NamedTuple):
+    """What a player or the guide shows in place of the match's own prompt and lights, to these seats."""
+
+    waiting: Waiting
+    prompt: Message
+    cues: Cues
+    shots: Shots = ()
+    to: Audience = EVERYONE
+
+    def over(self, view: View) -> View:
+        return replace(view, waiting=self.waiting, prompt=self.prompt, cues=self.cues, shots=self.shots)

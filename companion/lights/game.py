@@ -7,29 +7,29 @@ from companion.lights.cues import CUES
 from companion.lights.display import Display
 from companion.lights.figures import FOUR, Figure, placed
 from companion.lights.places import rail_place
-from companion.rules.board import FILES, neighbours
-from companion.rules.pieces import HOME_RANKS, SLOTS
+from companion.rules.board import FILES
+from companion.rules.pieces import HOME_RANKS, SIDES, SLOTS
 
 _EDGE_RANKS = {"south": HOME_RANKS["south"][0], "north": HOME_RANKS["north"][-1]}
 
 
 def display_of(
-    view: View, *, rails: bool = True, blind: bool = False, choice: int = 0, offer: Figure | None = None
+    view: View, *, rails: bool = True, blind: bool = False, choice: int = 0, proposal: Figure | None = None
 ) -> Display:
     """With no `rails`, a pad's cue shows on the square before its centre. A question shows one `choice` at a time.
 
-    An `offer` is the figure of something that the buttons ask by themselves. It takes the place of every cue.
+    A `proposal` is the figure of something that the buttons ask by themselves. It takes the place of every cue.
     """
     given, position = view.cues, view.position
     tiles = frozenset(position.tiles)
-    if offer:
-        return Display({"question": placed(offer, tiles)}, blind=blind)
+    if proposal:
+        return Display({"question": placed(proposal, tiles)}, blind=blind)
     cues = {cue: tuple(getattr(given, cue)) for cue in CUES if cue != "question"}
     pad_cues = {"move": given.slide, "wrong": given.pad_wrong, "belongs": given.pad_belongs, "unsure": given.pad_unsure}
     for cue, pads in pad_cues.items():
         cues[cue] += tuple(place for pad in pads for place in _pad_places(pad, rails))
     if question := view.question:
-        # White must mean the choice on offer and nothing else.
+        # White must mean the choice being shown and nothing else.
         cues["differ"] += question.squares + cues.pop("reveal") + cues.pop("unsure")
         cues["question"] = _choice_places(question, choice, {*cues["differ"], *cues["wrong"], *cues["belongs"]}, tiles)
     shown = {cue: places for cue, places in cues.items() if places}
@@ -48,13 +48,12 @@ def _choice_places(question: Question, choice: int, about: Collection[str], tile
 
     What is only a sign for the choice leaves the squares that the question is `about` in view.
     """
-    said = question.choices[choice]
     own = question.choice_squares[choice] if question.choice_squares else ()
     sign: Iterable[str]
     if own:
-        sign = neighbours(own[0]) if said.code == "action.reveal-live" else ()
-    elif rank := _EDGE_RANKS.get(str(said.values.get("side"))):
-        sign = (f"{file}{rank}" for file in FILES[1:-1])
+        sign = question.choice_areas[choice]
+    elif question.about in ("turn", "lost") and choice < len(SIDES):
+        sign = (f"{file}{_EDGE_RANKS[SIDES[choice]]}" for file in FILES[1:-1])
     else:
         sign = placed(FOUR, {*about, *tiles})
     return (*own, *(square for square in sign if square not in about))

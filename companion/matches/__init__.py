@@ -19,7 +19,7 @@ from companion.matches.salvage import Copied
 from companion.matches.search import Filter
 from companion.matches.spares import take_in_spares
 from companion.matches.statistics import Statistics
-from companion.matches.wars import War, WarKind
+from companion.matches.wars import War, WarKind, check_war
 from companion.matches.writer import MatchWriter
 
 __all__ = [
@@ -44,6 +44,7 @@ __all__ = [
     "War",
     "WarKind",
     "back_up",
+    "check_war",
     "csv_text",
     "import_games",
     "is_one_player",

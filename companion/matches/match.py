@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
-from companion.game.controller import Mode
+from companion.game.inputs import Mode
 from companion.message import Message
 from companion.rules import Action, Game, Options, parse_action
 
@@ -32,6 +32,11 @@ class MatchInfo:
     title: str = ""
     notes: Mapping[str, str] = field(default_factory=dict)  # the other headers of its game text
     war: int | None = None
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The players' names by side; empty for one who gave none."""
+        return {"south": self.south, "north": self.north}
 
     @property
     def all_notes(self) -> dict[str, str]:

@@ -19,7 +19,7 @@ Tally = Mapping[str, Mapping[str, int]]  # by side
 
 LOSS_CAUSES = ("shot", "crossfire", "blast", "stuck")
 LONGEST_TURN_SECONDS = 600  # anything longer was a break
-_WITNESSED = ("seen", "entered", "drawn", "imported")  # an inferred roll says nothing about the die
+_THROWN = ("seen", "entered", "imported")  # a roll that was inferred, or drawn by the program, says nothing of the die
 
 
 def tally(options: Options, record: Sequence[LoggedAction], entries: Sequence[LogEntry]) -> Tally:
@@ -32,7 +32,7 @@ def tally(options: Options, record: Sequence[LoggedAction], entries: Sequence[Lo
         mine = counts[before.turn]
         chances |= _targets(before)
         _count_losses(counts, before, action, position)
-        if isinstance(action, DieRoll) and how in _WITNESSED:
+        if isinstance(action, DieRoll) and how in _THROWN:
             mine[f"rolled {action.face}"] += 1
         if isinstance(action, End | Slide | Take | TakeSlot):
             mine["missed"] += len(chances & position.characters.keys())

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
 
 from companion.errors import BadInput
+from companion.game.inputs import WarKind as WarKind
 from companion.matches.names import check_name, folded
 from companion.matches.objection import Objection
 
 # best-of: most wins in 3 or 5. battles: most points after so many. points: first to a total.
-WarKind = Literal["best-of", "battles", "points"]
 _TARGETS: dict[str, tuple[Iterable[int], str]] = {
     "best-of": ((3, 5), "A war is the best of 3 or of 5 battles."),
     "battles": (range(1, 1001), "A war has from 1 to 1,000 battles."),

@@ -19,7 +19,7 @@ from typing import Any, Self
 from filelock import BaseFileLock
 
 from companion.errors import BadInput
-from companion.game.controller import Mode
+from companion.game.inputs import Mode
 from companion.matches import rows, store
 from companion.matches.claims import claim_match, forget_claim
 from companion.matches.database import LogDamaged, decoding, explained, transaction

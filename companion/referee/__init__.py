@@ -9,6 +9,6 @@ The work runs one way, and no stage changes one before it. The players' inputs r
     announcer   events and the view, with `cues` and `unsure`
 """
 
-from companion.referee.referee import Referee
+from companion.referee.referee import Referee, RefereeMemory
 
-__all__ = ["Referee"]
+__all__ = ["Referee", "RefereeMemory"]

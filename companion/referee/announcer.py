@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from companion.game.cues import helps_with, hits
-from companion.game.events import Actions, Confirmed, Event, Lights, Reminder, Result
+from companion.game.events import Actions, Confirmed, Event, Reminder, Result
 from companion.game.inputs import Help
 from companion.game.record import SILENT
-from companion.game.view import Cues, View
+from companion.game.view import View
 from companion.referee.cues import awaited, guidance, shown_position
 from companion.referee.hypothesis import Hypothesis, Played
 from companion.referee.judge import Verdict
@@ -22,7 +22,6 @@ class Announcer:
         self.unsure, self.confirmed = UnsurePlaces(), confirmed
         self.help: dict[str, Help] = {side: help.get(side, "hits") for side in SIDES}
         self._said, self._record = Verdict(start, result=start.position.result), start.record()
-        self._lit: Cues | None = None
         self.view = self._view(self._said)
 
     def announce(self, verdict: Verdict, confirmed: int, seen: Observation | None, t: float) -> list[Event]:
@@ -40,9 +39,6 @@ class Announcer:
             needed = awaited(verdict.believed).union(verdict.foul.squares if verdict.foul else ())
             events += self.unsure.watch(seen, position, needed, t)
         self.view = view = self._view(verdict)
-        if view.cues != self._lit:
-            self._lit = view.cues
-            events.append(Lights(t, view.cues))
         return events + [Reminder(t, view.prompt)] * (verdict.overdue and not said.overdue)
 
     def _changes(self, old: Hypothesis, new: Hypothesis, t: float) -> Iterator[Actions]:
@@ -74,10 +70,9 @@ class Announcer:
     def _view(self, verdict: Verdict) -> View:
         believed, position = verdict.believed, shown_position(verdict.believed)
         level = self.help[position.turn]
-        cues, prompt = guidance(verdict, position, level)
+        waiting, cues, prompt = guidance(verdict, position, level)
         cues = replace(cues, unsure=self.unsure.squares, pad_unsure=self.unsure.rails(believed.position))
         legal = () if position.step in (Step.BLOCKS, Step.DEPLOY) else tuple(legal_actions(position))
         shots = hits(position) if cues.hit and helps_with(level, "hits") else ()
-        view = View(believed.position, self._record, prompt, cues, dict(self.help), legal, shots, verdict.foul)
-        question, unsure = verdict.asked and verdict.asked.question, self.unsure.messages
-        return replace(view, question=question, paused=verdict.paused, unsure=unsure, confirmed=self.confirmed)
+        view = View(believed.position, self._record, waiting, prompt, cues, dict(self.help), legal, shots)
+        return replace(view, unsure=self.unsure.messages, confirmed=self.confirmed)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from companion.game.cues import cues_for, hits, prompt_for
 from companion.game.inputs import Help
 from companion.game.narration import tiles_on
-from companion.game.view import Cues, Rail, Squares
+from companion.game.view import OVER, PAUSED, Choice, Cues, Squares, Tiles, Waiting
 from companion.message import Message
+from companion.reading import EMPTY
 from companion.referee.hypothesis import HALF_DONE, OUT_OF_PLACE, OWED, PLACED, Hypothesis, Loose
 from companion.referee.judge import Verdict
 from companion.referee.observation import SLOT
@@ -36,31 +37,37 @@ def awaited(believed: Hypothesis) -> set[str]:
     return squares.union(block.square for block in position.waiting)
 
 
-def guidance(verdict: Verdict, position: Position, level: Help) -> tuple[Cues, Message]:
-    """The lights and the prompt for the weightiest thing in a verdict. `position` is the shown one."""
+def guidance(verdict: Verdict, position: Position, level: Help) -> tuple[Waiting, Cues, Message]:
+    """The weightiest thing that a verdict waits for, with its lights and its prompt. `position` is the shown one."""
     believed, foul, turn, held = verdict.believed, verdict.foul, position.to_act, _in_hand(verdict.believed)
-    cues = cues_for(position, level, held and held.home)
+    cues, question = cues_for(position, level, held and held.home), verdict.asked and verdict.asked.question
+    plain = OVER if position.result else Tiles() if position.waiting else Choice(position)
     if verdict.paused:
-        return Cues(turn), Message("prompt.paused")
+        return PAUSED, Cues(turn), Message("prompt.paused")
     if foul:
         lit = Cues(turn, () if foul.squares else cues.move, wrong=foul.wrong, belongs=foul.belongs)
-        return replace(lit, differ=verdict.differ, pad_wrong=foul.pad_wrong, pad_belongs=foul.pad_belongs), foul.cure
+        lit = replace(lit, differ=verdict.differ, pad_wrong=foul.pad_wrong, pad_belongs=foul.pad_belongs)
+        return question or foul, lit, foul.cure
     if verdict.guiding and (guided := believed.of_kind(OUT_OF_PLACE)) and not position.result:
-        return _way_back(believed.position, {place for it in guided for place in it.places}, turn)
+        return question or _misplaced(guided), Cues(turn), Message("mode.lay-out")
     if verdict.packed:
-        return Cues(), Message("prompt.packed")
+        return question or Tiles(), Cues(), Message("prompt.packed")
     if level == "log":
-        return Cues(turn), prompt_for(position, level)
-    question, fallen = verdict.asked and verdict.asked.question, [it for it in believed.of_kind(OWED) if not it.home]
+        return question or plain, Cues(turn), prompt_for(position, level)
+    fallen = [it for it in believed.of_kind(OWED) if not it.home]
     lift = _squares(it.at for it in fallen) or cues.lift
     aside = _squares(it.home for it in believed.of_kind(OWED) if not (fallen or position.waiting))
     doubted = question.squares if question else _squares(it.at for it in believed.of_kind(["stray"]))
     cues = replace(cues, blast=_blast(believed, fallen), lift=lift, belongs=aside, differ=verdict.differ or doubted)
     if question:
-        return cues, question.message
+        return question, cues, question.message
     if fallen and not position.result:
-        return cues, Message("prompt.lift", {"tiles": tiles_on({it.at: it.tile for it in fallen if it.at in PLACE})})
-    return cues, _half_done(believed, position, aside) or prompt_for(position, level)
+        tiles = tiles_on({it.at: it.tile for it in fallen if it.at in PLACE})
+        return Tiles(), cues, Message("prompt.lift", {"tiles": tiles})
+    half_done = _half_done(believed, position, aside)
+    if half_done and isinstance(plain, Choice):
+        plain = Tiles() if aside else Choice(position, begun=True)
+    return plain, cues, half_done or prompt_for(position, level)
 
 
 def _squares(places: Iterable[str | None]) -> Squares:
@@ -78,15 +85,10 @@ def _blast(believed: Hypothesis, fallen: list[Loose]) -> Squares:
     return _squares(next((area for area in areas if any(it.at in area for it in fallen)), ()))
 
 
-def _way_back(position: Position, places: set[str], turn: str | None) -> tuple[Cues, Message]:
-    squares = _squares(places)
-    sides = sorted({SLOT[place][0] if place in SLOT else place for place in places.difference(squares)})
-    lift = tuple(filter(position.is_empty, squares))
-    rails = tuple(Rail(side, position.pads[side].centre) for side in sides)
-    cues = Cues(turn, lift=lift, belongs=tuple(at for at in squares if at not in lift), pad_belongs=rails)
-    if squares:
-        return cues, Message("prompt.match", {"squares": ", ".join(squares)})
-    return cues, Message("prompt.match-pad", {"side": sides[0]})
+def _misplaced(loose: list[Loose]) -> Tiles:
+    found = {it.home: EMPTY for it in loose if it.home} | {it.at: str(it.tile) for it in loose if it.at}
+    pads = {SLOT[place][0] if place in SLOT else place for place in found.keys() - PLACE.keys()}
+    return Tiles({square: found[square] for square in _squares(found)}, tuple(sorted(pads)))
 
 
 def _half_done(believed: Hypothesis, position: Position, aside: Squares) -> Message | None:

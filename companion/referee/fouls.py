@@ -12,7 +12,7 @@ from companion.referee.hypothesis import PLACED, WRONG, Hypothesis, Loose
 from companion.referee.observation import BLOCK, SLOT, is_twin, layout
 from companion.rules import SIDES, Action, Character, Position, Step, refusal
 from companion.rules.action import ROLLS, Launch, Move, Reveal, Shoot, Slide, Turn
-from companion.rules.board import FILES, PLACE, ahead, distance
+from companion.rules.board import FILES, PLACE, ahead, distance, heading
 from companion.rules.pieces import FORWARD, KIND_NAMES, RANGE
 from companion.rules.stages import is_roll_due, is_stuck, next_to_move
 
@@ -86,7 +86,7 @@ class _Wording:
             reason = self._refusal(move, Step.MOVE, min(length + turned, _HIGHEST_ROLL))
         else:
             reason = self._refusal(Turn(start, now.facing), Step.ZERO, 0)
-        if reason and reason.code.startswith("rule.distance") and position.step is Step.ROLL:
+        if position.step is Step.ROLL and length + turned > _HIGHEST_ROLL and heading(start, end) == who.facing:
             reason = Message("foul.too-far", about)
         return self._foul(reason or Message("foul.two-tiles"), cure, who.side)
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
+from companion.game.inputs import Entry, How, Record
 from companion.game.record import SILENT, Refusal
-from companion.game.view import Entry, Foul, How, Record
+from companion.game.view import Foul
 from companion.message import Message
 from companion.referee.costs import Charge
 from companion.referee.observation import BLOCK, Observation, Tile

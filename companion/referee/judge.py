@@ -7,10 +7,11 @@ a foul ends in one of three ways: it is put right, it stands, or the referee ret
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count, islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from companion.game.events import Ask, Event, Fixed, FoulCalled, Gap, Retracted, Stood
 from companion.game.view import Foul, Squares
+from companion.message import Message
 from companion.referee.fouls import foul_in
 from companion.referee.hypothesis import HALF_DONE, WRONG, Hypothesis, Played
 from companion.referee.observation import SLOTS_OF, changed_places
@@ -63,7 +64,7 @@ class Judge:
         moved = sum(it.at is not None for it in wrong)
         packed = bool(wrong or believed.of_kind(["lifted"])[_MOST_TILES:]) and away > max(_MOST_TILES, 2 * moved)
         unseen = tracker.seen.unwatched and believed.of_kind(WRONG | {"rearranged", "lifted"})[1:]
-        lost = bool(wrong and not packed and (wrong[_MOST_TILES:] or unseen or self._has_asked("ask.lost")))
+        lost = bool(wrong and not packed and (wrong[_MOST_TILES:] or unseen or self._has_asked("lost")))
         events = list(self._endings(t, bool(wrong), packed))
         self._loose = {place for it in believed.loose for place in (*it.places, *SLOTS_OF.get(it.home or "", ()))}
         self.seen = tracker.seen
@@ -82,14 +83,14 @@ class Judge:
         verdict = Verdict(believed, self.called, self.asked, differ, lost, packed, tracker.guided is not None, overdue)
         return verdict._replace(result=result if settled else None), events
 
-    def ask_whose_turn(self, code: str, t: float) -> Ask:
+    def ask_whose_turn(self, about: Literal["turn", "lost"], t: float) -> Ask:
         differ = self._tracker.seen.differences(self._tracker.believed.position)
-        self.asked = whose_turn(next(self._numbers), code, tuple(sorted(differ & PLACE.keys())))
+        self.asked = whose_turn(next(self._numbers), about, tuple(sorted(differ & PLACE.keys())))
         return Ask(t, self.asked.question)
 
     def let_stand(self, t: float) -> Iterable[Event]:
         unended, self.called, self.unended, self._excused = self.unended, None, None, set(self._loose)
-        return [] if unended is None else [Stood(t)]
+        return [] if unended is None else [Stood(t, Message("foul-ended.stood"))]
 
     def _is_a_repair(self, places: set[str]) -> bool:
         """Whether the wrong tiles only undo a foul that play has gone on from."""
@@ -102,7 +103,7 @@ class Judge:
     def _endings(self, t: float, wrong: bool, packed: bool) -> Iterator[Event]:
         if any(it.how == "inferred" and it.t >= self._gap_at for it in self._amendments() - self._resumed):
             self._gap_at = t
-            yield from self.let_stand(t) or [Gap(t)]
+            yield from self.let_stand(t) or [Gap(t, Message("gap.followed"))]
         seen, believed = self._tracker.seen, self._tracker.believed
         in_hand = any(it.home in self._loose for it in believed.of_kind(["lifted"]))
         waiting = in_hand if self.called else not seen.clear or believed.of_kind(["guided"])
@@ -110,7 +111,8 @@ class Judge:
             touched = any(seen.could_be(place) != self.seen.could_be(place) for place in self._loose)
             mended = touched or len(seen.tiles) > len(self.seen.tiles) or not self.called
             self.called = self.unended = None
-            yield Fixed(t) if mended and not packed else Retracted(t)
+            fixed = mended and not packed
+            yield Fixed(t, Message("table.fixed")) if fixed else Retracted(t, Message("foul-ended.retracted"))
 
     def _call(self, foul: Foul | None, wait: float, t: float) -> Iterator[Event]:
         uncalled = (foul, self._tracker.changed_at) if foul and self.unended is None else None
@@ -120,15 +122,15 @@ class Judge:
             return  # the lights keep up with a foul that is half put right, but not with play round it
         self.called, self.unended = foul, foul.squares
 
-    def _has_asked(self, code: str) -> bool:
-        return self.asked is not None and self.asked.question.message.code == code
+    def _has_asked(self, about: str) -> bool:
+        return self.asked is not None and self.asked.question.about == about
 
     def _ask(self, lost: bool, wait: float, t: float, may_choose: bool) -> Iterator[Event]:
         tracker, asked = self._tracker, self.asked
         which = which_happened(tracker.rivals) if may_choose and tracker.seen.clear else None
         doubt = "lost" if lost else which and which.question.choices
         stood = self._question_timer.has_lasted(doubt, wait if lost else PATIENCE, t)
-        if self._has_asked("ask.turn") or (lost and self._has_asked("ask.lost")):
+        if self._has_asked("turn") or (lost and self._has_asked("lost")):
             return  # the first was asked for by the players, and stays until they answer
         if not stood:
             self.asked = None
@@ -138,4 +140,4 @@ class Judge:
             self.asked = which._replace(question=replace(which.question, number=next(self._numbers)))
             yield Ask(t, self.asked.question)
         else:
-            yield self.ask_whose_turn("ask.lost", t)
+            yield self.ask_whose_turn("lost", t)

@@ -75,10 +75,8 @@ class Observer:
         if tile is None:
             self.corrections.pop(square, None)
         elif self.reading:
-            self.corrections[square] = self.reading.squares.get(square, NOTHING).sure, self.as_taught(tile)
-
-    def as_taught(self, tile: str) -> str:
-        return swap_armies(tile) if self.swapped else tile
+            taught = swap_armies(tile) if self.swapped else tile
+            self.corrections[square] = self.reading.squares.get(square, NOTHING).sure, taught
 
 
 def _votes_for_armies_as_taught(reading: Reading, position: Position) -> float:

@@ -1,38 +1,22 @@
 """The players' last word. Each function gives what to believe now, changes only what it names, or raises Refusal."""
 
 from contextlib import suppress
-from itertools import dropwhile, takewhile
 
-from companion.game.record import Refusal, entered, undone
-from companion.game.view import Entry
+from companion.game.inputs import Entry, How
+from companion.game.record import Refusal, entered
 from companion.message import Message
 from companion.reading import EMPTY
-from companion.referee.hypothesis import GESTURES, Hypothesis, Played
+from companion.referee.hypothesis import Hypothesis
 from companion.referee.observation import Observation, Tile, changed_places, layout
 from companion.referee.tracker import CAUTION
 from companion.rules import SET_UP, Action, Pad, Step, legal_actions, refusal, table_action
-from companion.rules.action import Deploy, DieRoll, End, Move, Shoot, Take, Turn
+from companion.rules.action import Deploy, DieRoll, Move, Shoot, Take, Turn
 from companion.rules.frozen import FrozenMap
 from companion.rules.stages import next_to_move
 
 
-def with_action(believed: Hypothesis, action: Action, t: float) -> Hypothesis:
-    return believed.replayed(entered(believed.position, action, t))._replace(early=(), spare=()).passed_on(t)
-
-
-def last_action(believed: Hypothesis) -> Played:
-    """The first of the entries that make up the last thing that a player did."""
-    kept = len(undone(believed.record()))
-    return next(played for played in believed.history() if played.number == kept)
-
-
-def last_turn(believed: Hypothesis, side: str) -> Played:
-    """The first gesture of the side's latest turn that has one, with any roll that was inferred for it."""
-    earlier = dropwhile(lambda it: it.before.turn != side or not isinstance(it.action, GESTURES), believed.history())
-    turn = takewhile(lambda it: it.before.turn == side and not isinstance(it.action, End), earlier)
-    if gestures := [played for played in turn if isinstance(played.action, GESTURES)]:
-        return gestures[-1].lead_in
-    raise Refusal(Message("refused.no-turn", {"side": side}))
+def with_action(believed: Hypothesis, action: Action, how: How, t: float) -> Hypothesis:
+    return believed.replayed(entered(believed.position, action, t, how))._replace(early=(), spare=()).passed_on(t)
 
 
 def with_roll(believed: Hypothesis, roll: Action, t: float) -> tuple[Hypothesis, Message]:

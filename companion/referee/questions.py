@@ -1,14 +1,15 @@
 """The two things that the referee asks: whose turn it is, and which of several hypotheses is true."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from companion.game.narration import narrate
 from companion.game.view import Question, Squares
 from companion.message import Message
 from companion.referee.hypothesis import Hypothesis, Played
-from companion.rules import SIDES
-from companion.rules.action import DieRoll
+from companion.rules import SIDES, Action
+from companion.rules.action import DieRoll, Reveal
+from companion.rules.board import neighbours
 
 _TIE = 1.6  # in the unit of the costs: neither is five times as likely as the other
 _MOST_CHOICES = 4  # as many as fit on a phone beside the board
@@ -19,9 +20,9 @@ class Asked(NamedTuple):
     meanings: tuple[tuple[Hypothesis, Played | None], ...] = ()  # of each choice; none when asking whose turn it is
 
 
-def whose_turn(number: int, code: str, squares: Squares) -> Asked:
+def whose_turn(number: int, about: Literal["turn", "lost"], squares: Squares) -> Asked:
     choices = (*(Message("choice.turn", {"side": side}) for side in SIDES), Message("choice.put-back"))
-    return Asked(Question(number, Message(code), choices, squares))
+    return Asked(Question(number, about, Message(f"ask.{about}"), choices, squares))
 
 
 def which_happened(rivals: list[Hypothesis]) -> Asked | None:
@@ -43,4 +44,10 @@ def which_happened(rivals: list[Hypothesis]) -> Asked | None:
     choices = tuple(narrate(at.before, at.action) if at else Message("choice.nothing") for _, at in meanings)
     shown = tuple(at.action.squares if at else () for _, at in meanings)
     about = tuple(sorted({square for squares in shown for square in squares}))
-    return Asked(Question(0, Message("ask.which"), choices, about, shown), meanings) if choices[1:] else None
+    areas = tuple(_blast(at.action) if at else () for _, at in meanings)
+    question = Question(0, "which", Message("ask.which"), choices, about, shown, areas)
+    return Asked(question, meanings) if choices[1:] else None
+
+
+def _blast(action: Action) -> Squares:
+    return tuple(neighbours(action.square)) if isinstance(action, Reveal) and action.shows == "live" else ()

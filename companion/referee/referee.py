@@ -2,20 +2,19 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 from companion.game import inputs
-from companion.game.events import Ask, Event, FoulCalled, Overruled, Refused
-from companion.game.inputs import Help, Input
-from companion.game.record import Refusal, help_of, house_rule_of, record_from_json, record_json, roll_of
-from companion.game.view import Entry, Record, View
+from companion.game.events import Ask, Event, FoulCalled, Overruled
+from companion.game.inputs import Entry, Help, How, Input, Mode
+from companion.game.record import Refusal, help_of, roll_of
+from companion.game.view import Squares, View
 from companion.message import Message
 from companion.reading import Reading
 from companion.referee import overrule
 from companion.referee.announcer import Announcer
 from companion.referee.costs import counted_costs
-from companion.referee.hypothesis import Hypothesis, Played
+from companion.referee.hypothesis import Hypothesis
 from companion.referee.judge import Judge, Verdict
 from companion.referee.observation import Observation, Thrown, changed_places, tile_of
 from companion.referee.observer import Observer
@@ -27,11 +26,27 @@ from companion.rules.board import PLACE
 from companion.rules.stages import next_to_move
 
 
+@dataclass(frozen=True)
+class RefereeMemory:
+    """What a referee knows beside the record, and would miss after a restart."""
+
+    paused: bool = False
+    tray: bool = True  # a die that the camera sees in the tray is taken for the roll
+    corrections: Mapping[str, tuple[str | None, str]] = field(default_factory=dict)  # by square: as read, and in truth
+    first_is_known: bool = False
+    guiding: bool = False  # the tiles have yet to follow the players' word
+    guided: tuple[str, ...] = ()  # and these are the places
+    confirmed: int | None = None  # actions
+    foul: Squares | None = None  # the squares of one that has not ended
+
+
 class Referee:
     """Follows one battle. Give it a record to resume one; that raises IllegalGame if the record is not legal.
 
     Unless `first_is_known`, `options.first` is only a guess, and whoever plays first on the table is first.
     """
+
+    mode: Mode = "camera"
 
     def __init__(
         self,
@@ -40,15 +55,14 @@ class Referee:
         help: Mapping[str, Help] | None = None,
         released_move_is_final: bool = False,
         first_is_known: bool = True,
+        memory: RefereeMemory | None = None,
     ) -> None:
         options, record = options or Options(), tuple(record)
         Game(options, tuple(entry.action for entry in record)).final()
         believed = Hypothesis(start(options)).replayed(record)
         self._paused = False
         self._due = math.inf  # when there could next be something to say
-        self._undone: list[tuple[int, Record]] = []  # for each undo: how long the record was left, and what went
         self._observer = Observer(options.has_pads)
-        self.as_taught = self._observer.as_taught  # the label that the camera knows a tile of this game by
         self._news: list[Event] = []  # that an input has made, to go out with the next verdict's
         self._tracker = Tracker(believed, counted_costs(), first_is_known)
         self._tracker.released_move_is_final = released_move_is_final
@@ -56,6 +70,8 @@ class Referee:
         self._verdict = Verdict(believed, result=believed.position.result)
         self._announcer = Announcer(believed, self._tracker.confirmed, help or {})
         self.view: View = self._announcer.view  # the same object until something in it changes
+        if memory:
+            self._recall(memory)
 
     def see(self, reading: Reading) -> list[Event]:
         was_blind = bool(self._observer.reading and self._observer.reading.blind)
@@ -76,45 +92,39 @@ class Referee:
         return self._speak(t, final=True)
 
     def tell(self, told: Input, t: float) -> list[Event]:
-        try:
-            said = self._obey(told, t)
-        except Refusal as refusal:
-            return [Refused(t, refusal.message)]
+        """Carry out an input, or raise Refusal and change nothing."""
+        said = self._obey(told, t)
         if self._observer.reading and not self._paused and not isinstance(told, inputs.SetHelp | inputs.Throw):
             seen = self._observer.latest(t)
             self._tracker.observe(replace(seen, fresh=seen.differences(self._tracker.believed.position)))
             self._judge.seen = self._tracker.seen  # a word puts no tile right
         return [*([Overruled(t, said)] if said else []), *self._speak(t)]
 
-    def memory(self) -> dict[str, Any]:
-        """All that the players would miss after a restart, beside the record. It can be written as JSON."""
-        return {
-            "help": dict(self._announcer.help),
-            "paused": self._paused,
-            "tray": self._observer.uses_tray,
-            "corrections": {square: list(labels) for square, labels in self._observer.corrections.items()},
-            "first_is_known": self._tracker.first_is_known,
-            "guiding": self._tracker.guided is not None,
-            "confirmed": self._tracker.confirmed,
-            "foul": self._judge.unended,
-            "undone": [[kept, record_json(gone)] for kept, gone in self._undone],
-        }
+    @property
+    def memory(self) -> RefereeMemory:
+        tracker, observer = self._tracker, self._observer
+        return RefereeMemory(
+            paused=self._paused,
+            tray=observer.uses_tray,
+            corrections=dict(observer.corrections),
+            first_is_known=tracker.first_is_known,
+            guiding=tracker.guided is not None,
+            guided=tuple(sorted(tracker.guided or ())),
+            confirmed=tracker.confirmed,
+            foul=self._judge.unended,
+        )
 
-    def recall(self, memory: Mapping[str, Any], t: float) -> list[Event]:
-        """Take up the `memory` of a referee that had the same record."""
-        self._paused, self._observer.uses_tray = memory["paused"], memory["tray"]
-        self._announcer.help = dict(memory["help"])
-        self._observer.corrections = {square: (read, true) for square, (read, true) in memory["corrections"].items()}
-        self._tracker.first_is_known = memory["first_is_known"]
-        self._undone = [(kept, record_from_json(gone)) for kept, gone in memory["undone"]]
-        if memory["guiding"]:
-            redone = self._tracker.believed.replayed(entry for _, gone in self._undone[::-1] for entry in gone)
-            self._tracker.guide(_places_since(redone, self._tracker.believed.length))
-        tracker, foul, length = self._tracker, memory.get("foul"), self._tracker.believed.length
-        self._announcer.confirmed = tracker.confirmed = min(memory.get("confirmed", tracker.confirmed), length)
-        self._judge.unended = None if foul is None else tuple(foul)
-        tracker.confirm(length if foul else tracker.confirmed)  # play before a foul is no longer in doubt
-        return self._speak(t)
+    def _recall(self, memory: RefereeMemory) -> None:
+        tracker, length = self._tracker, self._tracker.believed.length
+        self._paused, self._observer.uses_tray, self._judge.unended = memory.paused, memory.tray, memory.foul
+        self._observer.corrections = dict(memory.corrections)
+        tracker.first_is_known |= memory.first_is_known
+        if memory.guiding:
+            tracker.guide(memory.guided)
+        if memory.confirmed is not None:
+            self._announcer.confirmed = tracker.confirmed = min(memory.confirmed, length)
+        tracker.confirm(length if memory.foul else tracker.confirmed)  # play before a foul is no longer in doubt
+        self._speak(0)
 
     def _speak(self, t: float, final: bool = False) -> list[Event]:
         tracker, reading = self._tracker, self._observer.reading
@@ -130,11 +140,8 @@ class Referee:
             hand_about = not reading or not reading.clear or bool(throwing) or t - reading.t > STILL
             self._verdict, news = self._judge.verdict(t, silent=silent, hand_about=hand_about, final=final)
             calls += news
-        if self._undone and self._undone[-1][0] != tracker.believed.length:
-            self._undone.clear()  # play has gone another way
         events = self._announcer.announce(self._verdict, tracker.confirmed, None if silent else tracker.seen, t)
         view = replace(self._announcer.view, swapped=self._observer.swapped, uses_tray=self._observer.uses_tray)
-        view = replace(view, can_redo=bool(self._undone))
         self.view = self.view if view == self.view else view
         self._due = math.inf if self._paused else min(self._judge.due, self._announcer.unsure.due)
         # A foul ends before the play that follows it is told, and is called after the play that led to it.
@@ -142,25 +149,17 @@ class Referee:
         return [call for call in calls if call not in opening] + events + opening
 
     def _obey(self, told: Input, t: float) -> Message | None:
-        """Returns what to log, if the referee was overruled."""
+        """Carry out an input. Gives what to log, if it overruled the referee."""
         believed, position = self._tracker.believed, self._tracker.believed.position
         match told:
-            case inputs.Undo():
-                self._withdraw(overrule.last_action(believed))
-                return Message("overruled.undo")
-            case inputs.BackToTurn(side) | inputs.Accept(str(side)) if side not in SIDES:
+            case inputs.Rewrite(keep, entries):
+                gone = list(believed.since(keep))
+                self._believe((believed.rewound(gone[-1]) if gone else believed).replayed(entries))
+                self._tracker.guide(place for it in gone for place in changed_places(it.before, position))
+            case inputs.Accept(str(side)) if side not in SIDES:
                 raise Refusal(Message("refused.no-such-side"))
-            case inputs.BackToTurn(side):
-                self._withdraw(overrule.last_turn(believed, side))
-                return Message("overruled.back", {"side": side})
-            case inputs.Redo():
-                if not self._undone:
-                    raise Refusal(Message("refused.nothing-to-redo"))
-                self._believe(believed.replayed(self._undone.pop()[1]))
-                self._tracker.guide()
-                return Message("overruled.redo")
             case inputs.Roll(face) if position.step not in (Step.MOVE, Step.SLIDE) or position.waiting:
-                self._enter(roll_of(face), t)
+                self._enter(roll_of(face), "entered", t)
             case inputs.Roll(face) | inputs.CorrectRoll(face):
                 corrected, said = overrule.with_roll(believed, roll_of(face), t)
                 self._believe(corrected)
@@ -169,11 +168,8 @@ class Referee:
                 thrown = Thrown(roll_of(face).face)
                 if not self._paused and (self._observer.reading or believed.position.step not in SET_UP):
                     self._tracker.observe(replace(self._observer.latest(t), throws=(thrown,), die="shown"))
-            case inputs.Enter(action):
-                self._enter(action, t)
-            case inputs.ChangeRule(name, value):
-                self._enter(house_rule_of(name, value), t)
-                return Message("overruled.house-rule", {"name": name, "value": value})
+            case inputs.Enter(action, how):
+                self._enter(action, how, t)
             case inputs.Misread(square, tile):
                 return self._misread(square, tile)
             case inputs.LetStand():
@@ -207,14 +203,8 @@ class Referee:
         self._tracker.believe(*(it._replace(cost=it.cost - hypotheses[0].cost) for it in hypotheses))
         self._judge.asked = None
 
-    def _withdraw(self, first: Played) -> None:
-        believed = self._tracker.believed
-        self._undone.append((first.number, believed.record(first.number)))
-        self._believe(believed.rewound(first))
-        self._tracker.guide(_places_since(believed, first.number))
-
-    def _enter(self, action: Action, t: float) -> None:
-        self._believe(overrule.with_action(self._tracker.believed, action, t))
+    def _enter(self, action: Action, how: How, t: float) -> None:
+        self._believe(overrule.with_action(self._tracker.believed, action, how, t))
         if not isinstance(action, DieRoll | HouseRule):
             self._tracker.guide()
 
@@ -246,7 +236,7 @@ class Referee:
         if accepted is None:
             accepted = believed.amended(table, turn or SIDES[0], "entered", t)
             if turn is None:
-                self._news.append(self._judge.ask_whose_turn("ask.turn", t))
+                self._news.append(self._judge.ask_whose_turn("turn", t))
                 return None
         self._believe(accepted)
         self._news += self._judge.let_stand(t)
@@ -268,8 +258,3 @@ class Referee:
             self._judge.asked = None
             self._tracker.guide()
         return None
-
-
-def _places_since(hypothesis: Hypothesis, start: int) -> set[str]:
-    """Those that its actions changed, from that number on."""
-    return {place for it in hypothesis.since(start) for place in changed_places(it.before, hypothesis.position)}

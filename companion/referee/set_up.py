@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice, permutations, product
 
-from companion.game.view import Entry, Foul, Rail
+from companion.game.inputs import Entry
+from companion.game.view import Foul, Rail
 from companion.message import Message
 from companion.reading import EMPTY
 from companion.referee.hypothesis import WRONG, Hypothesis, Loose
@@ -28,7 +29,7 @@ def set_ups(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> list
     Rivals are given only for a finished set-up, since an unfinished one is judged afresh anyway.
     """
     position, record = so_far.position, so_far.record()
-    fixed = max((number for number, entry in enumerate(record, 1) if entry.how == "entered"), default=0)
+    fixed = max((number for number, entry in enumerate(record, 1) if entry.how in ("entered", "drawn")), default=0)
     known = {entry.action: entry for entry in record[fixed:]}
     firsts = [position.options.first] + [opponent(position.options.first)] * (not first_is_known)
     starts = (Hypothesis(start(replace(position.options, first=first))).replayed(record[:fixed]) for first in firsts)

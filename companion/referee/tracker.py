@@ -56,7 +56,8 @@ class Tracker:
         self.confirmed = min(self.confirmed, self.believed.length)
         self._in_play = [self.believed]  # the likely ones, before any removals that may be the start of packing away
         for played in self.believed.last_turn():
-            if played.how == "entered" or isinstance(played.action, Reveal) or played.lead_in.number < self.confirmed:
+            fixed = played.how in ("entered", "drawn") or isinstance(played.action, Reveal)
+            if fixed or played.lead_in.number < self.confirmed:
                 break
             if isinstance(played.action, GESTURES):
                 self.hypotheses.append(self.believed.rewound(played.lead_in)._replace(cost=CAUTION))

@@ -20,7 +20,7 @@ from companion.sim.renderer import Renderer
 from companion.sim.scene import Die, lay
 from companion.sim.show import RefereeState, Show
 from companion.sim.viewpoint import Viewpoint
-from companion.table import Table, open_table
+from companion.table import CameraSource, Start, Table, open_table
 from companion.vision.profile import Profile
 
 DEMO_SEED = 19  # a short game of first-five with launches, a slide, shots, blasts and every habit
@@ -43,14 +43,10 @@ class VirtualTable(NamedTuple):
         return comparison
 
     def put_on_show(self, seed: int, manner: Manner, *, repeat: bool = True) -> Show:
-        begun = 0  # the number of the call that announced this match
-
         def match() -> RefereeState:
-            nonlocal begun
-            view, calls = self.table.snapshot.view, self.table.snapshot.calls
-            begun = max([begun, *(call.number for call in calls if call.message.code == "table.new-match")])
-            accepting = view.question is not None and view.question.message.code == "ask.turn"
-            return RefereeState(begun, view.position, view.paused or accepting)
+            snapshot = self.table.snapshot
+            accepting = snapshot.view.question is not None and snapshot.view.question.about == "turn"
+            return RefereeState(snapshot.uid, snapshot.view.position, snapshot.view.paused or accepting)
 
         show = Show(self.tabletop, seed, manner, match, repeat=repeat)
         self.camera.scenes = show.scenes()
@@ -82,8 +78,7 @@ def open_virtual_table(
     devices = VirtualDevices(settings, terminal=terminal)
     camera = camera_type(Renderer(viewpoint, artwork=artwork), devices, live=live)
     tabletop = Tabletop(replace(lay({}), die=None if profile.tray is None else Die(3)), random.Random(0))
-    info = MatchInfo(options, title="Demo")
-    with open_table(
-        settings, data_dir, profile, camera=camera, devices=devices, info=info, chance=chance, resume=None
-    ) as table:
+    opening = Start(MatchInfo(options, title="Demo"), resume=None)
+    source = CameraSource(settings, profile, camera=camera)
+    with open_table(settings, data_dir, opening, source=source, devices=devices, chance=chance) as table:
         yield VirtualTable(table, tabletop, camera, devices)

@@ -1,21 +1,22 @@
 """Where the players are between battles, which the log cannot say: at a result, or before the next first action."""
 
 import logging
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict
 
-from companion.errors import BadInput
+from companion.errors import BadInput, NewerFormat
 from companion.files import write_whole
-from companion.game.controller import Mode
+from companion.game.inputs import Mode
+from companion.game.stored import StoredOptions
 from companion.matches import MatchInfo, MatchWriter
-from companion.rules import Options
 from companion.versioned import load_versioned
 
 FORMAT = 1
 _NAME = "bookmark.json"
+
+_logger = logging.getLogger(__name__)
 
 
 class Bookmark(BaseModel):
@@ -26,28 +27,27 @@ class Bookmark(BaseModel):
     format: int = FORMAT
     mode: Mode
     match: int | None = None
-    options: dict[str, str]
+    options: StoredOptions
     south: str
     north: str
     title: str
     war: int | None
-    table_state: dict[str, Any]
-
-    @field_validator("options")
-    @classmethod
-    def _are_known(cls, options: dict[str, str]) -> dict[str, str]:
-        return Options.from_headers(options).headers()
+    table_state: dict[str, Any]  # a `TableState`, as the log would hold it
 
     @property
     def info(self) -> MatchInfo:
-        return MatchInfo(Options.from_headers(self.options), self.south, self.north, self.title, war=self.war)
+        return MatchInfo(self.options, self.south, self.north, self.title, war=self.war)
 
 
 def load_bookmark(folder: Path) -> Bookmark | None:
-    """One that is missing or damaged costs only a new match, so neither is an error."""
-    with suppress(BadInput):
-        return load_versioned(folder / _NAME, Bookmark, "bookmark", FORMAT, "Delete it.")
-    return None
+    """None if it is missing or damaged, which costs only a new match. One of a later release is refused."""
+    try:
+        return load_versioned(folder / _NAME, Bookmark, "bookmark", FORMAT, "It is passed over.")
+    except NewerFormat:
+        raise
+    except BadInput as error:
+        _logger.log(logging.WARNING if (folder / _NAME).exists() else logging.DEBUG, "%s", error)
+        return None
 
 
 class BookmarkKeeper:
@@ -56,16 +56,13 @@ class BookmarkKeeper:
         self._kept: dict[str, Any] | None = None
 
     def keep(self, writer: MatchWriter) -> None:
-        """A table at which nothing has been played or chosen leaves the bookmark as it was."""
-        if not (state := writer.table_state):
-            return
+        """Mark the writer's match. A table at which nothing has been played or chosen leaves the mark as it was."""
         info, untouched = writer.info, self._kept is None and writer.id is None
-        fields = {"south": info.south, "north": info.north, "title": info.title, "war": info.war}
-        now = fields | {"options": info.options.headers(), "mode": state.get("mode", writer.mode)}
-        now |= {"match": writer.id, "table_state": {} if writer.id else state}
+        now: dict[str, Any] = {**info.names, "title": info.title, "war": info.war, "options": info.options.headers()}
+        now |= {"mode": writer.mode, "match": writer.id, "table_state": {} if writer.id else writer.table_state}
         if now != self._kept and not untouched:
             try:
                 write_whole(self._path, Bookmark.model_validate(now).model_dump_json().encode(), "bookmark")
             except BadInput as error:  # the log meets the same trouble, and tells the players
-                logging.getLogger(__name__).warning("%s", error)
+                _logger.warning("%s", error)
         self._kept = now

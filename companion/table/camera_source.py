@@ -1,11 +1,11 @@
-"""A camera and the profile that reads it. Either may be missing, or be changed in mid-game."""
+"""A camera and the profile that reads it. Either may be missing."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from companion.devices.cameras import Camera, Frame, open_camera
+from companion.devices.cameras import Camera, is_phone, open_camera
 from companion.errors import BadInput
 from companion.photos import Picture
 from companion.reading import HIDDEN, LABELS, Reading
@@ -23,23 +23,29 @@ class CameraSource:
     def __init__(
         self,
         settings: Settings,
+        profile: Profile | None = None,
         profile_path: Path | None = None,
         *,
+        camera: Camera | None = None,
         patient: bool = False,
         new_camera: Callable[..., Camera] = open_camera,
         new_watcher: Callable[..., Watcher] = Watcher,
         save: Callable[[Profile, Path], None] = save_profile,
     ) -> None:
-        """A `patient` source only reports a video that has ended. Changes to the profile go to `profile_path`."""
-        self.t = 0.0  # runs on from one camera to the next
+        """The camera is by default the settings'. A `patient` source only reports one that is missing or has ended.
+
+        Changes to the profile are saved at `profile_path`.
+        """
+        if profile:
+            check_for_play(profile)
+        self.t = 0.0  # seconds, at the newest frame; it runs on from one opening of the camera to the next
         self.picture: Picture | None = None
-        self.profile: Profile | None = None
-        self.problem: str | None = None
-        self._camera: Camera | None = None
-        self._name: str | None = settings.camera.source  # None for a camera that we cannot open again
+        self.profile = profile
+        self.problem: str | None = None  # why there is no picture, with the cure
+        self.name = None if camera else settings.camera.source  # None for a camera that we cannot open again
+        self._camera, self._frames = camera, camera.frames() if camera else iter(())
         self._settings, self._profile_path, self._patient = settings, profile_path, patient
         self._new_camera, self._new_watcher, self._save = new_camera, new_watcher, save
-        self._frames: Iterator[Frame] = iter(())
         self._watcher: Watcher | None = None
         self._camera_began = 0.0
         self._throws = self._earlier_throws = 0
@@ -47,41 +53,37 @@ class CameraSource:
 
     @property
     def live(self) -> bool:
+        """Whether its clock keeps pace with the wall's."""
         return self._camera is not None and self._camera.live
 
     @property
     def geometry(self) -> Geometry | None:
         return self._watcher.geometry if self._watcher else None
 
-    def open_camera(self, name: str, *, wait: bool) -> None:
-        size = self.profile.picture_size if self.profile else None
-        self.use_camera(self._new_camera(name, size, self._settings.camera, wait=wait))
-        self._name = name
-
-    def use_camera(self, camera: Camera) -> None:
-        self.close()
-        self._camera, self._frames, self._camera_began, self._name = camera, camera.frames(), self.t, None
-
     def rest(self) -> None:
-        """A webcam is let go, so that its lamp goes out. A video keeps its place."""
-        if self.live and self._name:
+        """Stop looking until `wake`. A webcam is let go, so that its lamp goes out. A video keeps its place."""
+        if self.live and self.name:
             self.close()
         self.picture, self.problem, self._lost = None, None, False
 
-    def wake(self, t: float) -> None:
+    def wake(self, t: float, *, first: bool = False) -> None:
+        """Run the clock on from `t`, and read the table afresh. Only at `first` can a missing camera be an error."""
         self._camera_began, self.t = self._camera_began + t - self.t, t
-        if self._camera is None and self._name:
+        settings, strict = self._settings, first and not self._patient
+        if self._camera is None and self.name:
+            # A table in a box may boot before its camera does, and a phone comes only once the table is there.
+            late = (settings.leds.driver, settings.buttons.driver) != ("none", "none") or is_phone(self.name)
+            size = self.profile.picture_size if self.profile else None
             try:
-                self.open_camera(self._name, wait=True)
+                self._camera = self._new_camera(self.name, size, settings.camera, wait=late or not strict)
+                self._frames, self._camera_began = self._camera.frames(), t
             except BadInput as error:
+                if strict:
+                    raise
                 self._patient, self.problem = True, str(error)  # the players can still go back to the page
-        if self.profile:
-            self.use_profile(self.profile)  # a watcher tells only what has changed, so take a new one
-
-    def use_profile(self, profile: Profile) -> None:
-        check_for_play(profile)
-        self.profile, self._watcher = profile, self._new_watcher(profile, six_is_zero=self._settings.game.six_is_zero)
-        self._earlier_throws = self._throws
+        if self.profile:  # a watcher tells only what has changed, so take a new one
+            self._watcher = self._new_watcher(self.profile, six_is_zero=settings.game.six_is_zero)
+            self._earlier_throws = self._throws
 
     def teach(self, square: str, tile: str | None) -> None:
         """Learn how the tile on a square looks, or with None forget what was last learnt there."""

@@ -1,296 +1,347 @@
-"""The match that is on, with its controller, or the lesson that it waits for. Only the loop's thread changes it.
+"""The table's state machine: which match is on, in which mode, and in which phase. Only the loop's thread uses it.
 
-Everything that the controller is given goes through `give`, which writes the log before anyone sees the outcome.
+A reading goes to whatever has the board in this phase: the match, the guide that lays it out, or a lesson. An input
+goes by way of the seats. Every event passes through `note`, which logs and narrates it, and `settle` saves the log
+before anyone sees the outcome.
 """
 
+import secrets
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from companion.devices.worker import DeviceState
 from companion.errors import BadInput
+from companion.game import inputs
 from companion.game.computer import computer_seats
-from companion.game.controller import Controller, Mode
-from companion.game.events import Event, Refused
-from companion.game.inputs import Errand, Hint, Input, Misread
-from companion.game.lessons import Lesson
+from companion.game.direct import DirectController
+from companion.game.events import Actions, Ask, Event, FoulCalled, Instruction, Notice, Offered, Refused
+from companion.game.inputs import Help, Input, Mode, NewMatch
+from companion.game.lessons import LESSONS
+from companion.game.match import Match
+from companion.game.narrator import Narrator
 from companion.game.record import Refusal
 from companion.game.seats import BOTH, Seat
+from companion.game.view import Overlay, View
+from companion.matches import MatchInfo
 from companion.message import Message
+from companion.players.guide import Guide
+from companion.players.seats import Seats, seat_players
 from companion.reading import Reading
-from companion.rules import Action
-from companion.settings import Settings
-from companion.table.adviser import Adviser
-from companion.table.calls import Caller
-from companion.table.camera_controller import CameraController
-from companion.table.corrections import Corrections
-from companion.table.laying_out import laying_out_advice
+from companion.referee import Referee, RefereeMemory
+from companion.rules import SET_UP, Game, Position
+from companion.rules.pieces import swap_armies
+from companion.settings.model import GameSettings
+from companion.table.camera_source import CameraSource
 from companion.table.lesson import TableLesson
 from companion.table.log_keeper import LogKeeper
-from companion.table.lookout import Lookout
-from companion.table.next_match import is_cleared
-from companion.table.opponent import Opponent
-from companion.table.parts import Devices, NewController, ReadingSource
+from companion.table.next_match import MatchWatcher
 from companion.table.recording import Recording
-from companion.table.saved import Begin
-from companion.table.snapshot import Snapshot
-from companion.table.table_state import TableState, table_state_of
-from companion.vision.profile import Profile
+from companion.table.saved import Begin, Item
+from companion.table.state import TRANSITIONS, MadeMisread, Phase, TableState, Trigger
 
-Listener = Callable[[Snapshot, Sequence[Event]], None]
+Keep = Callable[[float, Item], None]
+
+_KEPT_MISREADS = 50  # far more than anyone takes back; older looks stay in the profile
+_MOVING_ON = Actions | FoulCalled | Ask | Offered  # after one of these, an input that saw less is stale
+_NOT_NOW = {Phase.LAYING_OUT: Message("mode.lay-out-first"), Phase.LESSON: Message("lesson.under-way")}
 
 
 class CurrentMatch:
-    snapshot: Snapshot
-    controller: Opponent  # round the adviser, which is round the match's own controller
-    _camera: CameraController | None  # that last, while it is one that takes readings
-    lesson: TableLesson | None  # while there is one, it gets all that the controller would
-    _recalled: list[Event]  # what the controller said on taking up its memory, until the listeners have heard it
-    looked_away: bool  # no clear reading has been judged since the match was taken up or paused
+    """`take_up` gives it the log's match. `recording` is given all that a match before the camera is."""
+
+    state: TableState
 
     def __init__(
-        self,
-        settings: Settings,
-        begin: Begin,
-        *,
-        mode: Mode,
-        new_controller: NewController,
-        chance: Random,
-        source: ReadingSource,
-        devices: Devices,
-        log_keeper: LogKeeper,
-        caller: Caller,
-        replayed: bool,
-        recording: Recording | None,
-        packed_away: bool,
+        self, settings: GameSettings, log: LogKeeper, source: CameraSource, chance: Random, recording: Recording | None
     ) -> None:
-        self.settings = settings
-        self._source, self._devices, self._log_keeper, self._caller = source, devices, log_keeper, caller
-        self._chance, self._replayed, self._recording = chance, replayed, recording
-        self._new_controller = new_controller
-        self._listeners: tuple[Listener, ...] = ()
+        self.narrator = Narrator()
         self.t = 0.0  # seconds; the loop moves it on
-        self._epoch = time.time()
+        self.revision = secrets.randbits(40)  # it starts at random, so that a page from before a restart is stale
         self.reading: Reading | None = None
-        self.bare_since: float | None = None  # when the island was cleared after a result
-        self._lookout = Lookout()
-        self._settings_help = begin.help
-        state = table_state_of(log_keeper.writer.table_state)
-        self.corrections = Corrections(source, state.corrections)
-        self._warns = state.warns
-        self.begin(state.restored(begin, mode), mode, packed_away=packed_away)
+        self.lesson: TableLesson | None = None
+        self._settings, self._log, self._source, self._chance = settings, log, source, chance
+        self._usual_help: dict[str, Help] = {"south": settings.help_south, "north": settings.help_north}
+        self._keep: Keep = recording.keep if recording else lambda *_: None
+        self._epoch, self._replaying = time.time(), False
+        self._previous: Game | None = None  # the match before this one
+        self._news: list[Event] = []  # since the last `settle`
 
     @property
     def warns(self) -> bool:
-        return self.settings.game.warn if self._warns is None else self._warns
+        return self._settings.warn if self.state.warns is None else self.state.warns
 
     @property
-    def mode(self) -> Mode:
-        return "camera" if self._camera else "direct"
+    def shown(self) -> tuple[View, tuple[Overlay, ...]]:
+        """The match's view, and what is drawn over it."""
+        return self._match.view, self._seats.overlays
 
     @property
-    def laying_out(self) -> bool:
-        return self._camera is not None and self._camera.laying_out
-
-    @property
-    def computers(self) -> Mapping[str, str]:
-        info = self._log_keeper.writer.info
-        return computer_seats({"south": info.south, "north": info.north})
-
-    def listen(self, listener: Listener) -> None:
-        self._listeners += (listener,)
+    def game(self) -> Game:
+        """This match, or the one before until this has an action."""
+        view = self._match.view
+        return self._previous if self._previous and not view.record else view.game(self._log.writer.info.all_notes)
 
     def now(self) -> float:
-        """A video's clock runs faster than the wall's, and a Pi's wall clock can be set at any moment."""
-        return time.time() if self._source.live or self.mode == "direct" else self._epoch + self.t
+        """The time for the log. A video's clock runs faster than the wall's, and a Pi's can be set at any moment."""
+        return time.time() if self._source.live or self.state.mode == "direct" else self._epoch + self.t
 
-    def so_far(self) -> Begin:
-        view = self.snapshot.view
-        return Begin(view.position.options, view.record, view.help, self.settings.game.released_move_is_final)
-
-    def begin(self, begin: Begin, mode: Mode, *, packed_away: bool = False) -> None:
-        """Give the match to a controller. The log keeps to "direct" until the tiles are out, in case of a restart."""
-        self._camera = self.lesson = None
-        if self.computers:  # the computer must know whose turn it is, and a slip with its tiles must be mendable
-            begin = replace(begin, first_is_known=True, released_move_is_final=False)
-        if mode == "camera":
-            packed_away |= self._log_keeper.writer.mode == "direct" or bool((begin.memory or {}).get("laying_out"))
-            self._camera = CameraController(begin, self.t, self._chance, self._recording, lay_out=packed_away)
-        self._seat(self._camera or self._new_controller(begin.options, self._chance, begin.record, begin.help))
-        self._caller.begin(self.controller.view)
-        try:
-            self._recalled = self.controller.recall(begin.memory, self.t) if begin.memory else []
-        except (LookupError, TypeError, ValueError, AttributeError):  # it is damaged, and the record matters more
-            self.begin(replace(begin, memory=None), mode, packed_away=packed_away)
-            return
-        self.looked_away = True
-        self._keep_state()
-        if self.laying_out:
-            self._caller.say("notice", laying_out_advice(self.controller.view.position))
-        else:
-            self._log_keeper.note_mode(self.now(), mode)
-        self._log_keeper.save()
-        self.bare_since = None
-        self.publish(())
-
-    def take_up_again(self) -> None:
-        """The match's tiles have left the table."""
-        self.begin(replace(self.so_far(), memory=self.controller.memory()), "camera", packed_away=True)
-
-    def prepare_for(self, mode: Mode) -> None:
-        """Take up the camera or put it down."""
-        if mode == self.mode:
-            return
-        if mode == "direct":
-            self._source.rest()
-            self.reading, self._lookout, self._log_keeper.foul_photo = None, Lookout(), None
-        else:
-            self._source.wake(self.t)
-
-    def give(self, item: Reading | Input | Errand | Hint | None, seat: Seat = BOTH) -> Sequence[Event]:
-        if self.lesson:
-            return self._teach(self.lesson, item)
-        controller, before, was_laying_out = self.controller, self.snapshot.view, self.laying_out
-        if item is None:
-            events = controller.tick(self.t)
-        elif isinstance(item, Reading):
-            self.reading, events = item, controller.see(item)
-        else:
-            events = controller.tell(item, self.t, seat)
-            if isinstance(item, Input) and not any(isinstance(event, Refused) for event in events):
-                self._log_keeper.heard(self.now(), item, before)
-        if was_laying_out and not self.laying_out:
-            self._log_keeper.note_mode(self.now(), "camera")
-        events = [*self._recalled, *self._lookout.check(self.t, self.reading, self._source.problem), *events]
-        self._recalled = []
-        if item is not None or events or controller.view is not before:
-            self.settle(events)
-        return events
-
-    def see_again(self) -> None:
-        """A new controller must be shown the table, which may not change for a long time."""
-        if self.reading:
-            self.give(replace(self.reading, t=self.t))
-
-    def tell(self, told: Input | Errand | Hint, seat: Seat) -> Message | None:
-        refusal = next((event.message for event in self.give(told, seat) if isinstance(event, Refused)), None)
-        if isinstance(told, Misread) and self._camera and not refusal:
-            try:
-                if told.tile is None:
-                    self.corrections.take_back(told.square)
-                else:
-                    self.corrections.teach(told.square, told.tile and self._camera.as_taught(told.tile))
-            except BadInput as error:
-                self.notify(Message("table.not-taught", {"problem": str(error)}))
-            self.settle(())
-        return refusal
-
-    def set_warning(self, on: bool) -> None:
-        self._warns = on
-        self.give(None)
-        self.settle(())
-
-    def use_profile(self, profile: Profile) -> None:
-        self._source.use_profile(profile)
-        self.corrections = Corrections(self._source)
-        self.publish(())
-        self._source.save_profile()
-
-    def begin_lesson(self, lesson: Lesson) -> None:
-        if not self._camera or self._source.profile is None or self._replayed:
-            raise Refusal(Message("lesson.needs-table"))
-        self.take_up_again()  # now, so that a restart does not take the lesson's tiles for play
-        cleared = None if self.laying_out else self.snapshot.view.position.options
-        self.lesson = TableLesson(lesson, cleared, self.t)
-        self.give(self.reading)
-
-    def leave_lesson(self) -> None:
-        if self.lesson:
-            self.lesson.leave()
-            self.give(None)
-
-    def notify(self, message: Message) -> None:
-        self._caller.say("notice", message)
-        self.publish(())
-
-    def settle(self, events: Sequence[Event]) -> None:
-        view, reading = self.controller.view, self.reading
-        self._keep_state()
-        self._log_keeper.write(self.now(), events, view, self._source.picture)
-        for event in events:
-            self._caller.call(event)
-        if not (reading and is_cleared(view, reading)):
-            self.bare_since = None
-        elif self.bare_since is None:
-            self.bare_since = self.t
-        self.publish(events)
-
-    def publish(self, events: Sequence[Event]) -> None:
-        writer = self._log_keeper.writer
-        self.snapshot = Snapshot(
-            view=self.controller.view,
-            info=writer.info,
-            match=writer.id,
-            war=self._log_keeper.war,
-            calls=tuple(self._caller.calls),
-            devices=self.device_states(),
-            reading=self.reading,
-            blind=self._lookout.blind,
-            foul_photo=self._log_keeper.foul_photo,
-            calibrated=self._source.profile is not None or self._replayed,
-            mode=self.mode,
-            laying_out=self.laying_out,
-            t=self.t,
-            lesson=self.lesson.shown if self.lesson else None,
+    def take_up(self, state: TableState, tiles_away: bool, resumed: bool = False, begin: Begin | None = None) -> None:
+        """Give the log's match to a new controller and players. If it was `resumed`, the table may show another."""
+        game, computers = self._log.writer.game, computer_seats(self._log.writer.info.names)
+        lay_out = tiles_away and state.mode == "camera" and _has_tiles_to_lay(game.final())
+        seed = state.seed or (self._chance.getrandbits(32) if computers else 0)
+        self.state, self.lesson = replace(state, seed=seed), None
+        self._begin = begin or Begin(
+            game.options,
+            self._log.record,
+            self._usual_help | dict(state.help),
+            released_move_is_final=self._settings.released_move_is_final and not computers,  # so a slip can be mended
+            first_is_known=bool(computers),
+            memory=replace(state.referee, paused=state.referee.paused and not lay_out),
+            match=state.match,
         )
-        self._devices.show((self.snapshot.lesson or self.snapshot).view, blind=self.snapshot.blind is not None)
-        self._devices.announce(events, self.snapshot.names)
-        for listener in self._listeners:
-            listener(self.snapshot, events)
+        self._referee, self._match = self._new_match(self._keep)
+        self._narrated, self._watcher = self._match.view, MatchWatcher(len(game.actions) if resumed else 0)
+        self._seat_players()
+        self._go(Trigger.TILES_AWAY if lay_out else Trigger.TAKEN_UP)
+        if lay_out:
+            self._guide.lay_out(self._match.view.position, None, self.t)
+            self.note([Notice(self.t, _advice_for_laying_out(self._match.view.position))])
+        elif self._referee:
+            self._keep(self.t, self._begin)
+        if self.reading:  # a new controller must be shown the table, which may not change for a long time
+            self.see(replace(self.reading, t=self.t))
 
-    def device_states(self) -> tuple[DeviceState, ...]:
-        source, log, recording = self._source, self._log_keeper.writer.problem, self._recording
-        seeing = source.picture is not None and not source.problem
-        camera = (DeviceState("camera", seeing, source.problem),) if self.mode == "camera" else ()
-        stopped = (DeviceState("recording", False, recording.problem),) if recording and recording.problem else ()
-        return *camera, DeviceState("log", not log, log), *stopped, *self._devices.states
+    def see(self, reading: Reading) -> None:
+        self.reading, view, laying_out = reading, self._match.view, self.state.phase is Phase.LAYING_OUT
+        if self.lesson:
+            self._teach(self.lesson, reading)
+        elif (shows := self._watcher.see(view, reading, laying_out=laying_out)) == "another":
+            self._start(self._completed(NewMatch()))
+        elif shows == "packed away":
+            self._take_up_again(tiles_away=True, resumed=True)
+        elif not laying_out:
+            self.note(self._match.see(reading))
+        else:
+            self.note(self._guide.lay_out(view.position, reading, self.t))
+            if self._guide.overlay is None:
+                self._laid_out()
+
+    def tick(self, *, final: bool = False) -> None:
+        """Let time pass. If it is `final`, no more will be seen."""
+        if self.lesson:
+            self._teach(self.lesson, None)
+        elif self.state.phase is not Phase.LAYING_OUT:
+            self.note(self._match.finish(self.t) if final else self._match.tick(self.t))
+            if self._watcher.is_cleared(self._match.view, self.reading, self.t) and not final:
+                self._start(self._completed(NewMatch()))
+
+    def tell(self, told: Input, seat: Seat) -> Message | None:
+        """Take an input from a seat. If it is refused nothing changes, and this gives the reason."""
+        try:
+            told = self._completed(told) if isinstance(told, NewMatch) else told
+            if self.state.phase not in _NOT_NOW:
+                self._seats.tell(told, seat, self.t)
+            elif seat == BOTH:
+                self._carry_out(told)
+            else:
+                raise Refusal(_NOT_NOW[self.state.phase])
+        except Refusal as refusal:
+            self.note([Refused(self.t, refusal.message, to=(seat,))])
+            return refusal.message
+        self.revision += not isinstance(told, inputs.Hint)  # a hint is its asker's own affair
+        return None
+
+    def replay(self, item: Item) -> None:
+        """Give the match a line of saved readings, as it was given then."""
+        self._replaying = True
+        if isinstance(item, Begin):
+            self._previous, self.reading = self.game, None
+            self._log.begin(self._log.new_writer(MatchInfo(item.options), self.now()), TableState(), self.now())
+            self.close()
+            self.take_up(TableState(), tiles_away=False, begin=item)
+        elif isinstance(item, Input):
+            with suppress(Refusal):
+                self.note(self._match.tell(item, self.t))
+        else:
+            self.reading = item or self.reading
+            self.note(self._match.see(item) if item else self._match.tick(self.t))
+
+    def note(self, events: Sequence[Event], *, logged: bool = True) -> None:
+        """Log and narrate what has just happened."""
+        if events:
+            self.narrator.narrate(events, self._narrated)
+            self._log.write(events if logged else (), self._match.view, self._source.picture, self.now())
+            self.revision += any(isinstance(event, _MOVING_ON) for event in events)
+            self._news += events
+        self._narrated = self._match.view
+
+    def settle(self) -> list[Event]:
+        """Let the players act, save the log, and give the events since the last call."""
+        if (names := self._log.writer.info.names) != self._seats.names:  # they were edited in the log
+            if computer_seats(names) != computer_seats(self._seats.names):
+                self._take_up_again(tiles_away=self.state.tiles_away)
+            self._seats.names = names
+        if self.state.phase not in _NOT_NOW:
+            self._seats.follow(self.t)
+        self._go(Trigger.RESULT if self._match.view.position.result else Trigger.NO_RESULT)
+        self.state = self._remembered()
+        self._log.save(self.state, self.now())
+        return self.news()
+
+    def news(self) -> list[Event]:
+        """The events since the last call, with any notices from the log."""
+        notices, self._log.notices = self._log.notices, []
+        self.note([replace(notice, t=self.t) for notice in notices])
+        news, self._news = self._news, []
+        return news
 
     def close(self) -> None:
-        self.controller.stop()
-        self._log_keeper.close()
-        self.publish(())
+        """Stop the players, since the match is being left."""
+        self._seats.stop()
 
-    def _seat(self, controller: Controller) -> None:
-        """Put the coach and the computer round a match's controller, and stop those of the match before."""
-        if hasattr(self, "controller"):
-            self.controller.stop()
-        game, levels, tiles = self.settings.game, self.computers, self._camera is not None
-        adviser = Adviser(controller, frozenset(levels), self._note_hint, warns=lambda: self.warns, tiles=tiles)
-        seed = self._chance.getrandbits(32) if levels else 0
-        self.controller = Opponent(adviser, levels, seed, tiles=tiles, own_die=game.computer_rolls)
+    def _go(self, trigger: Trigger) -> None:
+        if (phase := TRANSITIONS[self.state.phase].get(trigger)) is not None:
+            self.state, self.revision = replace(self.state, phase=phase), self.revision + 1
 
-    def _note_hint(self, side: str, action: Action) -> None:
-        said = Message("coach.logged", {"side": side, "action": str(action)})
-        self._log_keeper.writer.note(self.now(), "hint", said, side=side)
+    def _remembered(self) -> TableState:
+        """The state, with all that the match and the referee now remember."""
+        help = dict(self._match.view.help.items() - self._usual_help.items())
+        referee = self._referee.memory if self._referee else RefereeMemory()
+        return replace(self.state, match=self._match.memory, referee=referee, help=help)
 
-    def _teach(self, lesson: TableLesson, item: Reading | Input | Errand | Hint | None) -> Sequence[Event]:
-        """The players hear a lesson's events. The log and the listeners do not."""
-        self.reading = item if isinstance(item, Reading) else self.reading
-        events, sight = lesson.give(item, self.t), self._lookout.check(self.t, self.reading, self._source.problem)
-        for event in (*sight, *events):
-            self._caller.call(event)
-        self._devices.announce(events, {})
-        if lesson.over:
-            self.take_up_again()
-            self.see_again()
-        elif item or events or sight or lesson.shown is not self.snapshot.lesson:
-            self.publish(sight)
-        return events
+    def _new_match(self, keep: Keep) -> tuple[Referee | None, Match]:
+        it = self._begin
+        if self.state.mode == "direct":
+            return None, Match(DirectController(it.options, self._chance, it.record, it.help), self._chance, it.match)
+        referee = Referee(it.options, it.record, it.help, it.released_move_is_final, it.first_is_known, it.memory)
+        return referee, Match(referee, self._chance, it.match, keep)
 
-    def _keep_state(self) -> None:
-        """It goes to the disk with the log's next save, in one step with the actions."""
-        levels = dict(self.controller.view.help.items() - self._settings_help.items())
-        memory, made = self.controller.memory(), self.corrections.made
-        state = TableState(mode=self.mode, memory=memory, help=levels, warns=self._warns, corrections=made)
-        self._log_keeper.writer.keep_table_state(state.model_dump(mode="json"))
+    def _seat_players(self) -> None:
+        names, self._guide = self._log.writer.info.names, Guide()
+        players = seat_players(self._match, self._guide, names, self._settings, self.state.seed, lambda: self.warns)
+        self._seats = Seats(self._match, self._guide, players, names, self._carry_out, self.note)
+
+    def _take_up_again(self, *, tiles_away: bool, resumed: bool = False, state: TableState | None = None) -> None:
+        self.close()
+        self.take_up(state or self._remembered(), tiles_away=tiles_away, resumed=resumed)
+
+    def _carry_out(self, told: Input) -> None:
+        """Do what its sender may ask for, or raise Refusal before anything has changed."""
+        state, position = self.state, self._match.view.position
+        match told:
+            case NewMatch():
+                self._start(told)
+            case inputs.Resume(match) if match != self._log.writer.id:
+                saved, self._previous = self._log.resume(match, self.now()).in_mode(state.mode), None
+                saved = replace(saved, help={**state.help, **saved.help}, warns=state.warns, misreads=state.misreads)
+                self._take_up_again(tiles_away=True, state=saved)
+            case inputs.ChangeMode(mode) if mode != state.mode:
+                self._use_mode(self._checked(mode))
+                self.note([Notice(self.t, Message(f"mode.{mode}"))])
+                self._take_up_again(tiles_away=True, state=self._remembered().in_mode(mode))
+            case inputs.LayOut() if state.mode == "direct" or self._replaying or not _has_tiles_to_lay(position):
+                raise Refusal(Message("mode.nothing-to-lay-out" if state.mode == "camera" else "direct.needs-camera"))
+            case inputs.LayOut():
+                self._take_up_again(tiles_away=True)
+            case inputs.SetLesson(str(name)):
+                if state.mode == "direct" or self._source.profile is None:
+                    raise Refusal(Message("lesson.needs-table"))
+                cleared = None if _has_tiles_to_lay(position) else position.options
+                self.lesson = TableLesson(LESSONS[name], cleared, self.t)
+                self._go(Trigger.LESSON_BEGUN)
+                self._teach(self.lesson, self.reading)
+            case inputs.SetWarning(on):
+                self.state = replace(state, warns=on)
+            case _ if self.lesson:
+                self._teach(self.lesson, told)
+            case inputs.Resume() | inputs.ChangeMode() | inputs.SetLesson():
+                pass  # it is so already
+            case inputs.UndoMisread():
+                if not state.misreads:
+                    raise Refusal(Message("page.no-correction"))
+                self._play(inputs.Misread(state.misreads[-1].square, None))
+            case _:
+                self._play(told)
+
+    def _play(self, told: Input) -> None:
+        if self.state.phase is Phase.LAYING_OUT:
+            if not isinstance(told, inputs.Accept | inputs.Misread):  # these say that it is laid out well enough
+                raise Refusal(_NOT_NOW[Phase.LAYING_OUT])
+            _, rehearsal = self._new_match(lambda *_: None)  # so that a refusal leaves the guide at work
+            if self.reading:
+                rehearsal.see(replace(self.reading, t=self.t))
+            rehearsal.tell(told, self.t)
+            self._laid_out()
+        before = self._match.view
+        events = self._match.tell(told, self.t)
+        self._log.heard(told, before, self.now())
+        self.note(events)
+        if isinstance(told, inputs.Misread):
+            self._teach_profile(told.square, swap_armies(told.tile) if told.tile and before.swapped else told.tile)
+
+    def _teach_profile(self, square: str, tile: str | None) -> None:
+        """Learn the look of a tile that was misread, or with None forget the last one that was learnt there."""
+        made, profile = list(self.state.misreads), self._source.profile
+        latest = max((index for index, it in enumerate(made) if it.square == square), default=None)
+        try:
+            if tile is not None or latest is None or made.pop(latest).taught:
+                self._source.teach(square, tile)
+        except BadInput as error:
+            self.note([Notice(self.t, Message("table.not-taught", {"problem": str(error)}))])
+        made += [] if tile is None else [MadeMisread(square, self._source.profile is not profile)]
+        self.state = replace(self.state, misreads=tuple(made[-_KEPT_MISREADS:]))
+
+    def _laid_out(self) -> None:
+        self._go(Trigger.LAID_OUT)
+        self._keep(self.t, self._begin)
+        self.note([Instruction(self.t, Message("mode.laid-out"))])
+        self.note(self._match.see(replace(self.reading, t=self.t)) if self.reading else [])
+
+    def _teach(self, lesson: TableLesson, item: Reading | Input | None) -> None:
+        self.note(lesson.give(item, self.t), logged=False)
+        if lesson.shown.step == "over":
+            self._take_up_again(tiles_away=True)
+
+    def _completed(self, asked: NewMatch) -> NewMatch:
+        mode = self._checked(asked.mode or self.state.mode)
+        return replace(self._log.completed(asked), mode=mode)
+
+    def _start(self, asked: NewMatch) -> None:
+        """Start a match whose request has been completed."""
+        assert asked.names and asked.options and asked.mode
+        now, last, previous = self.now(), self._remembered(), self.game
+        state = TableState(mode=asked.mode, help={**last.help, **asked.help}, warns=last.warns, misreads=last.misreads)
+        war, terms = (None, asked.war) if isinstance(asked.war, inputs.WarTerms) else (asked.war, None)
+        info = MatchInfo(asked.options, asked.names["south"], asked.names["north"], war=war)
+        self._log.begin(self._log.new_writer(info, now, terms), state, now)
+        self._log.notify("table.new-match")
+        self._use_mode(asked.mode)
+        self._previous = previous
+        self._take_up_again(tiles_away=False, state=state)
+
+    def _checked(self, mode: Mode) -> Mode:
+        if mode != self.state.mode and (self._replaying or (mode == "camera" and self._source.profile is None)):
+            raise Refusal(Message("mode.fixed" if self._replaying else "mode.no-profile"))
+        return mode
+
+    def _use_mode(self, mode: Mode) -> None:
+        """Take up the camera, or put it down."""
+        if mode == "camera" != self.state.mode:
+            self._source.wake(self.t)
+        elif mode == "direct":
+            self._source.rest()
+            self.reading = self._log.foul_photo = None
+
+
+def _has_tiles_to_lay(position: Position) -> bool:
+    return bool(position.tiles) and not position.result
+
+
+def _advice_for_laying_out(position: Position) -> Message:
+    """Some faces have been used up, so the real blocks must be chosen to match those that are left."""
+    if position.options.blocks == "all-live" or not position.blocks or position.step in SET_UP:
+        return Message("mode.lay-out")
+    return Message("mode.lay-out-blocks", {"live": position.live_left, "safe": position.safe_left})

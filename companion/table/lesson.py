@@ -3,26 +3,24 @@
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from companion.game.events import Ask, Event, Fixed, FoulCalled, Refused, Reminder, Retracted, Stood, Unsure
-from companion.game.inputs import Accept, Answer, Errand, Hint, Input, Throw, Undo
+from companion.game.events import Ask, Event, FoulCalled, Instruction, Said
+from companion.game.inputs import Accept, Answer, Hint, Input, SetLesson, Throw, Undo
 from companion.game.lessons import Lesson, Verdict, attempt, lesson_after
-from companion.game.view import Cues, Question, View
+from companion.game.record import Refusal
+from companion.game.view import Cues, Question, Tiles, View
 from companion.message import Message
+from companion.players.guide import Guide
 from companion.reading import Reading
 from companion.referee import Referee
 from companion.rules import SIDES, Options, Position, start
 from companion.rules.pieces import SOUTH
-from companion.table.laying_out import LayingOut
 
-Stage = Literal["laying-out", "solving", "solved", "clearing", "over"]
-
-# The referee's other events are about a match.
-_HEARD = FoulCalled | Fixed | Stood | Retracted | Ask | Reminder | Unsure | Refused
+LessonStep = Literal["laying-out", "solving", "solved", "clearing", "over"]
 
 
 class LessonView(NamedTuple):
     name: str
-    stage: Stage
+    step: LessonStep
     missed: bool  # the tiles are being put back after a wrong attempt
     view: View  # for the lights and the buttons; it has no record
 
@@ -35,124 +33,111 @@ class TableLesson:
     def __init__(self, lesson: Lesson, cleared: Options | None, t: float) -> None:
         self._cleared, self._t = cleared, t
         self._reading: Reading | None = None
-        self._guide: LayingOut | None = None
         self._news: list[Event] = []
-        self._begin(lesson, Message(f"screen.lesson.{lesson.name}.rule"))
+        self._begin(lesson)
 
-    @property
-    def over(self) -> bool:
-        return self.shown.stage == "over"
-
-    def give(self, item: Reading | Input | Errand | Hint | None, t: float) -> list[Event]:
-        """None only lets time pass."""
+    def give(self, item: Reading | Input | None, t: float) -> list[Event]:
+        """Take a reading or an input, which may raise Refusal. None only lets time pass."""
         self._t = t
         if isinstance(item, Reading):
             self._reading = replace(item, die=None)  # the roll is given
             self._look()
-        elif item is not None:
+        elif item:
             self._obey(item)
-        elif self.shown.stage == "solving":
+        elif self.shown.step == "solving":
             self._follow(self._referee.tick(t))
         news, self._news = self._news, []
         return news
 
-    def leave(self) -> None:
-        """Tiles that were left lying would look like the start of a match."""
-        if self._cleared is None or self.shown.stage == "clearing":
+    def _leave(self) -> None:
+        """End the lesson once the table is cleared, since tiles left lying would look like the start of a match."""
+        if self._cleared is None or self.shown.step == "clearing":
             self._show("over", self.shown.view)
         else:
             self._lay_out("clearing", start(self._cleared), Message("lesson.clear"))
 
-    def _begin(self, lesson: Lesson, said: Message, *, missed: bool = False) -> None:
-        self._lesson, self._missed = lesson, missed
-        self._lay_out("laying-out", lesson.position, said)
+    def _words(self, part: str) -> Message:
+        return Message(f"screen.lesson.{self._lesson.name}.{part}")
 
-    def _lay_out(self, stage: Stage, position: Position, said: Message) -> None:
-        self._news.append(Reminder(self._t, said))
-        self._guide = LayingOut(View(position, (), said, Cues(), {}))
-        self._show(stage, self._guide.view)
+    def _begin(self, lesson: Lesson, said: Message | None = None, *, missed: bool = False) -> None:
+        self._lesson, self._missed = lesson, missed
+        self._lay_out("laying-out", lesson.position, said or self._words("rule"))
+
+    def _lay_out(self, step: LessonStep, position: Position, said: Message) -> None:
+        self._news.append(Instruction(self._t, said))
+        self._guide, self._goal = Guide(), View(position, (), Tiles(), said, Cues())
+        self._lead(step, None)
         self._look()
 
     def _look(self) -> None:
-        if self._reading is None:
-            return
-        reading = replace(self._reading, t=self._t)
-        if self.shown.stage == "solving":
+        reading, step = self._reading and replace(self._reading, t=self._t), self.shown.step
+        if reading and step == "solving":
             self._follow(self._referee.see(reading))
-        elif self._guide:
-            self._news += [event for event in self._guide.see(reading) if isinstance(event, _HEARD)]
-            self._show(self.shown.stage, self._guide.view)
-            if self._guide.done:
-                self._laid_out()
+        elif reading and step in ("laying-out", "clearing"):
+            self._lead(step, reading)
+
+    def _lead(self, step: LessonStep, reading: Reading | None) -> None:
+        self._news += self._guide.lay_out(self._goal.position, reading, self._t)
+        if self._guide.overlay:
+            self._show(step, self._guide.overlay.over(self._goal))
+        else:
+            self._laid_out()
 
     def _laid_out(self) -> None:
-        self._guide, self._missed, lesson = None, False, self._lesson
-        if self.shown.stage == "clearing":
-            self.leave()
+        if self.shown.step == "clearing":
+            self._leave()
             return
-        self._referee = Referee(lesson.position.options, lesson.record, dict.fromkeys(SIDES, "moves"))
+        self._referee = Referee(self._lesson.position.options, self._lesson.record, dict.fromkeys(SIDES, "moves"))
         self._followed: View | None = None
-        self._news.append(Reminder(self._t, self._task))
+        self._news.append(Instruction(self._t, self._words("task")))
         self._follow([])
         self._look()
 
-    @property
-    def _task(self) -> Message:
-        return Message(f"screen.lesson.{self._lesson.name}.task")
-
-    @property
-    def _hint(self) -> Message:
-        return Message(f"screen.lesson.{self._lesson.name}.hint")
-
     def _follow(self, events: list[Event]) -> None:
         view, lesson = self._referee.view, self._lesson
-        verdict = self.shown.stage == "solving" and view is not self._followed and self._verdict(view)
+        verdict = self.shown.step == "solving" and view is not self._followed and self._verdict(view)
         if verdict == "solved":
-            self._congratulate(view.position)
+            onward = (Message("screen.lesson.next"),) if lesson_after(lesson) else ()
+            question = Question(0, "lesson", self._words("solved"), (*onward, Message("screen.lesson.leave")))
+            self._news.append(Ask(self._t, question))
+            self._show("solved", View(view.position._replace(result=SOUTH), (), question, question.message, Cues()))
         elif verdict == "missed":
-            self._begin(lesson, Message("lesson.missed", {"hint": (self._hint,)}), missed=True)
+            self._begin(lesson, Message("lesson.missed", {"hint": (self._words("hint"),)}), missed=True)
         else:
-            self._news += [event for event in events if isinstance(event, _HEARD)]
+            self._news += [event for event in events if isinstance(event, FoulCalled | Ask | Said)]
             if view is not self._followed:
                 cues = replace(lesson.marked(view.position, view.cues), turn=SOUTH)
-                prompt = view.prompt if cues.lift or cues.reveal else self._task
+                prompt = view.prompt if cues.lift or cues.reveal else self._words("task")
                 self._show("solving", replace(view, record=(), cues=cues, prompt=prompt))
         self._followed = view
 
     def _verdict(self, view: View) -> Verdict | None:
-        """It waits for the victims to be lifted."""
+        """How the attempt has ended, once any victims have been lifted."""
         given, actions = [entry.action for entry in self._lesson.record], [entry.action for entry in view.record]
         if actions[: len(given)] != given:
             return "missed"
         return None if view.cues.lift or view.foul else attempt(self._lesson, actions[len(given) :]).verdict
 
-    def _congratulate(self, position: Position) -> None:
-        said = Message(f"screen.lesson.{self._lesson.name}.solved")
-        onward = (Message("screen.lesson.next"),) if lesson_after(self._lesson) else ()
-        question = Question(0, said, (*onward, Message("screen.lesson.leave")))
-        self._news.append(Ask(self._t, question))
-        self._show("solved", View(position._replace(result=SOUTH), (), said, Cues(), {}, question=question))
-
-    def _obey(self, told: Input | Errand | Hint) -> None:
-        stage, following = self.shown.stage, lesson_after(self._lesson)
-        match told:
-            case Answer(0) if stage == "solved" and following:
-                self._begin(following, Message(f"screen.lesson.{following.name}.rule"))
-            case Answer() if stage == "solved":
-                self.leave()
-            case Answer() if stage == "solving":
+    def _obey(self, told: Input) -> None:
+        match told, self.shown.step:
+            case Answer(0), "solved" if following := lesson_after(self._lesson):
+                self._begin(following)
+            case (Answer(), "solved") | (SetLesson(), _):
+                self._leave()
+            case Answer(), "solving":
                 self._follow(self._referee.tell(told, self._t))
-            case Accept() if self._guide:
+            case Accept(), "laying-out" | "clearing":
                 self._laid_out()
-            case Undo() if stage in ("solving", "solved"):
+            case Undo(), "solving" | "solved":
                 self._begin(self._lesson, Message("screen.lesson.again"))
-            case Hint():
-                self._news.append(Reminder(self._t, self._hint if stage == "solving" else self.shown.view.prompt))
-            case Throw():
+            case Hint(), step:
+                said = self._words("hint") if step == "solving" else self.shown.view.prompt
+                self._news.append(Instruction(self._t, said))
+            case Throw(), _:
                 pass  # the roll is given
             case _:
-                self._news.append(Refused(self._t, Message("lesson.under-way")))
+                raise Refusal(Message("lesson.under-way"))
 
-    def _show(self, stage: Stage, view: View) -> None:
-        missed = self._missed and stage == "laying-out"
-        self.shown = LessonView(self._lesson.name, stage, missed, replace(view, in_lesson=True))
+    def _show(self, step: LessonStep, view: View) -> None:
+        missed = self._missed and step == "laying-out"
+        self.shown = LessonView(self._lesson.name, step, missed, replace(view, in_lesson=True))

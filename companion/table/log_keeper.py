@@ -1,19 +1,20 @@
 """Turns what happens at the table into entries of the match log, and says when the log is in trouble."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import cast
 
 import cv2
 
-from companion.errors import BadInput
-from companion.game.controller import Mode
-from companion.game.events import Actions, Ask, Event, Fixed, FoulCalled, Gap, Overruled, Result, Retracted, Stood
-from companion.game.inputs import Answer, Input, Pause
+from companion.errors import BadInput, NewerFormat
+from companion.game import events
+from companion.game.computer import seated
+from companion.game.inputs import Answer, Entry, How, Input, NewMatch, Pause, Record, WarTerms
 from companion.game.record import Refusal
-from companion.game.view import Entry, How, Record, View
+from companion.game.view import View
 from companion.matches import (
     Copied,
     LogUnavailable,
@@ -22,7 +23,7 @@ from companion.matches import (
     MatchWriter,
     Objection,
     War,
-    WarKind,
+    check_war,
     is_one_player,
     take_in_spares,
 )
@@ -30,6 +31,7 @@ from companion.message import Message
 from companion.photos import Picture
 from companion.rules import SET_UP, game_text
 from companion.table.bookmark import BookmarkKeeper
+from companion.table.state import TableState, load_state, save_state
 from companion.words import say
 
 # The least that a photo keeps of its longer side, in pixels, and its JPEG quality, of 100.
@@ -37,136 +39,149 @@ _TURN_PHOTO = (640, 55)  # there are many, and they need only show where the til
 _FOUL_PHOTO = (1280, 80)  # one may have to settle which way a tile faced
 
 
-class WarTerms(NamedTuple):
-    kind: WarKind
-    target: int
-
-
 class LogKeeper:
-    """With no folder it keeps the match in memory only."""
+    """With no folder it keeps the match in memory only. `passed_over` is an open match that was not wanted."""
 
-    def __init__(
-        self,
-        folder: Path | None,
-        writer: MatchWriter,
-        photo_cap: int,
-        notify: Callable[[Message], None],
-        passed_over: int | None = None,
-        bookmark: BookmarkKeeper | None = None,
-    ) -> None:
-        self.writer = writer
+    writer: MatchWriter
+
+    def __init__(self, folder: Path | None, photo_cap: int) -> None:
         self.war: War | None = None
         self.foul_photo: bytes | None = None
-        self._folder, self._photo_cap, self._notify = folder, photo_cap, notify
-        self._passed_over, self._bookmark = passed_over, bookmark
-        self._turn: str | None = None
-        self._told: str | None = None
-        self.follow_log()
+        self.notices: list[events.Notice] = []  # for the players, until they are taken and given their time
+        self.passed_over: int | None = None
+        self.bookmark: BookmarkKeeper | None = None
+        self._folder, self._photo_cap = folder, photo_cap
+        self._turn: str | None = None  # whose turn was last photographed
+        self._problem: str | None = None  # as the players were last told
+        self._standings_changed = False
+        self._state: TableState | None = None  # as last saved
 
     @property
     def record(self) -> Record:
-        """As a controller takes it up."""
+        """The log's record, as a controller takes it up."""
         return tuple(Entry(it.action, cast(How, it.how.replace("imported", "entered"))) for it in self.writer.record)
 
-    def start(self, at: float) -> bool:
-        """Leave the open match that was passed over, if any. Not sooner, since a start can still fail."""
-        match, self._passed_over = self._passed_over, None
+    def notify(self, code: str, **values: str | int) -> None:
+        self.notices.append(events.Notice(0, Message(code, values)))
+
+    def leave_passed_over(self, at: float) -> None:
+        """Done once the table runs and no sooner, since a start can still fail."""
+        match, self.passed_over = self.passed_over, None
         if match and self._folder:
             with suppress(BadInput), closing(MatchWriter.reopen(self._folder, match)) as writer:
                 writer.leave(at)
-                self._notify(Message("table.left", {"match": match}))
-        return match is not None
+                self._say_left(match)
 
-    def next_info(self) -> MatchInfo:
-        """The same players and rules, and the same war until it is over."""
+    def completed(self, asked: NewMatch) -> NewMatch:
+        """The request with its players, rules and war filled in. Raises if no such match could be logged."""
         self.follow_log()
-        info, war = self.writer.info, self.war
-        goes_on = war and not war.over and war.is_between(info.south, info.north)
-        north = "" if is_one_player(info.south, info.north) else info.north  # as an imported match may have
-        return replace(info, north=north, title="", notes={}, war=info.war if goes_on else None)
+        info, war, terms = self.writer.info, self.war, asked.war
+        last = {"south": info.south, "north": "" if is_one_player(info.south, info.north) else info.north}
+        names = dict(asked.names or last) if asked.computer is None else seated(asked.names or last, asked.computer)
+        if terms is None and not asked.names and war and not war.over and war.is_between(*names.values()):
+            terms = war.id
+        if isinstance(terms, WarTerms):
+            if not all(map(str.strip, names.values())) or is_one_player(*names.values()):
+                raise Refusal(Message("page.war-names"))
+            check_war((names["south"], names["north"]), *terms)
+        new = MatchInfo(asked.options or info.options, names["south"], names["north"])
+        new = self.new_writer(replace(new, war=None if isinstance(terms, WarTerms) else terms), time.time()).info
+        return replace(asked, names=new.names, options=new.options, war=terms, computer=None)
 
-    def in_new_war(self, info: MatchInfo, terms: WarTerms) -> MatchInfo:
-        """Start a war between the info's players."""
-        south, north = info.south, info.north
-        if not (south.strip() and north.strip()) or south.casefold() == north.casefold():
-            raise Refusal(Message("page.war-names"))
-        war = MatchLog(self._folder).start_war((south, north), *terms).id if self._folder else None
-        return replace(info, war=war)
+    def new_writer(self, info: MatchInfo, at: float, terms: WarTerms | None = None) -> MatchWriter:
+        """The writer of a new match, in a new war if there are `terms`. A battle with no names takes its war's."""
+        if self._folder and terms:
+            info = replace(info, war=MatchLog(self._folder).start_war((info.south, info.north), *terms).id)
+        elif self._folder and info.war is not None:
+            south, north = MatchLog(self._folder).war(info.war).sides(info.south, info.north)
+            info = replace(info, south=south, north=north)
+        return MatchWriter(self._folder or Path(), info, at)
 
-    def begin(self, info: MatchInfo, at: float) -> None:
-        writer = new_writer(self._folder, info, at)
-        writer.keep_table_state({**self.writer.table_state, "memory": None})
-        if self._bookmark:  # before the old match is left, so that a restart finds one or the other
-            self._bookmark.keep(writer)
+    def begin(self, writer: MatchWriter, state: TableState, at: float) -> None:
+        """Leave this match for a new one. It is bookmarked first, so that a restart finds one or the other."""
+        self._keep_state(writer, state, at)
+        if self.bookmark:
+            self.bookmark.keep(writer)
         self._change_to(writer, at)
 
-    def resume(self, match: int, at: float) -> None:
+    def resume(self, match: int, at: float) -> TableState:
+        """Leave this match for an unfinished one, and give the state in which that was left."""
         if self._folder is None:
             raise Objection("log.not-resumable", match=match)
-        self._change_to(MatchWriter.reopen(self._folder, match), at)
-        note_resumed(self.writer, at, self._notify)
-        self.save()
+        state = self.state_of(writer := MatchWriter.reopen(self._folder, match))
+        self._change_to(writer, at)
+        self.note_resumed(at)
+        return state
+
+    def state_of(self, writer: MatchWriter) -> TableState:
+        """The state in which a match was left. If a later release saved it, the match is let go and refused."""
+        try:
+            return load_state(writer)
+        except NewerFormat:
+            writer.close()
+            raise
+
+    def note_resumed(self, at: float) -> None:
+        self.writer.note(at, "resumed")
+        self.notify("table.resumed", match=self.writer.id or 0, actions=len(self.writer.record))
 
     def follow_log(self) -> None:
         """Take the names and the war's standings as the log has them now."""
         if self._folder:
             self.writer.check()
-            self.save()
             self._count_war()
 
-    def note_mode(self, at: float, mode: Mode) -> None:
-        if mode != self.writer.mode:
-            self.writer.note(at, "mode", mode=mode)
-            self.save()
-
-    def heard(self, at: float, told: Input, before: View) -> None:
-        """An input that the referee took. The others show in the record itself, or as an `Overruled` event."""
+    def heard(self, told: Input, before: View, at: float) -> None:
+        """Log an input that was carried out, if it shows neither in the record nor as an event."""
         match told:
             case Answer(choice, _) if before.question:
                 self.writer.note(at, "answer", before.question.choices[choice])
             case Pause(paused):
                 self.writer.note(at, "pause" if paused else "continue")
 
-    def write(self, at: float, events: Sequence[Event], view: View, picture: Picture | None) -> None:
-        """When this returns the events are on the disk, or the players have been told why not."""
-        writer, was_finished = self.writer, self.writer.finished
-        for event in events:
+    def write(self, happened: Sequence[events.Event], view: View, picture: Picture | None, at: float) -> None:
+        """Add the events' entries, which reach the disk with the next `save`."""
+        writer = self.writer
+        for event in happened:
             match event:
-                case Actions(_, undo, entries, position):
+                case events.Actions(_, undo, entries, position):
+                    self._standings_changed |= writer.finished or bool(position.result)
                     writer.played(at, undo, [(entry.action, entry.how) for entry in entries], position)
-                case FoulCalled(_, foul):
+                case events.FoulCalled(_, foul):
                     self.foul_photo = _jpeg(picture, *_FOUL_PHOTO)
-                    photo = self._keep(at, self.foul_photo)
+                    photo = self._keep_photo(self.foul_photo, at)
                     writer.note(at, "foul", foul.message, side=foul.side, squares=list(foul.squares), photo=photo)
-                case Overruled(_, message):
+                case events.Overruled(_, message):
                     writer.note(at, "correction", message, what=say(message))
-                case Gap():
-                    writer.note(at, "gap", event.message)
-                case Fixed():
+                case events.Gap(_, message):
+                    writer.note(at, "gap", message)
+                case events.Fixed() | events.Stood() | events.Retracted():
                     self.foul_photo = None
-                    writer.note(at, "fixed")
-                case Stood() | Retracted():
-                    self.foul_photo = None
-                    writer.note(at, "stood" if isinstance(event, Stood) else "retracted", event.message)
-                case Ask(_, question):
+                    writer.note(at, event.kind, None if isinstance(event, events.Fixed) else event.message)
+                case events.Ask(_, question):
                     writer.note(at, "question", question.message)
-                case Result(_, result, score):
+                case events.Hinted(_, _, side, action):
+                    code = "coach.logged" if action else "coach.logged-privately"
+                    writer.note(at, "hint", Message(code, {"side": side, "action": action}), side=side)
+                case events.Result(_, result, score):
                     writer.note(at, "result", result=result, score=dict(score))
-        played = any(isinstance(event, Actions) for event in events)
+        played = any(isinstance(event, events.Actions) for event in happened)
         if played and view.turn != self._turn and view.position.step not in SET_UP:
             self._turn = view.turn
-            if self._folder and self._photo_cap and (photo := self._keep(at, _jpeg(picture, *_TURN_PHOTO))):
+            if self._folder and self._photo_cap and (photo := self._keep_photo(_jpeg(picture, *_TURN_PHOTO), at)):
                 writer.note(at, "photo", photo=photo)
-        self.save()
-        if played and (writer.finished or was_finished):
-            self._count_war()
 
-    def save(self) -> None:
+    def save(self, state: TableState, at: float) -> None:
+        """When this returns all is on the disk, or there is a notice of why not."""
+        if state != self._state:
+            self._keep_state(self.writer, state, at)
         if self._folder:
             self.writer.save()
             self._report()
-            if self._bookmark:
-                self._bookmark.keep(self.writer)
+            if self.bookmark:
+                self.bookmark.keep(self.writer)
+            if self._standings_changed:
+                self._count_war()
 
     def close(self) -> None:
         if not self._folder:
@@ -175,63 +190,58 @@ class LogKeeper:
         self._report()
         if self.writer.problem and self.writer.record:
             if spare := self.writer.spare.path:
-                self._notify(Message("table.spare-copy", {"file": str(spare)}))
+                self.notify("table.spare-copy", file=str(spare))
             else:
-                self._notify(Message("table.unsaved", {"text": game_text(self.writer.game)}))
+                self.notify("table.unsaved", text=game_text(self.writer.game))
+
+    def report_repair(self, damaged: Path, copied: Copied | None) -> None:
+        self.notify("table.log-repaired", file=str(damaged))
+        if copied and not copied.complete:
+            self.notify("log.losses", lost=copied.lost, partial=copied.partial)
+
+    def take_in_spares(self) -> None:
+        with suppress(LogUnavailable):  # they stay where they are until the log works
+            for match in take_in_spares(self._folder) if self._folder else ():
+                self.notify("log.spare-taken", match=match)
+
+    def _say_left(self, match: int) -> None:
+        self.notices.append(events.MatchLeft(0, Message("table.left", {"match": match}), match))
+
+    def _keep_state(self, writer: MatchWriter, state: TableState, at: float) -> None:
+        """The mode is also an entry, since it is part of the match's history, and a backup holds no state."""
+        self._state = state
+        save_state(state, writer)
+        if state.mode != writer.mode:
+            writer.note(at, "mode", mode=state.mode)
 
     def _change_to(self, writer: MatchWriter, at: float) -> None:
         self.writer.leave(at)
         self.close()
         if self.writer.id and not self.writer.finished:
-            self._notify(Message("table.left", {"match": self.writer.id}))
-        self.writer, self.foul_photo = writer, None
+            self._say_left(self.writer.id)
+        self.writer, self.foul_photo, self._state = writer, None, None
         self.follow_log()
 
-    def _keep(self, at: float, jpeg: bytes | None) -> str | None:
+    def _keep_photo(self, jpeg: bytes | None, at: float) -> str | None:
         return self.writer.keep_photo(at, jpeg, self._photo_cap) if jpeg and self._folder else None
 
     def _report(self) -> None:
         writer = self.writer
         if writer.repaired:
-            report_repair(*writer.repaired, self._notify)
+            self.report_repair(*writer.repaired)
             writer.repaired = None
-        if writer.problem and not self._told:
-            self._notify(Message("table.log-failed", {"problem": writer.problem}))
-        elif self._told and not writer.problem and self._folder:
-            self._notify(Message("table.log-back"))
-            gather_spares(self._folder, self._notify)
-        self._told = writer.problem
+        if writer.problem and not self._problem:
+            self.notify("table.log-failed", problem=writer.problem)
+        elif self._problem and not writer.problem:
+            self.notify("table.log-back")
+            self.take_in_spares()
+        self._problem = writer.problem
 
     def _count_war(self) -> None:
-        self.war, war = None, self.writer.info.war
+        self.war, war, self._standings_changed = None, self.writer.info.war, False
         if self._folder and war is not None:
             with suppress(BadInput):  # the war was deleted, or the log's trouble has been told already
                 self.war = MatchLog(self._folder).war(war)
-
-
-def note_resumed(writer: MatchWriter, at: float, notify: Callable[[Message], None]) -> None:
-    writer.note(at, "resumed")
-    notify(Message("table.resumed", {"match": writer.id or 0, "actions": len(writer.record)}))
-
-
-def report_repair(damaged: Path, copied: Copied | None, notify: Callable[[Message], None]) -> None:
-    notify(Message("table.log-repaired", {"file": str(damaged)}))
-    if copied and not copied.complete:
-        notify(Message("log.losses", {"lost": copied.lost, "partial": copied.partial}))
-
-
-def gather_spares(folder: Path, notify: Callable[[Message], None]) -> None:
-    with suppress(LogUnavailable):  # they stay where they are until the log works
-        for match in take_in_spares(folder):
-            notify(Message("log.spare-taken", {"match": match}))
-
-
-def new_writer(folder: Path | None, info: MatchInfo, at: float) -> MatchWriter:
-    """A war's battle with no names given takes the war's."""
-    if folder and info.war is not None:
-        south, north = MatchLog(folder).war(info.war).sides(info.south, info.north)
-        info = replace(info, south=south, north=north)
-    return MatchWriter(folder or Path(), info, at)
 
 
 def _jpeg(picture: Picture | None, pixels: int, quality: int) -> bytes | None:

@@ -1,132 +1,242 @@
-"""A table as the rest of the program sees it. What other threads ask of it is handed to the loop's thread."""
+"""The loop, and the table as the rest of the program sees it.
 
+The loop's thread alone touches the match, the camera and the log. Other threads hand it work, and read its snapshots.
+"""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 
-from companion.game.controller import Mode
-from companion.game.inputs import Errand, Hint, Input, Misread
-from companion.game.lessons import Lesson
+from companion.devices.game_devices import GameDevices, Quit
+from companion.devices.worker import DeviceState
+from companion.errors import BadInput
+from companion.game.events import Blind, Event, Lights, Notice, Sighted
+from companion.game.inputs import Input
 from companion.game.seats import BOTH, Seat
-from companion.matches import MatchInfo
+from companion.game.view import Cues
 from companion.message import Message
-from companion.photos import Picture
+from companion.players.seats import views_of
+from companion.reading import Reading
 from companion.rules import Game
-from companion.table.current_match import CurrentMatch, Listener
-from companion.table.log_keeper import WarTerms
-from companion.table.loop import Loop
-from companion.table.match_changes import MatchChanges
-from companion.table.parts import Devices, ReadingSource
+from companion.settings import Settings
+from companion.table.camera_source import CameraSource
+from companion.table.current_match import CurrentMatch
+from companion.table.inbox import Inbox
+from companion.table.log_keeper import LogKeeper
+from companion.table.recording import Recording
+from companion.table.saved import Item
+from companion.table.sight import SightMonitor
 from companion.table.snapshot import Snapshot
-from companion.vision.board.geometry import Geometry
-from companion.vision.profile import Profile
+
+# An output. It is called on the loop's thread after every change, so it must be quick.
+Listener = Callable[[Snapshot, Sequence[Event]], None]
+
+_POLL_SECONDS = 0.05  # with no frames to pace the loop: soon enough that a button feels prompt
+
+_logger = logging.getLogger(__name__)
+
+
+class Stale(BadInput):
+    """An input was made on a screen that the game has moved on from."""
+
+    def __init__(self) -> None:
+        super().__init__("The game has moved on. Look at the board, then try again.")
 
 
 class Table:
+    """With `saved` readings it replays those, in place of looking through the camera."""
+
+    snapshot: Snapshot
+
     def __init__(
-        self, match: CurrentMatch, changes: MatchChanges, loop: Loop, source: ReadingSource, devices: Devices
+        self,
+        settings: Settings,
+        match: CurrentMatch,
+        log: LogKeeper,
+        source: CameraSource,
+        devices: GameDevices,
+        recording: Recording | None,
+        saved: Iterator[tuple[float, Item]] | None,
     ) -> None:
-        self.settings, self._source, self._devices = match.settings, source, devices
-        self._match, self._changes, self._loop, self._requests = match, changes, loop, loop.requests
-
-    @property
-    def snapshot(self) -> Snapshot:
-        return self._match.snapshot
-
-    @property
-    def picture(self) -> Picture | None:
-        """The newest frame. Do not draw on it."""
-        return self._source.picture
-
-    @property
-    def geometry(self) -> Geometry | None:
-        """Where the grid lies in that frame."""
-        return self._source.geometry
-
-    @property
-    def profile(self) -> Profile | None:
-        return self._source.profile
+        self.settings, self.source, self.devices = settings, source, devices
+        self._match, self._log, self._recording, self._saved = match, log, recording, saved
+        self._inbox, self._sight, self._stopped = Inbox(), SightMonitor(), False
+        self._listeners: tuple[Listener, ...] = ()
+        self._published: object = None  # all that the latest snapshot was made from
+        self._lit: Cues | None = None
+        self._said = 0  # the number of the last call that the devices have had
+        self._take_snapshot()
 
     @property
     def game(self) -> Game:
         """This match, or the one before until this has an action."""
-        return self._changes.game
-
-    @property
-    def warns(self) -> bool:
-        """Whether a move that throws away much gets a warning."""
-        return self._match.warns
-
-    def set_warning(self, on: bool) -> Future[None]:
-        return self._requests.add(lambda: self._match.set_warning(on))
+        return self._match.game
 
     def listen(self, listener: Listener) -> None:
-        """It is called on the loop's thread after every change, so it must be quick."""
-        self._match.listen(listener)
+        self._listeners += (listener,)
 
-    def tell(self, told: Input | Errand | Hint, seat: Seat = BOTH) -> Future[Message | None]:
-        """The Future gives the reason for refusing, or None. A Misread also teaches the profile."""
-        return self._requests.add(lambda: self._match.tell(told, seat))
+    def tell(self, told: Input, seat: Seat = BOTH, revision: int | None = None) -> Future[Message | None]:
+        """Give an input, from any thread. The Future gives the reason for refusing, or None; or it raises BadInput.
 
-    def take_back_correction(self) -> Future[Message | None]:
-        def take_back() -> Message | None:
-            made = self._match.corrections.made
-            return self._match.tell(Misread(made[-1].square, None), BOTH) if made else Message("page.no-correction")
+        With the `revision` that its sender saw, the input is refused as Stale if the game has moved on.
+        """
 
-        return self._requests.add(take_back)
+        def take() -> Message | None:
+            if revision not in (None, self._match.revision):
+                raise Stale
+            refusal = self._match.tell(told, seat)
+            self._publish(self._match.settle())
+            return refusal
 
-    def new_game(
-        self, info: MatchInfo | None = None, mode: Mode | None = None, seat: Seat = BOTH, war: WarTerms | None = None
-    ) -> Future[None]:
-        """By default as the last one was played. This Future and those below may raise BadInput or Refusal."""
-        return self._requests.add(lambda: self._changes.new_game(info, mode, seat, war))
-
-    def resume(self, match: int) -> Future[None]:
-        """Leave this match for an unfinished one in the log."""
-        return self._requests.add(lambda: self._changes.resume(match))
+        return self._inbox.add(take)
 
     def follow_log(self) -> Future[None]:
         """Show the names and the war as the log has them, after an edit."""
-        return self._requests.add(self._changes.follow_log)
 
-    def change_mode(self, mode: Mode) -> Future[None]:
-        """Go on with this match with no camera, or before it once the tiles have been laid out."""
-        return self._requests.add(lambda: self._changes.change_mode(mode))
+        def follow() -> None:
+            self._log.follow_log()
+            self._publish(self._match.settle())
 
-    def lay_out(self) -> Future[Message | None]:
-        """Guide the tiles back on to the table. The Future gives the reason for refusing, or None."""
-        return self._requests.add(self._changes.lay_out)
-
-    def begin_lesson(self, lesson: Lesson) -> Future[None]:
-        """On the real board. A match under way is laid out again afterwards."""
-        return self._requests.add(lambda: self._match.begin_lesson(lesson))
-
-    def leave_lesson(self) -> Future[None]:
-        return self._requests.add(self._match.leave_lesson)
-
-    def use_camera(self, source: str) -> Future[None]:
-        """A live camera that is missing shows in the snapshot's devices, and is waited for."""
-        return self._requests.add(lambda: self._source.open_camera(source, wait=True))
-
-    def use_profile(self, profile: Profile) -> Future[None]:
-        """Read the table with it from now on, and save it as this table's."""
-        return self._requests.add(lambda: self._match.use_profile(profile))
-
-    def test_leds(self) -> None:
-        self._devices.test_leds()
-
-    def play_key(self) -> None:
-        """Play each light on the LEDs. Its meaning comes as a call."""
-        self._devices.play_key()
+        return self._inbox.add(follow)
 
     def stop(self) -> None:
-        self._loop.stop()
+        self._stopped = True
 
     def run(self) -> None:
-        """Until the video ends, `stop` is called, or the program is asked to end."""
-        self._loop.run()
+        """Step until the video ends, `stop` is called, or the program is asked to end."""
+        try:
+            with _on_signals(self.stop):
+                while not self._stopped:
+                    self.step()
+        except EOFError:
+            self._match.tick(final=True)
+            if self.source.problem:
+                self._log.notify("table.ended-badly", problem=self.source.problem)
+            self._publish(self._match.settle())
+        finally:
+            self._inbox.close()
+
+    def step(self) -> None:
+        """One pass of the loop: a frame or a short wait, then the buttons and the work from other threads."""
+        match = self._match
+        if self._lit is None:  # the first, when the listeners are there to hear how the table opened
+            self._log.leave_passed_over(match.now())
+            self._publish(match.settle())
+        if self._saved is not None:
+            self._replay(self._saved)
+        elif match.state.mode == "direct":
+            began = time.monotonic()
+            self._inbox.wait(_POLL_SECONDS)
+            match.t += time.monotonic() - began
+            self._watch_sight(None)
+            match.tick()
+        else:
+            self._look()
+        self._publish(match.settle())
+        for pressed in self.devices.poll():
+            if isinstance(pressed, Quit):
+                self.stop()
+            elif isinstance(pressed, Message):
+                match.note([Notice(match.t, pressed)])
+            else:
+                self.tell(pressed)
+        self._inbox.serve()
 
     def close(self) -> None:
         self._match.close()
+        self._log.close()
+        self._publish(self._match.news())
 
-    def step(self) -> None:
-        """One pass of the loop: a frame or a short wait, then the buttons and the requests."""
-        self._loop.step()
+    def _look(self) -> None:
+        reading = self.source.look(self.devices.lit)
+        self._match.t = self.source.t
+        if self._recording and self.source.picture is not None:
+            self._recording.film(self.source.t, self.source.picture)
+        self._watch_sight(reading)
+        if reading:
+            self._match.see(reading)
+        self._match.tick()
+
+    def _replay(self, saved: Iterator[tuple[float, Item]]) -> None:
+        if (moment := next(saved, None)) is None:
+            raise EOFError
+        self._match.t, item = moment
+        self._watch_sight(item if isinstance(item, Reading) else None)
+        self._match.replay(item)
+
+    def _watch_sight(self, new: Reading | None) -> None:
+        self._match.note(self._sight.check(self._match.t, new or self._match.reading, self.source.problem))
+
+    def _publish(self, events: list[Event]) -> None:
+        """Give the outputs a snapshot and the events that are for the whole table, if anything has changed."""
+        if not (self._take_snapshot(bool(events)) or self._lit is None):
+            return
+        snapshot, events = self.snapshot, [event for event in events if BOTH in event.to]
+        calls = snapshot.calls_for(BOTH, after=self._said)
+        self._said = calls[-1].number if calls else self._said
+        for _, kind, message, _ in calls:
+            if kind == "notice":
+                _logger.info("%s %s", message.code, dict(message.values))
+            else:  # with no values, which may be players' names
+                _logger.debug("%s: %s", kind, message.code)
+        self.devices.show(snapshot.shown, blind=snapshot.blind is not None)
+        self.devices.announce(events, calls, snapshot.info.names)
+        if snapshot.lesson:  # its fouls and questions are not the match's
+            events = [event for event in events if isinstance(event, Blind | Sighted | Notice)]
+        if snapshot.view.cues != self._lit:
+            self._lit = snapshot.view.cues
+            events.append(Lights(snapshot.t, snapshot.view.cues))
+        for listener in self._listeners:
+            listener(snapshot, events)
+
+    def _take_snapshot(self, anyway: bool = False) -> bool:
+        """Make a new snapshot if anything has changed, and say whether it had."""
+        match, log, devices = self._match, self._log, self._device_states()
+        lesson, writer, blind = match.lesson.shown if match.lesson else None, log.writer, self._sight.blind
+        facts = match.revision, match.shown, match.state, match.reading, lesson, writer.info, log.war, devices, blind
+        if facts == self._published and not anyway:
+            return False
+        self._published, self.snapshot = (
+            facts,
+            Snapshot(
+                revision=match.revision,
+                t=match.t,
+                state=match.state,
+                views=views_of(*match.shown),
+                lesson=lesson,
+                calls=tuple(match.narrator.calls),
+                info=writer.info,
+                uid=writer.uid,
+                match=writer.id,
+                war=log.war,
+                warns=match.warns,
+                devices=devices,
+                reading=match.reading,
+                blind=blind,
+                foul_photo=log.foul_photo,
+            ),
+        )
+        return True
+
+    def _device_states(self) -> tuple[DeviceState, ...]:
+        source, log, recording = self.source, self._log.writer.problem, self._recording
+        seeing = source.picture is not None and not source.problem
+        camera = (DeviceState("camera", seeing, source.problem),) if self._match.state.mode == "camera" else ()
+        stopped = (DeviceState("recording", False, recording.problem),) if recording and recording.problem else ()
+        return *camera, DeviceState("log", not log, log), *stopped, *self.devices.states
+
+
+@contextmanager
+def _on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """End between two frames on Ctrl-C, or when a service manager asks."""
+    signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    before = {number: signal.signal(number, lambda *_: stop()) for number in signals}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

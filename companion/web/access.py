@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from starlette.requests import HTTPConnection
 
+from companion.game.seats import BOTH, SPECTATOR, Seat, seat_of
 from companion.network.addresses import LOOPBACK, short_name
 from companion.rules import SIDES
 from companion.web.keys import Keys
@@ -18,7 +19,7 @@ _HOME_ENDINGS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".loc
 class Role(IntEnum):
     STRANGER = 0  # the page's own files
     SPECTATOR = 1  # the drawn board
-    SEATED = 2  # one side of a game with no camera, and the history
+    SEATED = 2  # one side of a game, and the history
     PLAYER = 3  # everything
 
 
@@ -36,21 +37,21 @@ class Access:
             names |= {request.scope["server"][0], *(short_name() + ending for ending in _HOME_ENDINGS)}
         return named is not None and named[1] in names
 
-    def role(self, request: HTTPConnection) -> tuple[Role, str | None]:
-        """With the side that a seat's token is for."""
+    def role(self, request: HTTPConnection) -> tuple[Role, Seat]:
+        """What the request's token allows, and the sides that it acts for."""
         if not self.lan:  # whatever token this browser remembers from a time with --lan
-            return Role.PLAYER, None
+            return Role.PLAYER, BOTH
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         token = bearer if scheme.lower() == "bearer" else request.query_params.get("token", "")
-        seats = ((self.keys.seat(side), Role.SEATED, side) for side in SIDES)
-        for key, role, side in (
-            (self.keys.player, Role.PLAYER, None),
-            (self.keys.spectator, Role.SPECTATOR, None),
+        seats = ((self.keys.seat(side), Role.SEATED, seat_of(side)) for side in SIDES)
+        for key, role, seat in (
+            (self.keys.player, Role.PLAYER, BOTH),
+            (self.keys.spectator, Role.SPECTATOR, SPECTATOR),
             *seats,
         ):
             if secrets.compare_digest(token.encode(errors="replace"), key.encode()):
-                return role, side
-        return Role.STRANGER, None
+                return role, seat
+        return Role.STRANGER, SPECTATOR
 
 
 def from_our_page(request: HTTPConnection) -> bool:

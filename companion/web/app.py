@@ -4,7 +4,7 @@ import logging
 import mimetypes
 from pathlib import Path
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse
@@ -15,6 +15,7 @@ from companion.errors import BadInput
 from companion.game.record import Refusal
 from companion.matches import LogUnavailable, NotInLog, Objection
 from companion.network.addresses import home_address, qr_svg
+from companion.table import Stale
 from companion.web import art, coach, demo, history, lights, phone, pictures, play, setup, texts, tidying
 from companion.web.access import Access
 from companion.web.context import PageContext
@@ -23,6 +24,7 @@ from companion.web.json import Json, in_every_language
 from companion.web.links import links_to
 from companion.web.live import Live
 from companion.web.refusal import ApiError, not_found, refused
+from companion.web.revision import revision_seen
 from companion.web.state import API_VERSION
 
 _STATIC = Path(__file__).parent / "static"
@@ -55,7 +57,7 @@ def page_app(context: PageContext, access: Access) -> ASGIApp:
 
     app.add_api_websocket_route("/api/live", live.serve)
     for part in (art, coach, demo, history, lights, phone, pictures, play, setup, texts, tidying):
-        app.include_router(part.routes)
+        app.include_router(part.routes, dependencies=[Depends(revision_seen)])
     app.mount("/static", StaticFiles(directory=_STATIC))
     for kind in (ApiError, Refusal, BadInput, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
@@ -68,6 +70,8 @@ async def _refuse(request: Request, error: Exception) -> Response:
             refusal = error
         case Refusal():
             refusal = refused(error.message)
+        case Stale():
+            refusal = ApiError(412, "stale", str(error))
         case RequestValidationError():
             faults = (f"{'.'.join(map(str, fault['loc']))[:80]}: {fault['msg']}" for fault in error.errors()[:3])
             refusal = ApiError(422, "input", f"{'; '.join(faults)}. /api/openapi.json describes each request.")

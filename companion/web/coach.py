@@ -57,7 +57,7 @@ def table_lesson_json(lesson: LessonView) -> Json:
     said = [view.foul.message, view.foul.cure] if view.foul else [question.message if question else view.prompt]
     return position_json(view.position) | {
         "name": lesson.name,
-        "stage": lesson.stage,
+        "stage": lesson.step,
         "missed": lesson.missed,
         "text": [in_every_language(message) for message in said],
         "cues": view.cues.to_json(),

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends
+from starlette.requests import HTTPConnection
 
 from companion.matches import MatchLog
 from companion.review import Reviewer
@@ -35,7 +36,7 @@ class PageContext:
         )
 
 
-async def _context_of(request: Request) -> PageContext:
+async def _context_of(request: HTTPConnection) -> PageContext:
     context: PageContext = request.app.state.context
     return context
 

@@ -7,6 +7,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from companion.game.seats import Seat
 from companion.network.limits import RateLimit, TooLarge, limited_body
 from companion.web import limits
 from companion.web.access import Access, Role, from_our_page
@@ -15,8 +16,9 @@ from companion.web.refusal import ApiError
 _SPECTATOR_PATHS = ("/api/state", "/api/live")
 _HISTORY_PATHS = ("/api/matches", "/api/players", "/api/ratings", "/api/wars", "/api/statistics", "/api/export")
 _SEAT_READS = (*_SPECTATOR_PATHS, *_HISTORY_PATHS, "/api/options")
-_SEAT_CHANGES = ("/api/action", "/api/roll", "/api/undo", "/api/redo", "/api/quick-set-up", "/api/help", "/api/games")
-_SEAT_COACHING = ("/api/hint", "/api/let-stand")  # the second answers a warning
+# The table itself decides which of these a seat may do alone, and which become offers.
+_SEAT_PLAY = ("action", "roll", "quick-set-up", "undo", "redo", "back", "house-rule", "games", "offer")
+_SEAT_COACHING = ("help", "hint", "let-stand")  # the last answers a warning
 _POLICY_VIOLATION = 1008  # a WebSocket close code
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
@@ -56,14 +58,14 @@ class Guard:
             return
         await self._app(scope, receive, send_with_headers)
 
-    def _admit(self, request: HTTPConnection) -> tuple[Role, str | None]:
+    def _admit(self, request: HTTPConnection) -> tuple[Role, Seat]:
         if not self._access.knows_host(request):
             raise ApiError(
                 403, "host", "The table is not served under that name. Use the address that `island` printed."
             )
         if not from_our_page(request):
             raise ApiError(403, "origin", "Another web site may not use the table. Open the table's own page.")
-        (role, side), path = self._access.role(request), request.scope["path"]
+        (role, seat), path = self._access.role(request), request.scope["path"]
         reading = request.scope.get("method", "GET") in ("GET", "HEAD")
         # Counting by role too, a stranger behind the same address cannot use up a player's allowance.
         visitor = (request.client and request.client.host, role)
@@ -77,7 +79,7 @@ class Guard:
             )
         if role is Role.SEATED and not _is_open_to_a_seat(path, reading):
             raise ApiError(403, "seat", "A seat's link plays one side and nothing more. Ask for the players' link.")
-        return role, side
+        return role, seat
 
 
 def _is_open_to_a_seat(path: str, reading: bool) -> bool:
@@ -87,7 +89,7 @@ def _is_open_to_a_seat(path: str, reading: bool) -> bool:
             or path in _SEAT_READS
             or re.fullmatch("/api/matches/[^/]*(/text|/review)?", path) is not None
         )
-    return path in (*_SEAT_CHANGES, *_SEAT_COACHING)
+    return path.removeprefix("/api/") in (*_SEAT_PLAY, *_SEAT_COACHING)
 
 
 def _is_public(path: str) -> bool:

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from companion.game.seats import Seat
 from companion.web import limits
 from companion.web.access import Role
 from companion.web.context import PageContext
@@ -22,9 +23,9 @@ class Live:
     def __init__(self, context: PageContext) -> None:
         self._context = context
         self._sockets: Counter[Role] = Counter()
-        self._texts: dict[tuple[Role, str | None], tuple[object, str]] = {}
+        self._texts: dict[tuple[Role, Seat], tuple[object, str]] = {}
 
-    def text(self, role: Role, seat: str | None) -> str:
+    def text(self, role: Role, seat: Seat) -> str:
         """The state as JSON, written once for everybody in the role and seat."""
         moment, who = self._context.moment(), (role, seat)
         if who not in self._texts or self._texts[who][0] != moment:

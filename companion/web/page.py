@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from companion.game.controller import Mode
+from companion.game.inputs import Mode
 from companion.matches import MatchLog
 from companion.network.addresses import LOOPBACK, home_address
 from companion.sim.show import Show

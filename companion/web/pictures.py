@@ -39,7 +39,7 @@ def _picture(context: PageContext, view: PictureName, width: int) -> bytes | Non
         return None
     if view == "foul":
         return table.snapshot.foul_photo
-    frame, geometry = table.picture, table.geometry
+    frame, geometry = table.source.picture, table.source.geometry
     if view == "flat" and frame is not None and geometry:
         if size_of(frame) != geometry.picture_size:
             return None  # the picture has changed shape, and the board is not yet found in it

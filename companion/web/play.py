@@ -1,52 +1,32 @@
 """Routes for playing. Each hands one input to the table's queue and waits for its verdict."""
 
-from concurrent.futures import Future
-from typing import Annotated, TypeVar
+from collections.abc import Callable
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request
 from pydantic import Field
 
 from companion.errors import BadInput
-from companion.game.computer import Level, computer_name, computer_seats
-from companion.game.controller import Mode
-from companion.game.inputs import (
-    Accept,
-    Answer,
-    BackToTurn,
-    ChangeRule,
-    CorrectRoll,
-    Enter,
-    Errand,
-    Help,
-    Hint,
-    Input,
-    LetStand,
-    Misread,
-    Pause,
-    Redo,
-    Roll,
-    RollForMe,
-    SetHelp,
-    SetUpForMe,
-    Undo,
-    UseTray,
-)
+from companion.game import inputs
+from companion.game.computer import Level, computer_seats, seated
+from companion.game.inputs import Help, Input, Mode, WarKind
 from companion.game.record import roll_of
-from companion.game.seats import BOTH, Seat, seat_of
-from companion.matches import LONGEST_NAME, MatchInfo, WarKind
+from companion.game.stored import options_of
+from companion.matches import LONGEST_NAME
 from companion.message import Message
-from companion.rules import CHOICES, BadText, Options, parse_action
-from companion.table import Table, WarTerms
+from companion.rules import CHOICES, BadText, parse_action
+from companion.table import Snapshot, Table
 from companion.web.coach import lesson_named
 from companion.web.context import Context, PageContext
 from companion.web.json import Body, Correction, Json, Side, ThrownFace
 from companion.web.refusal import ApiError, refused
+from companion.web.revision import revision_seen
 from companion.web.state import last_roll
+from companion.words import say
 
 routes = APIRouter(prefix="/api")
 
 _PATIENCE_SECONDS = 10  # longer than the table waits for a busy log
-Outcome = TypeVar("Outcome")
 
 
 class NewWar(Body):
@@ -89,6 +69,10 @@ class Accepted(Body):
     turn: Side | None = None
 
 
+class Replied(Body):
+    accept: bool
+
+
 class Paused(Body):
     paused: bool
 
@@ -121,12 +105,27 @@ def _table(context: Context) -> Table:
     return table
 
 
-async def _seat(request: Request) -> Seat:
-    return seat_of(request.scope["seat"])
-
-
 Playing = Annotated[Table, Depends(_table)]
-Seated = Annotated[Seat, Depends(_seat)]
+
+
+def _teller(context: Context, request: Request) -> Callable[[Input], Snapshot]:
+    """A function that gives the table an input from the sender's seat, and answers with the table afterwards."""
+
+    def tell(told: Input) -> Snapshot:
+        table = _table(context)
+        future = table.tell(told, request.scope["seat"], revision_seen(request, context))
+        try:
+            if reason := future.result(_PATIENCE_SECONDS):
+                raise refused(reason, table.snapshot.info.names)
+        except TimeoutError:
+            future.cancel()
+            raise ApiError(503, "busy", say(Message("screen.error.busy"))) from None
+        return table.snapshot
+
+    return tell
+
+
+Tell = Annotated[Callable[[Input], Snapshot], Depends(_teller)]
 
 
 @routes.get("/options")
@@ -135,176 +134,159 @@ def options() -> Json:
 
 
 @routes.post("/games")
-def new_game(context: Context, table: Playing, seat: Seated, body: NewGameBody) -> None:
-    names = {"south": body.south, "north": body.north} | {at: computer_name(it) for at, it in body.computer.items()}
+def new_game(context: Context, tell: Tell, body: NewGameBody) -> None:
+    names = {"south": body.south, "north": body.north}
+    names = seated(names, computer_seats(names) | dict(body.computer.items()))
     if not computer_seats(names):
         _check_mode(context, body.mode)
     mode = "direct" if context.hands and computer_seats(names) else body.mode  # the demo's hands play alone
-    war, terms = (None, WarTerms(body.war.kind, body.war.target)) if isinstance(body.war, NewWar) else (body.war, None)
-    _outcome(
-        table.new_game(MatchInfo(_options(body.options), names["south"], names["north"], war=war), mode, seat, terms)
-    )
-    for side, level in body.help.items():
-        _tell(table, SetHelp(side, level), seat)
+    war = inputs.WarTerms(body.war.kind, body.war.target) if isinstance(body.war, NewWar) else body.war
+    try:
+        chosen = options_of(body.options)
+    except ValueError as error:
+        raise BadInput(f"{error}.") from None
+    tell(inputs.NewMatch(names, chosen, war, mode, help=dict(body.help.items())))
 
 
 @routes.post("/matches/{number}/resume")
-def resume(context: Context, table: Playing, number: int) -> None:
+def resume(context: Context, tell: Tell, number: int) -> None:
     if context.hands:
         raise refused(Message("mode.fixed"))
-    _outcome(table.resume(number))
+    tell(inputs.Resume(number))
 
 
 @routes.post("/mode")
-def change_mode(context: Context, body: ModeChange) -> None:
+def change_mode(context: Context, tell: Tell, body: ModeChange) -> None:
     _check_mode(context, body.mode)
     if body.mode == "direct" and (wizard := context.wizard):
         wizard.skip()
     else:
-        _outcome(_table(context).change_mode(body.mode))
+        tell(inputs.ChangeMode(body.mode))
+
+
+@routes.post("/offer")
+def reply(tell: Tell, body: Replied) -> None:
+    tell(inputs.Reply(body.accept))
 
 
 @routes.post("/quick-set-up")
-def quick_set_up(table: Playing, seat: Seated) -> None:
-    _tell(table, SetUpForMe(), seat)
+def quick_set_up(tell: Tell) -> None:
+    tell(inputs.SetUpForMe())
 
 
 @routes.post("/undo")
-def undo(table: Playing, seat: Seated) -> None:
-    _tell(table, Undo(), seat)
+def undo(tell: Tell) -> None:
+    tell(inputs.Undo())
 
 
 @routes.post("/hint")
-def hint(table: Playing, seat: Seated) -> None:
-    _tell(table, Hint(), seat)
+def hint(tell: Tell) -> None:
+    tell(inputs.Hint())
 
 
 @routes.post("/warning")
-def set_warning(table: Playing, body: Warned) -> None:
-    _outcome(table.set_warning(body.on))
+def set_warning(tell: Tell, body: Warned) -> None:
+    tell(inputs.SetWarning(body.on))
 
 
 @routes.post("/redo")
-def redo(table: Playing, seat: Seated) -> None:
-    _tell(table, Redo(), seat)
+def redo(tell: Tell) -> None:
+    tell(inputs.Redo())
 
 
 @routes.post("/back")
-def back_to_turn(table: Playing, body: WentBack) -> None:
-    _tell(table, BackToTurn(body.side))
+def back_to_turn(tell: Tell, body: WentBack) -> None:
+    tell(inputs.BackToTurn(body.side))
 
 
 @routes.post("/let-stand")
-def let_stand(table: Playing, seat: Seated) -> None:
-    _tell(table, LetStand(), seat)
+def let_stand(tell: Tell) -> None:
+    tell(inputs.LetStand())
 
 
 @routes.post("/tray")
-def use_tray(table: Playing, body: Tray) -> None:
-    _tell(table, UseTray(body.used))
+def use_tray(tell: Tell, body: Tray) -> None:
+    tell(inputs.UseTray(body.used))
 
 
 @routes.post("/house-rule")
-def change_rule(table: Playing, body: RuleChange) -> None:
-    _tell(table, ChangeRule(body.name, body.value))
+def change_rule(tell: Tell, body: RuleChange) -> None:
+    tell(inputs.ChangeRule(body.name, body.value))
 
 
 @routes.post("/lay-out")
-def lay_out(table: Playing) -> None:
-    if reason := _outcome(table.lay_out()):
-        raise refused(reason)
+def lay_out(tell: Tell) -> None:
+    tell(inputs.LayOut())
 
 
 @routes.post("/lessons/{name}")
-def begin_lesson(context: Context, table: Playing, name: str) -> None:
+def begin_lesson(context: Context, tell: Tell, name: str) -> None:
     if context.hands:
         raise refused(Message("lesson.needs-table"))
-    _outcome(table.begin_lesson(lesson_named(name)))
+    tell(inputs.SetLesson(lesson_named(name).name))
 
 
 @routes.delete("/lessons")
-def leave_lesson(table: Playing) -> None:
-    _outcome(table.leave_lesson())
+def leave_lesson(tell: Tell) -> None:
+    tell(inputs.SetLesson(None))
 
 
 @routes.post("/lights/key")
 def play_key(table: Playing) -> None:
-    table.play_key()
+    table.devices.play_key()
 
 
 @routes.post("/roll")
-def roll(table: Playing, seat: Seated, body: Rolled) -> Json:
-    _tell(table, RollForMe() if body.face is None else Roll(body.face), seat)
-    made = body.face is None and last_roll(table.snapshot.view)
-    return {"face": made[0] if made else body.face and roll_of(body.face).face}
+def roll(tell: Tell, body: Rolled) -> Json:
+    view = tell(inputs.RollForMe() if body.face is None else inputs.Roll(body.face)).view
+    if body.face is None:
+        return {"face": (made := last_roll(view)) and made[0]}
+    return {"face": None if view.offer else roll_of(body.face).face}  # a roll that is played ends any other offer
 
 
 @routes.post("/roll/correction")
-def correct_roll(table: Playing, body: ReallyRolled) -> None:
-    _tell(table, CorrectRoll(body.face))
+def correct_roll(tell: Tell, body: ReallyRolled) -> None:
+    tell(inputs.CorrectRoll(body.face))
 
 
 @routes.post("/action")
-def action(table: Playing, seat: Seated, body: Entered) -> None:
+def action(tell: Tell, body: Entered) -> None:
     try:
-        _tell(table, Enter(parse_action(body.action)), seat)
+        tell(inputs.Enter(parse_action(body.action)))
     except BadText as error:
         raise refused(error.message) from None
 
 
 @routes.post("/answer")
-def answer(table: Playing, body: Answered) -> None:
-    _tell(table, Answer(body.choice, body.question))
+def answer(tell: Tell, body: Answered) -> None:
+    tell(inputs.Answer(body.choice, body.question))
 
 
 @routes.post("/correction")
-def correct(table: Playing, body: Correction) -> None:
-    _tell(table, Misread(body.square, body.tile))
+def correct(tell: Tell, body: Correction) -> None:
+    tell(inputs.Misread(body.square, body.tile))
 
 
 @routes.delete("/correction")
-def forget_correction(table: Playing) -> None:
-    if reason := _outcome(table.take_back_correction()):
-        raise refused(reason)
+def forget_correction(tell: Tell) -> None:
+    tell(inputs.UndoMisread())
 
 
 @routes.post("/accept")
-def accept(table: Playing, body: Accepted) -> None:
-    _tell(table, Accept(body.turn))
+def accept(tell: Tell, body: Accepted) -> None:
+    tell(inputs.Accept(body.turn))
 
 
 @routes.post("/pause")
-def pause(table: Playing, body: Paused) -> None:
-    _tell(table, Pause(body.paused))
+def pause(tell: Tell, body: Paused) -> None:
+    tell(inputs.Pause(body.paused))
 
 
 @routes.post("/help")
-def set_help(table: Playing, seat: Seated, body: Helped) -> None:
-    _tell(table, SetHelp(body.side, body.level), seat)
-
-
-def _options(headers: dict[str, str]) -> Options:
-    if unknown := headers.keys() - CHOICES.keys():
-        raise BadInput(f"There is no option {min(unknown)!r}. Choose from {', '.join(CHOICES)}.")
-    try:
-        return Options.from_headers(headers)
-    except ValueError as error:
-        raise BadInput(f"{error}.") from None
+def set_help(tell: Tell, body: Helped) -> None:
+    tell(inputs.SetHelp(body.side, body.level))
 
 
 def _check_mode(context: PageContext, mode: Mode | None) -> None:
     if context.hands and mode == "direct":
         raise refused(Message("mode.fixed"))
-
-
-def _tell(table: Table, told: Input | Errand | Hint, seat: Seat = BOTH) -> None:
-    if reason := _outcome(table.tell(told, seat)):
-        raise refused(reason, table.snapshot.names)
-
-
-def _outcome(future: Future[Outcome]) -> Outcome:
-    try:
-        return future.result(_PATIENCE_SECONDS)
-    except TimeoutError:
-        future.cancel()
-        raise ApiError(503, "busy", "The table did not answer in time. Look at the board, then try again.") from None

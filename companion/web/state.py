@@ -2,10 +2,14 @@
 
 import zlib
 from dataclasses import asdict
+from typing import get_args
 
 from companion.game.computer import computer_seats
 from companion.game.events import why_blind
-from companion.game.view import Foul, How, Question, View
+from companion.game.inputs import How
+from companion.game.offers import offer_message
+from companion.game.seats import Seat
+from companion.game.view import Correction, Foul, MoveWarning, Question, View, Waiting
 from companion.rules import Position
 from companion.rules.action import (
     DieRoll,
@@ -13,6 +17,7 @@ from companion.rules.action import (
 )
 from companion.rules.options import HOUSE_RULES
 from companion.table import Snapshot
+from companion.table.state import Phase
 from companion.web.access import Role
 from companion.web.coach import table_lesson_json
 from companion.web.context import PageContext
@@ -22,41 +27,44 @@ from companion.web.setup import setup_json
 
 API_VERSION = 1
 _CALLS = 12  # the newest; about two turns
+_GENTLE_RULES = {MoveWarning: "warning", Correction: "not-mine"}
+_WAITING = {kind: kind.__name__.removeprefix("Move").lower() for kind in get_args(Waiting)}
 
 
-def state_json(context: PageContext, role: Role, seat: str | None = None) -> Json:
+def state_json(context: PageContext, role: Role, seat: Seat) -> Json:
     table, wizard, hands = context.table, context.wizard, context.hands
-    snapshot, player = table and table.snapshot, role is Role.PLAYER
-    # Notices name files and devices.
-    calls = [call for call in snapshot.calls if player or call.kind != "notice"] if snapshot else []
-    names = snapshot.names if snapshot else None
+    snapshot = table and table.snapshot
+    calls, names = (snapshot.calls_for(seat), snapshot.info.names) if snapshot else ([], None)
     state: Json = {
         "version": API_VERSION,
+        "revision": snapshot and snapshot.revision,
         "role": role.name.lower(),
-        "seat": seat,
+        "seat": min(seat) if role is Role.SEATED else None,
         "language": source.settings.game.language if (source := table or wizard) else "en",
-        "game": snapshot and _game_json(snapshot, role),
+        "game": snapshot and _game_json(snapshot, role, snapshot.views[seat]),
         "lesson": snapshot and snapshot.lesson and table_lesson_json(snapshot.lesson),
         "calls": [
-            {"number": number, "kind": kind, "text": in_every_language(message, names)}
-            for number, kind, message in calls[-_CALLS:]
+            {"number": call.number, "kind": call.kind, "text": in_every_language(call.message, names)}
+            for call in calls[-_CALLS:]
         ],
     }
-    if player:
+    if role is Role.PLAYER:
         state["devices"] = [asdict(device) for device in snapshot.devices] if snapshot else []
         state["setup"] = wizard and setup_json(wizard)
         state["can_set_up"] = context.set_up_again is not None
-        state["can_change_mode"] = bool(snapshot and snapshot.calibrated and not hands)
-        state["warns"] = bool(table and table.warns)
+        state["can_change_mode"] = bool(table and table.source.profile and not hands)
+        state["warns"] = bool(snapshot and snapshot.warns)
         state["demo"] = hands and demo_json(hands)
     return state
 
 
-def _game_json(snapshot: Snapshot, role: Role) -> Json:
-    view, names = snapshot.view, snapshot.names
+def _game_json(snapshot: Snapshot, role: Role, view: View) -> Json:
+    names, offer = snapshot.info.names, view.offer
     photo = snapshot.foul_photo if role is Role.PLAYER else None
     game = position_json(view.position) | {
-        "mode": snapshot.mode,
+        "mode": snapshot.state.mode,
+        "phase": snapshot.state.phase,
+        "waiting": _WAITING[type(view.waiting)],
         "players": names,
         "computer": computer_seats(names),
         "options": view.position.options.headers(),
@@ -66,18 +74,20 @@ def _game_json(snapshot: Snapshot, role: Role) -> Json:
         "prompt": in_every_language(view.prompt, names),
         "cues": view.cues.to_json() | {"shots": view.shots, "last": _last_move(view), "unsure": _unsure(snapshot)},
         "blocks": _blocks_json(view.position),
-        "foul": view.foul and _foul_json(view.foul, photo, names),
+        "foul": _call_json(view.waiting, photo, names),
         "question": view.question and _question_json(view.question, names),
         "paused": view.paused,
         "blind": snapshot.blind and {"cause": snapshot.blind, "text": in_every_language(why_blind(snapshot.blind))},
         "unsure": [in_every_language(message, names) for message in view.unsure],
         "revealed": {block.square: block.shows for block in view.revealed},
         "real_die": (roll := last_roll(view)) is not None and roll[1] in ("seen", "entered"),
-        "draw_offer": view.draw_offer,
+        "offer": offer
+        and {"kind": offer.kind, "side": offer.side, "text": in_every_language(offer_message(offer, view), names)},
+        "draw_offer": offer.side if offer and offer.kind == "draw" else None,
         "house_rules": {name: view.position.rules.headers()[name] for name in HOUSE_RULES},
         "can_redo": view.can_redo,
         "uses_tray": view.uses_tray,
-        "laying_out": snapshot.laying_out,
+        "laying_out": snapshot.state.phase is Phase.LAYING_OUT,
     }
     if role >= Role.SEATED:
         game["match"], game["war"] = snapshot.match, snapshot.war and war_json(snapshot.war)
@@ -107,13 +117,16 @@ def _blocks_json(position: Position) -> Json:
     return {"live": live, "safe": safe, "live_odds": live / (live + safe) if position.blocks and live + safe else None}
 
 
-def _foul_json(foul: Foul, photo: bytes | None, names: dict[str, str]) -> Json:
+def _call_json(called: Waiting, photo: bytes | None, names: dict[str, str]) -> Json | None:
+    """Whatever the players may let stand: a foul, a warning, or a correction of somebody else's move."""
+    if not isinstance(called, Foul | MoveWarning | Correction):
+        return None
     return {
-        "rule": foul.rule,
-        "side": foul.side,
-        "squares": foul.squares,
-        "text": in_every_language(foul.message, names),
-        "cure": in_every_language(foul.cure, names),
+        "rule": called.rule if isinstance(called, Foul) else _GENTLE_RULES[type(called)],
+        "side": None if isinstance(called, Correction) else called.side,
+        "squares": called.squares,
+        "text": in_every_language(called.message, names),
+        "cure": in_every_language(called.cure, names),
         "photo": photo and f"{zlib.crc32(photo):08x}",
     }
 

@@ -8,11 +8,10 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from companion.errors import BadInput
-from companion.game.controller import Mode
+from companion.game.inputs import Mode
 from companion.settings import Settings
-from companion.table.camera_source import playable_profile
-from companion.table.laying_out import needs_laying_out
-from companion.table.opening import mode_as_left, open_table, unfinished_mode
+from companion.table.camera_source import CameraSource, playable_profile
+from companion.table.opening import Start, mode_as_left, open_table
 from companion.table.table import Table
 from companion.vision.profile import Profile
 from companion.wizard import Wizard
@@ -38,14 +37,15 @@ class Host:
         return AddressCaller(self._settings, port) if self._settings.sound.speech else nullcontext()
 
     def run(self, show: Callable[[Table | Wizard], None], mode: Mode | None = None) -> None:
-        """Until the program is asked to end. `show` is given each table or wizard just before it runs."""
+        """Run until the program is asked to end. `show` is given each table or wizard just before it runs."""
         profile, mode = self._profile(), mode or mode_as_left(self._data_dir)
         if profile is None and mode == "camera":
             self._wizard_wanted.set()
         battle = False  # one was under way when the wizard began
         while True:
             if self._wizard_wanted.is_set():
-                battle = self._table is not None and needs_laying_out(self._table.snapshot.view.position)
+                position = self._table and self._table.snapshot.view.position
+                battle = bool(position and position.tiles and not position.result)
                 self._table, optional = None, profile is not None
                 wizard = Wizard(
                     self._settings, self._settings_file, self._profile_file, optional=optional, battle=battle
@@ -54,24 +54,18 @@ class Host:
                 with self._waiting_lights(wizard):
                     self._settings = wizard.run()
                 profile = playable_profile(self._profile_file) if wizard.saved else profile
-                mode = "direct" if wizard.skipped else unfinished_mode(self._data_dir)
+                mode = "direct" if wizard.skipped else mode_as_left(self._data_dir, bookmarked=False)
                 self._wizard_wanted.clear()
-            with open_table(
-                self._settings,
-                self._data_dir,
-                profile,
-                profile_path=self._profile_file,
-                mode=mode,
-                patient=True,
-                packed_away=battle,
-            ) as self._table:
+            source = CameraSource(self._settings, profile, self._profile_file, patient=True)
+            start = Start(mode=mode, packed_away=battle)
+            with open_table(self._settings, self._data_dir, start, source=source) as self._table:
                 show(self._table)
                 self._table.run()
             if not self._wizard_wanted.is_set():
                 return
 
     def _waiting_lights(self, wizard: Wizard) -> AbstractContextManager[object]:
-        """Only at the first step: the later ones take photos, and use the LEDs themselves."""
+        """Light the LEDs while the wizard is at its first step. The later ones take photos, and use the LEDs."""
         from companion.devices.waiting import WaitingLights
 
         return WaitingLights(self._settings, lambda: wizard.progress.step == "camera", lambda: wizard.progress.seeing)

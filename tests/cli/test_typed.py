@@ -68,7 +68,7 @@ def test_the_words_that_need_the_table_to_be_understood():
             assert [obey(line, table) for line in ("move c1 c3", "move l12 l10", "back", "level log")] == [None] * 4
             view = table.snapshot.view
             assert ({"c3", "l12"} <= view.position.tiles.keys(), set(view.help.values())) == (True, {"log"})
-            assert (obey("lay out", table), table.snapshot.laying_out) == (None, True)
+            assert (obey("lay out", table), (table.snapshot.state.phase == "laying-out")) == (None, True)
             assert obey("", table) == "Lift Ann's soldier on c1."
         finally:
             table.stop()

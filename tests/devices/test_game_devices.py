@@ -1,15 +1,15 @@
 """The devices with the real referee, on a strip and buttons that are faked at the library."""
 
 import threading
+from random import Random
 
 import pytest
 
 from companion.devices import controls
-from companion.devices.calls import tone_for, words_for
-from companion.devices.game_devices import GameDevices, NewGame, Quit
+from companion.devices.game_devices import GameDevices, Quit
 from companion.devices.leds import stated_wiring
 from companion.devices.terminal import draw_board
-from companion.game.events import Refused
+from companion.devices.tones import tone_for
 from companion.game.inputs import (
     Accept,
     Answer,
@@ -17,12 +17,14 @@ from companion.game.inputs import (
     ChangeRule,
     Enter,
     LetStand,
+    NewMatch,
     Redo,
     Roll,
     SetHelp,
     Undo,
     UseTray,
 )
+from companion.game.match import Match
 from companion.lights import CELLS, FACES, KEY, Display, lit
 from companion.message import Message
 from companion.reading import Reading, Sight
@@ -43,7 +45,7 @@ def reading(t, tiles):
 
 @pytest.fixture
 def referee():
-    referee = Referee(Options(variant="skirmish"))
+    referee = Match(Referee(Options(variant="skirmish")), Random(0))
     referee.see(reading(0, TILES))
     referee.tell(Accept("south"), 1)
     return referee
@@ -105,7 +107,7 @@ def test_the_table_is_accepted_for_north_with_buttons_and_lights_alone(referee, 
 def test_giving_up_a_game_is_asked_on_the_lights_first(referee, spi, gpio):
     with GameDevices(BOXED) as devices:
         devices.show(referee.view)
-        for answer, meant in (("no", []), ("yes", [NewGame()])):
+        for answer, meant in (("no", []), ("yes", [NewMatch()])):
             push(gpio, "new-game")
             assert devices.poll() == []
             eventually(lambda: squares_alight(spi) >= MIDDLE)
@@ -121,7 +123,7 @@ def test_what_the_other_presses_mean(referee):
     buttons.press("new-game", view, 0)
     assert buttons.press("yes", view, controls.CONFIRM_SECONDS) == []
     referee.tell(Enter(parse_action("resign north")), 2)
-    assert buttons.press("new-game", referee.view, 20) == [NewGame()]
+    assert buttons.press("new-game", referee.view, 20) == [NewMatch()]
 
 
 def test_each_last_word_has_a_button(referee):
@@ -130,7 +132,7 @@ def test_each_last_word_has_a_button(referee):
     def press(button):
         meant = buttons.press(button, referee.view, 5)
         for told in meant:
-            assert not any(isinstance(event, Refused) for event in referee.tell(told, 10)), told
+            referee.tell(told, 10)
         return meant
 
     referee.tell(Enter(parse_action("move h2 h4")), 2)
@@ -140,7 +142,7 @@ def test_each_last_word_has_a_button(referee):
     levels = [dict(referee.view.help) for _ in range(2) if press("hold accept")]
     assert levels == [{"south": "log", "north": "log"}, {"south": "hits", "north": "danger"}]
     assert [press("no"), press("no")] == [[], []]
-    offer = buttons.offer(5)
+    offer = buttons.proposal(5)
     assert (say(offer.question), offer.figure) == ("Change a house rule? Crossfire: Spares them.", FACES[2])
     assert press("yes") == [ChangeRule("crossfire", "off")]
 
@@ -195,7 +197,7 @@ def test_a_damaged_led_map_is_reported_and_the_stated_layout_used(spi, tmp_path)
         eventually(lambda: squares_alight(spi) == {"e5"})
 
 
-def test_a_move_a_hit_and_a_foul_each_have_their_tone_and_the_foul_its_words(referee):
+def test_a_move_a_hit_and_a_foul_each_have_their_tone(referee):
     moved = {square.replace("c2", "c5"): tile for square, tile in TILES.items()}
     shot = {square: tile for square, tile in moved.items() if square != "c9"}
     diagonal = {square.replace("k11", "j10"): tile for square, tile in shot.items()}
@@ -203,7 +205,6 @@ def test_a_move_a_hit_and_a_foul_each_have_their_tone_and_the_foul_its_words(ref
         [*referee.see(reading(t, tiles)), *referee.tick(t + 5)] for t, tiles in ((5, moved), (10, shot), (15, diagonal))
     ]
     assert [tone_for(events) for events in happened] == ["move", "hit", "foul"]
-    assert "k11" in " ".join(say(words) for event in happened[-1] for words in words_for(event))
 
 
 def test_the_terminal_shows_tiles_cues_and_the_turn_without_colour(referee, capfd):

@@ -12,7 +12,7 @@ from companion.rules import Options, start
 from companion.settings import LedSettings, changed
 from companion.sim import Renderer, lay
 from companion.sim.players import FPS, Manner, Players, Tabletop
-from companion.table import open_table
+from companion.table import CameraSource, Start, open_table
 from tests.devices.lit_table import VIEWPOINT, profile
 from tests.devices.test_game_devices import BOXED, push
 
@@ -56,9 +56,9 @@ def test_a_whole_match_and_the_next_need_no_screen(spi, gpio, tmp_path):
             results.append(players.position.result)
 
     camera = CameraOverStrip(evening(), spi)
-    with open_table(
-        changed(BOXED, {"leds.brightness": 0.8}), tmp_path, profile(), camera=camera, info=MatchInfo(OPTIONS)
-    ) as table:
+    settings = changed(BOXED, {"leds.brightness": 0.8})
+    source = CameraSource(settings, profile(), camera=camera)
+    with open_table(settings, tmp_path, Start(MatchInfo(OPTIONS)), source=source) as table:
         table.run()
     assert [match.result for match in reversed(MatchLog(tmp_path).matches())] == results
     assert camera.saw_glow and not any(spi.wire[-1])

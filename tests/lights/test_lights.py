@@ -3,7 +3,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from companion.game.view import Cues, Question, Rail, View
+from companion.game.view import PAUSED, Cues, Question, Rail, Tiles, View
 from companion.lights import (
     CELLS,
     CUES,
@@ -36,8 +36,8 @@ EVERY_STYLE = {cue: (Display({cue: ["e5"]}), "e5") for cue in CUES} | {
 }
 
 
-def view_of(cues, **more):
-    return View(start(), (), Message("prompt"), cues, {}, **more)
+def view_of(cues, question=None, paused=False):
+    return View(start(), (), question or (PAUSED if paused else Tiles()), Message("prompt"), cues)
 
 
 def greys(display, place):
@@ -91,7 +91,7 @@ def test_the_roll_shows_whole_as_pips_that_cover_no_tile_or_move(side, roll, pip
 
 
 def test_the_views_roll_reaches_the_lights():
-    view = View(start()._replace(roll=3), (), Message("prompt"), Cues("north"), {})
+    view = View(start()._replace(roll=3), (), Tiles(), Message("prompt"), Cues("north"))
     assert lit(display_of(view)) == {"a12", "l12", "e8", "f9", "g10"}
 
 
@@ -104,7 +104,7 @@ def test_a_blast_does_not_hide_the_next_block_or_a_victim():
 def test_a_question_leaves_the_squares_that_it_is_about_in_view(choice):
     about = ("c1", "f6", "g7", "k4")
     choices = Message("turn", {"side": "south"}), Message("nothing"), Message("action.reveal-live")
-    question = Question(1, Message("ask"), choices, about, ((), (), ("k3",)))
+    question = Question(1, "lost", Message("ask"), choices, about, ((), (), ("k3",)), ((), (), tuple(neighbours("k3"))))
     lights = display_of(view_of(Cues(reveal=("a9",)), question=question), choice=choice).lights
     assert {lights[square] for square in (*about, "a9")} == {LIGHTS["fix"]}
     assert list(lights.values()).count(LIGHTS["ask"]) >= 4
@@ -163,9 +163,11 @@ def test_a_pads_cue_covers_its_five_slots_or_with_no_rails_the_square_before_it(
 
 
 def test_each_choice_of_a_question_looks_different():
-    choices = Message("action.reveal-safe"), Message("action.reveal-live"), Message("turn", {"side": "north"})
-    question = Question(1, Message("ask"), (*choices, Message("nothing")), ("a1",), (("a1",), ("a1",), (), ()))
-    shown = [set(display_of(view_of(Cues(), question=question), choice=n).cues["question"]) for n in range(4)]
+    choices, blast = (Message("choice"),) * 3, tuple(neighbours("a1"))
+    which = Question(1, "which", Message("ask"), choices, ("a1",), (("a1",), ("a1",), ()), ((), blast, ()))
+    turn = Question(2, "turn", Message("ask"), choices)
+    asked = (which, 0), (which, 1), (turn, 1), (which, 2)
+    shown = [set(display_of(view_of(Cues(), question), choice=n).cues["question"]) for question, n in asked]
     assert shown == [{"a1"}, {"a1", "a2", "b1", "b2"}, {f"{file}12" for file in "bcdefghijk"}, MIDDLE]
 
 

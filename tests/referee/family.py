@@ -56,7 +56,7 @@ class Family:
             turns -= 1
         self.table.unsure.clear()
         self.table.look()
-        self.table.events += self.table.referee.finish(self.table.t)
+        self.table.finish()
         return self
 
     def _does(self, habit, chance=None):

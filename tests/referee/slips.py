@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 
 from companion.game.events import Ask, FoulCalled, Gap
-from companion.game.view import Entry
+from companion.game.inputs import Entry
 from companion.reading import EMPTY, Sight
 from companion.rules import SET_UP, Game, Step, legal_actions, table_action
 from companion.rules.action import ROLLS, DieRoll, Move, Slide
@@ -69,7 +69,7 @@ class Slipped(Family):
             believed = table.view.position
             if not self.position.result and (believed.tiles, believed.pads) != (table.tiles, table.pads):
                 found.append(name)
-        table.events += table.referee.finish(table.t)
+        table.finish()
         self.ended = bool(self.position.result and saw_the_end)
         if table.view.position.result != self.position.result and (self.ended or not self.position.result):
             found.append("result")

@@ -1,10 +1,18 @@
 """A table of real tiles, as a perfect camera would report it to a referee."""
 
-from companion.game.events import Actions, Ask, Fixed, FoulCalled, Gap, Retracted, Stood
-from companion.game.view import Entry
+from random import Random
+
+from companion.game.events import Actions, Ask, Fixed, FoulCalled, Gap, Refused, Retracted, Stood
+from companion.game.inputs import Entry
+from companion.game.match import Match
+from companion.game.record import Refusal
+from companion.game.seats import BOTH
+from companion.players.guide import Guide
+from companion.players.person import Person
+from companion.players.seats import Seats, views_of
 from companion.reading import HIDDEN, NOTHING, DieReading, PadReading, Reading, Sight
 from companion.referee import Referee
-from companion.rules import Game, Options, Step, opponent, parse_action, start
+from companion.rules import SIDES, Game, Options, Step, opponent, parse_action, start
 from companion.rules.board import SQUARES
 from companion.rules.pieces import KIND_NAMES, character_of
 
@@ -12,9 +20,11 @@ from companion.rules.pieces import KIND_NAMES, character_of
 class Tabletop:
     """Change `tiles`, `pads` and `unsure`, then `look`."""
 
-    def __init__(self, options=None, record=(), die=True, swapped=False, **settings):
+    def __init__(self, options=None, record=(), die=True, swapped=False, match_memory=None, **settings):
         options = options or Options()
         self.referee = Referee(options, record, **settings)
+        self.match, self.guide = Match(self.referee, Random(1), match_memory), Guide()
+        self.seat(Person(side, self.match, lambda: False) for side in SIDES)
         self.lay(Game(options, tuple(entry.action for entry in record)).final())
         self.die = DieReading(2, 0) if die else None
         self.swapped = swapped
@@ -29,6 +39,23 @@ class Tabletop:
         table = cls(options, [Entry(parse_action(f"table {words}"), "entered")], die, **settings)
         table.look()
         return table
+
+    def seat(self, players):
+        def carry_out(told):
+            self.say(self.match.tell(told, self.t))
+
+        self.seats = Seats(self.match, self.guide, players, {}, carry_out, self.say)
+
+    def say(self, events):
+        self.events += events
+
+    def see(self, reading):
+        self.say(self.match.see(reading))
+        self.seats.follow(self.t)
+
+    def finish(self):
+        self.say(events := self.match.finish(self.t))
+        return events
 
     def lay(self, position):
         self.tiles = position.tiles
@@ -54,20 +81,25 @@ class Tabletop:
     def look(self, seconds=2.5, hidden=()):
         """Show the table, and leave it so for a while."""
         reading = self.reading(hidden)
-        self.events += self.referee.see(reading)
+        self.see(reading)
         while seconds > 0:
             self.t += min(seconds, 0.5)
             seconds -= 0.5
-            self.events += self.referee.see(Reading(self.t, reading.squares, reading.pads, reading.die, reading.clear))
+            self.see(Reading(self.t, reading.squares, reading.pads, reading.die, reading.clear))
 
     def cover(self, seconds=3.0):
-        self.events += self.referee.see(Reading(self.t, dict.fromkeys(SQUARES, HIDDEN), clear=False))
+        self.see(Reading(self.t, dict.fromkeys(SQUARES, HIDDEN), clear=False))
         self.t += seconds
 
-    def tell(self, told):
-        events = self.referee.tell(told, self.t)
-        self.events += events
-        return events
+    def tell(self, told, seat=BOTH):
+        """The events that it causes."""
+        before = len(self.events)
+        try:
+            self.seats.tell(told, seat, self.t)
+        except Refusal as refusal:
+            self.events.append(Refused(self.t, refusal.message))
+        self.seats.follow(self.t)
+        return self.events[before:]
 
     def throw(self, face, counted=True):
         if self.die:
@@ -100,7 +132,7 @@ class Tabletop:
 
     @property
     def view(self):
-        return self.referee.view
+        return views_of(self.match.view, self.seats.overlays)[BOTH]
 
     @property
     def played(self):

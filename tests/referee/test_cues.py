@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from companion.game.events import Lights, event_json
+from companion.game.events import event_json
 from companion.game.inputs import SetHelp
 from companion.game.narration import narrate
 from companion.game.view import Rail
@@ -85,4 +85,4 @@ def test_everything_in_a_game_can_be_said(language):
     game = family.table.view.game()
     for before, action in zip((start(game.options), *game.positions()), game.actions, strict=False):
         assert say(narrate(before, action), language).endswith(".")
-    assert len(family.table.all(Lights)) > 20
+    assert len(family.table.events) > 20

@@ -153,7 +153,7 @@ def test_a_lifted_tile_is_not_a_shot_at_it_unless_it_stays_away():
 def test_the_last_take_is_found_when_the_video_ends():
     played = table("turn south blocks south Sc1S north Sk11S", die=False).do("c1 -")
     assert played.played == []
-    events = played.referee.finish(played.t)
+    events = played.finish()
     assert played.played[1:] == ["stuck", "take c1"]
     assert [event.result for event in events if isinstance(event, Result)] == ["north"]
 

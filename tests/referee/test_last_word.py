@@ -1,11 +1,11 @@
 """The players overrule the referee."""
 
-import json
 from dataclasses import replace
 
 import pytest
+from pydantic import TypeAdapter
 
-from companion.game.events import Actions, Confirmed, Gap, Lights, Overruled, Refused, Result, Stood
+from companion.game.events import Actions, Confirmed, Gap, Overruled, Refused, Result, Stood
 from companion.game.inputs import (
     Accept,
     Answer,
@@ -27,6 +27,7 @@ from companion.game.view import Cues
 from companion.reading import UNKNOWN, Sight
 from companion.referee import Referee
 from companion.rules import Options, game_text, parse_action, parse_game
+from companion.table.state import TableState
 from companion.words import say
 from tests.referee.scenes import BLAST, PADS, table
 from tests.referee.tabletop import Tabletop
@@ -60,7 +61,7 @@ def test_undoing_twice_does_not_take_the_way_back_for_play():
 def test_undo_takes_back_a_shot_at_a_block_whole():
     played = table(BLAST).do("h5 = block-live", "h5 -", "g4 - + i6 -")
     played.tell(Undo())
-    assert (played.played, played.view.cues.belongs) == ([], ("g4", "h5", "i6"))
+    assert (played.played, set(played.view.cues.belongs)) == ([], {"g4", "h5", "i6"})
 
 
 def test_undo_in_the_set_up():
@@ -205,7 +206,7 @@ def test_a_refused_input_changes_nothing(told, words):
 
 @pytest.mark.parametrize("told", [Undo(), Accept("south"), Misread("a1", "block")])
 def test_some_inputs_need_a_game_or_a_picture(told):
-    assert isinstance(Referee().tell(told, 0)[0], Refused)
+    assert isinstance(Tabletop().tell(told)[0], Refused)
 
 
 def overrulings(played):
@@ -309,8 +310,8 @@ def test_the_lowest_help_keeps_the_log_and_calls_nothing():
     played = table(help={"south": "log", "north": "log"}).do("2")
     played.unsure["a7"] = UNKNOWN
     played.do("c2 d3", "1", "k11 k10", "3", "h1 h3", "h3 h4", seconds=11)
-    assert {type(event) for event in played.events} == {Actions, Confirmed, Gap, Lights}
-    assert {event.cues for event in played.all(Lights)} == {Cues("south"), Cues("north")}
+    assert {type(event) for event in played.events} == {Actions, Confirmed, Gap}
+    assert played.view.cues == Cues(played.view.turn)
     assert played.view.position.tiles == played.tiles
 
 
@@ -340,9 +341,11 @@ def test_a_tile_that_was_misread_in_the_set_up_is_corrected_in_the_battle(read, 
 
 def restarted(played):
     """Another program at the same table, given the log and what the first had written down."""
-    again = Tabletop(played.view.position.options, played.view.record)
+    saved = TypeAdapter(TableState)
+    state = saved.validate_json(saved.dump_json(TableState(match=played.match.memory, referee=played.referee.memory)))
+    view = played.view
+    again = Tabletop(view.position.options, view.record, match_memory=state.match, memory=state.referee, help=view.help)
     again.tiles, again.unsure, again.die = played.tiles, played.unsure, played.die
-    again.referee.recall(json.loads(json.dumps(played.referee.memory())), 0)
     again.look()
     return again
 

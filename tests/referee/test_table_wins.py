@@ -95,7 +95,7 @@ def test_a_battle_that_ends_within_two_turns_of_a_gap_has_its_result():
 
 def test_packing_a_game_away_gives_no_result():
     played = table().do("1", "k11 -", "e12 -", "c8 -", "c2 -", "f2 -", "h1 -", seconds=11)
-    played.events += played.referee.finish(played.t)
+    played.finish()
     assert (played.all((Result, Gap)), len(played.fouls)) == ([], 1)
 
 

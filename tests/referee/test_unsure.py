@@ -23,10 +23,10 @@ def named(played):
 
 def show(played, seconds, **changes):
     """One reading, and after it only the clock."""
-    played.events += played.referee.see(replace(played.reading(), **changes))
+    played.events += played.match.see(replace(played.reading(), **changes))
     for _ in range(seconds):
         played.t += 1
-        played.events += played.referee.tick(played.t)
+        played.events += played.match.tick(played.t)
 
 
 @pytest.mark.parametrize(("square", "sight"), [("e5", UNKNOWN), ("c2", UNKNOWN), ("c2", AMBIGUOUS)])

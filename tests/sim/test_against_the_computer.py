@@ -18,6 +18,7 @@ from companion.rules.pieces import RANGE
 from companion.sim import Viewpoint
 from companion.sim.players import Manner, Players
 from companion.sim.virtual_table import calibrated, open_virtual_table
+from tests.table.scripted import new_match
 
 VIEWPOINT = Viewpoint(size=(960, 720))
 OPTIONS = Options(variant="skirmish")
@@ -63,7 +64,7 @@ def test_a_whole_game_through_the_camera_and_the_lights():
         table, tabletop, dice, events = virtual.table, virtual.tabletop, Random(SEED), []
         players = Players(tabletop, start(OPTIONS), SEED, Manner(pause=0.6, habits=0, fouls=0))
         table.listen(lambda _, new: events.extend(new))
-        table.new_game(MatchInfo(OPTIONS, "Ann", computer_name("master")))
+        table.tell(new_match(MatchInfo(OPTIONS, "Ann", computer_name("master"))))
 
         def for_the_computer():
             """Wait for the lights to ask for something; the voice asks for the die."""

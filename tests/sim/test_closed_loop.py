@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from companion.game.events import FoulCalled
+from companion.game.inputs import SetLesson
 from companion.game.lessons import LESSONS
 from companion.matches import MatchLog
 from companion.rules import SET_UP, Options, apply, parse_action, parse_game
@@ -49,7 +50,7 @@ def test_the_camera_sees_the_lights_that_the_referee_sets_and_is_not_fooled(prof
                 for square in table.snapshot.view.cues.move:
                     if square not in virtual.tabletop.scene.tiles:
                         x, y = VIEWPOINT.to_picture([centre(square)])[0].astype(int)
-                        _, green, red = table.picture[y, x].astype(int)
+                        _, green, red = table.source.picture[y, x].astype(int)
                         greens.append(green - red)
 
         virtual.camera.scenes = scenes()
@@ -90,13 +91,13 @@ def test_a_lesson_is_lit_laid_out_and_solved_before_the_camera(profile):
         table, tabletop, stages = virtual.table, virtual.tabletop, []
 
         def scenes():
-            table.begin_lesson(lesson)
+            table.tell(SetLesson(lesson.name))
             yield from tabletop.rest(1)
             assert "j2" in virtual.devices.lit
             for position in (lesson.position, launched, apply(launched, parse_action("shoot d1 d5"))):
                 tabletop.scene = replace(tabletop.scene, pieces=pieces_of(position))
                 yield from tabletop.rest(4)  # with no hand to notice, a lit square waits for the next check
-                stages.append(table.snapshot.lesson.stage)
+                stages.append(table.snapshot.lesson.step)
 
         virtual.camera.scenes = scenes()
         table.run()

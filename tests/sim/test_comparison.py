@@ -3,7 +3,8 @@
 import random
 
 from companion.game.events import Fixed, FoulCalled
-from companion.game.view import Entry, Foul
+from companion.game.inputs import Entry
+from companion.game.view import Foul
 from companion.referee import Referee
 from companion.rules import Options, start
 from companion.sim import lay

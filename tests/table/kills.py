@@ -15,10 +15,10 @@ from contextlib import closing
 from pathlib import Path
 
 from companion.devices.cameras import Camera, Frame
-from companion.game.inputs import Enter
+from companion.game.inputs import Enter, NewMatch
 from companion.matches import MatchInfo, MatchLog, repair_if_damaged
 from companion.settings import Settings
-from companion.table import open_table
+from companion.table import CameraSource, Start, open_table
 from tests.matches.games import random_game
 
 GAME = random_game(1)
@@ -32,7 +32,7 @@ class Typist(Camera):
         while True:
             done = len(self.table.snapshot.view.record)
             if done == len(GAME.actions):
-                self.table.new_game()
+                self.table.tell(NewMatch())
             else:
                 self.table.tell(Enter(GAME.actions[done]))
             time.sleep(0.001)  # lets another table in
@@ -50,7 +50,8 @@ def live(folder: Path, pipe: int) -> None:
             os.write(pipe, f"{snapshot.match} {len(snapshot.view.record)}\n".encode())
 
     typist = Typist()
-    with open_table(Settings(), folder, camera=typist, info=MatchInfo(GAME.options)) as typist.table:
+    source = CameraSource(Settings(), camera=typist)
+    with open_table(Settings(), folder, Start(MatchInfo(GAME.options)), source=source) as typist.table:
         typist.table.listen(report)
         typist.table.run()
 

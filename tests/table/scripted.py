@@ -7,13 +7,15 @@ import numpy as np
 
 from companion.devices.cameras import Camera, Frame
 from companion.errors import BadInput
+from companion.game.inputs import NewMatch
 from companion.matches import MatchInfo
 from companion.reading import HIDDEN, LABELS, UNKNOWN, DieReading, Reading, Sight
 from companion.rules import Options, parse_game
 from companion.rules.board import SQUARES
 from companion.settings import Settings, changed
-from companion.table import CameraSource, open_table
+from companion.table import CameraSource, Start, open_table
 from companion.vision.board.grid import Grid
+from companion.words import say
 
 SKIRMISH = MatchInfo(Options(variant="skirmish"), "Ann", "Bo")
 BLOCKS = ("a3", "b4", "d5", "e6", "f7", "g8", "h9", "i10", "j11", "k12")
@@ -81,7 +83,6 @@ class Room(Camera):
         self.size, self.unknown, self.blind = SIZE, set(), None
         self.script = ()
         self.events = []
-        self.cameras = {}  # the others that can be opened, by name
 
     def throw(self, face):
         self.die = DieReading(face, self.die.throws + 1)
@@ -108,17 +109,13 @@ def save_lessons(profile, path):
 
 @contextmanager
 def table_in(room, folder, settings=None, profile=ScriptedProfile(), profile_path=None, patient=False, **options):
+    """The options are those of `open_table` and of its `Start`."""
     settings = settings or Settings()
+    parts = {name: options.pop(name, None) for name in ("devices", "chance", "record")}
     source = CameraSource(
-        settings,
-        profile_path,
-        patient=patient,
-        new_camera=lambda name, *_, **__: room.cameras[name],
-        new_watcher=ScriptedWatcher,
-        save=save_lessons,
+        settings, profile, profile_path, camera=room, patient=patient, new_watcher=ScriptedWatcher, save=save_lessons
     )
-    source.use_camera(room)
-    with open_table(settings, folder, profile, source=source, **{"info": SKIRMISH} | options) as table:
+    with open_table(settings, folder, Start(**{"info": SKIRMISH} | options), source=source, **parts) as table:
         table.listen(lambda _, events: room.events.extend(events))
         yield table
 
@@ -139,7 +136,7 @@ def play(folder, script, room=None, **options):
 
 def replay(file):
     events = []
-    with open_table(changed(Settings(), {"camera.source": str(file)}), None) as table:
+    with open_table(changed(Settings(), {"camera.source": str(file)}), None, Start()) as table:
         table.listen(lambda _, new: events.extend(new))
         table.run()
     return table, events
@@ -155,6 +152,14 @@ def first_move(room, _):
 def played(game):
     """Since the set-up, less the ends of turns."""
     return [str(action) for action in game.actions if action.verb not in ("block", "deploy", "end")]
+
+
+def new_match(info, **more):
+    return NewMatch(info.names, info.options, **{"war": info.war} | more)
+
+
+def spoken(table):
+    return " ".join(say(call.message) for call in table.snapshot.calls if call.is_spoken)
 
 
 def notices(table):

@@ -6,14 +6,13 @@ from contextlib import closing
 import pytest
 
 from companion.cli.play_output import Commentary, EventsFile
-from companion.devices.calls import words_for
 from companion.game.events import Ask, Blind, FoulCalled, Sighted
-from companion.game.inputs import Pause
+from companion.game.inputs import NewMatch, Pause
 from companion.lights import LIGHTS
 from companion.settings import Settings
 from companion.sim.devices import VirtualDevices
 from companion.words import say
-from tests.table.scripted import Room, ScriptedProfile, first_move, notices, play, played, replay
+from tests.table.scripted import Room, ScriptedProfile, first_move, notices, play, played, replay, spoken
 
 
 def news(events):
@@ -42,7 +41,7 @@ def test_the_cause_and_the_cure_reach_the_terminal_the_events_and_the_voice(tmp_
             room.blind = None
             yield from first_move(room, table)
 
-    table = play(None, script, room := Room())
+    table = play(None, script)
     assert (table.snapshot.blind, played(table.game)) == (None, ["roll 2", "move c1 c3"])
     said = capsys.readouterr().err
     assert (said.count(cure), said.count("can see the table again")) == (1, 1)
@@ -51,7 +50,7 @@ def test_the_cause_and_the_cure_reach_the_terminal_the_events_and_the_voice(tmp_
     assert (blind["t"], blind["event"], blind["cause"]) == (4.5, "blind", cause)
     assert blind["message"].startswith("Ni all y dyfarnwr")
     assert sighted == {"t": 23.5, "event": "sighted", "message": "Gall y dyfarnwr weld y bwrdd eto."}
-    assert cure in " ".join(say(words) for event in room.events for words in words_for(event))
+    assert cure in spoken(table)
 
 
 def test_blinks_are_not_worth_a_word():
@@ -83,7 +82,7 @@ def test_a_lost_camera_is_named_in_writing_only(profile):
     table = play(None, script, room := Room(), profile=profile)
     assert news(room.events) == [(Blind, 4.5), (Sighted, 5.5)]
     assert "camera 7" in say(table.snapshot.calls[-2].message)
-    assert "camera 7" not in " ".join(say(words) for event in room.events for words in words_for(event))
+    assert "camera 7" not in spoken(table)
 
 
 def test_a_pause_does_not_silence_it():
@@ -99,7 +98,7 @@ def test_it_lasts_into_a_new_game_and_shows_over_the_lights_of_its_set_up():
     def script(room, table):
         room.blind = "dark"
         yield 2
-        table.new_game()
+        table.tell(NewMatch())
         yield 2
         assert (table.snapshot.blind, table.snapshot.view.record) == ("dark", ())
         assert "f6" in table.snapshot.view.cues.place

@@ -3,9 +3,8 @@
 import pytest
 
 from companion.devices.controls import Controls
-from companion.game.inputs import Accept, Answer, Enter, Undo
+from companion.game.inputs import Accept, Answer, ChangeMode, Enter, SetLesson, Undo
 from companion.game.lessons import LESSONS
-from companion.game.record import Refusal
 from companion.matches import MatchLog
 from companion.rules import parse_action
 from tests.table.scripted import Room, first_move, play, played
@@ -31,15 +30,15 @@ def lay(room, tiles):
 
 
 def begun(room, table, name):
-    table.begin_lesson(LESSONS[name])
+    table.tell(SetLesson(name))
     yield 1
     yield from lay(room, LESSONS[name].position.tiles)
-    assert table.snapshot.lesson.stage == "solving"
+    assert table.snapshot.lesson.step == "solving"
 
 
 def test_all_five_are_laid_out_and_solved_and_no_match_comes_of_it(tmp_path):
     def script(room, table):
-        table.begin_lesson(LESSONS["moving"])
+        table.tell(SetLesson("moving"))
         yield 1
         assert table.snapshot.lesson.view.cues.belongs == ("j6",)
         for name, steps in ANSWERS.items():
@@ -69,7 +68,7 @@ def test_the_block_may_prove_safe_or_go_unshown(tmp_path, last_steps):
         for step in (ANSWERS["blocks"][0], *last_steps):
             yield from change(room, step)
 
-    assert play(tmp_path, script, Room({})).snapshot.lesson.stage == "solved"
+    assert play(tmp_path, script, Room({})).snapshot.lesson.step == "solved"
 
 
 def test_a_foul_is_called_and_a_miss_is_guided_back(tmp_path):
@@ -83,7 +82,7 @@ def test_a_foul_is_called_and_a_miss_is_guided_back(tmp_path):
         yield from lay(room, LESSONS["moving"].position.tiles)
         yield from change(room, {"f3": "", "f6": "south-jeep E"})
 
-    assert play(tmp_path, script, Room({})).snapshot.lesson.stage == "solved"
+    assert play(tmp_path, script, Room({})).snapshot.lesson.step == "solved"
 
 
 @pytest.mark.parametrize("restart", [False, True])
@@ -99,15 +98,15 @@ def test_a_match_waits_unharmed_and_is_laid_out_again(tmp_path, restart):
         yield 1
         for step in ANSWERS["hit"]:
             yield from change(room, step)
-        assert refusal.result().code == "lesson.under-way" and table.snapshot.lesson.stage == "solved"
+        assert refusal.result().code == "lesson.under-way" and table.snapshot.lesson.step == "solved"
         assert MatchLog(tmp_path).match(1).entries == kept["entries"]
         if not restart:
-            table.leave_lesson()
+            table.tell(SetLesson(None))
             yield from taken_up(room, table)
 
     def taken_up(room, table):
         yield 15
-        assert table.snapshot.laying_out and table.snapshot.lesson is None
+        assert (table.snapshot.state.phase == "laying-out") and table.snapshot.lesson is None
         yield from lay(room, kept["tiles"])
         room.throw(1)
         yield
@@ -123,15 +122,15 @@ def test_a_match_waits_unharmed_and_is_laid_out_again(tmp_path, restart):
 
 def test_the_players_can_cut_laying_out_and_clearing_short(tmp_path):
     def script(room, table):
-        table.begin_lesson(LESSONS["hit"])
+        table.tell(SetLesson("hit"))
         room.tiles = LESSONS["hit"].position.tiles
         del room.tiles["k10"]
         yield 2
         table.tell(Accept())
         yield 1
-        assert table.snapshot.lesson.stage == "solving"
+        assert table.snapshot.lesson.step == "solving"
         for _ in range(3):
-            table.leave_lesson()
+            table.tell(SetLesson(None))
         yield 15
 
     table = play(tmp_path, script, Room({}))
@@ -145,10 +144,10 @@ def test_the_buttons_offer_no_opponent_and_no_house_rule_at_any_stage(tmp_path, 
     def press(table):
         controls, lesson = Controls(), table.snapshot.lesson
         controls.press(button, lesson.view, 0)
-        offers[lesson.stage] = controls.offer(0)
+        offers[lesson.step] = controls.proposal(0)
 
     def script(room, table):
-        table.begin_lesson(LESSONS["hit"])
+        table.tell(SetLesson("hit"))
         yield 1
         press(table)
         yield from lay(room, LESSONS["hit"].position.tiles)
@@ -156,7 +155,7 @@ def test_the_buttons_offer_no_opponent_and_no_house_rule_at_any_stage(tmp_path, 
             press(table)
             yield from change(room, step)
         press(table)
-        table.leave_lesson()
+        table.tell(SetLesson(None))
         yield 1
         press(table)
 
@@ -172,16 +171,16 @@ def test_yes_gives_the_hint_of_an_unsolved_lesson(tmp_path):
         yield 1
 
     snapshot = play(tmp_path, script, Room({})).snapshot
-    assert snapshot.lesson.stage == "solving" and snapshot.calls[-1].message.code == "screen.lesson.hit.hint"
+    assert snapshot.lesson.step == "solving" and snapshot.calls[-1].message.code == "screen.lesson.hit.hint"
 
 
 def test_a_table_with_no_camera_refuses(tmp_path):
     def script(room, table):
-        table.change_mode("direct")
-        refused.append(table.begin_lesson(LESSONS["hit"]))
+        table.tell(ChangeMode("direct"))
+        refused.append(table.tell(SetLesson("hit")))
         refused[0].add_done_callback(lambda _: table.stop())
         yield 1
 
     refused = []
     play(tmp_path, script)
-    assert isinstance(refused[0].exception(), Refusal)
+    assert refused[0].result().code == "lesson.needs-table"

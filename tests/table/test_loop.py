@@ -8,12 +8,12 @@ import pytest
 
 from companion.cli.play_output import Commentary
 from companion.game.events import Actions
-from companion.game.inputs import Accept, Enter, Misread, SetHelp, Undo
+from companion.game.inputs import Accept, Enter, Misread, NewMatch, Resume, SetHelp, Undo
 from companion.matches import MatchInfo, MatchLog
 from companion.rules import Options, act
 from companion.settings import Settings, changed
 from companion.words import say
-from tests.table.scripted import SKIRMISH, Room, ScriptedProfile, first_move, notices, play, played, table_in
+from tests.table.scripted import SKIRMISH, Room, first_move, new_match, notices, play, played, table_in
 
 
 def nothing(*_):
@@ -74,9 +74,9 @@ def test_a_match_that_was_packed_away_is_resumed_once_it_is_laid_out_again(tmp_p
     def script(room, table):
         yield from first_move(room, table)
         as_it_lay, room.tiles = room.tiles, {}
-        table.new_game()
+        table.tell(NewMatch())
         yield 2
-        resumed, missing = table.resume(1), table.resume(99)
+        resumed, missing = table.tell(Resume(1)), table.tell(Resume(99))
         yield 2
         assert (resumed.result(0), "cannot be resumed" in str(missing.exception(0))) == (None, True)
         assert table.snapshot.view.foul is None
@@ -237,10 +237,10 @@ def test_a_game_that_is_packed_away_and_laid_out_again_goes_on(tmp_path):
 
 def test_a_new_game_takes_new_rules_and_a_bad_one_changes_nothing(tmp_path):
     def script(room, table):
-        refused = table.new_game(MatchInfo(war=9))
+        refused = table.tell(new_match(MatchInfo(war=9)))
         yield from first_move(room, table)
         assert "no war 9" in str(refused.exception(0))
-        table.new_game(MatchInfo(Options(variant="skirmish", first="north"), "Cai"))
+        table.tell(new_match(MatchInfo(Options(variant="skirmish", first="north"), "Cai")))
         room.tiles = {"a1": "block"}
         yield 3
 
@@ -248,38 +248,6 @@ def test_a_new_game_takes_new_rules_and_a_bad_one_changes_nothing(tmp_path):
     new, old = MatchLog(tmp_path).matches()
     assert (old.state, played(MatchLog(tmp_path).match(old.id).game)) == ("left", ["roll 2", "move c1 c3"])
     assert (new.south, MatchLog(tmp_path).match(new.id).info.options.first) == ("Cai", "north")
-
-
-def test_a_table_with_no_profile_waits_for_one(tmp_path):
-    def script(room, table):
-        assert (table.snapshot.calibrated, table.snapshot.view.record, table.picture.shape) == (False, (), (48, 64, 3))
-        untaught = table.use_profile(ScriptedProfile(labels=frozenset({"block"})))
-        table.use_profile(ScriptedProfile())
-        yield 3
-        assert "south-tank" in str(untaught.exception(0))
-        yield from first_move(room, table)
-        table.use_profile(ScriptedProfile())
-        yield 1
-        room.throw(3)
-        yield 1
-
-    table = play(None, script, profile=None, profile_path=tmp_path / "profile")
-    assert played(table.game) == ["roll 2", "move c1 c3", "roll 3"]
-    assert (tmp_path / "profile").exists()
-
-
-def test_the_camera_can_be_changed_in_mid_game():
-    other = Room()
-    other.script = first_move(other, None)
-
-    def script(room, table):
-        room.cameras["1"] = other
-        table.use_camera("1")
-        yield 100
-
-    table = play(None, script)
-    assert played(table.game) == ["roll 2", "move c1 c3"]
-    assert 3 < table.snapshot.reading.t < 10
 
 
 def test_play_and_foul_photos_go_on_when_the_picture_changes_shape():
@@ -344,7 +312,7 @@ def test_the_terminal_adds_the_command_that_resumes_a_match_that_was_left(tmp_pa
     def script(room, table):
         table.listen(Commentary("en", prompts=False))
         yield from first_move(room, table)
-        table.new_game()
+        table.tell(NewMatch())
         yield 1
 
     play(tmp_path, script)

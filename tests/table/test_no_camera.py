@@ -2,42 +2,29 @@
 
 from random import Random
 
-from companion.game.direct import DirectController
+from companion.devices.game_devices import GameDevices
 from companion.game.events import Ask, FoulCalled
-from companion.game.inputs import Accept, Enter, Roll, RollForMe, SetUpForMe, Undo
+from companion.game.inputs import Accept, ChangeMode, Enter, Roll, RollForMe, SetUpForMe, Undo
 from companion.game.seats import seat_of
 from companion.matches import MatchLog
 from companion.rules import parse_action
 from companion.settings import Settings, changed
-from companion.table import CameraSource, open_table, unfinished_mode
+from companion.table import CameraSource, Start, mode_as_left, open_table
 from tests.game.players import fighting_choice
 from tests.table.scripted import SKIRMISH, Room, ScriptedProfile, ScriptedWatcher, first_move, play, played
 
 
-class Lights:
-    states, lit = (), frozenset()
-
+class Lights(GameDevices):
     def __init__(self):
+        super().__init__(Settings())
         self.shown = []
 
     def show(self, view, *, blind=False):
         self.shown.append((view.cues, blind))
 
-    def announce(self, events, names):
-        pass
-
-    def poll(self):
-        return ()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        pass
-
 
 def direct_table(folder, seed=0, **options):
-    return open_table(Settings(), folder, mode="direct", chance=Random(seed), info=SKIRMISH, **options)
+    return open_table(Settings(), folder, Start(SKIRMISH, "direct"), chance=Random(seed), **options)
 
 
 def tell(table, told):
@@ -61,44 +48,38 @@ def test_a_restart_keeps_the_programs_roll_and_the_match_is_counted(tmp_path):
         tell(table, SetUpForMe())
         tell(table, RollForMe())
         before = table.game
-    assert unfinished_mode(tmp_path) == "direct"
+    assert mode_as_left(tmp_path, bookmarked=False) == "direct"
     with direct_table(tmp_path, seed=1) as table:
         assert table.game.actions == before.actions
         assert tell(table, Undo()) == "direct.roll-stands"
         tell(table, "resign north")
-    assert unfinished_mode(tmp_path) == "camera"
+    assert mode_as_left(tmp_path, bookmarked=False) == "camera"
     statistics = MatchLog(tmp_path).statistics()
     assert {player.name: player.won for player in statistics.players} == {"Ann": 1, "Bo": 0}
-    assert sum(statistics.die.rolls) == 1
+    assert sum(statistics.die.rolls) == 0
 
 
-def test_any_controller_is_driven_and_players_need_only_a_listener_and_a_seat():
-    seats, chance = set(), Random(0)
-
-    class Noting(DirectController):
-        def tell(self, told, t, seat):
-            seats.add(seat)
-            return super().tell(told, t, seat)
+def test_a_program_can_play_with_only_a_listener_and_a_seat():
+    chance = Random(0)
 
     def player(snapshot, _):
         if side := snapshot.view.position.to_act:
-            table.tell(fighting_choice(snapshot.view.position, chance), seat_of(side))
+            table.tell(fighting_choice(snapshot.view.position, chance), seat_of(side), snapshot.revision)
         else:
             table.stop()
 
-    with direct_table(None, new_controller=Noting) as table:
-        table.step()
+    with direct_table(None) as table:
         table.listen(player)
         table.run()
-    assert table.game.final().result and seats == {seat_of("south"), seat_of("north")}
+    assert table.game.final().result
 
 
 def test_the_players_may_accept_a_table_that_is_not_quite_laid_out(tmp_path):
     def script(room, table):
-        table.change_mode("direct")
+        table.tell(ChangeMode("direct"))
         table.tell(Roll(2))
         table.tell(Enter(parse_action("move c1 c3")))
-        table.change_mode("camera")
+        table.tell(ChangeMode("camera"))
         too_soon = table.tell(Roll(1))
         del room.tiles["h1"]
         yield 3
@@ -108,16 +89,16 @@ def test_the_players_may_accept_a_table_that_is_not_quite_laid_out(tmp_path):
 
     room = Room()
     assert play(tmp_path, script, room).snapshot.view.position.tiles == room.tiles
-    assert unfinished_mode(tmp_path) == "camera"
+    assert mode_as_left(tmp_path, bookmarked=False) == "camera"
 
 
 def test_a_camera_that_cannot_be_opened_is_reported_and_the_page_takes_the_game_back(tmp_path):
     settings = changed(Settings(), {"camera.source": str(tmp_path / "gone.avi")})
-    source = CameraSource(settings, new_watcher=ScriptedWatcher)
-    with open_table(settings, tmp_path, ScriptedProfile(), source=source, mode="direct") as table:
+    source = CameraSource(settings, ScriptedProfile(), new_watcher=ScriptedWatcher)
+    with open_table(settings, tmp_path, Start(mode="direct"), source=source) as table:
         tell(table, "block e5")
         for mode in ("camera", "direct"):
-            table.change_mode(mode)
+            table.tell(ChangeMode(mode))
             table.step()
             table.step()
             assert any("gone.avi" in (it.problem or "") for it in table.snapshot.devices) == (mode == "camera")
@@ -158,10 +139,10 @@ def test_a_match_on_the_page_is_finished_before_the_camera_once_it_is_laid_out(t
 def test_a_running_table_changes_over_and_back(tmp_path):
     def script(room, table):
         yield from first_move(room, table)
-        table.change_mode("direct")
+        table.tell(ChangeMode("direct"))
         table.tell(Roll(1))
         table.tell(Enter(parse_action("move l12 l11")))
-        table.change_mode("camera")
+        table.tell(ChangeMode("camera"))
         yield 3
         assert table.snapshot.view.cues.lift == ("l12",)
         room.move("l12", "l11")

@@ -11,12 +11,12 @@ import pytest
 from companion.cli.play_output import EventsFile
 from companion.cli.typed import parse_input
 from companion.game.events import FoulCalled
-from companion.game.inputs import Enter, Misread, Redo, SetUpForMe
+from companion.game.inputs import Enter, Misread, NewMatch, Redo, SetUpForMe, UndoMisread, WarTerms
 from companion.game.seats import BOTH, seat_of
 from companion.matches import MatchInfo, MatchLog, MatchWriter
 from companion.rules import parse_action
 from companion.settings import Settings, changed
-from companion.table import WarTerms, mode_as_left, open_table
+from companion.table import Start, mode_as_left, open_table
 from companion.words import say
 from tests.table.scripted import (
     MOST_TAUGHT,
@@ -24,6 +24,7 @@ from tests.table.scripted import (
     Room,
     ScriptedProfile,
     first_move,
+    new_match,
     play,
     played,
     replay,
@@ -46,10 +47,16 @@ def as_found(table):
     snapshot = table.snapshot
     view, info = snapshot.view, snapshot.info
     return {
-        "match": (snapshot.match, snapshot.mode, info.options, snapshot.names, snapshot.war),
+        "match": (snapshot.match, snapshot.state.mode, info.options, snapshot.info.names, snapshot.war),
         "record": [entry[:2] for entry in view.record],
-        "shown": (view.position, view.prompt, view.cues, view.foul and view.foul.rule, snapshot.laying_out),
-        "chosen": (view.paused, dict(view.help), view.can_redo, view.uses_tray, view.draw_offer),
+        "shown": (
+            view.position,
+            view.prompt,
+            view.cues,
+            view.foul and view.foul.rule,
+            (snapshot.state.phase == "laying-out"),
+        ),
+        "chosen": (view.paused, dict(view.help), view.can_redo, view.uses_tray, view.offer),
     }
 
 
@@ -61,7 +68,7 @@ def killed(folder, copy):
 def test_a_restart_after_any_step_finds_all_as_it_was_left(tmp_path):
     room, folder = live_room({}), tmp_path / "data"
     steps = [
-        lambda: table.new_game(SKIRMISH, war=WarTerms("best-of", 3)),
+        lambda: table.tell(new_match(SKIRMISH, war=WarTerms("best-of", 3))),
         *("level north danger", "pause", "continue"),
         lambda: room.tiles.update(Room().tiles),
         "roll 2",
@@ -96,7 +103,7 @@ def test_a_restart_after_any_step_finds_all_as_it_was_left(tmp_path):
 def test_so_does_one_with_no_camera(tmp_path):
     folder, south = tmp_path / "data", seat_of("south")
     steps = [
-        lambda: table.new_game(SKIRMISH, war=WarTerms("best-of", 3)),
+        lambda: table.tell(new_match(SKIRMISH, war=WarTerms("best-of", 3))),
         *(("level north moves", BOTH), (SetUpForMe(), south), ("block l6", BOTH), (SetUpForMe(), BOTH)),
         *(
             ("roll", BOTH),
@@ -106,16 +113,16 @@ def test_so_does_one_with_no_camera(tmp_path):
             ("draw", south),
             ("resign north", BOTH),
         ),
-        lambda: table.new_game(),
+        lambda: table.tell(NewMatch()),
     ]
-    with open_table(Settings(), folder, mode="direct", chance=Random(1)) as table:
+    with open_table(Settings(), folder, Start(mode="direct"), chance=Random(1)) as table:
         for step in steps:
             told, seat = step if isinstance(step, tuple) else (None, None)
             answer = table.tell(parse_input(told) if isinstance(told, str) else told, seat) if told else step()
             table.step()
             assert answer.result(0) is None, step
             copy = killed(folder, tmp_path / "copy")
-            with open_table(Settings(), copy, mode=mode_as_left(copy)) as again:
+            with open_table(Settings(), copy, Start(mode=mode_as_left(copy))) as again:
                 again.step()
                 assert as_found(again) == as_found(table), step
 
@@ -150,7 +157,7 @@ def test_help_that_the_players_never_changed_follows_the_settings(tmp_path):
         assert table.snapshot.view.help["south"] == "fouls"
 
 
-@pytest.mark.parametrize("state", [{"help": 3}, {"memory": {"paused": True}}, {"memory": {"help": {}, "undone": 1}}])
+@pytest.mark.parametrize("state", [{"help": 3}, {"memory": 3}, {"format": 2, "match": {"undone": 1}}])
 def test_a_damaged_state_costs_nothing_of_the_record(tmp_path, state):
     play(tmp_path, first_move)
     with closing(MatchWriter.reopen(tmp_path, 1)) as writer:
@@ -168,21 +175,21 @@ def test_taking_back_a_misread_after_a_restart_forgets_its_own_look(tmp_path):
 
     def take_back(_, table):
         table.tell(Misread("c1", None))
-        table.take_back_correction()
+        table.tell(UndoMisread())
         yield
 
-    profile = play(tmp_path, correct).profile
-    assert play(tmp_path, take_back, profile=profile).profile.taught == (("e1", "south-soldier N"),)
+    profile = play(tmp_path, correct).source.profile
+    assert play(tmp_path, take_back, profile=profile).source.profile.taught == (("e1", "south-soldier N"),)
 
 
 def test_taking_back_a_misread_that_taught_nothing_forgets_nothing():
     def script(_, table):
         table.tell(Misread("c1", "block"))
-        table.take_back_correction()
+        table.tell(UndoMisread())
         yield
 
     full = ScriptedProfile(taught=(("c1", "south-soldier N"),) * MOST_TAUGHT)
-    assert play(None, script, profile=full).profile == full
+    assert play(None, script, profile=full).source.profile == full
 
 
 def test_a_game_that_was_packed_away_is_laid_out_one_kind_at_a_time(tmp_path):
@@ -194,9 +201,9 @@ def test_a_game_that_was_packed_away_is_laid_out_one_kind_at_a_time(tmp_path):
     with table_in(room, tmp_path) as table, closing(EventsFile(tmp_path / "events", "en")) as events:
         table.listen(events)
         wait(table)
-        while table.snapshot.laying_out:
+        while table.snapshot.state.phase == "laying-out":
             view = table.snapshot.view
-            asked.append(say(view.prompt, names=table.snapshot.names))
+            asked.append(say(view.prompt, names=table.snapshot.info.names))
             assert len({wanted[square].split()[0] for square in view.cues.belongs}) <= 1
             room.tiles = {at: tile for at, tile in room.tiles.items() if at not in view.cues.lift}
             room.tiles |= {square: wanted[square] for square in view.cues.belongs}
@@ -205,10 +212,10 @@ def test_a_game_that_was_packed_away_is_laid_out_one_kind_at_a_time(tmp_path):
         wait(table)
         assert played(table.game) == ["roll 2", "move e1 e3"]
     assert [line.partition(":")[0][:21] for line in asked] == [
-        *("Lift Ann's tank on a9", "Lay blocks face down ", "Lay Ann's tanks", "Lay Ann's soldiers"),
-        *("Lay Bo's jeeps", "Lay Bo's soldiers"),
+        *("Lift Ann's tank on a9", "Lay blocks face down ", "Lay Ann's tank on c1 ", "Lay Ann's soldiers"),
+        *("Lay Bo's jeep on l12 ", "Lay Bo's soldiers"),
     ]
-    assert asked[2] == "Lay Ann's tanks: c1 facing east."
+    assert asked[2] == "Lay Ann's tank on c1 facing east."
     assert not any(isinstance(event, FoulCalled) for event in room.events)
     lines = [json.loads(line) for line in (tmp_path / "events").read_text().splitlines()]
     assert {*asked, "Bo to roll."} <= {line["message"] for line in lines if line["event"] == "prompt"}
@@ -223,14 +230,14 @@ def test_an_undo_is_told_in_words(tmp_path):
 
     snapshot = play(None, script).snapshot
     (call,) = (call for call in snapshot.calls if call.kind == "undo")
-    assert say(call.message, names=snapshot.names) == "Taken back: Ann's soldier goes from c1 to c3."
+    assert say(call.message, names=snapshot.info.names) == "Taken back: Ann's soldier goes from c1 to c3."
 
 
 def test_a_bookmark_of_format_1_opens(tmp_path):
     shutil.copy(Path(__file__).with_name("bookmark-format-1.json"), tmp_path / "bookmark.json")
-    with open_table(Settings(), tmp_path, mode=mode_as_left(tmp_path)) as table:
+    with open_table(Settings(), tmp_path, Start(mode=mode_as_left(tmp_path))) as table:
         found = table.snapshot
-    assert (found.mode, found.info.options.variant, found.names["north"]) == ("direct", "skirmish", "Bo")
+    assert (found.state.mode, found.info.options.variant, found.info.names["north"]) == ("direct", "skirmish", "Bo")
     assert found.view.help["north"] == "log"
 
 

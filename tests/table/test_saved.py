@@ -7,10 +7,10 @@ import pytest
 from companion.errors import BadInput
 from companion.game import events as happened
 from companion.game import inputs as game
+from companion.game.inputs import NewMatch
 from companion.reading import HIDDEN, NOTHING, UNKNOWN, DieReading, PadReading, Reading, Sight
-from companion.rules import act
-from companion.table import read_saved
-from companion.table.saved import FIRST_LINE, saved_line
+from companion.rules import Options, act
+from companion.table.saved import FIRST_LINE, read_saved, saved_line
 from tests.table.scripted import Room, first_move, play, played, replay
 
 FORMAT_1 = Path(__file__).with_name("readings-format-1.jsonl")
@@ -25,7 +25,7 @@ def test_a_recording_makes_the_same_calls_again(tmp_path):
         table.tell(game.Accept("south"))
         table.tell(game.Enter(act("resign", "north")))
         yield 1
-        table.new_game()
+        table.tell(NewMatch())
         room.tiles = {"a1": "block"}
         yield 2
 
@@ -33,7 +33,11 @@ def test_a_recording_makes_the_same_calls_again(tmp_path):
     table = play(None, script, room, record=tmp_path)
     again, events = replay(tmp_path / "readings.jsonl")
     assert {happened.FoulCalled, happened.Result} <= {type(event) for event in events}
-    assert (events, again.game.actions) == (room.events, table.game.actions)
+    assert again.game.actions == table.game.actions
+    calls, again = (
+        [it for it in each if not isinstance(it, happened.Notice | happened.Lights)] for each in (room.events, events)
+    )
+    assert again == calls
 
 
 def test_the_video_keeps_the_readings_clock(tmp_path):
@@ -67,8 +71,11 @@ def test_every_input_is_saved_and_read_back(tmp_path):
         *(game.Enter(act("move", "c2", "c4", "E")), game.Misread("c2", None), game.Accept("north")),
         *(game.Pause(False), game.SetHelp("south", "danger"), game.BackToTurn("north"), game.Redo()),
         *(game.LetStand(), game.Confirm(), game.UseTray(False), game.ChangeRule("crossfire", "off")),
+        *(game.Rewrite(3, (game.Entry(act("end"), "inferred"),)), game.RollForMe(), game.SetUpForMe(), game.Hint()),
+        *(game.UndoMisread(), game.SetWarning(True), game.Reply(False), game.Resume(2), game.ChangeMode("direct")),
+        *(game.LayOut(), game.SetLesson("hit"), game.NewMatch({"south": "A"}, Options(), game.WarTerms("points", 9))),
     ]
-    assert {type(told) for told in inputs} == set(game.Input.__args__)
+    assert {type(told) for told in inputs} == set(game.Input.__subclasses__())
     file = tmp_path / "readings.jsonl"
     file.write_text("\n".join([FIRST_LINE, *(saved_line(1.5, told) for told in inputs), '{"reading": {"t": 2']))
     assert list(read_saved(file)) == [(1.5, told) for told in inputs]

@@ -9,7 +9,7 @@ from starlette.testclient import TestClient
 from companion.devices.cameras import Camera, Frame
 from companion.matches import MatchLog
 from companion.settings import Settings
-from companion.table import open_table
+from companion.table import CameraSource, Start, open_table
 from companion.web import limits
 from companion.web.access import Access
 from companion.web.app import page_app
@@ -82,7 +82,8 @@ class QuickCamera(Camera):
 def context(tmp_path, webcam, profile):
     """A running table, with a battle set up."""
     webcam.show(TILES, PADS)
-    with open_table(Settings(), tmp_path, profile, camera=QuickCamera(webcam)) as table:
+    source = CameraSource(Settings(), profile, camera=QuickCamera(webcam))
+    with open_table(Settings(), tmp_path, Start(), source=source) as table:
         loop = threading.Thread(target=table.run)
         loop.start()
         yield PageContext(MatchLog(tmp_path), table)

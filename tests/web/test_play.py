@@ -53,11 +53,11 @@ def test_a_foul_has_a_photo_and_a_question_settles_an_accepted_table(player, web
 
 
 def test_a_correction_teaches_the_profile_and_can_be_taken_back(player, context):
-    looks = len(context.table.profile.looks)
+    looks = len(context.table.source.profile.looks)
     player.do("/correction", square="c2", tile="south-tank N")
-    assert len(context.table.profile.looks) == looks + 1
+    assert len(context.table.source.profile.looks) == looks + 1
     assert [player.delete("/correction").status_code for _ in range(2)] == [200, 409]
-    assert len(context.table.profile.looks) == looks
+    assert len(context.table.source.profile.looks) == looks
 
 
 def test_the_flat_picture_puts_each_square_where_the_page_draws_it(player):
@@ -132,7 +132,7 @@ def routes_of(player):
 
 
 def test_no_flat_picture_is_made_with_the_geometry_of_another_shape(player, context, monkeypatch):
-    monkeypatch.setattr(type(context.table), "picture", context.table.picture.swapaxes(0, 1).copy())
+    monkeypatch.setattr(type(context.table), "picture", context.table.source.picture.swapaxes(0, 1).copy())
     assert player.get("/picture?view=flat").status_code == 204
     assert decode_photo(player.get("/picture").content).shape == (960, 720, 3)
 

@@ -6,7 +6,7 @@ import pytest
 
 from companion.matches import MatchLog
 from companion.settings import Settings
-from companion.table import open_table
+from companion.table import Start, open_table
 from companion.web.context import PageContext
 from companion.web.keys import Keys
 from tests.web.conftest import Visitor
@@ -15,7 +15,7 @@ from tests.web.conftest import Visitor
 @pytest.fixture
 def seats(tmp_path, visitors):
     """The players' link, south's and north's."""
-    with open_table(Settings(), tmp_path, mode="direct") as table:
+    with open_table(Settings(), tmp_path, Start(mode="direct")) as table:
         loop = threading.Thread(target=table.run)
         loop.start()
         both = visitors(PageContext(MatchLog(tmp_path), table))[0]

@@ -14,7 +14,7 @@ from multiprocessing import Pool
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.game.view import Entry
+from companion.game.inputs import Entry
 from companion.reading import Reading
 from companion.referee import costs
 from companion.referee.costs import Charge, Costs, Weights

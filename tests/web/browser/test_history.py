@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from companion.matches import MatchLog
 from companion.message import Message
 from companion.settings import Settings
-from companion.table import open_table
+from companion.table import Start, open_table
 from companion.web import serve_page
 from tests.matches.games import NOON, add, play_on, random_game, record
 from tests.web.browser.steps import press
@@ -43,7 +43,7 @@ def log(island):
     log.add_to_war(1, 2, 3)
     add(folder, "block a1\nblock c3", south="Bo", north="Dai", date="2026-04-01")
     with (
-        open_table(Settings(), folder, mode="direct") as table,
+        open_table(Settings(), folder, Start(mode="direct")) as table,
         serve_page(table, data_dir=folder, port=0, lan=True) as link,
     ):
         island.address, island.port = link, int(link.split("/")[2].partition(":")[2])

@@ -14,7 +14,7 @@ from companion.game.inputs import Enter, RollForMe
 from companion.matches import MatchInfo, MatchLog
 from companion.rules import Options
 from companion.settings import Settings
-from companion.table import open_table
+from companion.table import Start, open_table
 from companion.web import load_keys, serve_page
 from tests.game.players import fighting_choice
 from tests.web.browser.gestures import Finger, Keyboard, Mouse, shows_actions
@@ -41,7 +41,7 @@ def serve(island):
 
         def start(seed, lan=False):
             info, events = MatchInfo(Options(variant="first-five"), "Ann", "Bo"), queue.Queue()
-            opening = open_table(Settings(), island.folder, mode="direct", chance=Random(seed), info=info)
+            opening = open_table(Settings(), island.folder, Start(info, "direct"), chance=Random(seed))
             table = stack.enter_context(opening)
             table.step()
             table.listen(lambda _, new: new and events.put(new))

@@ -10,7 +10,7 @@ from companion.devices.cameras import open_camera
 from companion.devices.cameras.phone.link import phone_link
 from companion.rules.action import Move
 from companion.settings import Settings
-from companion.table import open_table
+from companion.table import Start, open_table
 from companion.web import serve_page
 from tests.devices.support import eventually
 from tests.web.browser.webdriver import Firefox, WebKit
@@ -30,7 +30,7 @@ def browser(request, tmp_path_factory):
 @pytest.fixture
 def table(tmp_path):
     """With no camera, and a die that gives South a move."""
-    with open_table(Settings(), tmp_path, mode="direct", chance=Random(1)) as table:
+    with open_table(Settings(), tmp_path, Start(mode="direct"), chance=Random(1)) as table:
         loop = threading.Thread(target=table.run)
         loop.start()
         yield table

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from companion.game.inputs import Accept, Enter
+from companion.game.inputs import Accept, ChangeMode, Enter
 from companion.rules import parse_action
 from tests.web.browser.gestures import Finger
 from tests.web.browser.steps import piece, press
@@ -135,7 +135,7 @@ def test_the_rules_show_how_to_start(room, visit, inspect):
 
 
 def test_undo_is_in_view_with_no_camera(room, visit, inspect):
-    room.table.change_mode("direct").result()
+    room.table.tell(ChangeMode("direct")).result()
     page = visit("small phone")
     in_view_with_the_board(page, button(page, "Roll"), least_board=260)
     inspect(page, "small-no-camera")

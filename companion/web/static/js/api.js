@@ -3,6 +3,8 @@
 import { recall, remember } from "./preferences.js";
 import { said, t } from "./text.js";
 
+export const DOUBLE_TAP_MS = 600;
+
 const query = new URLSearchParams(location.search);
 const offered = query.get("token");
 if (offered !== null) {
@@ -47,3 +49,21 @@ export const shared = (path) => request(`/static/${path}`);
 
 export const send = (path, body = {}, method = "POST") =>
   request(address(path), { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+
+let revision = null;
+let latest = {};
+
+/** Note the revision of the state that is on the screen. */
+export const showing = (state) => (revision = state.revision);
+
+/** Give the game an input, with the revision that was on the screen. A second tap on that screen does nothing more. */
+export function tell(path, body = {}, method = "POST", seen = revision) {
+  const headers = { "Content-Type": "application/json", ...(seen != null && { "If-Match": `"${seen}"` }) };
+  const options = { method, headers, body: JSON.stringify(body) };
+  const key = JSON.stringify([path, options]);
+  if (latest.key === key) return latest.answer;
+  const sent = (latest = { key, answer: request(address(path), options) });
+  const forget = () => (sent.key = null);
+  sent.answer.then(() => setTimeout(forget, DOUBLE_TAP_MS), forget);
+  return sent.answer;
+}

@@ -1,5 +1,6 @@
 // Starts the page: follows the table, and shows the screen that the address names.
 
+import { showing } from "./api.js";
 import { lessonScreen, lessonsScreen } from "./coach/lessons.js";
 import { reviewScreen } from "./coach/review.js";
 import { tableLessonScreen } from "./coach/table-lesson.js";
@@ -89,6 +90,7 @@ follow({
     const greeting = state.language ?? "en";
     if (!["en", language()].includes(greeting) && !recall("language")) await useLanguage(greeting);
     offline.show(null);
+    showing(state);
     show();
     speakNew(state.calls);
   },

@@ -1,12 +1,11 @@
 // Buttons, fields, dialogs and notices that every screen uses.
 
-import { Refusal } from "./api.js";
+import { DOUBLE_TAP_MS, Refusal } from "./api.js";
 import { classes, html, replace } from "./dom.js";
 import { icon } from "./icons.js";
 import { t } from "./text.js";
 
 const TOAST_MS = 6000;
-const DOUBLE_TAP_MS = 600;
 const lastTaps = new Map(); // by a button's key, since the first tap may have had it drawn again
 let toastTimer;
 

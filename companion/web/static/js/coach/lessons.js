@@ -1,6 +1,6 @@
 // The list of lessons, and one lesson solved on the page. Neither touches the table's match.
 
-import { Refusal, send, shared } from "../api.js";
+import { Refusal, tell, shared } from "../api.js";
 import { board } from "../board/board.js";
 import { sketchOn } from "../board/sketch.js";
 import { bar } from "../direct/bar.js";
@@ -17,7 +17,7 @@ const link = (label, to, look = "") => html("a", { class: `button ${look}`, href
 
 export function lessonsScreen(_, { role, game, demo }) {
   const atTable = role === "player" && game?.mode === "camera" && !demo;
-  const begin = (name) => send(`/lessons/${name}`).then(() => (location.hash = "#/play"));
+  const begin = (name) => tell(`/lessons/${name}`).then(() => (location.hash = "#/play"));
   const entry = (name, index) =>
     card(
       `${index + 1}. ${t(`lesson.${name}`)}`,

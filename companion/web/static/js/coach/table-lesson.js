@@ -1,6 +1,6 @@
 // A lesson on the real board. It takes the place of the game's screen, and shows what the lights do.
 
-import { send } from "../api.js";
+import { tell } from "../api.js";
 import { board } from "../board/board.js";
 import { html, region } from "../dom.js";
 import { said, t } from "../text.js";
@@ -26,11 +26,11 @@ export function tableLessonScreen(_, { role }) {
   return { element: frame.element, show };
 }
 
-const end = () => send("/lessons", {}, "DELETE");
+const end = () => tell("/lessons", {}, "DELETE");
 
 function buttons({ stage, question }) {
-  const answer = (text, choice) => button(said(text), () => send("/answer", { question: question.number, choice }));
+  const answer = (text, choice) => button(said(text), () => tell("/answer", { question: question.number, choice }));
   if (question) return question.choices.map(answer);
-  if (stage === "solving") return button(t("lesson.again"), () => send("/undo"), { picture: "undo" });
-  return stage === "clearing" ? button(t("lesson.end-now"), end) : button(t("lesson.laid-out"), () => send("/accept"));
+  if (stage === "solving") return button(t("lesson.again"), () => tell("/undo"), { picture: "undo" });
+  return stage === "clearing" ? button(t("lesson.end-now"), end) : button(t("lesson.laid-out"), () => tell("/accept"));
 }

@@ -1,9 +1,10 @@
 // The bar under the board, which holds whatever needs an answer now.
 
-import { send } from "../api.js";
+import { tell } from "../api.js";
 import { thumbnail } from "../board/art.js";
 import { ANGLES, KINDS } from "../board/places.js";
 import { html } from "../dom.js";
+import { offerAnswers } from "../play/calls.js";
 import { warningAnswers } from "../play/computer.js";
 import { FACES } from "../play/dialogs.js";
 import { actionName, t } from "../text.js";
@@ -15,9 +16,8 @@ const hint = (text) => html("p", {}, text);
 
 /** `now` is plain data, so that the bar is drawn again only when it changes. `hands` are what its buttons do. */
 export function bar(now, hands) {
+  if (now.offer) return offerAnswers(now.offer);
   if (now.over) return button(t("tool.new"), hands.newGame, { picture: "new", look: "primary", key: "main" });
-  if (now.drawOffered)
-    return [button(t("direct.accept-draw"), () => hands.enter("draw")), button(t("direct.play-on"), hands.declineDraw)];
   if (now.warned) return warningAnswers();
   if (now.waitingFor) return hint(t("direct.waiting", { name: now.waitingFor }));
   if (now.asked.length > 0) return asking(now, hands);
@@ -42,14 +42,14 @@ function settingUp({ step, side, seat, fresh, kinds, kind, facing, loaded }, han
     step === "deploy" &&
       small(t("direct.facing", { facing: t(`facing.${facing}`) }), "right", hands.turnFacing, { key: "facing" }),
     step === "load" && small(t("direct.unload"), "undo", hands.cancel, { disabled: !loaded }),
-    button(t("direct.set-up"), () => send("/quick-set-up"), { look: "primary", key: "main" }),
+    button(t("direct.set-up"), () => tell("/quick-set-up"), { look: "primary", key: "main" }),
   ];
 }
 
 function fighting({ canRoll, realDie, buttons, chosen, seat, hint: verb }, hands) {
   if (canRoll) {
     const face = (it) =>
-      button(t("die.rolled", { face: it }), () => send("/roll", { face: it }), {
+      button(t("die.rolled", { face: it }), () => tell("/roll", { face: it }), {
         picture: thumbnail(`die-${it}`),
         pictureOnly: true,
       });
@@ -57,7 +57,7 @@ function fighting({ canRoll, realDie, buttons, chosen, seat, hint: verb }, hands
     return realDie
       ? [FACES.map(face), button(t("die.roll"), hands.toggleDie, { picture: "close", pictureOnly: true, ...other })]
       : [
-          button(t("direct.roll"), () => send("/roll"), { picture: "die", look: "primary", key: "main" }),
+          button(t("direct.roll"), () => tell("/roll"), { picture: "die", look: "primary", key: "main" }),
           button(t("direct.real-die"), hands.toggleDie, other),
         ];
   }

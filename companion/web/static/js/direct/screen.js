@@ -5,7 +5,7 @@ import { board } from "../board/board.js";
 import { SIDES, at, centre, otherSide } from "../board/places.js";
 import { html, region, svg } from "../dom.js";
 import { armies } from "../play/armies.js";
-import { banner, facts, latestCalls } from "../play/calls.js";
+import { banner, facts, latestCalls, offerTo } from "../play/calls.js";
 import { backToDemoButton, hintButton } from "../play/computer.js";
 import { enter, moreDialog } from "../play/dialogs.js";
 import { newGameDialog } from "../play/new-game.js";
@@ -22,7 +22,6 @@ export function directTable(element, first) {
   const playing = first.role !== "spectator";
   const sides = first.seat ? [first.seat] : SIDES;
   let state = first;
-  let declined = false;
   let seat = first.seat ?? recall("seat", "south");
 
   const choice = choosing((action) => attempt(() => enter(action)));
@@ -40,7 +39,6 @@ export function directTable(element, first) {
     useKind: gesture(choice.useKind),
     turnFacing: gesture(choice.turnFacing),
     cancel: gesture(choice.cancel),
-    declineDraw: gesture(() => (declined = true)),
     toggleDie: gesture(() => remember("real-die", !recall("real-die"))),
   };
   const turnBoard = gesture(() => remember("seat", (seat = otherSide(seat))));
@@ -95,22 +93,21 @@ export function directTable(element, first) {
     if (next.game.actions !== state.game.actions) toast();
     state = next;
     const { game } = state;
-    const { players, turn, prompt, roll, result, score, lost, losses_to_lose, step, tiles } = game;
+    const { players, turn, prompt, waiting, foul, offer, roll, result, score, lost, losses_to_lose, step, tiles } = game;
     element.dataset.actions = game.actions;
     const mine = playing && sides.includes(game.to_act) && !game.computer[game.to_act] && !game.foul;
-    declined &&= Boolean(game.draw_offer);
     choice.follow(game, mine);
     drawn.show({ tiles, pads: choice.pads(), cues: choice.cues(), seat });
     faces.show({ revealed: Object.entries(game.revealed).filter(([square]) => !tiles[square]), seat });
-    parts.banner.show({ players, turn, prompt, foul: game.foul, roll, result, news: !game.foul && news(state) });
+    parts.banner.show({ players, turn, prompt, waiting, foul, offer, roll, result, news: !foul && news(state) });
     showBar(
       playing && {
         ...choice.summary(),
         ...{ step, seat, tiles, side: game.to_act, over: Boolean(result), fresh: game.actions === 0 },
         realDie: recall("real-die", false),
-        warned: Boolean(game.foul) && sides.includes(game.foul.side),
+        warned: waiting === "warning",
         waitingFor: !mine && !result && playerName(players, game.to_act),
-        drawOffered: game.draw_offer && game.draw_offer !== state.seat && !declined,
+        offer: offerTo(state),
       },
     );
     parts.tools.show(game.can_redo);
@@ -135,7 +132,7 @@ export function directTable(element, first) {
 function news({ game, calls }) {
   const revealed = Object.entries(game.revealed).map(([square, face]) => actionName(`reveal ${square} ${face}`));
   const told = calls.filter(({ kind }) => kind !== "refused");
-  if (revealed.length > 0 && !game.draw_offer) return `${revealed.join(". ")}.`;
+  if (revealed.length > 0) return `${revealed.join(". ")}.`;
   if (game.real_die && game.roll !== null && told.at(-1)?.kind === "action") return t("direct.entered");
   // A roll that leaves a player stuck is never on show, so it is told too.
   const latest = told.slice(game.step === "take" ? -2 : -1).filter(({ text }) => text.en !== game.prompt.en);

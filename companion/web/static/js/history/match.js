@@ -1,6 +1,6 @@
 // One past match's screen: its replay, and what can be done with it.
 
-import { Refusal, address, get, send } from "../api.js";
+import { Refusal, address, get, send, tell } from "../api.js";
 import { SIDES } from "../board/places.js";
 import { html } from "../dom.js";
 import { t } from "../text.js";
@@ -31,7 +31,7 @@ function tools(match, path, again, review) {
     const undo = button(t("match.recover"), () => send(`${path}/recover`).then(again), { picture: "undo", key: "bin" });
     return row(html("p", { class: "note", role: "status" }, t("match.deleted")), undo);
   }
-  const resume = () => send(`${path}/resume`).then(() => (location.hash = "#/play"));
+  const resume = () => tell(`${path}/resume`).then(() => (location.hash = "#/play"));
   return row(
     !match.result && button(t("match.resume"), resume, { look: "primary" }),
     review,

@@ -1,29 +1,29 @@
 // What the referee has to say: whose turn it is, what it cannot see, a foul and its cure, a question, the odds.
 
-import { address, send } from "../api.js";
+import { address, tell } from "../api.js";
 import { thumbnail } from "../board/art.js";
 import { classes, html } from "../dom.js";
 import { warStanding } from "../history/wars.js";
 import { icon } from "../icons.js";
 import { percent, playerName, said, t, warTerms } from "../text.js";
 import { button, dialog } from "../widgets.js";
-import { isGentle } from "./computer.js";
 
 const CALLS_SHOWN = 4;
 
 export const latestCalls = (calls) => calls.slice(-CALLS_SHOWN).map(({ text }) => html("li", {}, said(text)));
 
-export function banner({ players, turn, prompt, foul, question, roll, result, paused, news }) {
-  const called = !paused && !question && foul;
+/** A correction or a warning is shown like a foul, but blames nobody. */
+export function banner({ players, turn, prompt, waiting, foul, offer, question, roll, result, paused, news }) {
+  const called = foul && { ...foul, gentle: waiting !== "foul" };
   const words = [
     html("p", { class: "whose" }, question ? t("word.question") : heading({ players, turn, called, result, paused })),
     html("p", { class: "prompt" }, said(question?.text ?? (called ? foul.text : prompt))),
     called && html("p", { class: "cure" }, said(foul.cure)),
-    news && html("p", { class: "news" }, news),
+    (offer || news) && html("p", { class: "news" }, offer ? said(offer.text) : news),
   ];
   return html(
     "div",
-    { class: classes("card banner", called && !isGentle(foul) ? "foul" : result ? "over" : turn) },
+    { class: classes("card banner", called && !called.gentle ? "foul" : result ? "over" : turn) },
     html("div", {}, words),
     roll !== null && thumbnail(`die-${roll}`, t("die.shows", { face: roll })),
   );
@@ -31,7 +31,7 @@ export function banner({ players, turn, prompt, foul, question, roll, result, pa
 
 function heading({ players, turn, called, result, paused }) {
   if (paused) return t("paused");
-  if (called && isGentle(called)) return t("computer.heading");
+  if (called?.gentle) return t("computer.heading");
   if (called) return called.side ? t("foul.by", { name: playerName(players, called.side) }) : t("foul");
   if (result) return result === "draw" ? t("result.draw") : t("result.won", { name: playerName(players, result) });
   return turn ? t("turn", { name: playerName(players, turn) }) : "";
@@ -42,14 +42,23 @@ export function warnings({ blind, unsure }) {
   return blind ? warning("blind", blind.text) : unsure.map((text) => warning("unsure", text));
 }
 
+/** The buttons for an offer. Whoever made it, or plays against the computer, can only withdraw it. */
+export function offerAnswers({ own }) {
+  const reply = (name, accept, options) => button(t(`offer.${name}`), () => tell("/offer", { accept }), options);
+  return own ? reply("withdraw", false) : [reply("accept", true, { look: "primary" }), reply("decline", false)];
+}
+
+export const offerTo = ({ role, seat, game: { offer, computer } }) =>
+  offer && role !== "spectator" && { own: offer.side === seat || Object.keys(computer).length > 0 };
+
 /** The buttons for whatever waits for an answer. */
-export function answers({ foul, question }) {
+export function answers({ foul, question, offer }) {
   if (question) {
     const answer = (text, choice) =>
-      button(said(text), () => send("/answer", { question: question.number, choice }), { look: "primary" });
+      button(said(text), () => tell("/answer", { question: question.number, choice }), { look: "primary" });
     return html("div", { class: "question", role: "group", "aria-label": said(question.text) }, question.choices.map(answer));
   }
-  if (!foul) return null;
+  if (!foul) return offer && offerAnswers(offer);
   const photo = () =>
     html("img", {
       class: "photo",
@@ -57,7 +66,7 @@ export function answers({ foul, question }) {
       alt: t("foul.photo"),
     });
   return [
-    button(t("word.let-stand"), () => send("/let-stand"), { picture: "accept" }),
+    button(t("word.let-stand"), () => tell("/let-stand"), { picture: "accept" }),
     foul.photo && html("button", { type: "button", class: "plain round", onclick: () => dialog(t("foul.photo"), photo) }, photo()),
   ];
 }

@@ -1,6 +1,6 @@
 // The computer as an opponent, and the coach's hint and warning.
 
-import { send } from "../api.js";
+import { tell } from "../api.js";
 import { SIDES } from "../board/places.js";
 import { fields } from "../history/frame.js";
 import { t } from "../text.js";
@@ -9,17 +9,14 @@ import { button, dialog, field, form, select, submit } from "../widgets.js";
 const LEVELS = ["beginner", "casual", "strong", "master"];
 const SHORT = { options: { variant: "first-five" } };
 
-/** A correction or a warning comes in the form of a foul, but blames nobody. */
-export const isGentle = (foul) => ["not-mine", "warning"].includes(foul.rule);
-
-export const hintButton = (options) => button(t("tool.hint"), () => send("/hint"), { picture: "light", key: "hint", ...options });
+export const hintButton = (options) => button(t("tool.hint"), () => tell("/hint"), { picture: "light", key: "hint", ...options });
 
 export const warningToggle = (on, after) =>
-  button(t("computer.warn"), () => send("/warning", { on: !on }).then(after), { picture: "flag", "aria-pressed": on });
+  button(t("computer.warn"), () => tell("/warning", { on: !on }).then(after), { picture: "flag", "aria-pressed": on });
 
 export const warningAnswers = () => [
-  button(t("computer.take-back"), () => send("/undo"), { picture: "undo", look: "primary", key: "main" }),
-  button(t("word.let-stand"), () => send("/let-stand"), { picture: "accept" }),
+  button(t("computer.take-back"), () => tell("/undo"), { picture: "undo", look: "primary", key: "main" }),
+  button(t("word.let-stand"), () => tell("/let-stand"), { picture: "accept" }),
 ];
 
 /** For a form. `seats` gives the level of each side that the computer plays now. */
@@ -41,7 +38,7 @@ export const playComputerButton = () =>
     dialog(t("computer.play"), (close) =>
       form(
         async (answers) => {
-          await send("/games", { ...SHORT, computer: computerOf(answers), mode: "direct" });
+          await tell("/games", { ...SHORT, computer: computerOf(answers), mode: "direct" });
           close();
           scrollTo(0, 0);
         },
@@ -52,6 +49,6 @@ export const playComputerButton = () =>
   );
 
 export const backToDemoButton = () =>
-  button(t("computer.back"), () => send("/games", { ...SHORT, mode: "camera" }).then(() => scrollTo(0, 0)), {
+  button(t("computer.back"), () => tell("/games", { ...SHORT, mode: "camera" }).then(() => scrollTo(0, 0)), {
     picture: "camera",
   });

@@ -1,6 +1,6 @@
 // Telling the referee what the camera did not see, or saw wrongly.
 
-import { send } from "../api.js";
+import { tell } from "../api.js";
 import { thumbnail } from "../board/art.js";
 import { pickTile } from "../board/picker.js";
 import { FILES, RANKS, SIDES } from "../board/places.js";
@@ -13,7 +13,7 @@ const HELP_LEVELS = ["log", "fouls", "moves", "hits", "danger"];
 export const FACES = [0, 1, 2, 3, 4, 5];
 const MOST_BUTTONS = 8; // more actions than this go in a list
 
-export const enter = (action) => send("/action", { action });
+export const enter = (action) => tell("/action", { action });
 const closing = (close, action) => async () => {
   await action();
   close();
@@ -28,7 +28,7 @@ export function dieDialog() {
         FACES.map((face) =>
           button(
             String(face),
-            closing(close, () => send(path, { face })),
+            closing(close, () => tell(path, { face })),
             { picture: thumbnail(`die-${face}`), "aria-label": t(label, { face }) },
           ),
         ),
@@ -39,7 +39,7 @@ export function dieDialog() {
       row(
         button(
           t("die.roll"),
-          closing(close, () => send("/roll", { face: null })),
+          closing(close, () => tell("/roll", { face: null })),
           { picture: "die", look: "primary" },
         ),
       ),
@@ -98,7 +98,7 @@ export function moveDialog({ legal }) {
   ]);
 }
 
-const correct = (square) => pickTile(square, (tile) => send("/correction", { square, tile }));
+const correct = (square) => pickTile(square, (tile) => tell("/correction", { square, tile }));
 
 export function squareDialog(square, { tiles, legal }) {
   const actions = legal.filter((action) => action.split(" ").includes(square));
@@ -118,7 +118,7 @@ export function squareDialog(square, { tiles, legal }) {
 }
 
 export const noCameraButton = () =>
-  button(t("direct.start"), () => send("/mode", { mode: "direct" }), { picture: "hand" });
+  button(t("direct.start"), () => tell("/mode", { mode: "direct" }), { picture: "hand" });
 
 export function moreDialog({ game, seat, role, warns, can_change_mode: canChangeMode }) {
   const { players, help, result } = game;
@@ -126,7 +126,7 @@ export function moreDialog({ game, seat, role, warns, can_change_mode: canChange
   const sides = (seat ? [seat] : SIDES).filter((side) => !game.computer[side]);
   const name = (side) => playerName(players, side);
   const accept = () =>
-    choose(t("accept"), t("accept.text"), [[t("accept.yes"), () => send("/accept"), { look: "primary" }]]);
+    choose(t("accept"), t("accept.text"), [[t("accept.yes"), () => tell("/accept"), { look: "primary" }]]);
   const resign = () =>
     choose(t("resign"), t("resign.text"), [
       ...sides.map((side) => [
@@ -138,7 +138,7 @@ export function moreDialog({ game, seat, role, warns, can_change_mode: canChange
     ]);
   const helpFor = (side) =>
     helpField(name(side), side, help[side], {
-      onchange: ({ target }) => attempt(() => send("/help", { side, level: target.value })),
+      onchange: ({ target }) => attempt(() => tell("/help", { side, level: target.value })),
     });
 
   dialog(t("tool.more"), (close) => {
@@ -155,7 +155,7 @@ export function moreDialog({ game, seat, role, warns, can_change_mode: canChange
         !direct &&
           button(
             t("word.lay-out"),
-            closing(close, () => send("/lay-out")),
+            closing(close, () => tell("/lay-out")),
             { picture: "move", disabled: Boolean(result) },
           ),
         button(t("resign"), instead(resign), { picture: "flag", disabled: Boolean(result) }),
@@ -163,7 +163,7 @@ export function moreDialog({ game, seat, role, warns, can_change_mode: canChange
         canChangeMode &&
           button(
             direct ? t("direct.to-camera") : t("direct.from-camera"),
-            closing(close, () => send("/mode", { mode: direct ? "camera" : "direct" })),
+            closing(close, () => tell("/mode", { mode: direct ? "camera" : "direct" })),
             { picture: direct ? "camera" : "hand" },
           ),
         direct && role === "player" && button(t("direct.phones"), () => (location.hash = "#/table"), { picture: "seat" }),
@@ -187,7 +187,7 @@ export const helpField = (name, side, level, attributes) =>
 function askSquare() {
   const squares = FILES.flatMap((file) => RANKS.map((rank) => [file + rank, file + rank]));
   const takeBack = async () => {
-    await send("/correction", {}, "DELETE");
+    await tell("/correction", {}, "DELETE");
     toast(t("correct.forgotten"));
   };
   dialog(t("correct"), (close) => [

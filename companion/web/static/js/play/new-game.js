@@ -1,6 +1,6 @@
 // Who plays what. The form starts from the last game's answers.
 
-import { get, send } from "../api.js";
+import { get, tell } from "../api.js";
 import { SIDES } from "../board/places.js";
 import { html } from "../dom.js";
 import { fields } from "../history/frame.js";
@@ -66,7 +66,7 @@ export async function newGameDialog({ game, seat, can_change_mode: canChangeMode
   dialog(t("tool.new"), (close) =>
     form(
       async (answers) => {
-        await send("/games", request(answers, choices));
+        await tell("/games", request(answers, choices));
         close();
       },
       !game.result && game.actions > 0 && html("p", { class: "note" }, t("new.unfinished")),

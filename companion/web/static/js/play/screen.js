@@ -9,7 +9,7 @@ import { deviceList } from "../table.js";
 import { t } from "../text.js";
 import { card, page } from "../widgets.js";
 import { armies } from "./armies.js";
-import { answers, banner, facts, latestCalls, warnings } from "./calls.js";
+import { answers, banner, facts, latestCalls, offerTo, warnings } from "./calls.js";
 import { demoHands } from "./demo.js";
 import { noCameraButton, squareDialog } from "./dialogs.js";
 import { lastWord, mainTools, otherTools } from "./tools.js";
@@ -79,16 +79,16 @@ function cameraTable(element, first) {
     const isNews = waitsFor(next.game) && waitsFor(next.game) !== waitsFor(state.game);
     state = next;
     const { game } = state;
-    const { players, turn, prompt, foul, question, roll, result, score, paused, lost, losses_to_lose } = game;
+    const { players, turn, prompt, waiting, foul, offer, question, roll, result, score, paused, lost, losses_to_lose } = game;
     const over = Boolean(result);
     hands?.show(state.demo);
     const seen = hands?.visiting() || camera();
     // The tiles that are to be laid out show only in the drawing.
     const cues = { ...game.cues, chosen: hands?.chosen() };
     drawn.show({ ...game, cues, seat: seat(), camera: seen && !game.laying_out });
-    parts.banner.show({ players, turn, prompt, foul, question, roll, result, score, paused });
+    parts.banner.show({ players, turn, prompt, waiting, foul, offer, question, roll, result, score, paused });
     parts.warnings.show({ blind: game.blind, unsure: game.unsure });
-    parts.answers.show(playing && !paused ? { foul, question } : {});
+    parts.answers.show({ ...(playing && { foul, question }), offer: offerTo(state) });
     parts.noCamera.show(state.can_change_mode && (game.actions === 0 || Boolean(game.blind)));
     parts.mainTools.show(playing && { paused, over, canRedo: game.can_redo });
     parts.armies.show({ players, lost, losses_to_lose, to_act: turn, result, score });

@@ -1,6 +1,6 @@
 // The players' last word, and the ways of looking at the board. Each takes one tap.
 
-import { send } from "../api.js";
+import { get, tell } from "../api.js";
 import { SIDES } from "../board/places.js";
 import { html } from "../dom.js";
 import { keyDialog } from "../lights.js";
@@ -23,8 +23,8 @@ export const tool = (name, picture, action, options) =>
   button(t(`tool.${name}`), action, { picture, key: name, ...options });
 
 export const undoTools = (canRedo) => [
-  tool("undo", "undo", () => send("/undo"), { once: true }),
-  tool("redo", "redo", () => send("/redo"), { once: true, disabled: !canRedo }),
+  tool("undo", "undo", () => tell("/undo"), { once: true }),
+  tool("redo", "redo", () => tell("/redo"), { once: true, disabled: !canRedo }),
 ];
 
 /** Those that stay in view with the board. */
@@ -32,7 +32,7 @@ export function mainTools({ paused, over, canRedo }, view) {
   return [
     undoTools(canRedo),
     tool("die", "die", dieDialog, { disabled: over }),
-    tool(paused ? "resume" : "pause", paused ? "play" : "pause", () => send("/pause", { paused: !paused }), {
+    tool(paused ? "resume" : "pause", paused ? "play" : "pause", () => tell("/pause", { paused: !paused }), {
       key: "pause",
       once: true,
       look: paused && "primary",
@@ -56,20 +56,22 @@ const toggle = (key, label, on, action) => button(label, action, { key, once: tr
 
 export function lastWord({ players, help, usesTray, rules }) {
   const back = (side) =>
-    button(t("word.back", { name: playerName(players, side) }), () => send("/back", { side }), {
+    button(t("word.back", { name: playerName(players, side) }), () => tell("/back", { side }), {
       key: `back ${side}`,
       once: true,
     });
   const silent = SIDES.every((side) => help[side] === "log");
   async function toggleCalls() {
     if (!silent) remember("help", help);
-    for (const side of SIDES) await send("/help", { side, level: silent ? (recall("help")?.[side] ?? "hits") : "log" });
+    const level = (side) => ({ side, level: silent ? (recall("help")?.[side] ?? "hits") : "log" });
+    await tell("/help", level("south"));
+    await tell("/help", level("north"), "POST", (await get("/state")).revision);
   }
   return [
     choices(
       t("word.title"),
       SIDES.map(back),
-      toggle("tray", t("word.no-tray"), !usesTray, () => send("/tray", { used: !usesTray })),
+      toggle("tray", t("word.no-tray"), !usesTray, () => tell("/tray", { used: !usesTray })),
       toggle("log", t("word.log"), silent, toggleCalls),
     ),
     houseRules(rules),
@@ -79,7 +81,7 @@ export function lastWord({ players, help, usesTray, rules }) {
 export function houseRules(rules) {
   const rule = ([name, [usual, other]]) =>
     toggle(`rule ${name}`, t(`word.${name}`), rules[name] === other, () =>
-      send("/house-rule", { name, value: rules[name] === other ? usual : other }),
+      tell("/house-rule", { name, value: rules[name] === other ? usual : other }),
     );
   return choices(t("word.rules"), Object.entries(HOUSE_RULES).map(rule));
 }

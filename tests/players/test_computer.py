@@ -4,31 +4,36 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from companion import engine
-from companion.devices.controls import Controls, NewGame
+from companion.devices.controls import Controls
 from companion.game.computer import LEVELS, computer_name, seated
 from companion.game.cues import hits
 from companion.game.direct import DirectController
-from companion.game.directions import direction_for, open_position
-from companion.game.events import Reminder
-from companion.game.inputs import Enter, Hint, LetStand, RollForMe, SetUpForMe, Undo
-from companion.game.view import Entry
+from companion.game.events import Hinted, Instruction, Warned
+from companion.game.inputs import Enter, Entry, Hint, LetStand, NewMatch, RollForMe, SetUpForMe, SetWarning, Undo
+from companion.game.match import Match
+from companion.game.record import Refusal
+from companion.game.seats import BOTH
+from companion.game.view import Choice, Correction
 from companion.matches import MatchInfo, MatchLog, said
-from companion.rules import Character, Options, apply, legal_actions, parse_action, start, table_action
+from companion.players.coach import chosen_action
+from companion.players.computer import Computer
+from companion.players.directions import direction_for
+from companion.players.guide import Guide
+from companion.players.person import Person
+from companion.players.seats import Seats, seat_players
+from companion.rules import SIDES, Character, Options, apply, legal_actions, parse_action, start, table_action
 from companion.rules.action import END, STUCK, DieRoll, Reveal
 from companion.rules.legal import block_faces
 from companion.settings import Settings
 from companion.sim.players.strategy import choose
-from companion.table import Begin, open_table
-from companion.table.adviser import Adviser
-from companion.table.camera_controller import CameraController
-from companion.table.engine_answers import chosen_action
-from companion.table.opponent import Opponent
+from companion.table import Start, open_table
 from companion.words import say
 from tests.referee.tabletop import Tabletop
 from tests.table.scripted import SET_UP as SKIRMISH_SET_UP
@@ -37,12 +42,10 @@ AGAINST = MatchInfo(Options(variant="skirmish"), "Ann", computer_name("casual"))
 RECORD = [Entry(action, "seen") for action in SKIRMISH_SET_UP.actions]
 
 
-def real_table(options=AGAINST.options, record=RECORD, *, side="north", die=True, warns=False, choose=chosen_action):
-    table = Tabletop(options, record, die)
-    inner = CameraController(Begin(options, tuple(record), {}, False), 0, Random(1), None, lay_out=False)
-    levels = {side: "casual"} if side else {}
-    adviser = Adviser(inner, frozenset(levels), lambda *_: None, warns=lambda: warns, tiles=True)
-    table.referee = Opponent(adviser, levels, 0, tiles=True, choose=choose)
+def real_table(options=AGAINST.options, record=RECORD, *, side="north", die=True, warns=False, choose=None):
+    table, choose = Tabletop(options, record, die), choose or partial(chosen_action, "casual", 0)
+    computer = Computer(side, table.match, table.guide, choose, own_die=False)
+    table.seat(computer if it == side else Person(it, table.match, lambda: warns) for it in SIDES)
     table.look()
     return table
 
@@ -65,13 +68,13 @@ def always(text):
 
 
 def spoken(table):
-    return [say(event.message) for event in table.all(Reminder)]
+    return [say(event.message) for event in table.all((Instruction, Hinted, Warned))]
 
 
-def asked_for(view):
+def asked_for(table):
     """The action that the sentence asks for."""
-    position = open_position(view)
-    (what,) = view.prompt.values["what"]
+    position = table.match.view.waiting.position
+    (what,) = table.view.prompt.values["what"]
     (action,) = (it for it in legal_actions(position) if direction_for(position, it) == what)
     return action
 
@@ -97,14 +100,14 @@ def test_a_person_who_does_as_asked_finishes_a_game_with_no_call(variant, side, 
         elif legal_actions(true) == [STUCK]:
             action = STUCK
         elif view.prompt.code == "computer.please":
-            action = asked_for(view)
+            action = asked_for(table)
         elif view.prompt.code in ("computer.roll", "computer.load") or (die and view.prompt.code == "prompt.moved"):
             action = chance.choice([it for it in legal_actions(true) if it.verb in ("roll", "load")])
         else:
             length = len(view.record)
             wait(table)
             for entry in table.view.record[length:]:
-                if entry.how == "entered" and true.to_act == side and entry.action in legal_actions(true):
+                if entry.how in ("entered", "drawn") and true.to_act == side and entry.action in legal_actions(true):
                     true = apply(true, entry.action)
             continue
         true = apply(true, action)
@@ -141,10 +144,10 @@ def test_it_lights_the_tile_the_path_and_the_facing_and_says_so(asked):
 
 def test_another_move_is_corrected_until_it_is_put_right(asked):
     asked.do("c12 c9")
-    assert asked.view.foul.rule == "not-mine" and asked.fouls == []
+    assert isinstance(asked.view.waiting, Correction) and asked.fouls == []
     assert (asked.view.cues.wrong, set(asked.view.cues.belongs)) == (("c9", "l12"), {"c12", "l10"})
     asked.do("c9 c12", "l12 l10 W")
-    assert asked.view.foul is None and asked.played[-1] == "move l12 l10 W"
+    assert isinstance(asked.view.waiting, Choice) and asked.played[-1] == "move l12 l10 W"
     assert spoken(asked).count("That is not quite what I chose.") == 1
 
 
@@ -152,7 +155,7 @@ def test_another_move_is_corrected_until_it_is_put_right(asked):
 def test_another_move_stands_if_they_say_so_or_play_on(asked, answer):
     answer(asked.do("c12 c9"))
     wait(asked, 3)
-    assert asked.view.foul is None and "move c12 c9" in asked.played and asked.view.turn == "south"
+    assert isinstance(asked.view.waiting, Choice) and "move c12 c9" in asked.played and asked.view.turn == "south"
 
 
 def test_its_shot_is_not_taken_back_when_the_next_roll_would_explain_the_lifted_tile_too():
@@ -180,13 +183,13 @@ def test_it_does_not_roll_while_a_hand_is_over_the_table():
     assert table.played[-1] == "move c1 c3"
 
 
-@pytest.mark.parametrize("end", [lambda table: table.tell(Undo()), lambda table: table.referee.stop()])
+@pytest.mark.parametrize("end", [lambda table: table.tell(Undo()), lambda table: table.seats.stop()])
 def test_thinking_stops_at_once(end):
     stopped = threading.Event()
 
-    def for_ever(position, level, seed, stop):
+    def for_ever(position, stop):
         while not stop():
-            time.sleep(0.001)
+            pass
         stopped.set()
 
     table = real_table(choose=for_ever).do("2", "c1 c3")
@@ -237,16 +240,16 @@ def told(table, what):
 
 
 def test_the_seat_the_warning_and_hints_outlast_a_restart(tmp_path):
-    with open_table(Settings(), tmp_path, mode="direct", info=AGAINST, chance=Random(1)) as table:
-        table.set_warning(True)
+    with open_table(Settings(), tmp_path, Start(mode="direct", info=AGAINST), chance=Random(1)) as table:
+        table.tell(SetWarning(True))
         told(table, Hint())
         until(table, lambda view: view.prompt.code == "coach.hint")
         told(table, Enter(parse_action("block e5")))
         assert told(table, Enter(parse_action("block f6"))).code == "seat.not-your-turn"
         assert told(table, Hint()).code == "coach.no-hint"
-    with open_table(Settings(), tmp_path, mode="direct") as table:
+    with open_table(Settings(), tmp_path, Start(mode="direct")) as table:
         until(table, lambda view: len(view.record) == 2)
-        assert table.warns
+        assert table.snapshot.warns
         told(table, Undo())
         assert table.snapshot.view.record == ()
         told(table, SetUpForMe())
@@ -255,24 +258,29 @@ def test_the_seat_the_warning_and_hints_outlast_a_restart(tmp_path):
 
 
 def test_two_levels_play_each_other_with_no_camera():
-    levels = {"south": "beginner", "north": "strong"}
-    inner = DirectController(Options(variant="first-five"), Random(3))
-    adviser = Adviser(inner, frozenset(levels), print, warns=lambda: False, tiles=False)
-    game = Opponent(adviser, levels, 0, tiles=False)
-    assert game.tell(RollForMe(), 0)[0].message.code == "computer.seat-taken"
+    match, guide = Match(DirectController(Options(variant="first-five"), Random(3)), Random(3)), Guide()
+    names = {"south": computer_name("beginner"), "north": computer_name("strong")}
+    players = seat_players(match, guide, names, Settings().game, 0, lambda: False)
+    seats = Seats(match, guide, players, names, lambda told: match.tell(told, 0), list)
+    with pytest.raises(Refusal, match="seat-taken"):
+        seats.tell(RollForMe(), BOTH, 0)
     for t in range(5000):
         let_it_think()
-        game.tick(t)
-    assert game.view.position.result
+        seats.follow(t)
+    assert match.view.position.result
 
 
 def test_the_buttons_choose_an_opponent_before_a_battle_and_give_hints_in_one(asked):
     controls, fresh = Controls(), real_table(side=None).view
-    assert [controls.press(button, fresh, 0) for button in ("yes", "no", "yes")] == [[], [], [NewGame(True, "casual")]]
+    assert [controls.press(button, fresh, 0) for button in ("yes", "no", "yes")] == [
+        [],
+        [],
+        [NewMatch(computer={"north": "casual"})],
+    ]
     assert controls.press("yes", asked.view, 0) == [Hint()]
     names = {"south": computer_name("master"), "north": "Bo"}
-    assert seated(names, "casual") == {"south": "", "north": "Island (casual)"}
-    assert seated(names, None) == {"south": "", "north": "Bo"}
+    assert seated(names, {"north": "casual"}) == {"south": "", "north": "Island (casual)"}
+    assert seated(names, {}) == {"south": "", "north": "Bo"}
 
 
 def test_every_level_of_the_engine_can_take_a_seat():

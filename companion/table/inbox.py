@@ -7,12 +7,11 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from companion.errors import BadInput
-from companion.game.record import Refusal
 
 Outcome = TypeVar("Outcome")
 
 
-class Requests:
+class Inbox:
     def __init__(self) -> None:
         self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._lock = threading.Lock()
@@ -30,18 +29,18 @@ class Requests:
         return future
 
     def wait(self, seconds: float) -> None:
-        """Until there may be work, but no longer than this."""
+        """Wait until there may be work, but no longer than this."""
         self._arrived.wait(seconds)
         self._arrived.clear()
 
     def serve(self) -> None:
-        """Only what waits now, so that a flood of requests cannot starve the camera."""
+        """Do the work that waits now and no more, so that a flood of requests cannot starve the camera."""
         for _ in range(len(self._waiting)):
             work, future = self._waiting.popleft()
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(work())
-                except (BadInput, Refusal) as error:
+                except BadInput as error:
                     future.set_exception(error)
 
     def close(self) -> None:

@@ -3,37 +3,22 @@
 from dataclasses import replace
 
 from companion.game.narration import tiles_on
-from companion.game.view import Cues, Rail, Squares, View
+from companion.game.view import Cues, Rail, Shots, Squares
 from companion.message import Message
 from companion.rules import Action, Position
 from companion.rules.action import Block, Deploy, Launch, Load, Move, Shoot, Slide, Take, TakeSlot, Turn
 from companion.rules.board import ahead, distance
 from companion.rules.effects import after
 from companion.rules.pieces import KIND_NAMES, RANGE
-from companion.rules.stages import next_to_move, past_stuck
-
-# With these the referee is waiting for tiles to be lifted or put back.
-_HALF_DONE = ("prompt.lift", "prompt.put-back", "prompt.unshown", "prompt.match", "prompt.match-pad", "prompt.packed")
-
-
-def open_position(view: View) -> Position | None:
-    """Where the side whose turn is lit has to choose. None while anything else must be settled first."""
-    position = view.position
-    if view.paused or view.foul or view.question or position.waiting or position.result:
-        return None
-    if view.prompt.code in _HALF_DONE or view.prompt.code.startswith("lay."):
-        return None
-    # Before a camera, the steps that have no gesture are not in the record until play goes on.
-    return past_stuck(position if view.turn == position.turn else next_to_move(position))
 
 
 def victims(position: Position, shot: Shoot) -> Squares:
-    """Those that are sure. The victims of a block are not known until it has been turned over."""
+    """The characters that a shot surely removes. Those of a block are not known until it is turned over."""
     return tuple(sorted(position.characters.keys() - after(position, shot).characters.keys()))
 
 
 def lights_for(position: Position, action: Action) -> Cues:
-    """The tile is yellow, its path faint green and its place green. Its line of fire, faint red, gives the facing."""
+    """Light an action: the tile yellow, its path and place green, and its line of fire red, to give the facing."""
     cues = Cues(position.to_act)
     match action:
         case Block(square):
@@ -59,13 +44,17 @@ def lights_for(position: Position, action: Action) -> Cues:
     return cues
 
 
+def shots_of(action: Action) -> Shots:
+    return ((action.square, action.target),) if isinstance(action, Shoot) else ()
+
+
 def _line_of_fire(position: Position, square: str) -> Squares:
     who = position.characters[square]
     return tuple(ahead(square, who.facing)[: RANGE[who.kind]])
 
 
 def direction_for(position: Position, action: Action, *, tiles: bool = True) -> Message:
-    """What to do. Without real `tiles` there is nothing to lift or turn over."""
+    """An action as an instruction. Without real `tiles` there is nothing to lift or turn over."""
     name, about = action.verb, dict(vars(action)) if action.words else {}
     if who := position.characters.get(about.get("start", about.get("square", ""))):
         about["kind"] = who.kind

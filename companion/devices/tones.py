@@ -1,4 +1,4 @@
-"""Which tone and which words go with the referee's events."""
+"""Which tone goes with the table's events."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,16 +8,16 @@ from companion.game.events import (
     Blind,
     Event,
     FoulCalled,
+    Hinted,
+    Instruction,
+    Offered,
     Overruled,
     Refused,
     Reminder,
     Result,
-    Retracted,
-    Sighted,
     Unsure,
-    why_blind,
+    Warned,
 )
-from companion.message import Message
 from companion.rules import Action
 from companion.rules.action import (
     Amend,
@@ -50,7 +50,7 @@ def _tones(event: Event) -> Iterator[str | None]:
             yield from (_action_tone(entry.action) for entry in event.entries)
         case FoulCalled() | Refused():
             yield "foul"
-        case Ask() | Reminder() | Unsure() | Blind():
+        case Ask() | Reminder() | Instruction() | Hinted() | Warned() | Offered() | Unsure() | Blind():
             yield "question"
         case Overruled():
             yield "move"
@@ -62,22 +62,3 @@ def _action_tone(action: Action) -> str | None:
     if isinstance(action, Reveal) and action.shows == "live":
         return "blast"
     return "hit" if isinstance(action, Shoot) else "move" if isinstance(action, _MOVES) else None
-
-
-def words_for(event: Event) -> list[Message]:
-    match event:
-        case FoulCalled(_, foul):
-            return [foul.message, foul.cure]
-        case Ask(_, question):
-            return [question.message]
-        case Reminder(_, message) | Unsure(_, message) | Refused(_, message) | Overruled(_, message):
-            return [message]
-        case Blind(_, cause):
-            return [why_blind(cause)]
-        case Sighted() | Retracted():
-            return [event.message]
-        case Result(_, "draw"):
-            return [Message("call.draw")]
-        case Result(_, side, score):
-            return [Message("call.win", {"side": side, "points": score[side]})]
-    return []

@@ -5,11 +5,15 @@ import pytest
 
 from companion.game.chance import turned_over
 from companion.game.direct import DirectController
-from companion.game.events import Actions, Refused, Result
-from companion.game.inputs import CorrectRoll, Enter, Redo, Roll, RollForMe, SetUpForMe, Undo
+from companion.game.events import Actions, Result
+from companion.game.inputs import CorrectRoll, Enter, Entry, Redo, Roll, RollForMe, SetUpForMe, Undo
+from companion.game.match import Match
+from companion.game.record import Refusal
 from companion.game.seats import BOTH, seat_of
-from companion.game.view import Entry
-from companion.rules import CHOICES, Options, Step, parse_action
+from companion.players.guide import Guide
+from companion.players.person import Person
+from companion.players.seats import Seats
+from companion.rules import CHOICES, SIDES, Options, Step, parse_action
 from companion.rules.effects import after
 from tests.game.players import fighting_choice
 from tests.table.scripted import SET_UP
@@ -19,15 +23,34 @@ SOUTH, NORTH = seat_of("south"), seat_of("north")
 AIMED = ("roll 5", "move h1 h6", "end", "roll 1", "move b12 b11", "end", "roll 1", "move h6 h7")
 
 
+class Page:
+    """A match with no camera, between two people."""
+
+    def __init__(self, options, chance, record=()):
+        self.match, self.events = Match(DirectController(options, chance, record), chance), []
+        people = [Person(side, self.match, lambda: False) for side in SIDES]
+        self.seats = Seats(self.match, Guide(), people, {}, self.carry_out, self.events.extend)
+
+    def carry_out(self, told):
+        self.events += self.match.tell(told, 0)
+
+    @property
+    def view(self):
+        return self.match.view
+
+
 def controller(*lines, seed=0):
     actions = (*SET_UP.actions, *map(parse_action, lines))
-    return DirectController(SET_UP.options, Random(seed), [Entry(action, "entered") for action in actions])
+    return Page(SET_UP.options, Random(seed), [Entry(action, "entered") for action in actions])
 
 
-def tell(direct, told, seat=BOTH):
+def tell(page, told, seat=BOTH):
     """The code of the refusal, or None."""
-    events = direct.tell(Enter(parse_action(told)) if isinstance(told, str) else told, 0, seat)
-    return next((event.message.code for event in events if isinstance(event, Refused)), None)
+    try:
+        page.seats.tell(Enter(parse_action(told)) if isinstance(told, str) else told, seat, 0)
+    except Refusal as refusal:
+        return refusal.message.code
+    return None
 
 
 def since_set_up(direct):
@@ -37,20 +60,21 @@ def since_set_up(direct):
 @pytest.mark.parametrize("blocks", CHOICES["blocks"])
 @pytest.mark.parametrize("variant", CHOICES["variant"])
 def test_every_variant_is_played_from_one_tap_to_a_result(variant, blocks):
-    direct, chance = DirectController(Options(variant=variant, blocks=blocks), Random(1)), Random(1)
-    events = direct.tell(SetUpForMe(), 0)
+    direct, chance = Page(Options(variant=variant, blocks=blocks), Random(1)), Random(1)
+    events = direct.events
+    tell(direct, SetUpForMe())
     assert direct.view.position.step is Step.ROLL
     while not (view := direct.view).position.result:
         assert not (view.position.waiting or view.cues.reveal)
-        events += direct.tell(fighting_choice(view.position, chance), 0, seat_of(view.position.to_act))
+        assert tell(direct, fighting_choice(view.position, chance), seat_of(view.position.to_act)) is None
     assert view.game().final() == view.position
     assert tuple(entry for event in events if isinstance(event, Actions) for entry in event.entries) == view.record
-    assert [type(event) for event in events if isinstance(event, Result | Refused)] == [Result]
+    assert [type(event) for event in events if isinstance(event, Result)] == [Result]
 
 
 def test_chance_is_not_asked_about_a_block_until_it_is_activated():
     chance = Random(0)
-    direct, untouched = DirectController(SET_UP.options, chance), chance.getstate()
+    direct, untouched = Page(SET_UP.options, chance), chance.getstate()
     for line in (*map(str, SET_UP.actions), *(line for line in AIMED if line != "end")):
         assert tell(direct, line) is None
     assert tell(direct, "reveal h9 safe") == "direct.no-reveal"
@@ -76,7 +100,7 @@ def test_what_chance_gave_stands_even_after_a_restart(before, told, code):
     direct = controller(*before)
     tell(direct, told)
     record = direct.view.record
-    for it in (direct, DirectController(SET_UP.options, Random(9), record)):
+    for it in (direct, Page(SET_UP.options, Random(9), record)):
         assert tell(it, Undo()) == code
         assert tell(it, CorrectRoll(5)) == "direct.undo-the-roll"
         assert it.view.record == record
@@ -91,7 +115,8 @@ def test_a_move_is_taken_back_with_the_end_of_its_turn_and_only_by_its_player():
     direct = controller("roll 2")
     tell(direct, "move c1 c3")
     assert since_set_up(direct) == ["roll 2", "move c1 c3", "end"]
-    assert tell(direct, Undo(), NORTH) == "seat.not-your-undo"
+    tell(direct, Undo(), NORTH)
+    assert since_set_up(direct) == ["roll 2", "move c1 c3", "end"]
     assert tell(direct, Undo(), SOUTH) is None
     assert since_set_up(direct) == ["roll 2"]
 
@@ -102,16 +127,16 @@ def test_a_seat_acts_only_for_its_side_and_a_draw_takes_both():
     assert tell(direct, "resign south", NORTH) == "seat.not-yours"
     for _ in range(2):
         tell(direct, "draw", NORTH)
-        assert (direct.view.draw_offer, direct.view.position.result) == ("north", None)
-    tell(direct, Roll(1), SOUTH)
+        assert (direct.view.offer.side, direct.view.position.result) == ("north", None)
+    tell(direct, RollForMe(), SOUTH)
     tell(direct, "draw", SOUTH)
-    assert (direct.view.draw_offer, direct.view.position.result) == ("south", None)
+    assert (direct.view.offer.side, direct.view.position.result) == ("south", None)
     tell(direct, "draw", NORTH)
     assert direct.view.position.result == "draw"
 
 
 def test_one_seat_may_leave_its_set_up_to_the_program_while_the_other_chooses():
-    direct = DirectController(Options(), Random(0))
+    direct = Page(Options(), Random(0))
     tell(direct, SetUpForMe(), SOUTH)
     assert len(direct.view.record) == 1
     tell(direct, Enter(direct.view.legal[0]), NORTH)
@@ -119,14 +144,15 @@ def test_one_seat_may_leave_its_set_up_to_the_program_while_the_other_chooses():
 
 
 def test_a_redo_puts_back_a_players_own_choice_until_something_else_is_played():
-    game = DirectController(Options(), Random(0))
+    game = Page(Options(), Random(0))
     for line in ("block a1", "block b2"):
-        game.tell(Enter(parse_action(line)), 0)
+        tell(game, Enter(parse_action(line)))
     whole = game.view.record
-    game.tell(Undo(), 0)
-    game.tell(Undo(), 0)
-    assert game.tell(Redo(), 0, seat_of("north"))[0].message.code == "seat.not-yours"
-    game.tell(Redo(), 0, seat_of("south"))
+    tell(game, Undo())
+    tell(game, Undo())
+    tell(game, Redo(), NORTH)
+    assert (game.view.record, game.view.offer.kind) == ((), "redo")
+    tell(game, Redo(), SOUTH)
     assert (game.view.record, game.view.can_redo) == (whole[:1], True)
-    game.tell(Enter(parse_action("block c3")), 0)
-    assert game.tell(Redo(), 0)[0].message.code == "refused.nothing-to-redo"
+    tell(game, Enter(parse_action("block c3")))
+    assert tell(game, Redo()) == "refused.nothing-to-redo"

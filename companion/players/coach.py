@@ -1,14 +1,14 @@
-"""What the table asks the engine. Each function imports it, so that a game between two people never loads it."""
+"""What the players ask the engine. Each function imports it, so that a game between two people never loads it."""
 
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from companion.game.view import Record
+from companion.game.inputs import Record
 from companion.message import Message
+from companion.players.thinking import Stop
 from companion.rules import SET_UP, Action, Game, Options, Position, Step
 from companion.rules.effects import after
 from companion.rules.pieces import KIND_NAMES
-from companion.table.thinking import Stop
 
 if TYPE_CHECKING:
     from companion.engine import Play
@@ -22,16 +22,21 @@ class Advice(NamedTuple):
 
 
 class Blunder(NamedTuple):
-    side: str
     before: float  # the chance of winning with the best play
     now: float
 
 
-def chosen_action(position: Position, level: str, seed: int, stop: Stop) -> Action:
-    """The seed gives the same action for the same table, so that neither an undo nor a restart changes its mind."""
+def chosen_action(level: str, seed: int, position: Position, stop: Stop) -> Action:
+    """The computer's action. A seed gives the same one for the same table, so an undo or a restart changes nothing."""
     from companion.engine import choose
 
     return choose(position, level, Random(f"{seed} {sorted(position.tiles.items())} {position.roll}"), stop).action
+
+
+def is_losing(position: Position, side: str, stop: Stop) -> bool:
+    from companion.engine import chance_of_winning
+
+    return chance_of_winning(position, side, stop) <= 0.5 - MUCH
 
 
 def best_advice(position: Position, stop: Stop) -> Advice:
@@ -43,15 +48,15 @@ def best_advice(position: Position, stop: Stop) -> Advice:
     return Advice(best.actions[0], _why(best))
 
 
-def blunder_in(options: Options, record: Record, computers: frozenset[str], stop: Stop) -> Blunder | None:
-    """Whether the last action of a record was a person's, and threw away much."""
+def blunder_in(options: Options, record: Record, side: str, stop: Stop) -> Blunder | None:
+    """Whether the last action of a record was this side's, and threw away much."""
     from companion.engine import chance_of_winning, rank
 
     before = Game(options, tuple(entry.action for entry in record[:-1])).final()
-    if (side := before.to_act) is None or side in computers:
+    if before.to_act != side:
         return None
     best, now = rank(before, stop)[0].win, chance_of_winning(after(before, record[-1].action), side, stop)
-    return Blunder(side, best, now) if best - now >= MUCH else None
+    return Blunder(best, now) if best - now >= MUCH else None
 
 
 def _why(play: "Play") -> Message:

@@ -1,0 +1,86 @@
+"""The one narrator. It turns events into numbered calls, for the terminal, the voice and the page alike."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from companion.game import events
+from companion.game.events import Actions, Event
+from companion.game.inputs import Record
+from companion.game.narration import narrate
+from companion.game.record import SILENT
+from companion.game.seats import BOTH, Audience
+from companion.game.view import View
+from companion.message import Message
+from companion.rules import Game, Position
+from companion.rules.action import HouseRule
+from companion.rules.effects import after
+
+_KEPT_CALLS = 80  # more than a whole set-up causes at once, so that no listener misses one
+
+
+class Call(NamedTuple):
+    """One sentence for the players."""
+
+    number: int  # counts up for as long as the table runs
+    kind: str  # action, undo, foul, cure, ask or result; or else the name of its event, such as reminder
+    message: Message
+    to: Audience
+
+    @property
+    def is_spoken(self) -> bool:
+        """Whether a voice at the table says it. The players can see their own actions, and a notice is to be read."""
+        return self.kind not in ("action", "notice")
+
+
+class Narrator:
+    def __init__(self) -> None:
+        self.calls: deque[Call] = deque(maxlen=_KEPT_CALLS)
+
+    def narrate(self, happened: Sequence[Event], before: View) -> None:
+        """Add the calls for some events. `before` is the match as it stood before them."""
+        record, position = before.record, before.position
+        for event in happened:
+            said = _actions(event, record, position) if isinstance(event, Actions) else _sentences(event)
+            to = (BOTH,) if isinstance(event, events.Notice) else event.to
+            for kind, message in said:
+                self.calls.append(Call(self.calls[-1].number + 1 if self.calls else 1, kind, message, to))
+            if isinstance(event, Actions):
+                record, position = record[: len(record) - event.undo] + event.entries, event.position
+
+
+def _sentences(event: Event) -> list[tuple[str, Message]]:
+    match event:
+        case events.FoulCalled(_, foul):
+            return [("foul", foul.message), ("cure", foul.cure)]
+        case events.Ask(_, question):
+            return [("ask", question.message)]
+        case events.Result(_, result, score):
+            code = "table.drawn" if result == "draw" else "table.won"
+            return [("result", Message(code, {"side": result, "points": max(score.values())}))]
+        case events.Overruled(evident=True):
+            pass
+        case events.Said(_, message):
+            return [(event.kind, message)]
+    return []
+
+
+def _actions(event: Actions, record: Record, position: Position) -> Iterator[tuple[str, Message]]:
+    """Tell a change to the record. Actions that are withdrawn only to come back in another order are not told again."""
+    standing, withdrawn = record[: len(record) - event.undo], record[len(record) - event.undo :]
+    back = Counter(entry[:2] for entry in withdrawn) & Counter(entry[:2] for entry in event.entries)
+    # The players will remember what was done to a tile, and a new roll plainly replaces an old one.
+    gone = [it for it in withdrawn if not (back[it[:2]] or isinstance(it.action, SILENT))]
+    if gone or (withdrawn and not event.entries):
+        first = (gone or withdrawn)[0]
+        earlier = tuple(it.action for it in (*standing, *withdrawn[: withdrawn.index(first)]))
+        told = narrate(Game(position.options, earlier).final(), first.action, first.how)
+        yield "undo", Message("table.withdrawn-from" if gone[1:] else "table.withdrawn", {"actions": (told,)})
+    if withdrawn or position.options != event.position.options:
+        position = Game(event.position.options, tuple(entry.action for entry in standing)).final()
+    for entry in event.entries:
+        back[entry[:2]] -= 1
+        if back[entry[:2]] < 0:
+            kind = "overruled" if isinstance(entry.action, HouseRule) else "action"
+            yield kind, narrate(position, entry.action, entry.how)
+        position = after(position, entry.action)

@@ -1,0 +1,102 @@
+"""What one seat may do by itself, and what takes the other side's consent.
+
+An input that touches both players becomes an offer, and is carried out only when the other side accepts. To add one,
+give it a case in `offer_kind`, and its sentence under `offer` in each language's catalogue.
+"""
+
+from collections.abc import Mapping
+
+from companion.game import inputs
+from companion.game.inputs import Enter, Input, NewMatch, Record
+from companion.game.match import Match
+from companion.game.record import Refusal, check_legal, history, house_rule_of, kept_by_going_back, roll_of
+from companion.game.seats import BOTH, Seat, seat_of
+from companion.game.view import Choice, Offer, View
+from companion.message import Message
+from companion.rules import SIDES, Position
+from companion.rules.action import Amend, DieRoll, Draw, HouseRule, Resign
+
+
+def offer_kind(told: Input, side: str, match: Match, names: Mapping[str, str]) -> str | None:
+    """The offer that one side makes with this input, or None if it may act alone. Raises Refusal if it may not ask."""
+    view = match.view
+    match told:
+        case inputs.Roll(face):
+            return offer_kind(Enter(roll_of(face)), side, match, names)
+        case inputs.ChangeRule(name, value):
+            return offer_kind(Enter(house_rule_of(name, value)), side, match, names)
+        case Enter(Draw() | HouseRule() as action):
+            check_legal(view.position, action)
+            return action.verb
+        case Enter(action) if not isinstance(action, Amend):
+            check_legal(_open(view), action)  # or a camera table would supply whichever roll the action needs
+            return "real-die" if isinstance(action, DieRoll) and not match.memory.real_die else None
+        case inputs.BackToTurn(whose):
+            check_side(seat_of(side), whose)
+            return offer_kind(inputs.Undo(kept_by_going_back(view, match.mode, side)), side, match, names)
+        case inputs.Undo(int(keep)):
+            return "undo-result" if view.position.result else "undo" if _touches_other(match, side, keep) else None
+        case inputs.Redo() if view.can_redo and _touches_other(match, side, *match.memory.undone[-1]):
+            return "redo"
+        case NewMatch():
+            if view.record and not view.position.result:
+                raise Refusal(Message("seat.not-over"))
+            check_side(seat_of(side), min(told.help.keys() - {side}, default=None))
+            if told.mode == match.mode:
+                swapped = dict(zip(SIDES, map(names.get, SIDES[::-1]), strict=True))
+                return "rematch" if told.names == names else "swap" if told.names == swapped else "new-match"
+        case inputs.SetHelp(whose):
+            check_side(seat_of(side), whose)
+            return None
+        case inputs.RollForMe() | inputs.SetUpForMe() | inputs.Redo():
+            return None
+    raise Refusal(Message("seat.both"))
+
+
+def check_own(told: Input, sides: Seat, view: View, *, moves_tiles: bool) -> None:
+    """Refuse an input that acts for another side. Whoever `moves_tiles` for both may also take their turns."""
+    match told:
+        case Enter(Resign(side)):
+            check_side(sides, side)
+        case Enter(Draw()) if not sides:
+            check_side(sides, SIDES[0])
+        case Enter(Draw() | HouseRule() | Amend()):
+            pass
+        case Enter() | inputs.Roll() | inputs.Throw() | inputs.RollForMe() | inputs.SetUpForMe() if not moves_tiles:
+            check_side(sides, _open(view).to_act, "seat.not-your-turn")
+
+
+def check_side(sides: Seat, side: str | None, code: str = "seat.not-yours") -> None:
+    if side and side not in sides:
+        raise Refusal(Message(code, {"side": side, "own": min(sides)}) if sides else Message("computer.seat-taken"))
+
+
+def offer_message(offer: Offer, view: View) -> Message:
+    """The offer in words, with every term that differs from the match that is on."""
+    values: dict[str, str | int | tuple[Message, ...]] = {"side": offer.side}
+    match offer.wanted:
+        case inputs.Roll(face) | Enter(DieRoll(face)):
+            values["face"] = face
+        case inputs.ChangeRule(name, value) | Enter(HouseRule(name, value)):
+            values["terms"] = (option_words(name, value),)
+        case NewMatch(names, options, war) if names and options:
+            usual = view.position.options.headers() | {"variant": ""}  # the variant is always named
+            terms = [option_words(name, value) for name, value in options.headers().items() if value != usual[name]]
+            values |= {side: names[side] or "?" for side in SIDES}
+            values["terms"] = (*terms, *([Message("offer.in-a-war")] if war else []))
+    return Message(f"offer.{offer.kind}", values)
+
+
+def option_words(name: str, value: str) -> Message:
+    words = {"name": (Message(f"screen.option.{name}"),), "value": (Message(f"screen.option.{name}.{value}"),)}
+    return Message("offer.option", words)
+
+
+def _open(view: View) -> Position:
+    """The position in which the next choice is made."""
+    return view.waiting.position if isinstance(view.waiting, Choice) else view.position
+
+
+def _touches_other(match: Match, side: str, start: int, more: Record = ()) -> bool:
+    """Whether any entry from that number on was a choice of the other side, or of both."""
+    return any(it.chosen_by(match.mode) & (BOTH - {side}) for it in history(match.view, more)[start:])

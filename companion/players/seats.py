@@ -1,0 +1,139 @@
+"""The two seats of a match. Every input passes here, so that a seat acts only for itself."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from companion.game import inputs
+from companion.game.computer import computer_seats
+from companion.game.events import Event, Offered
+from companion.game.inputs import Input
+from companion.game.match import Match
+from companion.game.offers import check_own, offer_kind, offer_message
+from companion.game.record import Refusal, kept_by_undo
+from companion.game.seats import BOTH, EVERYONE, Seat, seat_of
+from companion.game.view import Choice, Correction, Offer, Overlay, View
+from companion.message import Message
+from companion.players.coach import chosen_action
+from companion.players.computer import Computer
+from companion.players.guide import Guide
+from companion.players.person import Person
+from companion.players.player import Acts, Player
+from companion.rules import opponent
+from companion.rules.action import Draw
+from companion.settings.model import GameSettings
+
+
+def seat_players(
+    match: Match, guide: Guide, names: Mapping[str, str], settings: GameSettings, seed: int, warns: Callable[[], bool]
+) -> list[Player]:
+    """The player of each side. This is the one place that knows the kinds."""
+    levels = computer_seats(names)
+    return [
+        Computer(side, match, guide, partial(chosen_action, levels[side], seed), settings.computer_rolls)
+        if side in levels
+        else Person(side, match, warns)
+        for side in names
+    ]
+
+
+class Seats:
+    """`carry_out` is given each input that its sender may give, or that both have agreed. `say` is given events."""
+
+    def __init__(
+        self,
+        match: Match,
+        guide: Guide,
+        players: Iterable[Player],
+        names: Mapping[str, str],
+        carry_out: Callable[[Input], None],
+        say: Callable[[list[Event]], None],
+    ) -> None:
+        self._match, self._guide, self._carry_out, self._say = match, guide, carry_out, say
+        self._players = {player.side: player for player in players}
+        self._people = frozenset(side for side, player in self._players.items() if player.is_here)
+        self.names = names
+
+    @property
+    def overlays(self) -> tuple[Overlay, ...]:
+        """The last one that a seat may see is the one that it does."""
+        return tuple(filter(None, (*(player.overlay for player in self._players.values()), self._guide.overlay)))
+
+    def tell(self, told: Input, seat: Seat, t: float) -> None:
+        """Take an input from a screen or a button, which speak only for people. Raises Refusal."""
+        sides, shown = seat & self._people, self._guide.overlay
+        if isinstance(told, inputs.LetStand) and seat == BOTH and shown and isinstance(shown.waiting, Correction):
+            self._say([self._guide.let_stand(t)])
+        elif not any(self._players[side].takes(told, seat) for side in sides):
+            self._take(told, sides, t, at_table=seat == BOTH)
+
+    def follow(self, t: float) -> None:
+        """Let the guide and each player act."""
+        self._act(self._guide.follow(self._match, t), t)
+        for side, player in self._players.items():
+            waits = self._guide.doubts or self._players[opponent(side)].holds_turn
+            self._act(player.follow(t, may_act=not waits), t)
+
+    def stop(self) -> None:
+        for player in self._players.values():
+            player.stop()
+
+    def _act(self, acts: Acts, t: float) -> None:
+        for act in acts:
+            if isinstance(act, Event):
+                self._say([act])
+            else:
+                with suppress(Refusal):  # the table changed meanwhile, and the player will see that
+                    self._take(*act, t, at_table=act[1] == BOTH)
+
+    def _take(self, told: Input, sides: Seat, t: float, *, at_table: bool) -> None:
+        """Carry out an input for these sides, or make it an offer. From the table, only a draw needs consent."""
+        match, moves_tiles = self._match, at_table and self._match.mode == "camera"
+        if isinstance(told, inputs.Hint):
+            raise Refusal(Message("coach.no-hint"))
+        if not (sides or at_table):
+            raise Refusal(Message("computer.seat-taken"))
+        check_own(told, sides, match.view, moves_tiles=moves_tiles)
+        match told:
+            case inputs.Reply(accept):
+                return self._reply(accept, sides, t)
+            case inputs.Undo():
+                told = inputs.Undo(kept_by_undo(match.view, match.mode, sides, moves_tiles))
+            case inputs.SetUpForMe():
+                told = inputs.SetUpForMe(sides)
+        if sides == BOTH or (at_table and told != inputs.Enter(Draw())):
+            return self._carry_out(told)
+        side = min(sides)
+        if (kind := offer_kind(told, side, match, self.names)) is None:
+            return self._carry_out(told)
+        offer, other = Offer(kind, side, told), opponent(side)
+        if match.view.offer == Offer(kind, other, told) or self._players[other].agrees_at_once(offer):
+            return self._agree(offer)
+        match.set_offer(offer)
+        return self._say([Offered(t, offer_message(offer, match.view))])
+
+    def _reply(self, accept: bool, sides: Seat, t: float) -> None:
+        offer = self._match.view.offer
+        if offer is None or not sides:
+            raise Refusal(Message("seat.no-offer"))
+        asked = opponent(offer.side)
+        if accept and asked not in sides:
+            raise Refusal(Message("seat.own-offer", {"side": asked}))
+        if accept:
+            return self._agree(offer)
+        self._match.set_offer(None)
+        code, side = ("offer.declined", asked) if asked in sides else ("offer.withdrawn", offer.side)
+        return self._say([Offered(t, Message(code, {"side": side}))])
+
+    def _agree(self, offer: Offer) -> None:
+        self._carry_out(offer.wanted)
+        self._match.set_offer(None, real_die=offer.kind == "real-die")
+
+
+def views_of(view: View, overlays: Iterable[Overlay]) -> dict[Seat, View]:
+    """The match as each seat may see it. The danger that a side's help marks is kept from the other side."""
+    views = dict.fromkeys(EVERYONE, view)
+    if view.cues.danger and isinstance(view.waiting, Choice):
+        views[seat_of(opponent(view.waiting.position.turn))] = replace(view, cues=replace(view.cues, danger=()))
+    return views | {seat: overlay.over(view) for overlay in overlays for seat in overlay.to}
