@@ -67,7 +67,9 @@ def test_a_new_cause_is_shown_but_not_called():
             yield 2
             assert table.snapshot.blind == ("no-picture" if room.problem else room.blind)
 
-    assert notices(play(None, script)) == ["blind.covered"]
+    assert [call.message.code for call in play(None, script).snapshot.calls if call.kind != "action"] == [
+        "blind.covered"
+    ]
 
 
 @pytest.mark.parametrize("profile", [ScriptedProfile(), None], ids=["calibrated", "not calibrated"])
