@@ -1,6 +1,5 @@
 """Reading files as people save them, and writing files so that a power cut leaves the old or the new one."""
 
-import codecs
 import logging
 import os
 import re
@@ -16,8 +15,6 @@ from companion.errors import BadInput
 
 MEGABYTE = 1_000_000  # bytes
 DIAGNOSTICS_FILE = "diagnostics.log"  # in the data folder
-# What editors save. With every encoding allowed, a name such as Siân is too little evidence to choose by.
-_ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _DRAFT = re.compile(
     r"(\.writing-(?:\w{8}|[0-9a-f]{32}\.jpg))(?:\.lock)?"
 )  # earlier versions named a photo's by its match
@@ -42,16 +39,21 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
 
 
 def read_text(path: Path, what: str, limit: int = 5 * MEGABYTE) -> str:
-    """Text saved as UTF-8, UTF-16 or Windows-1252, with every line end made a line feed."""
+    """The file's text, in the encoding that chardet finds, with every line end made a line feed."""
     import chardet  # here, since it takes a tenth of a second to load its tables
 
-    data = read_bytes(path, what, limit).removeprefix(codecs.BOM_UTF8)  # the mark can outlive a change of encoding
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=limit)["encoding"] or "utf-8"
+    data = read_bytes(path, what, limit)
+    encoding = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=limit)["encoding"]
     _logger.debug("Reading the %s %s as %s.", what, path, encoding)
-    text = data.decode(encoding, errors="replace")
-    if "\0" in text:
-        raise BadInput(f"{path} is not text, so it cannot be a {what}. Save it as plain text.")
-    return text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        if encoding is None or "\0" in (text := data.decode(encoding)):
+            raise BadInput(f"{path} is not text, so it cannot be a {what}. Save it as plain text, in UTF-8.")
+    except UnicodeDecodeError as error:
+        raise BadInput(
+            f"The {what} {path} looks like {encoding} text, but part of it cannot be decoded ({error.reason}). "
+            "Open it in an editor, check its accented letters, and save it as UTF-8."
+        ) from None
+    return re.sub(r"\r{0,2}\n|\r", "\n", text)
 
 
 def write_whole(path: Path, data: bytes, what: str, *, private: bool = False) -> None:

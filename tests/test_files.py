@@ -12,10 +12,11 @@ UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 
 
 @pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
-def test_a_name_survives_in_a_short_file_and_at_the_end_of_a_long_one(tmp_path, encoding):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_name_survives_in_a_short_file_and_at_the_end_of_a_long_one(tmp_path, encoding, line_end):
     for name in WESTERN if encoding == "cp1252" else [*WESTERN, "Llŷr", "Gŵyr", "李雷"]:
         for text in (f"south: {name}\n", "roll 1\n" * 40_000 + f"# {name}\n"):
-            (file := tmp_path / "game.txt").write_bytes(text.replace("\n", "\r\n").encode(encoding))
+            (file := tmp_path / "game.txt").write_bytes(text.replace("\n", line_end).encode(encoding))
             assert read_text(file, "game file") == text
 
 
@@ -25,9 +26,11 @@ def test_a_file_that_is_not_text_is_refused(tmp_path):
         read_text(file, "game file")
 
 
-def test_windows_1252_after_a_utf_8_mark_is_read_as_it_was_meant(tmp_path):
-    (file := tmp_path / "game.txt").write_bytes(b"\xef\xbb\xbfvariant: skirmish\nsouth: Si\xe2n\n")
-    assert read_text(file, "game file") == "variant: skirmish\nsouth: Siân\n"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_file_that_ends_inside_a_letter_is_refused(tmp_path, encoding):
+    (file := tmp_path / "game.txt").write_bytes("south: Siân\nnorth: Zoë".encode(encoding)[:-1])
+    with pytest.raises(BadInput, match=r"game\.txt.*UTF-8"):
+        read_text(file, "game file")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")

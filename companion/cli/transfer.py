@@ -88,7 +88,10 @@ def import_(
     files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Game text, or folders of .txt files.")],
     data_dir: DataDirOption = None,
 ) -> None:
-    """Add written games to the log. One that is there already is passed over."""
+    """Add written games to the log. One that is there already is passed over.
+
+    The players' names are printed as they were read. Put a wrong one right with `island players rename`.
+    """
     from companion.matches import import_games
 
     status = 0
@@ -97,7 +100,9 @@ def import_(
             print(f"island: {shown(done.problem)}", file=sys.stderr)
             status = max(status, 1 if done.illegal else 2)
         else:
-            print(shown(f"{done.file}: {'imported as' if done.new else 'already in the log as'} match {done.match}"))
+            outcome = "imported as" if done.new else "already in the log as"
+            south, north = (name or "no name" for name in done.players)  # shown, as the encoding is only a guess
+            print(shown(f"{done.file}: {outcome} match {done.match} (south: {south}, north: {north})"))
         if done.undated:
             advice = "so the match is listed under today. Write dates as 2026-12-25."
             print(shown(f"{done.file}: the date `{done.undated[:40]}` is unclear, {advice}"), file=sys.stderr)

@@ -24,9 +24,12 @@ _DATE_FORMS = ("%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b 
 
 @dataclass(frozen=True)
 class Imported:
+    """What became of one file."""
+
     file: Path
     match: int | None = None
     new: bool = False
+    players: tuple[str, str] = ("", "")  # south's and north's names, as they were read from the file
     problem: str | None = None
     illegal: bool = False  # the problem is with the play, not with the file
     undated: str | None = None  # a `date` header that could not be understood
@@ -39,7 +42,8 @@ def import_games(folder: Path, files: Iterable[Path]) -> Iterator[Imported]:
             if file.is_file() and (spare := read_spare(file)):
                 with transaction(database):
                     match_id, verdict = merge_spare(database, folder, spare)
-                yield Imported(file, match_id, new=verdict != "present")
+                players = spare.match.summary.south, spare.match.summary.north
+                yield Imported(file, match_id, new=verdict != "present", players=players)
                 continue
             try:
                 game = read_game(file)
@@ -72,14 +76,15 @@ def _add(database: Connection, file: Path, info: MatchInfo, game: Game, position
     if not position.result:
         entries.append(LogEntry(at, "left", {}))
     columns = rows.outcome(info, RunningRecord(record_of(entries)), entries, position)
+    players = info.south, info.north
     with transaction(database):
         if known := _known(database, info, uid, columns["fingerprint"]):
             rows.update(database, known, {"deleted": False})
-            return Imported(file, known)
+            return Imported(file, known, players=players)
         match_id = rows.add_match(database, uid, entries[0], info, now, None)
         rows.append(database, match_id, entries)
         rows.update(database, match_id, columns)
-    return Imported(file, match_id, new=True, undated=None if played else info.notes.get("date"))
+    return Imported(file, match_id, new=True, players=players, undated=None if played else info.notes.get("date"))
 
 
 def _known(database: Connection, info: MatchInfo, text_hash: str, fingerprint: str) -> int | None:

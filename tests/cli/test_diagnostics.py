@@ -45,6 +45,6 @@ raise RuntimeError("no answer from http://{SOURCE}")
 
 
 def test_escape_codes_in_a_file_do_not_reach_the_terminal(tmp_path):
-    (tmp_path / "game.txt").write_text("variant: \x1b[2Jmine\n")
+    (tmp_path / "game.txt").write_text("variant: \x1b[2Jmine\n" + "block e5\n" * 20)  # long enough to be text
     said = run(tmp_path, ISLAND, "check", "game.txt", "--verbose")
     assert ("\\x1b[2jmine" in said, "\x1b" in said) == (True, False)

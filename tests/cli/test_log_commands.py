@@ -100,6 +100,12 @@ def test_exported_games_check_and_come_back_once(island, data, tmp_path):
     assert (tmp_path / "all.csv").read_text(encoding="utf-8-sig").startswith("id,started,")
 
 
+def test_import_prints_the_names_that_it_read(island, tmp_path):
+    (tmp_path / "game.txt").write_bytes("south: Siân\r\nblock a1\r\n".encode("cp1252"))
+    for outcome in ("imported as", "already in the log as"):
+        assert island("import", "game.txt") == (0, f"game.txt: {outcome} match 1 (south: Siân, north: no name)\n")
+
+
 def test_import_tells_an_illegal_game_from_a_bad_file(island, tmp_path):
     (tmp_path / "illegal.txt").write_text("block a1\nblock a2")
     (tmp_path / "good.txt").write_text(game_text(GAME))
