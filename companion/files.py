@@ -15,9 +15,7 @@ from companion.errors import BadInput
 
 MEGABYTE = 1_000_000  # bytes
 DIAGNOSTICS_FILE = "diagnostics.log"  # in the data folder
-_DRAFT = re.compile(
-    r"(\.writing-(?:\w{8}|[0-9a-f]{32}\.jpg))(?:\.lock)?"
-)  # earlier versions named a photo's by its match
+_SCRATCH_NAMES = ".writing-" + "[0-9a-f]" * 8  # a glob for the folders that `scratch` makes
 
 _logger = logging.getLogger(__name__)
 
@@ -105,14 +103,15 @@ def scratch(folder: Path) -> Iterator[Path]:
 def sweep(folder: Path) -> None:
     """Remove the drafts that killed programs left."""
     with suppress(OSError):
-        for name in {found[1] for path in folder.glob(".writing-*") if (found := _DRAFT.fullmatch(path.name))}:
-            with suppress(OSError), _held(folder / name, seconds=0):
-                _logger.info("Removing %s, left by a write that was cut short.", folder / name)
+        locked = (lock.with_suffix("") for lock in folder.glob(f"{_SCRATCH_NAMES}.lock"))
+        for place in {*folder.glob(_SCRATCH_NAMES), *locked}:
+            with suppress(OSError), _held(place, seconds=0):
+                _logger.info("Removing %s, left by a write that was cut short.", place)
 
 
 @contextmanager
 def _held(place: Path, seconds: float = -1) -> Iterator[None]:
-    """Lock a draft's name, and remove the draft afterwards."""
+    """Lock a scratch folder's name, and remove the folder afterwards."""
     from filelock import FileLock  # here, since a command that only reads need not load it
 
     lock = place.with_name(f"{place.name}.lock")
@@ -121,6 +120,5 @@ def _held(place: Path, seconds: float = -1) -> Iterator[None]:
             yield
         finally:
             shutil.rmtree(place, ignore_errors=True)
-            for file in (place, lock):
-                with suppress(OSError):
-                    file.unlink()
+            with suppress(OSError):
+                lock.unlink()
