@@ -8,12 +8,14 @@ import typer
 
 from companion.cli.options import APP_NAME
 from companion.errors import BadInput
+from companion.led_drivers import LED_DRIVER_NAMES, needs_host
 from companion.privacy import public_address
 
 if TYPE_CHECKING:
     from companion.settings import Settings
 
 _PANEL = "Settings"
+_LED_CHOICES = ", ".join(f"{name}:HOST" if needs_host(name) else name for name in LED_DRIVER_NAMES)
 
 SettingsOption = Annotated[
     Path | None,
@@ -43,7 +45,7 @@ CameraOption = Annotated[
 ]
 LedsOption = Annotated[
     str | None,
-    typer.Option("--leds", metavar="DRIVER", help="none, ws281x, spi, pico or wled:HOST.", rich_help_panel=_PANEL),
+    typer.Option("--leds", metavar="DRIVER", help=f"One of {_LED_CHOICES}.", rich_help_panel=_PANEL),
 ]
 ButtonsOption = Annotated[
     str | None, typer.Option("--buttons", metavar="DRIVER", help="none, gpio or pico.", rich_help_panel=_PANEL)

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from companion.led_drivers import LED_DRIVERS, LedDriverName, needs_host
 from companion.words import Language
 
 FORMAT = 1
@@ -66,9 +67,7 @@ class CameraSettings(Section):
 class LedSettings(Section):
     """The LED strip under the island and the pads."""
 
-    driver: Literal["none", "ws281x", "spi", "wled", "pico"] = _setting(
-        "none", "spi for any Pi, pico for our firmware, wled for a WLED controller, ws281x for a Pi 4's other pins."
-    )
+    driver: LedDriverName = _setting("none", ", ".join(f"{it.name} for {it.purpose}" for it in LED_DRIVERS) + ".")
     count: int = _setting(176, "LEDs on the strip: 144, or 176 with rails.", ge=1, le=MOST_LEDS)
     layout: Literal["auto", "serpentine", "rows"] = _setting(
         "auto", "How the strip runs. auto: as `island calibrate-leds` found it, or else serpentine."
@@ -95,9 +94,9 @@ class LedSettings(Section):
     wled_port: int = _setting(4048, "wled: its DDP port.", ge=1, le=65535)
 
     @model_validator(mode="after")
-    def _wled_has_a_host(self) -> Self:
-        if self.driver == "wled" and not self.wled_host:
-            raise ValueError("the wled driver needs leds.wled-host, the controller's name or address")
+    def _host_is_given(self) -> Self:
+        if needs_host(self.driver) and not self.wled_host:
+            raise ValueError(f"the {self.driver} driver needs leds.wled-host, the controller's name or address")
         return self
 
 

@@ -1,9 +1,10 @@
 """The wizard's routes, and its part of the state."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Depends
 
+from companion.led_drivers import LED_DRIVER_NAMES, LedDriverName, needs_host
 from companion.message import Message
 from companion.privacy import public_address
 from companion.web.context import Context
@@ -38,7 +39,7 @@ class DieBody(Body):
 
 
 class LedsBody(Body):
-    driver: Literal["none", "ws281x", "spi", "wled", "pico"]
+    driver: LedDriverName
     host: str = ""
 
 
@@ -151,6 +152,7 @@ def setup_json(wizard: Wizard) -> Json:
         "die_faces": progress.die_faces,
         "proof": proof._asdict() | {"tasks": [task._asdict() for task in proof.tasks], "done": proof.done},
         "leds": {
+            "drivers": [{"name": name, "needs_host": needs_host(name)} for name in LED_DRIVER_NAMES],
             "driver": settings.driver,
             "host": settings.wled_host,
             **leds._asdict(),

@@ -1,6 +1,7 @@
 import atexit
 import sys
 import threading
+from pkgutil import resolve_name
 
 import pytest
 from hypothesis import given, settings
@@ -10,12 +11,19 @@ from companion.devices.leds import Leds
 from companion.devices.leds.output import open_strip
 from companion.devices.leds.strip import Dimmer
 from companion.errors import BadInput
+from companion.led_drivers import LED_DRIVERS
 from companion.settings import LedSettings
 from tests.devices.fakes import Ws281x
 from tests.devices.support import eventually
 
 ORDERS = {"grb": b"GRB", "rgb": b"RGB", "brg": b"BRG", "rbg": b"RBG", "gbr": b"GBR", "bgr": b"BGR"}
 LEVEL = st.integers(0, 255)
+
+
+@pytest.mark.parametrize("driver", LED_DRIVERS, ids=lambda driver: driver.name)
+def test_each_listed_driver_is_a_setting_and_has_a_strip(driver):
+    assert LedSettings(driver=driver.name, wled_host="wled.invalid").driver == driver.name
+    assert {"show", "close"} <= set(dir(resolve_name(f"companion.devices.leds.{driver.strip}")))
 
 
 def test_gamma_comes_before_brightness():

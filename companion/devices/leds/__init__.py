@@ -1,6 +1,6 @@
 """LED strips. `Leds` keeps one lit from a thread, `wiring` says where each LED lies, and a `Canvas` gives it a colour.
 
-To add a back end, write a `Strip` in a file of its own, and name it in `open_strip` and in the leds.driver setting.
+To add a driver, write a `Strip` in a file of its own, and list it in `companion.led_drivers`.
 """
 
 from companion.devices.leds.canvas import Canvas

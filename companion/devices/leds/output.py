@@ -3,14 +3,12 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from pkgutil import resolve_name
 
-from companion.devices.leds.pico import PicoStrip
-from companion.devices.leds.spi import SpiStrip
 from companion.devices.leds.strip import Dimmer, Strip
-from companion.devices.leds.wled import WledStrip
-from companion.devices.leds.ws281x import Ws281xStrip
 from companion.devices.pico import Pico
 from companion.devices.worker import Worker
+from companion.led_drivers import LED_DRIVERS
 from companion.lights import DARK, Colour
 from companion.settings import LedSettings
 
@@ -21,10 +19,10 @@ Painter = Callable[[float], Sequence[Colour]]  # from the time to the colours of
 
 
 def open_strip(settings: LedSettings, pico: Pico | None) -> Strip:
-    if settings.driver == "pico" and pico:
-        return PicoStrip(settings, pico)
-    drivers: dict[str, Callable[[LedSettings], Strip]] = {"ws281x": Ws281xStrip, "spi": SpiStrip, "wled": WledStrip}
-    return drivers[settings.driver](settings)
+    """Open the strip of the driver that the settings name."""
+    (driver,) = (driver for driver in LED_DRIVERS if driver.name == settings.driver)
+    strip_type: Callable[..., Strip] = resolve_name(f"{__package__}.{driver.strip}")
+    return strip_type(settings, pico) if driver.name == "pico" else strip_type(settings)
 
 
 class Leds(Worker):

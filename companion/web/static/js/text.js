@@ -19,6 +19,8 @@ export function t(key, values = {}) {
   return (texts[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
+export const hasText = (key) => key in texts;
+
 export const said = (byLanguage) => byLanguage?.[current] ?? "";
 
 export const playerName = (players, side) => players?.[side] || t(`side.${side}`);

@@ -4,10 +4,8 @@ import { send } from "../api.js";
 import { board } from "../board/board.js";
 import { at, centre } from "../board/places.js";
 import { html, region, svg } from "../dom.js";
-import { percent, t } from "../text.js";
+import { hasText, percent, t } from "../text.js";
 import { button, field, form, row, select } from "../widgets.js";
-
-const DRIVERS = ["none", "spi", "pico", "wled", "ws281x"];
 
 export function ledsStep({ leds, battle }) {
   const drawn = board();
@@ -29,7 +27,7 @@ export function ledsStep({ leds, battle }) {
   const light = html("button", {}, t("leds.test"));
   const driver = select(
     "driver",
-    DRIVERS.map((name) => [name, t(`leds.${name}`)]),
+    leds.drivers.map(({ name }) => [name, hasText(`leds.${name}`) ? t(`leds.${name}`) : name]),
     leds.driver,
     { onchange },
   );
@@ -42,7 +40,7 @@ export function ledsStep({ leds, battle }) {
   };
 
   function onchange() {
-    host.hidden = driver.value !== "wled";
+    host.hidden = !leds.drivers.find(({ name }) => name === driver.value).needs_host;
     light.hidden = driver.value === "none";
   }
 
