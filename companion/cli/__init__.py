@@ -22,11 +22,13 @@ def main() -> None:
     from typer.main import get_command
 
     from companion.cli.app import app
+    from companion.cli.command_tree import hide_type_names
     from companion.cli.diagnostics import offer_verbose, start_logging
     from companion.errors import BadInput
 
     start_logging()
     offer_verbose(command := get_command(app))
+    hide_type_names(command)
     try:
         try:
             command()

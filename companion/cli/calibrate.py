@@ -45,7 +45,7 @@ def calibrate(
     ],
     empty: Annotated[Path | None, typer.Option(metavar="PHOTO", help="The table with no tiles.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="PROFILE", help="Default: the one that commands use.")] = None,
-    grid: Annotated[str, typer.Option(help="Files x ranks.")] = "12x12",
+    grid: Annotated[str, typer.Option(metavar="FILESxRANKS", help="Files x ranks.")] = "12x12",
     corners: Annotated[
         str | None, typer.Option(metavar=_POINTS, help="The outer corners at a1, l1, l12, a12. Default: find them.")
     ] = None,

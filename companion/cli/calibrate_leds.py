@@ -14,7 +14,9 @@ from companion.errors import BadInput
 def calibrate_leds(
     profile: ProfileOption = None,
     camera: CameraOption = None,
-    out: Annotated[Path | None, typer.Option(help="Where to save the map. Default: the leds.map setting.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to save the map. Default: the leds.map setting.")
+    ] = None,
     leds: LedsOption = None,
     path: SettingsOption = None,
     assignments: SetOption = None,

@@ -25,11 +25,16 @@ _WATCHABLE_PAUSE = 1.3  # seconds
 def demo(
     headless: Annotated[bool, typer.Option("--headless", help="Serve no page, and play one game flat out.")] = False,
     export: Annotated[Path | None, typer.Option(metavar="GAME.txt", help="Write the game text on ending.")] = None,
-    data_dir: Annotated[Path | None, typer.Option(help="Log the games in this folder. Default: keep none.")] = None,
+    data_dir: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Log the games in this folder. Default: keep none.")
+    ] = None,
     variant: Annotated[
-        str, typer.Option(help=f"One of {', '.join(CHOICES['variant'])}.", callback=one_of(*CHOICES["variant"]))
+        str,
+        typer.Option(
+            metavar="VARIANT", help=f"One of {', '.join(CHOICES['variant'])}.", callback=one_of(*CHOICES["variant"])
+        ),
     ] = "first-five",
-    seed: Annotated[int | None, typer.Option(help="Any number, for another game.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="NUMBER", help="Any number, for another game.")] = None,
     die: Annotated[bool, typer.Option(help="With --no-die the camera sees no tray, and rolls are inferred.")] = True,
     repeat: Annotated[
         bool | None,

@@ -21,6 +21,7 @@ SettingsOption = Annotated[
     Path | None,
     typer.Option(
         "--settings",
+        metavar="FILE",
         envvar="ISLAND_SETTINGS",
         help="A settings file. Default: the one that `island settings` shows.",
         rich_help_panel=_PANEL,

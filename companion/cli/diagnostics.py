@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.main import get_command
 
+from companion.cli.command_tree import all_commands
 from companion.cli.display import shown_lines
 from companion.files import DIAGNOSTICS_FILE
 from companion.privacy import without_secrets
@@ -52,10 +53,8 @@ def offer_verbose(command: Any) -> None:
     lender.command()(_takes_verbose)
     (flag,) = get_command(lender).params
     flag.expose_value = False
-    commands = [command]
-    for each in commands:
+    for each in all_commands(command):
         each.params.append(flag)
-        commands += getattr(each, "commands", {}).values()
 
 
 def _be_verbose(wanted: bool) -> None:

@@ -16,8 +16,12 @@ MOST_ADDED = 1000  # characters, or many turns; a longer addition is replayed, u
 
 
 def engine(
-    level: Annotated[str, typer.Option("--level", help="beginner, casual, strong or master.")] = "master",
-    seed: Annotated[int, typer.Option("--seed", help="The same seed and game always get the same answer.")] = 0,
+    level: Annotated[
+        str, typer.Option("--level", metavar="LEVEL", help="beginner, casual, strong or master.")
+    ] = "master",
+    seed: Annotated[
+        int, typer.Option("--seed", metavar="NUMBER", help="The same seed and game always get the same answer.")
+    ] = 0,
 ) -> None:
     """Be the computer player for another program: answer each line of {"game": "TEXT"} with an action, as JSON."""
     from companion.engine import LEVELS, choose

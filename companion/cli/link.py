@@ -12,7 +12,8 @@ from companion.cli.phone import print_phone_guide
 
 def link(
     port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="The page's port. Default: the page.port setting.")
+        int | None,
+        typer.Option(metavar="PORT", min=1, max=65535, help="The page's port. Default: the page.port setting."),
     ] = None,
     renew: Annotated[bool, typer.Option("--renew", help="Make new tokens, so that old links stop working.")] = False,
     phone: Annotated[bool, typer.Option("--phone", help="The link that makes a phone the camera, instead.")] = False,

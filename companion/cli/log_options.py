@@ -17,7 +17,10 @@ from companion.rules import CHOICES, SIDES
 DataDirOption = Annotated[
     Path | None,
     typer.Option(
-        "--data-dir", envvar="ISLAND_DATA_DIR", help="The folder of the match log. Default: your user data folder."
+        "--data-dir",
+        metavar="FOLDER",
+        envvar="ISLAND_DATA_DIR",
+        help="The folder of the match log. Default: your user data folder.",
     ),
 ]
 
@@ -64,9 +67,12 @@ def _filter(help_text: str, **more: Any) -> Any:
 
 PlayerFilter = Annotated[str | None, _filter("Only this player's.", metavar="NAME")]
 AgainstFilter = Annotated[str | None, _filter("Only against this player.", metavar="NAME")]
-VariantFilter = Annotated[str | None, _filter("Only this variant.", callback=one_of(*CHOICES["variant"]))]
+VariantFilter = Annotated[
+    str | None, _filter("Only this variant.", metavar="VARIANT", callback=one_of(*CHOICES["variant"]))
+]
 ResultFilter = Annotated[
-    str | None, _filter("south, north, draw or unfinished.", callback=one_of(*SIDES, "draw", "unfinished"))
+    str | None,
+    _filter("south, north, draw or unfinished.", metavar="RESULT", callback=one_of(*SIDES, "draw", "unfinished")),
 ]
 WarFilter = Annotated[int | None, _filter("Only this war's battles.", metavar="ID")]
 SinceFilter = Annotated[datetime | None, _filter("From this day on.", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")]

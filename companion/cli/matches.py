@@ -39,7 +39,12 @@ def list_matches(
     ] = False,
     limit: Annotated[
         int | None,
-        typer.Option(min=0, max=10**9, help=f"Only the newest so many; 0 is all. Default: {SCREENFUL} on a screen."),
+        typer.Option(
+            metavar="COUNT",
+            min=0,
+            max=10**9,
+            help=f"Only the newest so many; 0 is all. Default: {SCREENFUL} on a screen.",
+        ),
     ] = None,
     as_json: JsonOption = False,
     data_dir: DataDirOption = None,

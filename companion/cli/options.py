@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 APP_NAME = "island-referee"
 
 ProfileOption = Annotated[
-    Path | None, typer.Option("--profile", help="Made by `island calibrate`. Default: the one it saved last.")
+    Path | None,
+    typer.Option("--profile", metavar="FILE", help="Made by `island calibrate`. Default: the one it saved last."),
 ]
 
 

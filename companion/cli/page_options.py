@@ -10,6 +10,7 @@ PortOption = Annotated[
     int | None,
     typer.Option(
         "--port",
+        metavar="PORT",
         min=0,
         max=65535,
         help="The page's port; 0 takes any free one. Default: the page.port setting.",

@@ -9,7 +9,10 @@ import typer
 from companion.cli.device_options import SetOption, SettingsOption, chosen_settings
 
 PortOption = Annotated[
-    str | None, typer.Option("--port", help="The Pico's serial port. Default: pico.port, or found by its USB id.")
+    str | None,
+    typer.Option(
+        "--port", metavar="DEVICE", help="The Pico's serial port. Default: pico.port, or found by its USB id."
+    ),
 ]
 
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 def _rule(header: str, meaning: str) -> Any:
     choices = CHOICES[header]
     help_text = f"{meaning}: {', '.join(choices[:-1])} or {choices[-1]}. Default: {choices[0]}."
-    return typer.Option(help=help_text, callback=one_of(*choices), rich_help_panel="The match")
+    return typer.Option(metavar="CHOICE", help=help_text, callback=one_of(*choices), rich_help_panel="The match")
 
 
 def _match(help_text: str, *names: str, **more: Any) -> Any:
@@ -68,7 +68,7 @@ def play(
     computer_side: Annotated[
         str | None, _match("The computer's side. Default: north.", metavar="SIDE", callback=one_of(*SIDES))
     ] = None,
-    title: Annotated[str | None, _match("What to call the match.")] = None,
+    title: Annotated[str | None, _match("What to call the match.", metavar="TITLE")] = None,
     war: Annotated[int | None, _match("Count it as a battle of this war.", metavar="ID")] = None,
     new: Annotated[bool, _match("Start afresh, even if a match is unfinished.", "--new")] = False,
     resume: Annotated[int | None, _match("Take up this unfinished match.", metavar="ID")] = None,

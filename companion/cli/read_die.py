@@ -10,7 +10,7 @@ import typer
 def read_die(
     photos: Annotated[list[str], typer.Argument(metavar="PHOTO", help="Photos from above, with one die in each.")],
     profile: Annotated[
-        Path | None, typer.Option("--profile", help="Read the odd die that this profile was taught.")
+        Path | None, typer.Option("--profile", metavar="FILE", help="Read the odd die that this profile was taught.")
     ] = None,
 ) -> None:
     """Print the face that the die shows in each photo, as JSON lines: 0 to 6, or null for no die or unsure."""

@@ -29,7 +29,12 @@ def export(
     match_ids: Annotated[list[int] | None, typer.Argument(metavar="ID", help="Default: every match.")] = None,
     form: Annotated[
         str | None,
-        typer.Option("--format", callback=one_of(*_FORMS), help=f"{', '.join(_FORMS)}. Default: by --out's ending."),
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            callback=one_of(*_FORMS),
+            help=f"{', '.join(_FORMS)}. Default: by --out's ending.",
+        ),
     ] = None,
     typed_out: Annotated[
         str | None, typer.Option("--out", "-o", metavar="PATH", help="A file, or a folder for game text.")

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from companion.matches import War, WarKind
 
 WarArgument = Annotated[int, typer.Argument(metavar="WAR", help="A war's number, as `island wars` lists it.")]
-BestOfOption = Annotated[int | None, typer.Option(help="Most wins in 3 or 5 battles.")]
-BattlesOption = Annotated[int | None, typer.Option(help="Most points after so many battles.")]
-PointsOption = Annotated[int | None, typer.Option(help="First to this many points.")]
+BestOfOption = Annotated[int | None, typer.Option(metavar="COUNT", help="Most wins in 3 or 5 battles.")]
+BattlesOption = Annotated[int | None, typer.Option(metavar="COUNT", help="Most points after so many battles.")]
+PointsOption = Annotated[int | None, typer.Option(metavar="TOTAL", help="First to this many points.")]
 
 wars = typer.Typer()
 
@@ -43,7 +43,7 @@ def new(
     best_of: BestOfOption = None,
     battles: BattlesOption = None,
     points: PointsOption = None,
-    name: Annotated[str, typer.Option(help="What to call the war.")] = "",
+    name: Annotated[str, typer.Option(metavar="NAME", help="What to call the war.")] = "",
     data_dir: DataDirOption = None,
 ) -> None:
     """Start a war. By default it is the best of 3."""
@@ -104,7 +104,7 @@ def remove(
 def change(
     context: typer.Context,
     war_id: WarArgument,
-    name: Annotated[str | None, typer.Option(help="What to call the war.")] = None,
+    name: Annotated[str | None, typer.Option(metavar="NAME", help="What to call the war.")] = None,
     players: Annotated[tuple[str, str] | None, typer.Option(metavar="NAME NAME", help="Its two players.")] = None,
     best_of: BestOfOption = None,
     battles: BattlesOption = None,

@@ -1,14 +1,17 @@
 import io
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 from companion.cli import main
+from companion.cli.app import app
 from companion.matches import MatchLog
 from companion.rules import game_text
 from tests.matches.games import AWKWARD_NAMES, add, random_game, record
@@ -38,6 +41,19 @@ def data(tmp_path):
     add(tmp_path / "data", GAME, south="Ann", north="Bo", date="2026-01-02")
     add(tmp_path / "data", "block a1", south="Bo", north="Cai", date="2026-03-04")
     return tmp_path / "data"
+
+
+def test_no_help_shows_a_python_type(island):
+    def walk(command, words):
+        yield words
+        for name, each in getattr(command, "commands", {}).items():
+            yield from walk(each, [*words, name])
+
+    commands = list(walk(get_command(app), []))
+    assert ["wars", "new"] in commands
+    for words in commands:
+        status, text = island(*words, "--help")
+        assert (status, re.findall(r"<[a-z]\S*", text)) == (0, []), words
 
 
 def test_an_empty_log_says_so_and_is_not_made(island, tmp_path):
