@@ -14,6 +14,8 @@ _GRAVE = {"labels-alike", "facings-alike", "not-read-back", "tile-left", "pad-mi
 
 @dataclass(frozen=True)
 class Advice:
+    """One fault of a calibration: the code of its sentence, and the values for it."""
+
     code: str
     values: Mapping[str, str | int] = field(default_factory=dict, hash=False)
 
@@ -30,13 +32,13 @@ class Advice:
         return say(self.worded_for("advice"))
 
     def worded_for(self, table: str) -> Message:
-        """A table of the catalogue may have its own sentence, as the wizard does where there is no layout file."""
+        """The sentence from this table of the catalogue, or else the general one under [advice]."""
         code = f"{table}.{self.code}"
         return Message(code if code in catalogue("en") else f"advice.{self.code}", self.values)
 
 
 class Unteachable(BadInput):
-    """The photos make no profile that is worth saving. The first piece of advice says so, and any others say why."""
+    """Raised when the photos make no usable profile. The first piece of advice says so, and any others say why."""
 
     def __init__(self, *advice: Advice) -> None:
         self.advice = advice[:MOST_SAID]

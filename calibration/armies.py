@@ -1,4 +1,4 @@
-"""Whether the armies bear each other out. No artwork is known, but most sets print the same faces in two colours.
+"""Checks each army's looks against the other's, as most sets print the same faces in two colours.
 
 Labels such as `south-tank` and `north-tank` name an army and a kind. A set whose armies share no print gives no
 evidence, for or against.
@@ -33,6 +33,7 @@ class Testimony(NamedTuple):
 
 
 def compare_armies(looks: Sequence[Look], squares: Sequence[str], tile_side: float) -> Testimony:
+    """Find the looks that the other army confirms, and advise on those that seem turned, swapped or mislabelled."""
     faces = {
         index: np.rot90(cut_faces(look.picture, upright([(LOOK_SIDE - 1) / 2] * 2), tile_side)[0], FACINGS.index(way))
         for index, look in enumerate(looks)
@@ -70,7 +71,7 @@ def _turncoats(faces: dict[int, Array], army: dict[int, str]) -> set[int]:
     colours = {index: np.median(face[_BORDER], axis=0) for index, face in faces.items()}
 
     def distance(index: int, own: bool) -> float:
-        """To the second nearest of that army, since the nearest may be the one that it was swapped with."""
+        """The colour distance to that army's second nearest look; the nearest may be the one it was swapped with."""
         others = [colours[other] for other in faces if other != index and (army[other] == army[index]) == own]
         return sorted(float(np.linalg.norm(colours[index] - it)) for it in others)[1]
 
@@ -80,7 +81,7 @@ def _turncoats(faces: dict[int, Array], army: dict[int, str]) -> set[int]:
 
 
 def _print(face: Array) -> Array:
-    """The way and strength of the edge at each pixel, which are the same for light on dark as for dark on light."""
+    """The direction and strength of the edge at each pixel: the same for light on dark as for dark on light."""
     soft = cv2.GaussianBlur(face.astype(np.float32), (0, 0), 0.7)
     right, down = cv2.Sobel(soft, -1, 1, 0), cv2.Sobel(soft, -1, 0, 1)
     edges = np.dstack([(right**2 - down**2).sum(axis=2), (2 * right * down).sum(axis=2)])

@@ -52,7 +52,10 @@ def calibrate(
     tray: ArrayLike | None = None,
     die_faces: Mapping[int, Picture] | None = None,
 ) -> Calibration:
-    """`corners` and `tray` hold for the empty photo, or for the first lesson if there is none. Raises Unteachable."""
+    """Make a profile from photos, or raise Unteachable.
+
+    `corners` and `tray` are pixels of the empty photo, or of the first teaching photo if there is no empty one.
+    """
     _check_lessons(lessons)
     size = size_of(lessons[0].picture if empty is None else empty)
     tray = None if tray is None else checked_corners(tray, size, "tray's corners")
@@ -110,6 +113,7 @@ def _place_grid(photo: Array, corners: ArrayLike | None, grid: Grid) -> tuple[Re
 def _face_south(
     rectify: Rectifier, lesson: Lesson, scene: Array, empty: Array | None, tapped: bool
 ) -> tuple[Rectifier, list[Advice]]:
+    """Turn the grid so that the layout's tiles fall where the photo shows them."""
     grid, geometry = rectify.frame.grid, rectify.geometry
     if empty is None:
         view = rectify(lesson.picture)
@@ -127,7 +131,7 @@ def _face_south(
 
 
 def _lesson_view(lesson: Lesson, scene: Array, rectify: Rectifier, bare: Array) -> Array:
-    """The board is found by what the photo shows, since a phone held flat saves each one a different way up."""
+    """Find the board in a teaching photo and give its view. A phone held flat may save it any way up."""
     untaught = Profile(rectify.frame.grid, rectify.geometry, scene, bare, 1.0, ())
     if (view := Locator(untaught).locate(lesson.picture)) is None:
         raise Unteachable(Advice("board-lost", {"photo": lesson.name}))

@@ -48,7 +48,7 @@ def resized(name: str, picture: Array, size: tuple[int, int]) -> list[Advice]:
 
 
 def check_profile(profile: Profile) -> list[Advice]:
-    """What calibration would say of it. A profile does not keep the square that each look was cut from."""
+    """Repeat calibration's checks on a saved profile. The advice names no squares, as a profile keeps none."""
     looks = [look for look in profile.looks if look.label]
     nowhere = [""] * len(looks)
     return [

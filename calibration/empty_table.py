@@ -53,7 +53,7 @@ def mended(
     tile_side: float,
     given: Sequence[Advice],
 ) -> Array | None:
-    """The bare board with each faulty part that a teaching view shows put right; None if there is no such part."""
+    """The bare board, with stray tiles and misplaced pads patched from a teaching photo; None if none can be."""
     frame = ViewFrame(grid)
     left = {advice.squares[0] for advice in given if advice.code == "tile-left"}.difference(listed)
     pads_wrong = any(advice.code.startswith("pad") for advice in given)
@@ -73,7 +73,7 @@ def mended(
 
 
 def _standing_out(view: Array, grid: Grid) -> dict[str, tuple[Array, bool]]:
-    """What looks like a piece beside the typical square: its pose, and whether it hides the ground, as a palm won't."""
+    """Each square unlike the typical one: its piece's pose, and whether that hides the ground, as print does not."""
     typical = painted_bare(view, ViewFrame(grid), grid.centres, grid.centres)
     evened, (odds, poses, sides) = Surveyor(typical, grid).survey(view)
     unlike, found = strongest(cv2.absdiff(evened, typical)), {}

@@ -32,7 +32,10 @@ class FoundLeds:
 
 
 class LedFinder:
-    """`show` lights the strip with a colour for each LED; `frames` yields the camera's time and picture."""
+    """Maps a strip's LEDs to cells.
+
+    `show` lights the strip with a colour for each LED; `frames` yields the camera's time and picture.
+    """
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Cutting the looks out of the teaching photos, from the table as it lies where that is plain, and proving them."""
+"""Cuts the looks out of the teaching photos, allowing for misplaced tiles, and checks that they read back."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Source(NamedTuple):
 
     square: str
     listed: str  # the square that the layout gives, which differs if the tile lay beside it
-    borne_out: bool  # by the other army
+    borne_out: bool  # the other army has the same print for this kind and facing
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Learnt:
 
 
 def learn(views: Sequence[Array], layouts: Sequence[Layout], bare: Array, grid: Grid) -> Learnt:
-    """Raises Unteachable. Whatever was wrong in the empty photo but is right in the first view is taken from there."""
+    """Learn the looks, or raise Unteachable. Faults of the empty photo are patched from the first teaching photo."""
     surveys = [Surveyor(bare, grid).survey(view) for view in views]
     learnt = _learn(surveys, layouts, bare, grid)
     better = mended(bare, surveys[0].view, layouts[0], grid, learnt.looks, learnt.tile_side, learnt.advice)

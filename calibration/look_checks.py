@@ -72,7 +72,7 @@ def misread(matcher: Matcher, survey: Survey, bare: Array, grid: Grid, layout: M
 
 
 def _outvoted_by(looks: Sequence[Look], index: int, twins: list[Twin]) -> str | None:
-    """What two or more other looks take this one for, if its own label has other looks."""
+    """The other tile that two or more looks take this one for, or None. A label's only look is never outvoted."""
     look, votes = looks[index], [tile for twin, tile in set(twins) if twin != index]
     if len(set(votes)) == 1 and len(votes) > 1 and votes[0] != look.tile:
         return votes[0] if sum(other.label == look.label for other in looks) > 1 else None

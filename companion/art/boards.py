@@ -27,7 +27,7 @@ def island() -> Drawing:
 
 
 def board(*, lanes: bool = False) -> Drawing:
-    """The origin is the outer corner of a1. `lanes` show people where the pads start and slide."""
+    """The whole board, with its origin at a1's outer corner. `lanes` show where the pads start and slide."""
     drawing = [*island(), *(_lanes() if lanes else []), *_coordinates(), *_titles()]
     for marker, (x, y) in enumerate(_MARKERS):
         drawing += placed(_marker(marker), x, y)
@@ -35,7 +35,7 @@ def board(*, lanes: bool = False) -> Drawing:
 
 
 def pad(side: str) -> Drawing:
-    """Five slots long and one wide, about the origin, launching northwards."""
+    """A launch pad: five slots long and one wide, about the origin, launching northwards."""
     deck, paint = (70, 78, 90), (206, 212, 218)
     drawing = [box(0, 0, 5, 1, INK, 0.16), box(0, 0, 4.95, 0.95, LIVERIES[side].ground, 0.14)]
     for x in range(-2, 3):
@@ -68,7 +68,7 @@ def _shore(reach: float, swell: float, colour: Colour) -> Shape:
 
 
 def _squares() -> Drawing:
-    """Beaches on the home ranks, where the armies land, and grass between them."""
+    """The squares: beach on the home ranks, and grass between them."""
     scatter = random.Random(12)
     drawing = []
     for file in range(12):
@@ -86,7 +86,7 @@ def _squares() -> Drawing:
 
 
 def _lanes() -> Drawing:
-    """The starting marks are faint, since the empty photo has the pads on them and the camera never learns them."""
+    """The pads' lanes. Their starting marks are faint, as the pads hide them in the empty photo."""
     lane = [box(6, -0.56, 15.88, 1.04, _SHALLOWS), line([(-1.92, -1.08), (13.92, -1.08)], _NAVY, 0.025)]
     lane += [line([(file + 0.5, -1.08), (file + 0.5, -1)], _NAVY, 0.025) for file in range(12)]
     start = Box(0.06, -0.96, 4.94, -0.12).corners
@@ -112,7 +112,7 @@ def _palm() -> Drawing:
 
 
 def _coordinates() -> Drawing:
-    """Each player reads the files on their own edge and the ranks on their left."""
+    """The files' letters on each player's own edge, and the ranks' numbers on their left."""
     drawing = []
     for index, file in enumerate("abcdefghijkl"):
         letter, number = lettering(file, 0.24, _NAVY), lettering(str(index + 1), 0.17, _NAVY, 1.7, 7.5)

@@ -8,7 +8,7 @@ _PAIRS = [(1, 1), (1, -1), (1, 0)]  # each stands for a pip and the one opposite
 
 
 def die(face: int) -> Drawing:
-    """One unit wide, with 0 to 6 pips."""
+    """A die's face, one unit wide, with 0 to 6 pips."""
     pips = [(0, 0)] * (face % 2) + [(way * x, way * y) for x, y in _PAIRS[: face // 2] for way in (1, -1)]
     return [
         box(0, 0, 1, 1, (214, 210, 200), 0.16),
@@ -18,7 +18,7 @@ def die(face: int) -> Drawing:
 
 
 def tray(size: float) -> Drawing:
-    """Felt `size` wide inside a wooden wall."""
+    """The tray: felt `size` wide inside a wooden wall."""
     return [
         box(0, 0, size + 0.4, size + 0.4, (84, 54, 34), 0.2),
         box(0, 0, size + 0.3, size + 0.3, WOOD, 0.16),

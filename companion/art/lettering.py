@@ -38,7 +38,7 @@ _GLYPHS = {
 
 
 def lettering(text: str, height: float, colour: Colour, weight: float = 1.6, advance: float = 8.5) -> Drawing:
-    """Centred on the origin. `weight` and `advance` are in tenths of the height."""
+    """Text centred on the origin. `weight` and `advance` are in tenths of the height."""
     drawing = []
     for index, sign in enumerate(text):
         strokes = [line(stroke, colour, weight) for stroke in _GLYPHS[sign].split("|")]

@@ -18,7 +18,7 @@ class Box(NamedTuple):
 
     @property
     def corners(self) -> Points:
-        """Anticlockwise from the south-west."""
+        """The four corners, anticlockwise from the south-west."""
         return np.array(
             [(self.west, self.south), (self.east, self.south), (self.east, self.north), (self.west, self.north)], float
         )
@@ -82,7 +82,7 @@ def with_mirror(*half: Shape) -> Drawing:
 
 
 def _points(path: str | ArrayLike) -> Points:
-    """Text such as "0,0 ~1,0 1,1" lists points; one marked ~ pulls a curve between its neighbours."""
+    """The points of a path such as "0,0 ~1,0 1,1". One marked ~ pulls a curve between its neighbours."""
     if not isinstance(path, str):
         return np.array(path, float)
     words = path.split()

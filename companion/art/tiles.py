@@ -18,6 +18,8 @@ WHITE = (250, 248, 240)
 
 
 class Livery(NamedTuple):
+    """An army's two colours."""
+
     ground: Colour
     figure: Colour
 
@@ -26,7 +28,7 @@ LIVERIES = {"south": Livery((22, 66, 148), WHITE), "north": Livery((246, 146, 30
 
 
 def tile(label: str, numeral: bool = False) -> Drawing:
-    """One of CHARACTERS, on its picture or its numeral side, or one of BLOCKS."""
+    """Draw one of CHARACTERS, on its picture or its numeral side, or one of BLOCKS."""
     drawing = _BLOCK_FACES[label]() if label in BLOCKS else _character(label, numeral)
     return placed(drawing, scale=TILE_SIZE / 100)
 
@@ -47,7 +49,7 @@ def _character(label: str, numeral: bool) -> Drawing:
 
 
 def _numeral(reach: int, livery: Livery) -> Drawing:
-    """Each numeral has its own surround, since a small, blurred 2 is much like a 3."""
+    """A character's numeral side. Each has its own surround, since a small, blurred 2 is much like a 3."""
     ground, figure = livery
     if reach == 3:
         return [disc(0, 0, 32, figure), *lettering("3", 35, ground, 2.5)]

@@ -19,10 +19,10 @@ from companion.vision.profile import load_profile
 
 
 class Mark(NamedTuple):
-    """After each stretch of the game."""
+    """The memory and CPU used by the end of one stretch of the game."""
 
     peak_mb: float
-    cpu_ms: float  # the referee's side's so far, without the drawing of the frames
+    cpu_ms: float  # so far, leaving out the drawing of the virtual frames
     frames: int
 
 
@@ -39,7 +39,7 @@ def endurance_figures(
 
 
 def _long_game(viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: int, actions: int) -> list[Mark]:
-    """A mark after the set-up, and one after each stretch of so many actions."""
+    """Play a long game, with a checkpoint after the set-up and after each stretch of so many actions."""
     marks: list[Mark] = []
     with open_virtual_table(viewpoint, load_profile(profile_path), Options(), log) as (table, tabletop, camera, _):
         players = Players(tabletop, start(), 0, Manner(truce=sys.maxsize))
@@ -63,7 +63,7 @@ def _long_game(viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: i
 
 
 def _peak_mb() -> float:
-    """0 on Windows, where Python cannot tell."""
+    """This process's peak memory in megabytes; 0 on Windows, where Python cannot tell."""
     if sys.platform == "win32":
         return 0
     import resource

@@ -25,7 +25,7 @@ _WARM_UP, _IDLE = 2 * FPS, 5 * FPS  # frames
 
 
 class _TimedCamera(VirtualCamera):
-    """Each frame passes through a JPEG. Drawing and encoding it are left out of the times."""
+    """A virtual camera that times each frame, from decoding its JPEG on. Drawing and encoding are left out."""
 
     def frames(self) -> Iterator[Frame]:
         self.decoding: list[float] = []
@@ -40,7 +40,7 @@ class _TimedCamera(VirtualCamera):
 
 
 class _Delays:
-    """Frames from the first with no hand in it to the verdict on what that hand did."""
+    """Counts the frames from a hand's leaving the picture to the verdict on what it did."""
 
     def __init__(self) -> None:
         self.frames: list[int] = []

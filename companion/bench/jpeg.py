@@ -22,7 +22,7 @@ def decoded(jpeg: Picture) -> Picture:
 
 
 def cpu_ms() -> float:
-    """Of all this program's threads."""
+    """The CPU milliseconds used so far by all this program's threads."""
     return 1000 * time.process_time()
 
 

@@ -17,7 +17,7 @@ _HEADER = 10  # bytes of a DDP packet before its colours
 
 
 def led_figure() -> Figure:
-    """A socket of our own stands for the strip. The first twelve LEDs lie under rank 1."""
+    """Time a verdict's way to the strip, which a local socket stands for. LEDs 1 to 12 lie under rank 1."""
     with socket.socket(type=socket.SOCK_DGRAM) as strip:
         strip.bind((_LOOPBACK, 0))
         strip.settimeout(10)

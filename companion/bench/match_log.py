@@ -48,7 +48,7 @@ def log_figures(folder: Path) -> Iterator[Figure]:
 
 
 def filled(folder: Path, count: int) -> MatchLog:
-    """One game's summary many times over, among a club's players. No figure here reads entries, so there are none."""
+    """Make a log of `count` copies of one game's summary. It has no entries, as no figure here reads them."""
     chance, info = random.Random(0), MatchInfo(Options(variant="skirmish"))
     steps = list(_random_play(info.options, shooting=True))
     record = RunningRecord(LoggedAction(action, "seen", _FIRST_DAY) for action, _ in steps)
@@ -68,7 +68,7 @@ def filled(folder: Path, count: int) -> MatchLog:
 
 
 def playing(folder: Path, actions: int) -> Generator[None, None, None]:
-    """Its first step plays so many actions of a game with no shots. Each step after that saves one more."""
+    """A generator that first logs so many actions of a game with no shots, and then saves one more at each step."""
     info = MatchInfo(Options(variant="all-out"))
     steps = list(islice(_random_play(info.options, shooting=False), actions + _SAMPLES))
     with closing(MatchWriter(folder, info, _FIRST_DAY)) as writer:

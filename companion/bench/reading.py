@@ -31,7 +31,7 @@ def reading_figures(viewpoint: Viewpoint, profile: Profile, games: int) -> Itera
 
 
 def _seated(seed: int) -> tuple[Tabletop, Players]:
-    """At a standard game with no die."""
+    """A virtual table and its players, at the start of a standard game with no die."""
     tabletop = Tabletop(lay({}), random.Random(seed))
     return tabletop, Players(tabletop, start(), seed, Manner())
 

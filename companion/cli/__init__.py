@@ -58,6 +58,6 @@ def _refuse(cause_and_cure: str) -> NoReturn:
 
 
 def _drop_output() -> None:
-    """Or Python would try to write it again on leaving, and complain."""
+    """Close standard output, or Python would try to flush it again on leaving, and complain."""
     with suppress(OSError):
         sys.stdout.close()

@@ -28,7 +28,7 @@ class _Formatter(logging.Formatter):
 
 
 def start_logging() -> None:
-    """Our own lines stay off the terminal, where the players are told in their own words. Libraries' do not."""
+    """Send libraries' warnings to the terminal. Our own go there only with --verbose."""
     logging.raiseExceptions = False  # a full disk must not bury the game in complaints about this log
     terminal = logging.StreamHandler()
     terminal.addFilter(lambda record: _ours.level == logging.DEBUG or not record.name.startswith(_ours.name))

@@ -13,7 +13,7 @@ _JOINERS = "\u200c\u200d"  # part of how some scripts and emoji are spelt
 
 
 def result_sentence(position: Position) -> str | None:
-    """None while the battle goes on."""
+    """The result and the points as a sentence; None while the battle goes on."""
     if (points := score(position)) is None:
         return None
     outcome = "a draw" if position.result == "draw" else f"{position.result} wins"
@@ -28,12 +28,12 @@ def shown(text: str) -> str:
 
 
 def shown_lines(text: str) -> str:
-    """The same for text that may run over several lines."""
+    """As `shown`, for text that may run over several lines."""
     return "\n".join(map(shown, text.replace("\r\n", "\n").split("\n")))
 
 
 def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Whole numbers align right. A column with nothing in it is left out.
+    """Lay out a table as text. Whole numbers align right, and an empty column is left out.
 
     Rich's own tables would take seconds over 10,000 rows, and fold long names.
     """

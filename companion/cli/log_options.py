@@ -37,7 +37,7 @@ def data_folder(given: Path | None) -> Path:
 
 
 def group_folder(context: typer.Context, given: Path | None) -> Path:
-    """For a subcommand, whose --data-dir may stand before or after its name."""
+    """The data folder of a subcommand, whose --data-dir may stand before or after its name."""
     before = context.parent.params.get("data_dir") if context.parent else None
     source = context.get_parameter_source("data_dir")
     typed_after = source is not None and source.name == "COMMANDLINE"
@@ -50,7 +50,7 @@ YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first."
 
 
 def one_of(*choices: str) -> Callable[[str | None], str | None]:
-    """A flag's check: any letter case will do, and a slip gets the nearest choice."""
+    """Make a flag's check that takes these choices in any letter case, and suggests the nearest for a typo."""
 
     def chosen(typed: str | None) -> str | None:
         if typed is None or typed.lower() in choices:

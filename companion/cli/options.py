@@ -29,7 +29,7 @@ NoCameraOption = Annotated[
 
 
 def asked_mode(camera: str | None, no_camera: bool) -> "Mode | None":
-    """None if the flags do not say."""
+    """The mode that --camera or --no-camera asks for; None if neither is given."""
     if camera is not None and no_camera:
         raise BadInput("--camera names a camera and --no-camera plays with none. Give only one of them.")
     return "direct" if no_camera else None if camera is None else "camera"

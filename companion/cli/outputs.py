@@ -7,7 +7,7 @@ from companion.errors import BadInput
 
 
 def check_outputs(outputs: list[Path], inputs: list[Path], folder: Path) -> None:
-    """Before the game, not after it."""
+    """Refuse outputs that cannot be written or would overwrite an input, so that no game is played in vain."""
     taken = [os.path.realpath(path) for path in inputs]
     for path in outputs:
         check_spares_the_log(path, folder)

@@ -76,7 +76,7 @@ def replay(
 
 
 def display_of_action(before: Position, action: Action, after: Position) -> "Display":
-    """Where it started and ended, what it hit, and what left the island."""
+    """The lights for an action: where it started and ended, what it hit, and what left the island."""
     from companion.lights import Display
 
     squares = list(action.squares)

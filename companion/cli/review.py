@@ -55,7 +55,7 @@ def review(
 
 
 def chart(chances: list[float]) -> str:
-    """Columns that rise or fall from the line of even chances, over the number of the turn."""
+    """Draw the chances as text: columns above or below the line of even chances, by turn."""
     last, middle = len(chances) - 1, _ROWS // 2
     heights = [round(chances[round(column * last / (_COLUMNS - 1))] * (_ROWS - 1)) for column in range(_COLUMNS)]
 

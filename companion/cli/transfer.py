@@ -145,7 +145,7 @@ def restore(
 
 
 def _unused_backup_name(folder: Path) -> Path:
-    """The morning's backup may hold a match that has since been deleted by mistake."""
+    """A name with today's date that no file has. An earlier backup may hold a match since deleted by mistake."""
     endings = chain([""], (f"-{number}" for number in count(2)))
     names = (folder / f"island-backup-{date.today()}{ending}.zip" for ending in endings)
     return next(name for name in names if not name.exists())
@@ -162,7 +162,7 @@ def _game_files(given: list[Path]) -> Iterator[Path]:
 
 
 def _means_a_folder(typed: str, *, one_id: bool) -> bool:
-    """By what was typed, never by how many matches a filter happens to keep."""
+    """Whether --out names a folder. That depends on what was typed, never on how many matches a filter keeps."""
     path = Path(typed)
     if path.exists():
         return path.is_dir()

@@ -21,7 +21,7 @@ class Presses:
         self._down_since: dict[str, float] = {}
 
     def update(self, counts: Mapping[str, int], t: float, *, first: bool = False) -> None:
-        """`counts` are bytes that count presses plus releases. The `first` of a connection only says how they stand."""
+        """Take each button's count of presses plus releases, a byte. The `first` of a connection gives no press."""
         if first:
             self._counts, self._down_since = dict(counts), {}
         for button, count in counts.items():
@@ -37,7 +37,7 @@ class Presses:
 
 
 class GpioButtons(Worker):
-    """Polls, since RPi.GPIO's edge detection fails on current kernels. rpi-lgpio offers the same module."""
+    """Polls buttons on a Pi's pins, through RPi.GPIO or rpi-lgpio. Edge detection fails on current kernels."""
 
     def __init__(self, pins: Mapping[str, int], presses: Presses) -> None:
         super().__init__("buttons")

@@ -28,7 +28,7 @@ class SocketSample(BaseModel):
 
 
 class TaughtDie(BaseModel):
-    """The sensors see the bottom face; teaching ties it to the top one, however this die is numbered."""
+    """The sensors' levels for each top face. They see the bottom face, so teaching suits any numbering."""
 
     looks: Annotated[list[SocketSample], Field(max_length=100)]
 
@@ -70,7 +70,7 @@ class DieSocket:
         self._face: int | None = None
 
     def update(self, levels: Levels, *, first: bool = False) -> None:
-        """A die that is already there at the `first` reading of a connection is no roll."""
+        """Take a reading of the sensors. A die that is already there at the `first` of a connection is no roll."""
         sample = min(self._looks, key=lambda sample: math.dist(sample.levels, levels))
         if math.dist(sample.levels, levels) > self._reach:  # cocked, or not a die
             return

@@ -51,7 +51,7 @@ def _first_picture(camera: Camera) -> Picture:
 
 
 def describe_survey(survey: FoundLeds, settings: LedSettings) -> Iterator[str]:
-    """LEDs are numbered from 1, at the end where the data goes in."""
+    """Sentences on what the survey found. LEDs are numbered from 1, at the end where the data goes in."""
     seen = [number for number, cell in enumerate(survey.leds, 1) if cell]
     unlit = [square for square, cell in PLACE.items() if cell not in survey.leds]
     yield f"Found {len(seen)} LEDs, which light {len(PLACE) - len(unlit)} of the {len(PLACE)} squares."

@@ -1,4 +1,4 @@
-"""Finding the way to a loudspeaker."""
+"""Finds a program and a sound card that can play a WAV file."""
 
 import os
 import re
@@ -25,7 +25,7 @@ def players() -> Iterator[list[str]]:
 
 
 def no_sound() -> BadInput:
-    """For when none of the players has worked."""
+    """The error to raise when no player has worked, with its likeliest cure."""
     if sys.platform == "win32":
         return BadInput("Island plays no sound on Windows. Switch it off in the settings; the table page can speak.")
     if not any(players()):

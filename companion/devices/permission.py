@@ -6,7 +6,7 @@ SERVICE_USER = "island"  # as hardware/pi/island.service names it
 
 
 def join_group(group: str, user: str | None = None) -> str:
-    """It names the user, since whoever reads it is often not the one that Island runs as."""
+    """Say how to add Island's user to a group. It names that user, who is often not the one reading."""
     user = user or getpass.getuser()
     then = "`sudo systemctl restart island`" if user == SERVICE_USER else "log in again"
     return f"Run `sudo usermod -aG {group} {user}`, then {then}."

@@ -1,4 +1,4 @@
-"""Teaching the die socket, hands only: it notices each time that the die is set down and lifted."""
+"""Teaches the die socket with no key presses: it notices each time that the die is set down and lifted."""
 
 import math
 import time
@@ -33,7 +33,7 @@ def _changes(pico: Pico, statuses: SimpleQueue[Status]) -> Iterator[Levels]:
 
 
 def teach_die(faces: Sequence[int], readings: Iterator[Levels], tell: Callable[[str], None]) -> TaughtDie:
-    """`readings` are the sensors' still levels, beginning with the empty socket."""
+    """Lead the user through each face. `readings` are the sensors' still levels, from the empty socket on."""
     empty = next(readings)
     looks = [SocketSample(face=None, levels=list(empty))]
     for face in faces:

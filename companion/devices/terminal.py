@@ -29,7 +29,7 @@ _MARGIN = " " * 2 * _CELL  # a pad overhangs by up to two files
 def draw_board(
     tiles: Mapping[str, str], pads: Pads | None = None, display: Display | None = None, language: str = "en"
 ) -> Text:
-    """North at the top. South's characters are capitals, an arrow is a facing, and ## is a block."""
+    """Draw the board, north at the top. South's characters are capitals, an arrow is a facing, and ## a block."""
     pads, display = pads or {}, display or Display()
     cues = {square: cue for cue in reversed(CUES) for square in display.cues.get(cue, ())}
     lines = [_edge("north", pads, display, language)]

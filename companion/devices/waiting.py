@@ -73,7 +73,7 @@ class AddressCaller(Worker):
 
 
 def spoken_address(address: str, port: int, language: str) -> str:
-    """With its dots as words, and the port digit by digit. Never the token, which the whole room would hear."""
+    """The page's address as it is spoken, with the port digit by digit. It leaves out the secret token."""
     dot = f" {say(Message('address.dot'), language)} "
     values = {"name": local_name().replace(".", dot), "address": address.replace(".", dot), "port": " ".join(str(port))}
     kind = "hotspot" if address == HOTSPOT else "home" if _is_online(address) else "none"

@@ -28,13 +28,15 @@ _NO_BOARD = "The board is not in the picture. Uncover the lens, add light and ai
 
 
 class Examination:
+    """One run of the doctor. It keeps the camera's picture for the report."""
+
     def __init__(self, settings: Settings, profile_path: Path, data_dir: Path) -> None:
         self.settings, self.profile_path, self.data_dir = settings, profile_path, data_dir
         self.picture: Picture | None = None
         self._profile: Profile | None = None
 
     def findings(self, *, hands_on: bool = False) -> Iterator[Finding]:
-        """`hands_on` also waits for each button to be pressed and for the die to be set in its socket."""
+        """Try each part in turn. `hands_on` also waits for each button, and for the die in its socket."""
         profile = list(self._check_profile())  # first, as it says what size of picture to ask for
         yield from self._check_camera()
         yield from self._check_picture()

@@ -19,7 +19,7 @@ from companion.vision.profile import MOST_BYTES
 
 
 def write_report(path: Path, examination: Examination, findings: Sequence[Finding]) -> list[str]:
-    """Returns the names of the files in it."""
+    """Write the zip for a bug report, and return the names of the files in it."""
     settings = examination.settings
     contents = {
         "findings.txt": "".join(f"{finding}\n" for finding in findings).encode(errors="replace"),

@@ -109,4 +109,5 @@ def changed(board: Board, changes: dict[int, int]) -> Board:
 
 
 def passed(board: Board) -> Board:
+    """The board once the turn has passed to the other side."""
     return changed(board, {TURN: 1 - board[TURN], STAGE: TO_ROLL, NAMED: SEA, NOMINATED: False})

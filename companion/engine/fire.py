@@ -25,7 +25,7 @@ from companion.engine.board import (
     squares_of,
 )
 
-Prospect = list[tuple[float, Board]]  # the ways in which one choice can turn out, each with its odds
+Prospect = list[tuple[float, Board]]  # the boards that one choice can lead to, each with its odds
 Activated = tuple[int, bool, tuple[int, ...]]  # a block's square, whether it sets off others, and the crossfire
 
 

@@ -42,7 +42,7 @@ FACES = range(LONGEST_ROLL + 1)
 
 
 class Fork(NamedTuple):
-    """With these odds, this side gets to choose one of these prospects."""
+    """One way that chance can fall: its odds, the side that then chooses, and the prospects to choose from."""
 
     odds: float
     chooser: int
@@ -108,7 +108,7 @@ def _moves(board: Board, movers: list[int]) -> list[list[Prospect]]:
 
 
 def _with_shot(board: Board, square: int, side: int) -> list[Prospect]:
-    """A shot that costs nothing is always taken; one that costs something is a choice."""
+    """The choices with a shot from this square: to fire, and also to hold fire if firing costs a character."""
     fired, held = shot(board, square), [(1.0, board)]
     if not fired:
         return [held]

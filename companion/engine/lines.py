@@ -14,6 +14,8 @@ THROW = Action("roll")  # asks for the die; it is no action of the rules, which 
 
 
 class Line(NamedTuple):
+    """A run of actions within one turn, and the position that it ends in."""
+
     actions: tuple[Action, ...]
     end: Position
 
@@ -57,7 +59,7 @@ def _lines(position: Position, so_far: tuple[Action, ...], seen: set[Position]) 
 
 
 def _sensible(position: Position) -> list[Action]:
-    """A shot that surely takes an enemy and costs nothing is fired at once. Any other can wait for the die."""
+    """The actions worth searching. A sure, free shot at an enemy is fired at once; others wait for the die."""
     legal, side = legal_actions(position), position.turn
     duties: list[Action] = [action for action in legal if not isinstance(action, Shoot)]
     free, optional = [], []

@@ -25,6 +25,8 @@ class Choice(NamedTuple):
 
 
 class Option(NamedTuple):
+    """A run of actions, the boards that it can lead to, and the side's chance of winning after it."""
+
     actions: tuple[Action, ...]
     prospect: Prospect
     win: float

@@ -73,7 +73,7 @@ def choices(position: Position, rng: Random) -> dict[Action, Prospect]:
 
 
 def _deployments(position: Position, rng: Random) -> dict[Action, Prospect]:
-    """All the squares for one kind are tried in the same finishes, so that luck does not decide between them."""
+    """Each deployment with its prospect. One kind's squares share the same random finishes, to cancel luck."""
     side, squares = SIDES.index(position.turn), deploy_places(position)
     board, held, seeds = board_of(position), INDEX[squares[0]], [rng.random() for _ in range(SAMPLES)]
     found: dict[Action, Prospect] = {}

@@ -15,6 +15,8 @@ _WAVE = "975300000000"
 
 @dataclass(frozen=True)
 class Display:
+    """What the lights should say, apart from any LEDs or time."""
+
     cues: Mapping[str, Collection[str]] = field(default_factory=dict)  # places, by the name of a cue
     turn: str | None = None
     result: str | None = None
@@ -62,7 +64,7 @@ def lit(display: Display) -> frozenset[str]:
 
 
 def _celebration(result: str) -> Iterator[tuple[str, Light]]:
-    """Waves from the winner's edge, up both sides of the island; in a draw, from both edges to the middle."""
+    """The lights for a result: waves up both sides from the winner's edge, or in a draw from both edges."""
     for side, rail in RAILS.items():
         if result in (side, "draw"):
             yield from ((place, _wave(0)) for place in rail)

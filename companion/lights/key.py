@@ -29,5 +29,5 @@ WAITING = {"network": Display(paused=True), "camera": Display(blind=True), "page
 
 
 def example_at(t: float) -> Example | None:
-    """The one to show `t` seconds after the key began to play; None once it is over."""
+    """The example to show `t` seconds after the key began to play; None once it is over."""
     return KEY[int(t / EXAMPLE_SECONDS)] if 0 <= t < len(KEY) * EXAMPLE_SECONDS else None

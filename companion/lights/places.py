@@ -7,7 +7,7 @@ _RAIL_ROWS = {"south": -1, "north": SIZE}
 
 
 def rail_place(side: str, column: int) -> str:
-    """Such as "south-rail-3", counted 1 to 16 from the west."""
+    """The name of a place on a rail, such as "south-rail-3", counted 1 to 16 from the west."""
     return f"{side}-rail-{RAIL_COLUMNS.index(column) + 1}"
 
 

@@ -12,7 +12,7 @@ TRIAL_SECONDS = len(_COLOURS) * _COLOUR_SECONDS + len(_LINES) * _LINE_SECONDS
 
 
 def trial(t: float) -> dict[str, Colour]:
-    """All red, green and blue; then a white line from south to north, and one from west to east."""
+    """The colours at `t` seconds: all red, green, blue, then white lines from south to north and west to east."""
     if (step := int(t / _COLOUR_SECONDS)) < len(_COLOURS):
         return dict.fromkeys(CELLS, _COLOURS[step])
     step = int((t - len(_COLOURS) * _COLOUR_SECONDS) / _LINE_SECONDS)

@@ -23,7 +23,7 @@ _NOT_A_ZIP = (zipfile.BadZipFile, KeyError, zlib.error, EOFError, NotImplemented
 
 
 def back_up(folder: Path, target: Path) -> int:
-    """Returns the number of matches. Safe while a match is being played."""
+    """Write the backup, and return its number of matches. Safe while a match is being played."""
     if not store.current(folder).exists():
         raise BadInput(f"There is no match log in {folder} to back up. Check --data-dir.")
     try:

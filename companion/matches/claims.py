@@ -21,13 +21,14 @@ def claim_match(folder: Path, match_uid: str) -> BaseFileLock | None:
 
 
 def forget_claim(folder: Path, match_uid: str) -> None:
-    """Only for a match that nobody will want to claim next."""
+    """Remove a match's lock file. Call it only for a match that nobody will claim next."""
     with suppress(OSError):
         (folder / "locks" / match_uid).unlink()
 
 
 @contextmanager
 def making_a_log(folder: Path) -> Iterator[None]:
+    """Hold the lock under which a log is made, migrated or repaired."""
     try:
         with _lock(folder, "making").acquire(_MAKING_SECONDS):
             yield

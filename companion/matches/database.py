@@ -27,7 +27,7 @@ _AHEAD_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24  # as SQLite lays out a write-
 
 
 class LogUnavailable(BadInput):
-    """The log cannot be used just now: the disk is full, say, or another program holds it."""
+    """Raised when the log cannot be used just now: the disk is full, say, or another program holds it."""
 
 
 class LogDamaged(LogUnavailable):
@@ -48,11 +48,12 @@ class NewerFormat(BadInput):
 
 
 class Unreadable(Exception):
-    """SQLite gave a row, but not one that we could have written."""
+    """Raised for a row that SQLite can read but that we could not have written."""
 
 
 @contextmanager
 def decoding() -> Iterator[None]:
+    """Turn any error from parsing a stored value into Unreadable."""
     try:
         yield
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
@@ -93,6 +94,7 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def ahead_file(path: Path) -> Path:
+    """The path of a log's write-ahead (WAL) file."""
     return path.with_name(f"{path.name}-wal")
 
 
@@ -113,7 +115,7 @@ def _seems_foreign(path: Path) -> bool:
 
 
 def _own_token(path: Path) -> bytes:
-    """That of the file without its write-ahead file. Format 1 has none."""
+    """The main file's revision token, ignoring the write-ahead file. Format 1 has none."""
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as alone:
         if format_of(alone) == 1:
             return b""
@@ -174,7 +176,7 @@ def drafted(path: Path, like: Path | None = None) -> Iterator[sqlite3.Connection
 
 @contextmanager
 def transaction(connection: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
-    """IMMEDIATE to write, DEFERRED to read."""
+    """Run a transaction: IMMEDIATE to write, which also replaces the revision token, or DEFERRED to read."""
     connection.execute(f"BEGIN {mode}")
     with connection:
         if mode == "IMMEDIATE":

@@ -22,7 +22,7 @@ _TICK_SECONDS = 0.001  # any step will do that a float of seconds since 1970 can
 
 
 def after(then: float) -> float:
-    """Now, or just after the last edit if the clock is behind it, as a Pi's may be."""
+    """The time for a new edit: now, or just after the last edit if the clock is behind it, as a Pi's may be."""
     return max(time.time(), then + _TICK_SECONDS)
 
 
@@ -36,7 +36,7 @@ def joined(ours: Details, theirs: Details) -> Details:
 
 
 def match_details(database: Connection, match_id: int) -> Details:
-    """`war` is empty, or the war's uid and which of its two players sat south."""
+    """A match's title, players and war. `war` is empty, or the war's uid and which of its players sat south."""
     query = f"""SELECT edited, title, {uid_of("south")}, {uid_of("north")},
         (SELECT uid FROM wars WHERE id = war), south_in_war FROM matches WHERE id = ?"""
     with decoding():
@@ -47,7 +47,7 @@ def match_details(database: Connection, match_id: int) -> Details:
 
 
 def set_match_details(database: Connection, origin: str, details: Details) -> None:
-    """For every version of the match."""
+    """Store the details in every version of the match with this origin."""
     south, north = (row_id(database, uid) for uid in details["players"][1])
     war_uid, seat = details["war"][1] or (None, 0)
     (war,) = database.execute("SELECT max(id) FROM wars WHERE uid = ?", (war_uid,)).fetchone()
@@ -65,7 +65,7 @@ def war_details(database: Connection, war_id: int) -> Details:
 
 
 def set_war_details(database: Connection, uid: str, started: float, details: Details, wanted_id: int | None) -> int:
-    """Returns the war's id. A war that is new to the log gets `wanted_id`."""
+    """Add or update a war, and return its id. One that is new to the log gets `wanted_id`."""
     one, other = (row_id(database, player) for player in details["players"][1])
     values = (details["name"][1], one, other, *details["terms"][1], _times(details))
     if known := database.execute("SELECT id FROM wars WHERE uid = ?", (uid,)).fetchone():

@@ -1,4 +1,4 @@
-"""Putting the log in order: names, wars and players. The caller holds the transaction."""
+"""Edits of names, wars and players. The caller holds the transaction."""
 
 import time
 import uuid
@@ -42,7 +42,7 @@ def player_names(database: Connection) -> list[str]:
 
 
 def rename_match(database: Connection, match_id: int, title: str | None, south: str | None, north: str | None) -> None:
-    """A battle stays with the players of its war that it had, unless it is given their names the other way round."""
+    """Change a match's title or players. In a war, it counts as before unless the two names are swapped."""
     match = summary_of(database, match_id)
     known = details.match_details(database, match_id)
     values: dict[str, object] = {} if title is None else {"title": title}
@@ -101,7 +101,7 @@ def remove_from_war(database: Connection, war_id: int, match_ids: Sequence[int])
 
 
 def rename_player(database: Connection, name: str, new_name: str, *, merge: bool) -> None:
-    """With `merge`, the new name is another player's, and the two become one."""
+    """Rename a player everywhere. With `merge`, the new name is another player's, and the two become one."""
     check_name(new_name)
     known = {folded(spelling): spelling for spelling in player_names(database)}
     for player in (name, new_name) if merge else (name,):

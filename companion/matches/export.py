@@ -50,7 +50,7 @@ def said(entry: LogEntry, language: str = "en") -> str | None:
 
 
 def json_text(matches: Iterable[LoggedMatch]) -> Iterator[str]:
-    """One document, in pieces, with a match a line."""
+    """The JSON export, in pieces, with a match a line."""
     yield f'{{"format": {EXPORT_FORMAT}, "matches": ['
     for number, match in enumerate(matches):
         yield ("," if number else "") + "\n" + json.dumps(match_json(match), ensure_ascii=False)
@@ -66,7 +66,7 @@ def csv_text(summaries: Iterable[Summary]) -> str:
 
 
 def workbook(summaries: Iterable[Summary]) -> bytes:
-    """The same rows as an .xlsx file, in which a name is a text cell and needs no apostrophe."""
+    """The CSV's rows as an .xlsx file, in which a name is a text cell and needs no apostrophe."""
     import xlsxwriter
 
     file = io.BytesIO()
@@ -89,7 +89,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None)
 
 
 def _cell(value: object) -> object:
-    """An apostrophe stops a spreadsheet from running a name as a formula. Dropping one that leads undoes this."""
+    """A value for CSV. Text that a spreadsheet could run as a formula gets an apostrophe before it."""
     if isinstance(value, str) and (value.lstrip().startswith(tuple("=+-@")) or value.startswith(tuple("'\t\r\n"))):
         return f"'{value}"
     return ("yes" if value else "no") if isinstance(value, bool) else value

@@ -1,4 +1,4 @@
-"""Game text into the log, once."""
+"""Imports files of game text into the log, passing over games that it has already."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -36,7 +36,7 @@ class Imported:
 
 
 def import_games(folder: Path, files: Iterable[Path]) -> Iterator[Imported]:
-    """Each file stands alone: a bad one adds nothing and does not stop the others."""
+    """Import each file, and yield what became of it. A bad one adds nothing and does not stop the others."""
     with store.writing(folder) as database:
         for file in files:
             if file.is_file() and (spare := read_spare(file)):

@@ -1,4 +1,4 @@
-"""Looking through the log, and tidying it."""
+"""Reading and editing the log: its matches, players, wars and statistics."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +32,7 @@ class MatchLog:
         self.folder = folder
 
     def matches(self, wanted: Filter = EVERYTHING, limit: int | None = None, skip: int = 0) -> list[Summary]:
-        """Newest first."""
+        """The summaries of the wanted matches, newest first."""
         with store.reading(self.folder) as database:
             found = select(database, rows.SUMMARY_COLUMNS, wanted, newest_first=True)
             return [rows.summary_from(row) for row in islice(found, skip, None if limit is None else skip + limit)]
@@ -42,13 +42,13 @@ class MatchLog:
             return rows.read_match(database, summary_of(database, match_id))
 
     def each_match(self, wanted: Filter = EVERYTHING) -> Iterator[LoggedMatch]:
-        """Oldest first, one in memory at a time."""
+        """Yield the wanted matches, oldest first, with one in memory at a time."""
         with store.reading(self.folder) as database:
             for row in select(database, rows.SUMMARY_COLUMNS, wanted, newest_first=False):
                 yield rows.read_match(database, rows.summary_from(row))
 
     def check_whole(self) -> int:
-        """The number of matches; or LogDamaged, even for a page that a listing never reads. It changes nothing."""
+        """Check every page of the log, changing nothing. Returns the number of matches, or raises LogDamaged."""
         with store.as_stored(self.folder) as database:
             check_whole(database, store.current(self.folder))
             return int(database.execute("SELECT count(*) FROM matches").fetchone()[0])
@@ -65,18 +65,18 @@ class MatchLog:
             return statistics((south, north, with_outcome(*row)) for south, north, *row in found if row[0])
 
     def player_names(self) -> list[str]:
-        """In alphabetical order."""
+        """Every player's name, in alphabetical order."""
         with store.reading(self.folder) as database:
             return [name for _, name in sorted(best_spellings(edits.player_names(database)).items())]
 
     def players(self) -> list[Player]:
-        """With their ratings, best first."""
+        """Every player with their rating, best first."""
         with store.reading(self.folder) as database:
             found = select(database, f"started, {_NAMES}, result", EVERYTHING, newest_first=False)
             return rated(edits.player_names(database), (row for row in found if row[-1]))
 
     def rename_player(self, name: str, new_name: str) -> None:
-        """In every match and war."""
+        """Rename a player in every match and war."""
         with self._editing() as database:
             edits.rename_player(database, name, new_name, merge=False)
 
@@ -112,7 +112,7 @@ class MatchLog:
             Photos(self.folder).forget(uid)
 
     def wars(self) -> list[War]:
-        """Newest first."""
+        """Every war with its battles, newest first."""
         with store.reading(self.folder) as database:
             found = database.execute(f"SELECT {rows.WAR_COLUMNS} FROM wars ORDER BY started DESC, uid").fetchall()
             return [rows.with_battles(database, rows.war_from(row)) for row in found]
@@ -151,13 +151,13 @@ class MatchLog:
             edits.remove_from_war(database, war_of(database, war_id).id, match_ids)
 
     def delete_war(self, war_id: int) -> None:
-        """Its battles stay in the log."""
+        """Remove a war. Its battles stay in the log."""
         with self._editing() as database:
             database.execute("DELETE FROM wars WHERE id = ?", (war_of(database, war_id).id,))
 
     @contextmanager
     def _editing(self) -> Iterator[Connection]:
-        """With no log there is nothing to edit, and an empty one in memory gives the error without making a file."""
+        """A transaction for an edit. With no log it is on an empty one in memory, so a failed edit makes no file."""
         if store.current(self.folder).exists():
             with store.writing(self.folder) as database, transaction(database):
                 yield database
@@ -167,6 +167,7 @@ class MatchLog:
 
     @contextmanager
     def _idle(self, match: Summary) -> Iterator[None]:
+        """Keep any table from taking the match up meanwhile; refuse if one is playing it."""
         if (claim := claim_match(self.folder, match.uid)) is None:
             raise Objection("log.being-played", match=match.id)
         try:

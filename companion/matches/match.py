@@ -47,7 +47,7 @@ class MatchInfo:
         return Game(self.options, tuple(actions), self.all_notes)
 
     def text_hash(self, actions: Iterable[Action]) -> str:
-        """Equal for matches whose game text says the same."""
+        """A hash that is equal for matches whose game text says the same."""
         said = [self.options.headers(), self.all_notes, [str(action) for action in actions]]
         return hashlib.sha256(json.dumps(said, sort_keys=True).encode()).hexdigest()[:32]
 
@@ -82,7 +82,7 @@ class Incident(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
-    """What a list of matches shows."""
+    """A match's row in a list: its players, state and result, without its entries."""
 
     id: int
     uid: str
@@ -154,7 +154,7 @@ class LoggedMatch:
 
 
 def overruled_fouls(entries: Sequence[LogEntry]) -> set[int]:
-    """Their places among the entries. A foul lasts until it ends or another is called.
+    """The indices of the fouls that the players overruled. A foul lasts until it ends or another is called.
 
     Older logs have no ending for a foul that was put right while the program was off, so play after a restart ends it.
     """
@@ -185,7 +185,7 @@ def record_of(entries: Sequence[LogEntry]) -> tuple[LoggedAction, ...]:
 
 
 def opening_entry(uid: str, started: float, info: MatchInfo) -> LogEntry:
-    """It repeats the `MatchInfo`, so that a match can be rebuilt from its entries alone."""
+    """A match's first entry. It repeats the `MatchInfo`, so that the entries alone can rebuild the match."""
     names = {"south": info.south, "north": info.north, "title": info.title}
     return LogEntry(started, "begin", {"uid": uid, "options": info.options.headers(), "notes": info.notes, **names})
 

@@ -1,4 +1,4 @@
-"""Taking a copy of a match into a log, so that logs come to the same whatever the order and however often they meet.
+"""Merges a copy of a match into a log. The result is the same in any order, and however often it is done.
 
 Copies of one match share an origin. One version gives way to another that has all its play, so the log keeps exactly
 those versions that no other goes on from: one as a rule, and more where two tables played on differently. A version
@@ -50,6 +50,7 @@ class _Version:
         return [step for data in changes for step in ["undo"] * data["undo"] + [line for line, _ in data["actions"]]]
 
     def covers(self, other: "_Version") -> bool:
+        """Whether this version has all the other's play, and so may take its place."""
         if self.deleted > other.deleted or self.play[: len(other.play)] != other.play:
             return False
         return self._rank() >= other._rank()
@@ -59,7 +60,7 @@ class _Version:
 
 
 def merge_match(database: Connection, folder: Path, copy: MatchCopy, *, keep_id: bool = False) -> tuple[int, Merged]:
-    """The id of the match in this log, and what became of the copy. The caller holds the transaction."""
+    """Merge a copy. Returns its id in this log, and what became of it. The caller holds the transaction."""
     summary, details, added = copy.match.summary, copy.details, copy.added
     for player in copy.players:
         merge_player(database, player)
@@ -93,7 +94,7 @@ def _verdict(theirs: _Version, outgrown: Sequence[_Version]) -> Merged:
 
 
 def _claim(claims: ExitStack, folder: Path, key: tuple[int, str]) -> bool:
-    """False for a match that is being played, which must stay as its table has it."""
+    """Lock a match until `claims` closes; False if it is being played, and so must stay as its table has it."""
     if claim := claim_match(folder, key[1]):
         claims.callback(claim.release)
     return claim is not None

@@ -43,7 +43,7 @@ def migrate(path: Path) -> None:
 
 
 def convert(source: sqlite3.Connection, target: sqlite3.Connection, path: Path) -> None:
-    """All of it, or LogDamaged: a repair says what it loses, and a migration must lose nothing."""
+    """Copy the whole log into today's format, or raise LogDamaged: a migration must lose nothing."""
     with transaction(source, "DEFERRED"):
         check_whole(source, path)
         if not copy_log(reader_of(source), target, path.parent, keep_ids=True).complete:

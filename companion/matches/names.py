@@ -29,12 +29,12 @@ def is_one_player(south: str, north: str) -> bool:
 
 
 def best_spellings(names: Iterable[str]) -> dict[str, str]:
-    """One for each player, by folded name: in mixed case if there is such a one."""
+    """One spelling for each player, by folded name: in mixed case if there is such a one."""
     ranked = sorted(set(names), key=lambda name: (name.isupper() or name.islower(), len(name), name), reverse=True)
     return {folded(name): name for name in ranked}
 
 
 @lru_cache(maxsize=4096)  # a large log repeats the same few names
 def folded(name: str) -> str:
-    """Equal for two spellings of a name that differ only in case, spacing or how an accent was typed."""
+    """The name's key for comparing, which ignores case, spacing and how an accent was typed."""
     return unicodedata.normalize("NFC", " ".join(name.split()).casefold())

@@ -6,6 +6,8 @@ from companion.words import say
 
 
 class Objection(BadInput):
+    """A BadInput that keeps its message's code, so that the page can translate it."""
+
     def __init__(self, code: str, **values: str | int) -> None:
         self.message = Message(code, values)
         super().__init__(say(self.message))

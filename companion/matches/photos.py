@@ -34,13 +34,13 @@ class Photos:
         return None
 
     def all(self) -> list[Path]:
-        """Oldest first."""
+        """Every photo's path, oldest first."""
         with suppress(OSError):
             return [self._folder / name for name in sorted(os.listdir(self._folder)) if _NAME.fullmatch(name)]  # noqa: PTH208
         return []
 
     def keep(self, name: str, jpeg: bytes, cap_bytes: int) -> bool:
-        """Whether it was kept. A photo is never worth an error."""
+        """Save a photo, removing the oldest to stay under the cap. Returns False, and never raises, on failure."""
         path, size = self.path(name), _on_disk(len(jpeg))
         if path is None or size > cap_bytes:
             return False

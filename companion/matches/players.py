@@ -32,6 +32,7 @@ def uid_of(column: str) -> str:
 
 
 def first_called(name: str) -> PlayerRow:
+    """The row of a player who began with this name. Its uid is the same in every log."""
     return PlayerRow(hashlib.sha256(name.encode()).hexdigest()[:32], name)
 
 
@@ -89,7 +90,7 @@ def names_text(title: str, south: str, north: str) -> str:
 
 
 def remember_names(database: Connection, condition: str, value: object) -> None:
-    """Before these matches' names change: game text that was exported under the old ones is still theirs."""
+    """Record these matches' names before they change, so that an earlier export is still known as a duplicate."""
     query = f"SELECT origin, title, {name_of('south')}, {name_of('north')} FROM matches WHERE {condition}"
     for origin, *names in database.execute(query, (value,)).fetchall():
         add_former_names(database, origin, [names_text(*names)])

@@ -23,7 +23,7 @@ class Player:
 
 
 def rated(names: Iterable[str], results: Iterable[tuple[float, str, str, str]]) -> list[Player]:
-    """Everyone in `names`, best first. `results` are each match's start, south, north and result, oldest first."""
+    """Rate everyone in `names`, best first. `results` are each match's start, south, north and result, in order."""
     from openskill.models import PlackettLuce  # here, since most commands rate nobody
 
     model = PlackettLuce(mu=_START, sigma=_DOUBT, beta=_LUCK, tau=_DRIFT)

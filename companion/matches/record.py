@@ -28,6 +28,6 @@ class RunningRecord:
         return self._sums[-1][1]
 
     def fingerprint(self, info: MatchInfo) -> str:
-        """Equal for matches whose game text says the same, but for the title and the players."""
+        """A hash that is equal for matches whose game text says the same, but for the title and the players."""
         said = json.dumps([info.options.headers(), info.notes], sort_keys=True)
         return hashlib.sha256(self._sums[-1][0] + said.encode()).hexdigest()[:32]

@@ -1,4 +1,4 @@
-"""Finding damage, and going on in a new log with all that can be read in the old."""
+"""Finds damage, and copies all that can be read into a new log."""
 
 import logging
 import shutil
@@ -66,7 +66,7 @@ def repair(folder: Path, damaged: Path) -> Copied:
 
 
 def _likely_formats(damaged: Path) -> list[int]:
-    """The one that the file's header gives, or all if the header is damaged."""
+    """The formats to try: the one in the file's header, or all if the header is damaged."""
     with damaged.open("rb") as file:
         header = file.read(100)
     version, application = (int.from_bytes(header[at : at + 4]) for at in (60, 68))

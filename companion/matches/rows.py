@@ -19,7 +19,7 @@ from companion.rules import SIDES, Position, score
 SUMMARY_COLUMNS = f"""id, uid, started, title, {name_of("south")}, {name_of("north")}, variant, war,
     state, result, south_points, north_points, actions, amended, deleted"""
 WAR_COLUMNS = f"id, uid, started, name, {name_of('one')}, {name_of('other')}, kind, target"
-# Of matches, oldest first. Ids differ from log to log, so they only part versions of a match that say the same.
+# Of matches, oldest first. Ids differ from log to log, so they only break ties between versions of a match.
 ORDER = ("started", "added", "origin", "fingerprint", "id")
 _SUMMARY_TYPES = (int, str, float, str, str, str, str, int | None, str, str | None, int, int, int, int, int)
 _LAST_DAY = 32e9  # the year 2984, in seconds
@@ -27,7 +27,7 @@ _LARGEST_ID = 2**63 - 1  # SQLite's largest integer
 
 
 def storable(number: int) -> int:
-    """A number that nothing has, in place of one that SQLite would refuse."""
+    """The id itself, or 0, which no row has, if it is out of SQLite's range."""
     return number if 0 < number <= _LARGEST_ID else 0
 
 
@@ -42,7 +42,7 @@ def summary_from(row: Sequence[Any]) -> Summary:
 
 
 def opening_summary(match_id: int, opening: LogEntry) -> Summary:
-    """Of a match as it began."""
+    """The summary of a match as it began, from its first entry."""
     began = opening.data
     names = (began["title"], began["south"], began["north"], began["options"]["variant"])
     return summary_from((match_id, began["uid"], opening.at, *names, None, "open", None, 0, 0, 0, 0, 0))
@@ -63,7 +63,7 @@ def table_state_from(text: str) -> dict[str, Any]:
 
 
 def find_summary(database: sqlite3.Connection, key: int | str) -> Summary | None:
-    """By id or by uid."""
+    """The summary of the match with this id or uid, or None."""
     column = "id" if isinstance(key, int) else "uid"
     row = database.execute(f"SELECT {SUMMARY_COLUMNS} FROM matches WHERE {column} = ?", (key,)).fetchone()
     return summary_from(row) if row else None
@@ -90,7 +90,7 @@ def read_match(database: sqlite3.Connection, summary: Summary) -> LoggedMatch:
 def add_match(
     database: sqlite3.Connection, uid: str, opening: LogEntry, info: MatchInfo, added: float, wanted_id: int | None
 ) -> int:
-    """A row with no entries yet, for a match that is new to every log."""
+    """Add a row with no entries yet, for a match that is new to every log. Returns its id."""
     south, north = (row_id(database, player_called(database, name).uid) for name in (info.south, info.north))
     war = find_war(database, info.war)
     identity = {"uid": uid, "origin": opening.data["uid"], "started": opening.at, "added": added}
@@ -100,7 +100,7 @@ def add_match(
 
 
 def insert(database: sqlite3.Connection, wanted_id: int | None, columns: Mapping[str, Any]) -> int:
-    """The row gets `wanted_id` if that is free."""
+    """Insert a match's row and return its id, which is `wanted_id` if that is free."""
     taken = database.execute("SELECT 1 FROM matches WHERE id = ?", (wanted_id,)).fetchone()
     row = {**columns, "id": None if taken else wanted_id}
     statement = f"INSERT INTO matches ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
@@ -108,7 +108,7 @@ def insert(database: sqlite3.Connection, wanted_id: int | None, columns: Mapping
 
 
 def remove(database: sqlite3.Connection, match_id: int) -> str:
-    """With its entries. Returns its origin."""
+    """Delete a match with its entries, and return its origin."""
     totals.count(database, match_id, -1)
     (origin,) = database.execute("SELECT origin FROM matches WHERE id = ?", (match_id,)).fetchone()
     database.execute("DELETE FROM matches WHERE id = ?", (match_id,))
@@ -148,7 +148,7 @@ def outcome(info: MatchInfo, record: RunningRecord, entries: Sequence[LogEntry],
 
 
 def update(database: sqlite3.Connection, match_id: int, columns: Mapping[str, Any]) -> None:
-    """Every change to a match's row comes through here, which keeps the totals in step."""
+    """Change a match's row and keep the totals in step. Every change must come through here."""
     assignments = ", ".join(f"{column} = :{column}" for column in columns)
     totals.count(database, match_id, -1)
     database.execute(f"UPDATE matches SET {assignments} WHERE id = :id", {**columns, "id": match_id})
@@ -163,7 +163,7 @@ def war_from(row: Sequence[Any]) -> War:
 
 
 def find_war(database: sqlite3.Connection, war_id: int | None) -> War | None:
-    """Without its battles."""
+    """The war with this id, without its battles; or None."""
     row = database.execute(f"SELECT {WAR_COLUMNS} FROM wars WHERE id = ?", (storable(war_id or 0),)).fetchone()
     return war_from(row) if row else None
 
@@ -175,7 +175,7 @@ def with_battles(database: sqlite3.Connection, war: War) -> War:
 
 
 def _battle(war: War, match: Summary, south_in_war: int) -> Battle:
-    """By the players' names; or as it was when it joined the war, if the match or the war has other players now."""
+    """A match as a battle of the war. Sides go by the players' names or, if those differ now, by `south_in_war`."""
     if war.is_between(match.south, match.north):
         south_in_war = war.seat_of_south(match.south, match.north)
     sides = SIDES[::-1] if south_in_war else SIDES

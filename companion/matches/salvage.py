@@ -41,6 +41,8 @@ _SUMMED = ("state", "result", "south_points", "north_points", "actions", "amende
 
 @dataclass
 class Copied:
+    """How many matches and wars a restore, repair or migration copied, and how many it lost."""
+
     whole: int = 0
     partial: int = 0  # kept as far as they could be read
     present: int = 0  # the log had them already
@@ -93,7 +95,7 @@ class LogReader:
         return self.described(match, _summed(match.summary, fingerprint, tally) | {"table_state": state})
 
     def described(self, match: LoggedMatch, columns: dict[str, Any]) -> MatchCopy:
-        """With its title, players and war as the log has them."""
+        """A copy of the match, with its title, players and war as the log has them."""
         origin, added = self._row("origin, added", "matches", match.summary.id)
         if not (isinstance(origin, str) and isinstance(added, float)):
             raise Unreadable
@@ -113,14 +115,14 @@ class LogReader:
         return row
 
     def _texts(self, query: str, key: object) -> list[str]:
-        """Former names only keep an old export from being imported again, so a match is whole without them."""
+        """The former names that a query finds, or none on damage: a match is whole without them."""
         with suppress(*FAULTS):
             return [text for (text,) in self.database.execute(query, (key,)) if isinstance(text, str)]
         return []
 
 
 class Format1Reader(LogReader):
-    """Format 1 kept names as text in each match and war, and hashed them with the play."""
+    """Reads a log of format 1, which kept names as text in each match and war, and hashed them with the play."""
 
     summary_columns = f"id, uid, started, title, south, north, variant, war, {', '.join(_SUMMED)}, 0"
     war_columns = "*"
@@ -173,7 +175,7 @@ def reader_of(database: sqlite3.Connection) -> LogReader:
 
 
 def copy_log(source: LogReader, target: sqlite3.Connection, folder: Path, *, keep_ids: bool) -> Copied:
-    """`folder` is the target's, where matches that are being played are claimed."""
+    """Merge all that can be read into the target. `folder` is the target's, which holds its matches' locks."""
     copied = Copied()
     players: list[PlayerRow] = []
     with suppress(*FAULTS):  # each match and war brings its own players too
@@ -195,7 +197,7 @@ def copy_log(source: LogReader, target: sqlite3.Connection, folder: Path, *, kee
 
 
 def copy_entries(source: sqlite3.Connection, target: sqlite3.Connection, folder: Path) -> int:
-    """From a file whose tables do not belong together: only what a match's own entries prove. Gives how many gained."""
+    """Copy matches from their entries alone, as the file's other tables are suspect. Returns how many gained play."""
     gained = 0
     for match_id in sorted(set.union(*_ids(source, "matches"))):
         if copy := _from_entries(source, match_id):
@@ -277,7 +279,7 @@ def _playable(source: sqlite3.Connection, match_id: int, summary: Summary | None
 
 
 def _from_entries(source: sqlite3.Connection, match_id: int) -> MatchCopy | None:
-    """With the title and the players that it began with."""
+    """Rebuild a match from its entries, with the title and the players that it began with; or None."""
     try:
         match, columns = _playable(source, match_id, None)
     except FAULTS:

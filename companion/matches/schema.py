@@ -18,7 +18,7 @@ _ENTRIES = """CREATE TABLE entries (
 _FORMAT_2 = (
     "CREATE TABLE revision (tokens BLOB NOT NULL)",
     f"INSERT INTO revision VALUES (CAST(X'{REVISION_MARK.hex()}' || randomblob(32) AS BLOB))",
-    "CREATE TABLE census (matches INTEGER NOT NULL)",
+    "CREATE TABLE census (matches INTEGER NOT NULL)",  # their count, by which a repair knows how many it lost
     "INSERT INTO census VALUES (0)",
     """CREATE TABLE players (
         id INTEGER PRIMARY KEY,

@@ -68,7 +68,7 @@ class SpareFile:
 
 
 def read_spare(file: Path) -> Spare | None:
-    """None for any other game text, and for a spare whose actions somebody has edited."""
+    """Read a spare copy; None for any other game text, and for a spare whose actions somebody has edited."""
     with suppress(BadInput, Unreadable), decoding():
         text, _, comment = read_bytes(file, "spare copy", _LARGEST_BYTES).decode().rpartition(f"\n{_COMMENT}")
         facts, game = json.loads(comment), parse_game(text)
@@ -125,5 +125,5 @@ def merge_spare(database: Connection, folder: Path, spare: Spare) -> tuple[int, 
 
 def _places(folder: Path) -> Iterator[Path]:
     yield folder
-    with suppress(OSError):  # no folder has room for its trial file
+    with suppress(OSError):  # raised if no temporary folder can be written to
         yield Path(tempfile.gettempdir())

@@ -31,7 +31,7 @@ def current(folder: Path) -> Path:
 
 
 def stamp(folder: Path) -> object:
-    """Changes when the log's file is replaced, removed or written to. Commits go to its write-ahead file."""
+    """A value that changes when the log's file is replaced, removed or written to, but not on a mere commit."""
     with suppress(OSError, LogUnavailable):
         path = current(folder)
         status = path.stat()
@@ -41,7 +41,7 @@ def stamp(folder: Path) -> object:
 
 @contextmanager
 def as_stored(folder: Path) -> Iterator[sqlite3.Connection]:
-    """One steady view of the log, in whatever format it has. A folder with no log reads as an empty one."""
+    """Read the log in one transaction, in whatever format it has. A folder with no log reads as an empty one."""
     path = current(folder)
     with (
         explained(path),
@@ -53,7 +53,7 @@ def as_stored(folder: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """The same in today's format. An older log is migrated: on the disk if it can be, and otherwise in memory."""
+    """Read the log in today's format. An older one is migrated: on the disk if it can be, and else in memory."""
     with as_stored(folder) as database:
         if format_of(database) == FORMAT:
             yield database
@@ -87,7 +87,7 @@ class OpenLog:
             on_failure.pop_all()
 
     def close(self, *, trusted: bool) -> None:
-        """The last connection to close writes to the file, unless it is the reader. So a suspect file is spared."""
+        """Close both connections. Unless `trusted`, the reader goes last, so that SQLite writes nothing to the file."""
         for connection in (self._reader, self.database) if trusted else (self.database, self._reader):
             connection.close()
 

@@ -47,7 +47,7 @@ def tally(options: Options, record: Sequence[LoggedAction], entries: Sequence[Lo
 
 
 def standing_fouls(entries: Sequence[LogEntry]) -> dict[str, int]:
-    """By side, without those that the players overruled."""
+    """Each side's number of fouls, without those that the players overruled."""
     overruled = overruled_fouls(entries)
     fouls = [entry for number, entry in enumerate(entries) if entry.kind == "foul" and number not in overruled]
     return {side: sum(foul.data.get("side") == side for foul in fouls) for side in SIDES}

@@ -36,7 +36,7 @@ class War:
 
     @property
     def battles(self) -> tuple[Battle, ...]:
-        """Those that count: none after the one that decided the war."""
+        """The battles that count: none after the one that decided the war."""
         wins, points = [0, 0], [0, 0]
         for played, battle in enumerate(self.finished, 1):
             points = [points[0] + battle.points[0], points[1] + battle.points[1]]
@@ -67,7 +67,7 @@ class War:
 
     @property
     def winner(self) -> str | None:
-        """None while the war goes on, and when it ends level."""
+        """The winner's name; None while the war goes on, and when it ends level."""
         return self.leader if self.over else None
 
     def sides(self, south: str, north: str) -> tuple[str, str]:

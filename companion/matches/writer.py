@@ -52,7 +52,7 @@ _logger = logging.getLogger(__name__)
 
 
 class MatchWriter:
-    """One match. It enters the log with its first action, so a table that nobody plays on leaves no trace."""
+    """Writes one match. It enters the log with its first action, so a table that nobody plays on leaves no trace."""
 
     def __init__(self, folder: Path, info: MatchInfo, started: float) -> None:
         check_name(info.title)
@@ -109,7 +109,7 @@ class MatchWriter:
 
     @classmethod
     def _take_up(cls, folder: Path, match_id: int, *, finished: bool = False) -> tuple[Self, LoggedMatch] | None:
-        """None unless the match is there, free, and finished or not as asked."""
+        """Lock a match and load it; None unless it is there, free, and finished or not as asked."""
         with store.reading(folder) as database:
             summary = rows.find_summary(database, rows.storable(match_id))
             claim = summary and claim_match(folder, summary.uid)
@@ -168,12 +168,12 @@ class MatchWriter:
         self._unsaved = True
 
     def keep_table_state(self, state: Mapping[str, Any]) -> None:
-        """What the table needs after a restart besides the record, as JSON. Saved in one step with the entries."""
+        """Keep what the table needs after a restart besides the record. It is JSON, and is saved with the entries."""
         if state != self.table_state:
             self.table_state, self._unsaved = json.loads(json.dumps(state)), True
 
     def keep_photo(self, at: float, jpeg: bytes, cap_bytes: int) -> str | None:
-        """Its name, for an entry; None if it was not kept. The disk's last bytes are for the record."""
+        """Save a photo and return its name, or None. None is saved while the log fails, to leave it the room."""
         name = photo_name(at, self.uid)
         return name if self._begun and not self.problem and self._photos.keep(name, jpeg, cap_bytes) else None
 
@@ -183,7 +183,7 @@ class MatchWriter:
             self.note(at, "left")
 
     def check(self) -> None:
-        """Learn of edits to the log. A large one takes a while to open, so this is also worth doing before play."""
+        """Pick up edits made to the log, such as a rename. It opens the log, which can be slow, so call it early."""
         if store.stamp(self._folder):
             self._attempt(self._look)
 
@@ -241,7 +241,7 @@ class MatchWriter:
             self._follow_edits(log.database)
 
     def _follow_edits(self, database: Connection) -> Summary | None:
-        """The match's row, if it has one yet. It, or its players, may have been renamed since we last looked."""
+        """Take up any new names or war from the log. Returns the match's row, if it has one yet."""
         if row := rows.find_summary(database, self.uid):
             self.info = replace(self.info, south=row.south, north=row.north, title=row.title, war=row.war)
         else:

@@ -19,7 +19,7 @@ _CLOCK_ERROR = timedelta(days=2)  # by which a phone's clock may be behind ours
 
 
 def keep_certificate(path: Path, host: str, now: datetime | None = None) -> None:
-    """Leave a key and its certificate in the file. They are made anew only if missing, damaged or expired."""
+    """Make sure that the file holds a key and its certificate. They are made anew if missing, damaged or expired."""
     now = now or datetime.now(UTC)
     with suppress(OSError, ValueError):
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)

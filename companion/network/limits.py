@@ -14,7 +14,7 @@ class TooLarge(Exception):
 
 
 async def limited_body(request: Request, most_bytes: int, seconds: float) -> bytes:
-    """Raises TooLarge or TimeoutError, without waiting for the rest."""
+    """Read a request's body. Raises TooLarge or TimeoutError, without waiting for the rest."""
     if int(request.headers.get("content-length", 0)) > most_bytes:
         raise TooLarge
     body = bytearray()

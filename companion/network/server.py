@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 
 @contextmanager
 def serve(app: ASGIApp, listener: socket, name: str, **options: Any) -> Iterator[None]:
-    """Until the block ends. `options` are uvicorn's."""
+    """Serve the application until the block ends. `options` are uvicorn's."""
     config = uvicorn.Config(
         app,
         http="h11",

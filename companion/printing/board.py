@@ -11,7 +11,7 @@ _BORDER = (MARGIN + 8, MARGIN + 3)  # beside and above a panel: room for the spi
 
 
 def panels(paper: tuple[float, float], pitch: float) -> list[Box]:
-    """In squares, in reading order. Cuts follow grid lines, which hide the joins and miss the corner markers."""
+    """The panels, in squares and in reading order. Cuts follow grid lines, to hide joins and miss the markers."""
     width, height = ((side - 2 * border) / pitch for side, border in zip(paper, _BORDER, strict=True))
     columns, rows = _spans(BOARD.west, BOARD.east, width), _spans(BOARD.south, BOARD.north, height)
     return [Box(west, south, east, north) for south, north in reversed(rows) for west, east in columns]
@@ -32,7 +32,7 @@ def draw_panels(sheets: Sheets, pitch: float) -> None:
 
 
 def draw_whole(sheets: Sheets, pitch: float) -> None:
-    """One large page, for a print shop."""
+    """Draw the board on one large page, for a print shop."""
     size = (BOARD.east - BOARD.west) * pitch + 2 * _BORDER[0], (BOARD.north - BOARD.south) * pitch + 2 * _BORDER[1]
     with sheets.page(size):
         _draw_panel(sheets, art.board(lanes=True), BOARD, pitch, size)

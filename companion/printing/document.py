@@ -34,7 +34,7 @@ _STEPS = [
 
 
 def print_set(paper: str, pitch: float, *, whole_board: bool = False, language: str = "en") -> bytes:
-    """`pitch` is a square's width in millimetres. `whole_board` puts the board on one large page.
+    """Make the PDF. `pitch` is a square's width in millimetres; `whole_board` puts the board on one large page.
 
     `language` is that of the rules and the key to the lights.
     """

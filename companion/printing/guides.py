@@ -41,7 +41,7 @@ def draw_rules(sheets: Sheets, language: str) -> None:
 
 
 def _pieces(sheets: Sheets, words: Mapping[str, str], left: float, top: float, width: float) -> float:
-    """The characters in one column and the blocks in another. Returns the next baseline."""
+    """Draw the characters in one column and the blocks in another. Returns the next baseline."""
     for index, label in enumerate(_PIECES):
         x, y = left + index // 3 * width / 2, top - index % 3 * 10 - 2
         sheets.draw(art.placed(art.tile(label), x + 4.5, y, scale=9 / art.TILE_SIZE))

@@ -46,7 +46,7 @@ def _cutouts(upright_pads: bool) -> Iterator[Cutout]:
 
 
 def _pair(name: str, front: art.Drawing, back: art.Drawing) -> Cutout:
-    """Side by side, so that once folded both arrows point to the same edge."""
+    """A tile's two faces side by side, so that once folded both arrows point to the same edge."""
     half = art.TILE_SIZE / 2
     fold = art.line([(0, -half - 0.03), (0, half + 0.03)], INK, 0.006)
     return Cutout(name, [fold, *art.placed(front, -half), *art.placed(back, half)], 4 * half, 2 * half)

@@ -86,7 +86,7 @@ class Sheets:
             y = self.write(text, LEFT + 6, y - 2, width=self.size[0] - 2 * LEFT - 6)
 
     def spine(self, caption: str) -> None:
-        """Up the page's left edge: a ruler that shows whether the printer kept the scale, and a caption."""
+        """Draw a caption up the page's left edge, with a ruler that shows whether the printer kept the scale."""
         self._canvas.saveState()
         self._canvas.translate(MARGIN + 3, MARGIN + 3)
         self._canvas.rotate(90)

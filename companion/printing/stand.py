@@ -77,7 +77,7 @@ def _caption(sheets: Sheets, part: art.Drawing, depth: float, scale: float, top:
 
 
 def _channel(length: float, face: float, fold: float) -> art.Drawing:
-    """Flat, running east from the origin."""
+    """A strip of card with two folds, drawn flat and running east from the origin."""
     folds = (art.dashed((0, y), (length, y), INK, 3, 16) for y in (-face / 2, face / 2))
     return [art.box(length / 2, 0, length, face + 2 * fold, _CARD), *(dash for fold in folds for dash in fold)]
 
@@ -92,7 +92,7 @@ def _beam(stand: Stand) -> art.Drawing:
 
 
 def _assembled(stand: Stand, pitch: float) -> art.Drawing:
-    """From the south, with the origin on the table under the lens."""
+    """The finished stand as seen from the south, with the origin on the table under the lens."""
     edge, top, board = stand.span / 2, stand.height, (BOARD.east - BOARD.west) * pitch
     return [
         art.fill([(0, top), (-edge, 0), (edge, 0)], (232, 242, 246)),

@@ -14,7 +14,7 @@ _STEPS = [
 
 
 def draw_tray(sheets: Sheets) -> None:
-    """Its floor lies in the middle of the page."""
+    """Draw the tray's page, with its floor in the middle."""
     (width, height), half = sheets.size, FLOOR / 2
     rim, tip = half + WALL, half + _FLAP
     wall = [(-half, half), (-half, rim), (half, rim)]

@@ -1,4 +1,4 @@
-"""Every change in south's chance of winning is put down to one cause, so the causes add up to the outcome.
+"""Judges a game: each change in south's chance is put down to one cause, so the causes add up to the outcome.
 
 Each moment is judged from its position alone. So a choice is never judged by a roll or a block that showed later.
 """
@@ -43,7 +43,7 @@ def check_length(game: Game) -> None:
 
 
 def review(game: Game, progress: Callable[[float], None] | None = None, judge: Judge = chance_of_winning) -> Review:
-    """`progress` is told the share that is done."""
+    """Judge a whole game. `progress` is told the share that is done."""
     check_length(game)
     positions, swings = [start(game.options), *game.positions()], dict.fromkeys(CAUSES, 0.0)
     first = next((step for step, position in enumerate(positions) if position.step not in SET_UP), None)
@@ -81,7 +81,7 @@ def _cause(before: Position, action: Action) -> str:
 
 
 def _worst(suspects: list[Mistake], positions: list[Position]) -> list[Mistake]:
-    """At most one from each turn. Where the engine would have played the same, it was no mistake."""
+    """The worst mistakes, at most one a turn. Where the engine would have played the same, it was no mistake."""
     by_turn: dict[int, Mistake] = {}
     for suspect in sorted(suspects, key=lambda it: it.kept - it.had):
         if len(by_turn) == MOST_MISTAKES or suspect.had - suspect.kept < LEAST_MISTAKE:

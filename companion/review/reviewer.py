@@ -17,7 +17,7 @@ _COMMAND = (sys.executable, "-P", "-m", "companion.review")
 
 
 class Reviewer:
-    """One review at a time, and nothing waits for it. Safe from any thread."""
+    """Runs one review at a time in the background, and keeps the latest results. Safe from any thread."""
 
     def __init__(self, command: tuple[str, ...] = _COMMAND) -> None:
         self._command = command
@@ -52,7 +52,7 @@ class Reviewer:
             self._working_on = None
 
     def _run(self, text: str) -> dict[str, Any] | None:
-        """If the table stops first, the process ends at its next line of progress, which has no reader."""
+        """Run a review's process and return its result. If the table stops first, the process ends on a broken pipe."""
         pipe, one_core = subprocess.PIPE, os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         with subprocess.Popen(self._command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=one_core) as child:
             assert child.stdin and child.stdout

@@ -23,7 +23,10 @@ class _Text(NamedTuple):
 
 
 class Action(_Text):
-    """`Action("move", ("c2", "c4"))` gives a `Move`. Malformed text gives a plain Action, which the rules refuse."""
+    """A verb and its words: `Action("move", ("c2", "c4"))` gives a `Move`.
+
+    Malformed text gives a plain Action, which the rules refuse.
+    """
 
     __slots__ = ()
 

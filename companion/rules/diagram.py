@@ -8,7 +8,7 @@ ARROWS = {"N": "^", "E": ">", "S": "v", "W": "<"}
 
 
 def diagram(position: Position) -> str:
-    """North at the top. South's characters are capitals, an arrow is a facing, and ## is a block."""
+    """Draw the board, north at the top. South's characters are capitals, an arrow is a facing, and ## a block."""
     ranks = [
         f"{rank:>2}  " + " ".join(_cell(position, f"{file}{rank}") for file in FILES) for rank in range(SIZE, 0, -1)
     ]

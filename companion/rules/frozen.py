@@ -7,7 +7,7 @@ V = TypeVar("V")
 
 
 class FrozenMap(dict[K, V]):
-    """Built on dict because the referee's search is mostly look-ups."""
+    """A hashable dict that refuses changes. It is built on dict because the referee's search is mostly look-ups."""
 
     __slots__ = ("_hash",)
     _hash: int

@@ -50,7 +50,7 @@ class Game:
 
 
 def describe(position: Position) -> dict[str, Any]:
-    """A line of the trace, less its action."""
+    """A position as JSON: one line of the trace, without its action."""
     return {
         "to_act": position.to_act,
         "legal": sorted(map(str, legal_actions(position))),

@@ -35,7 +35,7 @@ _slide, _shoot, _reveal, _take = cache(Slide), cache(Shoot), cache(Reveal), cach
 
 
 def legal_actions(position: Position) -> list[Action]:
-    """Every listed action. `resign`, `draw`, `house-rule`, `table` and `reveal … unseen` are allowed too."""
+    """The legal actions, but for `resign`, `draw`, `house-rule`, `table` and `reveal … unseen`, which are unlisted."""
     if position.step is Step.OVER:
         return []
     if position.waiting:
@@ -44,6 +44,7 @@ def legal_actions(position: Position) -> list[Action]:
 
 
 def _duties(position: Position) -> Sequence[Action]:
+    """The actions that the present step calls for, which is all but the optional shots."""
     match position.step:
         case Step.BLOCKS:
             return [_block(square) for square in block_places(position)]

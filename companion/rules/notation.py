@@ -39,7 +39,7 @@ def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
 
 
 def parse_action(text: str) -> Action:
-    """Any letter case and spacing will do, and facings and kinds may be spelt out. Raises BadText."""
+    """Parse one action, or raise BadText. Any case and spacing will do, and facings and kinds may be spelt out."""
     verb, *words = text[:LONGEST_ACTION].lower().split() or [""]
     if verb not in VERBS:
         if guess := nearest(verb, VERBS, 0.5):

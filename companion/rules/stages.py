@@ -1,4 +1,4 @@
-"""How far a turn has got, looking past the steps that no tile shows."""
+"""What a turn waits for, skipping `end` and `stuck`, which move no tile and so cannot be seen."""
 
 from functools import lru_cache
 
@@ -12,7 +12,7 @@ _KEPT = 128  # positions: more than a referee weighs at once
 
 @lru_cache(maxsize=_KEPT)
 def next_to_move(position: Position) -> Position:
-    """The position in which a tile is next moved."""
+    """The position in which a tile is next moved: after `end` if the player has had their move."""
     return after(position, END) if position.step is Step.MOVED and not position.waiting else position
 
 
@@ -26,6 +26,6 @@ def is_stuck(position: Position) -> bool:
 
 
 def past_stuck(position: Position) -> Position:
-    """With `stuck` played, if nothing else is legal."""
+    """The position after `stuck` if nothing else is legal, and otherwise the same position."""
     only = position.step in (Step.ROLL, Step.MOVE) and legal_actions(position) == [STUCK]
     return after(position, STUCK) if only else position

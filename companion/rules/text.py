@@ -1,4 +1,4 @@
-"""Game text, both ways."""
+"""Writes and reads game text."""
 
 import json
 import re
@@ -22,7 +22,7 @@ _OTHER_MARK = re.compile(r"([\w -]+?)(?: ?[=;\uff1a\u2013\u2014]| -+>? |- )")  #
 
 
 def game_text(game: Game) -> str:
-    """Headers that differ from their defaults, then one action a line."""
+    """Write a game: the headers that differ from their defaults, then one action a line."""
     headers = {key: value for key, value in game.options.headers().items() if value != CHOICES[key][0]}
     headers = {"first": game.options.first, "variant": game.options.variant} | headers
     headers |= {key: _quoted(value) for key, value in game.notes.items()}
@@ -108,12 +108,12 @@ def _meant_header(line: str) -> str | None:
 
 
 def _option_like(key: str, value: str) -> str | None:
-    """A key that is a long way off still counts if its value is one of that option's."""
+    """The option that a badly misspelt key may mean, among those that take its value; or None."""
     return nearest(key, (option for option, choices in CHOICES.items() if nearest(value, choices, 0.8)), 0.6)
 
 
 def _is_title(line: str) -> bool:
-    """A misspelt first action must not pass for a title."""
+    """Whether a line is a title, and not a first action, even a misspelt one."""
     with suppress(BadText):
         parse_action(line)
         return False

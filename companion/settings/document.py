@@ -95,7 +95,7 @@ class Document:
 
 
 def as_toml(value: object) -> str:
-    """JSON spells text, numbers, true and false as TOML does."""
+    """A value as TOML, by way of JSON, which spells text, numbers, true and false alike."""
     return json.dumps(value, ensure_ascii=False)
 
 

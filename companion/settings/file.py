@@ -62,7 +62,7 @@ def settings_text(settings: Settings) -> str:
 
 
 def public_text(settings: Settings) -> str:
-    """The same, fit to be shown."""
+    """The settings file's text with any camera password hidden."""
     return settings_text(changed(settings, {"camera.source": public_address(settings.camera.source)}))
 
 
@@ -119,7 +119,7 @@ def _apply(settings: Settings, values: Mapping[str, object], places: Mapping[str
 
 
 def _as_meant(value: object, field: FieldInfo) -> object:
-    """Choices in any letter case, quoted or not; a number where text is wanted; a decimal comma."""
+    """Turn a value as typed into the field's type: a choice in any case, a number as text, a decimal comma."""
     if choices := get_args(field.annotation):
         typed = str(value).strip().lower()
         return next((choice for choice in choices if str(choice) == typed or (choice, typed) in _OFF), value)

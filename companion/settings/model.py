@@ -16,7 +16,7 @@ _SPI_PINS = range(7, 12)
 
 
 def plain_name(name: str) -> str:
-    """`Colour_Order` and `color order` are both colour-order."""
+    """A setting's name in its standard spelling: `Colour_Order` and `color order` are both colour-order."""
     parts = name.lower().replace("color", "colour").split(".")
     return ".".join("-".join(re.split(r"[\s_-]+", part.strip().strip("\"'"))) for part in parts)
 

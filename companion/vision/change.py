@@ -25,7 +25,7 @@ def relit(before: Array, now: Array, reach: int) -> tuple[Array, Array]:
 
 
 class Changes(NamedTuple):
-    """Masks of cells."""
+    """Masks of the cells that changed at least slightly, and of those that changed boldly."""
 
     slight: Array
     bold: Array

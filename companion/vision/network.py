@@ -11,7 +11,7 @@ _DARKEST = 14  # levels; below this a camera gives mostly noise, which a logarit
 
 
 def run_network(weights: Path, values: Array) -> Array:
-    """The output for a batch. Both are arranged as (picture, row, column, channel)."""
+    """Run a network on a batch. Input and output are both arranged as (picture, row, column, channel)."""
     for layer, (kernel, bias, stride, padding) in enumerate(_layers(weights)):
         if layer:
             np.maximum(values, 0, out=values)

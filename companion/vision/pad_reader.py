@@ -27,7 +27,7 @@ class PadReader:
         )  # cells that only the pad changes
 
     def read(self, view: Array, changes: Changes, others: Sequence[float]) -> PadReading:
-        """As `Matcher.judge`. A pad that could not be read is tried again on the least change."""
+        """Read the pad again if it changed, however slightly if it was in doubt. `others` is as in `Matcher.judge`."""
         if (changes.slight if any(slot.doubt for slot in self._reading.slots) else changes.bold)[self._rows].any():
             self._reading = self._read_afresh(view, others)
         return self._reading

@@ -28,7 +28,7 @@ _AROUND = np.ones((3, 3), np.uint8)
 
 
 class Hints(NamedTuple):
-    """What the watcher knows of the squares."""
+    """The squares that are lit, or that something has moved over."""
 
     lit: Set[str] = frozenset()  # their LEDs are on
     stirring: Set[str] = frozenset()  # something is moving over them now
@@ -132,7 +132,7 @@ class TableReader:
 
 
 def _still_shows(old: _Known, new: Recognition, place: Array) -> bool:
-    """Whether a tile that is now hard to read, as in glare or a hard shadow, is the likest still, just where it lay."""
+    """Whether a tile that is now hard to read, as in glare, is still the best match and has not moved."""
     if new.sure or not old.recognition.sure or not (tile := old.recognition.tiles[0]):
         return False
     return tile in (new.nearest, *new.tiles) and bool(np.abs(place - old.place).max() < _UNMOVED)

@@ -12,7 +12,7 @@ def sight_of(recognition: Recognition) -> Sight:
 
 
 def sight_on_pad(recognition: Recognition) -> Sight:
-    """On a pad a facing means nothing, so doubt about it alone is no doubt."""
+    """What the referee is told of a pad's slot. A facing means nothing there, so doubt about it is dropped."""
     if len(recognition.tiles) > 1 and len({split_tile(tile)[0] for tile in recognition.tiles}) == 1:
         return Sight(recognition.tiles[:1])
     return sight_of(recognition)

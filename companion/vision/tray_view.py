@@ -1,4 +1,4 @@
-"""The die tray in a picture that moves. It stays if the board was knocked, and goes along if the camera was."""
+"""Follows the die tray in the picture. It stays if the board was knocked, and goes along if the camera was."""
 
 import cv2
 import numpy as np

@@ -59,7 +59,7 @@ class Trigger:
         return Hints(self._lit_at.keys(), moving or frozenset(), touched)
 
     def reset(self, t: float, frame: Array, geometry: Geometry, in_doubt: bool) -> None:
-        """This frame has been read, and the board was last found with that geometry."""
+        """Note that this frame has been read, and that the board was last found with that geometry."""
         self._read_at, self._first_wait = t, SECOND_LOOK if in_doubt else CHECK
         self._moving = self._touched = None
         aimed, corners = self._sensor.geometry, self._grid.corners

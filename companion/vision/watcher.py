@@ -29,7 +29,7 @@ class Watcher:
         return self._table.locator.rectify.geometry
 
     def see(self, t: float, frame: Array, lit: frozenset[str] = frozenset()) -> Reading | None:
-        """Call with every frame. Gives a reading when the view settles or the die lands. `lit` squares have LEDs on."""
+        """Take each frame, and give a reading when the board is still or the die lands. `lit` squares have LEDs on."""
         trigger, last, was_stirred = self._trigger, self._last, self._trigger.stirred
         # The board comes first, since it says whether the tray is where it was.
         board = self._read(t, frame) if trigger.fires(t, frame, lit) else last

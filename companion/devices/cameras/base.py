@@ -11,7 +11,7 @@ from companion.photos import Picture
 
 
 class LockedOut(BadInput):
-    """A camera has refused its password, so trying again soon cannot help."""
+    """Raised when a camera refuses its password, so that trying again soon cannot help."""
 
 
 class Frame(NamedTuple):

@@ -26,7 +26,7 @@ class FileCamera(Camera):
             raise BadInput(f"Cannot read {path} as a video. Check that it plays, or save it again as MP4.")
 
     def frames(self) -> Iterator[Frame]:
-        """Damaged frames are skipped. Once the last has been given, `problem` says how much was read."""
+        """Yield each frame that can be read. If any could not, `problem` then says how much was read."""
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         step = 1 / (fps if fps > 0 else _USUAL_FPS)
         t, count, gaps = -step, 0, 0.0
@@ -51,7 +51,7 @@ class FileCamera(Camera):
         self._capture.release()
 
     def _grab(self) -> bool:
-        """OpenCV fails alike on a damaged frame and at the end, but only after the first does another come."""
+        """Move to the next good frame. OpenCV reports damage as it does the file's end, so try many times."""
         for failures in range(_DAMAGED_RUN):
             if self._capture.grab():
                 self._skipped |= failures > 0

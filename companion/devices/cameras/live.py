@@ -22,9 +22,9 @@ class LiveCamera(Camera):
     live = True
 
     def __init__(self, connect: Callable[[], Feed], wait: bool, patience: float = 0, rest: bool = True) -> None:
-        """Unless told to `wait`, it needs a picture within `patience` seconds or at the first try.
+        """Start the camera's thread. Without `wait`, raise BadInput if no picture comes within `patience` seconds.
 
-        It need not `rest` between tries of a feed that takes time to fail.
+        One try is always made. `rest` pauses between tries, which a feed that is slow to fail does not need.
         """
         self._connect, self._rest = connect, rest
         self._changed = threading.Condition()

@@ -48,7 +48,7 @@ class Webcam:
         return self.opener(source, _BACKENDS.get(self.system, cv2.CAP_ANY))
 
     def ask_permission(self) -> None:
-        """macOS shows its question only when the main thread opens a camera, so call this before a feed's does."""
+        """Make macOS ask for the camera. It asks only when the main thread opens one, so call this from there."""
         if self.system == "darwin" and threading.current_thread() is threading.main_thread():
             self.open().release()
 
@@ -98,7 +98,7 @@ class StreamFeed(_CaptureFeed):
         )
 
     def _grab(self) -> bool:
-        """OpenCV fails alike on a damaged frame and on a lost stream, but only after the first does another come."""
+        """Move to the next good frame. OpenCV reports damage as it does a lost stream, so try many times."""
         deadline = time.monotonic() + STREAM_TIMEOUT_MS / 1000
         return any(self._capture.grab() for _ in range(_DAMAGED_RUN) if time.monotonic() < deadline)
 
@@ -136,7 +136,7 @@ class UsbFeed(_CaptureFeed):
         super().close()
 
     def _grab(self) -> bool:
-        """DirectShow's grab returns at once; only unpacking waits for a frame."""
+        """Wait for the next frame. DirectShow's own grab returns at once, so there the frame is read."""
         if self._directshow:
             return any(self._capture.read()[0] for _ in range(_DIRECTSHOW_TRIES))
         return super()._grab()
@@ -164,7 +164,7 @@ class UsbFeed(_CaptureFeed):
 
 
 def _sharpness(picture: Picture) -> float:
-    """The strength of its edges. It is taken at half size, where the sensor's noise counts for less."""
+    """The strength of the picture's edges, at half size, where the sensor's noise counts for less."""
     grey = cv2.pyrDown(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
     return float(cv2.meanStdDev(cv2.Laplacian(grey, cv2.CV_16S))[1][0, 0])
 

@@ -15,7 +15,7 @@ _REFUSALS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 
 
 def password_problem(url: str) -> str | None:
-    """The cause and the cure, or None if the password is not to blame."""
+    """Say what is wrong with the stream's password and how to cure it; None if the password is not to blame."""
     try:
         parts = urlsplit(url)
         ask = {"http": _http_status, "https": _http_status, "rtsp": _rtsp_status}.get(parts.scheme)

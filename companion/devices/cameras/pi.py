@@ -96,7 +96,10 @@ class PiFeed:
 
 
 def _modes() -> list[Mode]:
-    """Of the first camera, from lines such as: 'SRGGB10_CSI2P' : 1640x1232 [41.85 fps - (0, 0)/3280x2464 crop]"""
+    """The first camera's modes.
+
+    They are listed in lines such as: 'SRGGB10_CSI2P' : 1640x1232 [41.85 fps - (0, 0)/3280x2464 crop]
+    """
     try:
         listing = subprocess.run([PROGRAM, "--list-cameras"], capture_output=True, timeout=SILENCE_SECONDS).stdout
     except subprocess.TimeoutExpired:
@@ -110,7 +113,7 @@ def _modes() -> list[Mode]:
 
 
 def _widest(modes: list[Mode], size: tuple[int, int]) -> Mode:
-    """Many modes crop the sensor. Of those that do not, the smallest that gives this size, or else the largest."""
+    """Of the modes that use the whole sensor, the smallest that gives this size, or else the largest."""
     if not modes:
         raise BadInput(_NO_PICTURE)
     view = max(mode.view for mode in modes)

@@ -1,4 +1,4 @@
-"""Lays the lights' places along a strip."""
+"""Gives each LED of a strip the colour of the place that it lies under."""
 
 import math
 
@@ -12,7 +12,7 @@ _EVERY_SQUARE = frozenset(PLACE)
 
 
 class Canvas:
-    """The game's thread says what to show, and the strip's thread calls `paint`."""
+    """Turns a `Display` into a colour for each LED. The game's thread calls `show`, and the strip's `paint`."""
 
     def __init__(self, leds: LedMap) -> None:
         self._places = [_PLACES.get(cell, "") if cell else "" for cell in leds]

@@ -26,6 +26,8 @@ def open_strip(settings: LedSettings, pico: Pico | None) -> Strip:
 
 
 class Leds(Worker):
+    """Sends a painter's colours to the strip, from a thread that opens it again after any failure."""
+
     def __init__(self, settings: LedSettings, pico: Pico | None = None) -> None:
         super().__init__("leds")
         if settings.driver == "ws281x":

@@ -6,7 +6,7 @@ from companion.settings import LedSettings
 
 
 class PicoStrip:
-    """Never fails: the link reconnects by itself, and then shows the newest frame."""
+    """A strip on the Pico. It never fails: the link reconnects by itself, and then shows the newest frame."""
 
     def __init__(self, settings: LedSettings, pico: Pico) -> None:
         self._order = settings.colour_order
@@ -16,4 +16,4 @@ class PicoStrip:
         self._pico.show(in_order(frame, self._order))
 
     def close(self) -> None:
-        """The link stays open for the buttons and the die socket."""
+        """Do nothing, as the link stays open for the buttons and the die socket."""

@@ -11,10 +11,10 @@ MILLIAMPS_FULL = 20  # for each of its colours
 
 
 class Strip(Protocol):
-    """Opening and showing raise when the strip is not there."""
+    """What an LED driver offers. Opening and showing raise when the strip is not there."""
 
     def show(self, frame: bytes) -> None:
-        """A whole frame, so that no LED is left stale: red, green and blue levels for each."""
+        """Show a whole frame: red, green and blue levels for every LED."""
 
     def close(self) -> None: ...
 

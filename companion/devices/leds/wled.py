@@ -15,7 +15,7 @@ _REFUSAL_SECONDS = 0.02  # for a refusal to come back over the home network
 
 
 class WledStrip:
-    """DDP has no reply, so a controller is known to be missing only when the network says so."""
+    """Sends frames to WLED. DDP has no reply, so a missing controller shows only as a network error."""
 
     def __init__(self, settings: LedSettings) -> None:
         self._missing = (

@@ -66,7 +66,7 @@ def _greeted(device: str) -> Port:
 
 
 class _Conversation:
-    """One frame is on its way at a time, so a slow Pico skips frames and never falls behind."""
+    """The exchange over one connection. It sends one frame at a time, so a slow Pico skips and never lags."""
 
     def __init__(self, port: Port) -> None:
         self._port = port

@@ -1,4 +1,4 @@
-"""Keeping hold of the board from picture to picture, however it is knocked, turned, mirrored or scaled."""
+"""Finds the board from picture to picture, however it is knocked, turned, mirrored or scaled."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -53,7 +53,7 @@ class Locator:
         return best if best.found else None
 
     def _likeliest_way_up(self, picture: Array) -> tuple[bool, int]:
-        """The table round the board shows this even when the board looks the same every way."""
+        """Whether the picture is mirrored, and its quarter turns. The table shows this even if the board does not."""
         seen = _thumbnail(picture)
         likeness = {way: float(np.vdot(seen, _turned(self._scene, *way))) for way in _WAYS_UP}
         likeness[self._way_up] += _CLEARLY
@@ -68,7 +68,7 @@ class Locator:
         yield from (self._carried(picture, move) for move in self._moves_of_features(picture))
 
     def _moves_of_features(self, picture: Array) -> Iterator[Array]:
-        """For a camera that was turned by any angle, zoomed or cropped."""
+        """Yield homographies from matched features, for a camera that was turned by any angle, zoomed or cropped."""
         places, descriptions = _features(picture)
         for own_places, own_descriptions in self._scene_features:
             if min(len(places), len(own_places)) < _FEWEST_FEATURES:
@@ -112,7 +112,7 @@ def _turning(mirrored: bool, turns: int) -> Array:
 
 
 def _features(picture: Array) -> tuple[Array, Array]:
-    """Their places, in shares of the picture's width and height, and their descriptions."""
+    """The picture's SIFT features: their places, in shares of its width and height, and their descriptions."""
     grey = cv2.equalizeHist(cv2.cvtColor(shrunk(picture, _FEATURES_AT), cv2.COLOR_BGR2GRAY))
     points, descriptions = cv2.SIFT.create(1000).detectAndCompute(grey, None)
     return (np.array([point.pt for point in points]).reshape(-1, 2) + 0.5) / size_of(grey), descriptions

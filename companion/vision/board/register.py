@@ -28,6 +28,8 @@ _CLEARLY = 0.08  # the likeness by which another way round must win, as many boa
 
 
 class Registration(NamedTuple):
+    """Where the board was found in one picture, and how well it fits."""
+
     rectify: Rectifier
     view: Array
     share: float  # of the crossings in view that lie where they should
@@ -43,7 +45,7 @@ class Registration(NamedTuple):
 
 
 class Registrar:
-    """Pieces, hands and changes of light are outvoted."""
+    """Lines pictures up with the bare board by its grid's crossings, which outvote pieces, hands and light."""
 
     def __init__(self, bare: Array, grid: Grid) -> None:
         self._frame, self._detail = ViewFrame(grid), _detail(bare)
@@ -53,7 +55,7 @@ class Registrar:
         self._sketch = _sketch(bare)[self._area]
 
     def follow(self, picture: Array, last: Registration) -> Registration | None:
-        """The quick way, for a board that has barely moved since the last picture; None if it has moved more."""
+        """Track a board that has barely moved since the last picture, which is quick; None if it has moved more."""
         fit = self._tracked(picture, last.rectify, last.rectify(picture))
         return fit if fit.firm and fit.likeness > _STEADY * last.likeness else None
 
@@ -109,7 +111,7 @@ class Registrar:
         return move, float(agree.sum() / max(visible[rows, columns].sum(), len(kept) / 2))
 
     def _right_way_round(self, picture: Array, fit: Registration) -> Registration:
-        """A grid fits itself when turned or mirrored, so the print on the board has the last word."""
+        """Turn or mirror the fit if the board's print then matches clearly better. The grid alone fits every way."""
         grid, seen = self._frame.grid, _sketch(fit.view)[self._area]
         corners, ways = np.array(grid.corners)[[[3, 2], [0, 1]]], []  # as they lie in the view
         for mirrored, turns in product((False, True), range(4)):

@@ -18,7 +18,7 @@ _MESH = 8  # the map is exact every so many pixels, and straight in between
 
 @dataclass(frozen=True)
 class ViewFrame:
-    """The view's coordinates."""
+    """Converts between grid units and the view's pixels."""
 
     grid: Grid
 
@@ -80,12 +80,12 @@ class Rectifier:
 
 
 def softened(view: Array) -> Array:
-    """What is compared: slightly blurred, so that focus and a fraction of a pixel matter less."""
+    """The view slightly blurred for comparing, so that focus and a fraction of a pixel matter less."""
     return cv2.GaussianBlur(view, (3, 3), 0.6)
 
 
 def reduced(view: Array, halvings: int) -> Array:
-    """Shrunk by a power of two. Halving is a case that OpenCV does several times faster than any other."""
+    """Shrink by a power of two. OpenCV halves a picture several times faster than it scales by any other factor."""
     for _ in range(halvings):
         view = cv2.resize(view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return view

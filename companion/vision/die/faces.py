@@ -53,7 +53,7 @@ class FaceReader:
         return None if find.cocked or (face == 0 and not _stands_out(window, finds[0])) else face
 
     def choose(self, window: Window, finds: list[Find]) -> tuple[int | None, Find]:
-        """The likeliest die and its face. That is None if unsure, or if another die, as plain to see, differs."""
+        """The likeliest die's face, and that die. The face is None if unsure, or if an equally clear die differs."""
         best = finds[0]
         # One die may be found twice, a little differently. The clearer view of it decides.
         views = [find for find in finds if _is_view_of(find, best)]
@@ -106,7 +106,7 @@ def _only_die(picture: Array, name: str) -> tuple[Window, Find]:
 
 
 def _views(window: Window, place: Place) -> Array:
-    """The face's looks from every place and size that it may really have."""
+    """Crops of the face at every place and size that it may really have."""
     places = [Place(place.x + x * place.side, place.y + y * place.side, place.side) for x in SLIPS for y in SLIPS]
     return np.concatenate([_looks(window, each, ZOOMS) for each in places], axis=1)
 

@@ -36,6 +36,8 @@ VIEWS = [turn(degrees) * zoom for degrees, zoom in ((0, 1), (200, 0.9), (130, 1.
 
 @dataclass(frozen=True)
 class Find:
+    """Something that may be a die, with what the two networks make of it."""
+
     place: Place
     score: float  # the locator's belief that a die is here, hidden or not
     chances: Array  # of each of the classifier's classes
@@ -53,7 +55,7 @@ class Find:
 
     @property
     def is_plain(self) -> bool:
-        """Both networks take it for a die, and one has no doubt. That is proof enough without a face."""
+        """Whether both networks take it for a die, and one has no doubt. That is proof enough without a face."""
         return self.is_die and (self.score > PLAIN or self.in_view > CERTAIN)
 
     @property
@@ -62,7 +64,7 @@ class Find:
 
     @property
     def weight(self) -> float:
-        """For ranking finds. Marks are evidence of a die; a blank may be a shadow, or one pip of a larger die."""
+        """A score to rank by. Marks are evidence of a die; a blank may be a shadow, or one pip of a larger die."""
         return self.score * (self.in_view + 0.1 - 0.4 * float(self.chances[0]))
 
     @property

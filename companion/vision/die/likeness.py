@@ -14,7 +14,7 @@ SAME = 0.98  # and one that it does not reach with another face up
 
 
 class Likeness:
-    """Correlation ignores the strength of the light, and most of its colour."""
+    """A small picture of a die, matched by correlation, which ignores the light's strength and most of its colour."""
 
     def __init__(self, window: Window, place: Place) -> None:
         self._cells = _cells(window, place, CELLS)
@@ -38,7 +38,7 @@ class Likeness:
 
 
 def _cells(window: Window, place: Place, count: int) -> Array:
-    """Sampling twice as finely and then halving costs the same however many pixels the die has."""
+    """A blurred picture of `count` cells across, round the place. It costs the same at any size of die."""
     step = place.side / GRAIN / 2
     half = step * (count - 1)
     matrix = np.array([[step, 0, place.x - window.left - half], [0, step, place.y - window.top - half]])

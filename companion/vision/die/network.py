@@ -38,7 +38,7 @@ def standardise(pictures: Array) -> Array:
 
 
 def standardise_by(sample: Array, pictures: Array) -> Array:
-    """The same, but judged by a sample of a tray's floor. A bright table would drown a dull die in a dark tray."""
+    """As `standardise`, but by a sample of the tray's floor: a bright table would drown a dull die in a dark tray."""
     level, spread = sample.mean((0, 1), dtype=np.float32), np.sqrt(sample.var((0, 1), dtype=np.float32).mean())
     return np.asarray(((pictures - level) / (spread + NOISE)).clip(-BOLDEST, BOLDEST))
 

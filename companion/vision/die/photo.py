@@ -35,7 +35,7 @@ def search_photo(picture: Array) -> tuple[Window, list[Find]]:
 
 
 def _dice_in(window: Window, tray: Place, smallest: float) -> list[Find]:
-    """What was taken for a large and doubtful die may be a tray, whose rim draws the eye from the die in it."""
+    """Search inside a large and doubtful die, which may really be a tray with the die in it."""
     if tray.side < 3 * smallest:
         return []
 

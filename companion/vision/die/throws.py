@@ -40,7 +40,7 @@ class Rest:
 
 
 def was_thrown(before: Rest, after: Rest, tumble: Sequence[Window], in_tray: Callable[[Place], bool]) -> bool:
-    """`tumble` is what the camera saw just before the second rest."""
+    """Whether the die was thrown between two rests. `tumble` is what the camera saw just before the second."""
     if before.face is not None and after.shown not in (None, before.face):
         return True
     found = before.likeness.follow(after.window, before.now)

@@ -34,7 +34,10 @@ TILT = 0.3  # sides by which a die's foot may be out: a tilt of about 17 degrees
 
 
 class TrayWatcher:
-    """`corners` go round the tray, in pixels. The face that shows when watching begins is no throw."""
+    """Reads the die in a tray and counts its throws.
+
+    `corners` go round the tray, in pixels. The face that shows when watching begins is no throw.
+    """
 
     def __init__(
         self, corners: ArrayLike, taught_faces: Mapping[int, Array] | None = None, six_is_zero: bool = False
@@ -101,7 +104,7 @@ class TrayWatcher:
         return True
 
     def _look_is_due(self, t: float) -> bool:
-        """As soon as the tray is still, and then less often the longer that looking has been in vain."""
+        """Whether to run the networks: as soon as the tray is still, then ever less often while they find nothing."""
         if t - self._stirred < REST:  # a hand may keep moving beside a die that has landed
             return t - self._lost >= THROW and t - self._looked >= min((t - self._lost) / 4, LONGEST_WAIT)
         still_for = self._looked - self._stirred
@@ -131,7 +134,7 @@ class TrayWatcher:
         return find_dice(window, sides, 3, at_rest, self._tray)
 
     def _find_again(self, last: Place, window: Window, at_rest: Callable[[Place], bool]) -> list[Find]:
-        """The locator often doubts a blank face. It is overruled for a plain die of just the last one's size."""
+        """Search for a die of the last one's size. The classifier may overrule the locator, which doubts blanks."""
 
         def allowed(place: Place) -> bool:
             return place.is_sized_as(last, ROUGH_SIZE) and at_rest(place)
@@ -156,7 +159,7 @@ class TrayWatcher:
             self._rest, self._in_view = rest, rest.judged
 
     def _is_cocked(self, find: Find) -> bool:
-        """From one camera, every level die has its foot in the same direction and about as far from its top."""
+        """Whether the die is tilted. From one camera, every level die has its foot at one offset from its top."""
         if len(self._feet) < FEET[0]:
             return find.cocked
         return bool(np.linalg.norm(find.foot - np.median(self._feet, 0)) > TILT)

@@ -1,4 +1,4 @@
-"""Laying a look exactly over a face, to compare their print pixel by pixel. This sees two dots over a letter."""
+"""Lays a look exactly over a face and compares them pixel by pixel, to see details such as dots on a letter."""
 
 import cv2
 import numpy as np
@@ -40,7 +40,7 @@ def align(view: Array, poses: Array, looks: Array, tile_side: float) -> tuple[Ar
 
 
 def _softened(faces: Array) -> Array:
-    """So that focus and a fraction of a pixel matter less. Faces are blurred as one tall picture; rims are not used."""
+    """Blur faces, so that focus and a fraction of a pixel matter less. They bleed together only at the unused rims."""
     return cv2.GaussianBlur(faces.reshape(-1, FACE, 3).astype(np.float32), (3, 3), 0.7).reshape(faces.shape)
 
 
@@ -49,7 +49,7 @@ def _prints(faces: Array) -> Array:
 
 
 def _unshaded(patches: Array) -> Array:
-    """Each as one row, without its overall colour and any even slope of light."""
+    """Each patch as one row, without its overall colour and any even slope of light."""
     pixels = patches.reshape(len(patches), -1, 3)
     return np.asarray((pixels - _SHADING @ (_SHADING.T @ pixels)).reshape(len(patches), -1))
 

@@ -22,7 +22,7 @@ _IN_REACH = 0.4  # the most by which care can close a gap in the quick distance
 
 
 class Gallery:
-    """Its arrays have a row for each look at each way round."""
+    """The taught looks, ready to compare. Its arrays have a row for each look at each way round."""
 
     def __init__(self, looks: Sequence[Look], tile_side: float) -> None:
         self._side, middle = tile_side, upright([(LOOK_SIDE - 1) / 2] * 2)
@@ -42,11 +42,11 @@ class Gallery:
         self.spacing = apart.min(axis=1)[self.looks]  # the distance to the nearest look of another label
 
     def quick(self, vectors: Array) -> Array:
-        """From each described face to each row."""
+        """The network's distance from each described face to each row."""
         return np.asarray(distance(vectors @ self.vectors.T) + self._handicaps)
 
     def careful(self, view: Array, poses: Array, quick: Array) -> Array:
-        """The same for the faces at these poses, with infinity for each row that is not worth the work."""
+        """The distance, after aligning, from the face at each pose to each row; infinity for rows that are far off."""
         pairs = [(face, row) for face, own in enumerate(quick) for row in self._shortlist(own)]
         distances = np.full_like(quick, np.inf)
         if pairs:

@@ -1,6 +1,6 @@
-"""What lies on a square: every taught look, the bare square, a stranger and a cover compete in one comparison.
+"""Decides what lies on a square: a taught tile, nothing, an unknown piece or a cover such as a hand.
 
-Each starts from the occupancy's log odds, and a look or the bare square gains by being near to the face. How near is
+Each starts from the occupancy's log odds, and a look or the bare square gains by being near to the face. What counts as
 near comes from the owner's table: how far apart the looks are, and how far the other tiles are from theirs just now.
 """
 
@@ -42,7 +42,7 @@ class Matcher:
     def judge(
         self, view: Array, bare: Array, poses: Array, odds: Array, others: Sequence[float] = ()
     ) -> list[Recognition]:
-        """For each pose in an evenly lit view, given its odds. `others` are the distances of tiles read before."""
+        """Recognise what lies at each pose, given its odds. `others` are the distances of tiles read before."""
         recognitions = [Recognition((EMPTY,), sure=True)] * len(poses)
         wanted = np.flatnonzero(odds[:, BARE] < PLAINLY_BARE)
         poses, odds = poses[wanted], odds[wanted]
@@ -54,7 +54,7 @@ class Matcher:
         possible, to_bare = odds[:, BARE] > -_ODDS * _FURTHEST, np.full(len(poses), np.inf)
         squares = describe(cut_faces(bare, poses[possible], self._side))
         to_bare[possible] = distance((faces[possible] * squares).sum(axis=1))
-        # Strangers must not set the standard, so a low rank is taken, among a few perfect tiles that are not there.
+        # Measure the picture's quality by the better matches, padded with three zeros, so unknown pieces do not count.
         ranked = sorted([0.0] * 3 + [*others, *distances.min(axis=1)])
         slack = _SPREAD * min(ranked[len(ranked) // 3], _POOREST)
         for index, *signs in zip(wanted, distances, quickest, to_bare, odds, strict=True):

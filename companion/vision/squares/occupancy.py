@@ -23,7 +23,7 @@ def comparison(view: Array, bare: Array) -> Array:
 
 
 class Occupancy(NamedTuple):
-    """Each has a row and a column for every square."""
+    """What the network says of each square. Each array has a row and a column for every square."""
 
     odds: Array  # the log of the chance of BARE, PIECE and COVERED
     poses: Array  # of the piece, as `cut_patches` takes them
@@ -31,7 +31,7 @@ class Occupancy(NamedTuple):
 
 
 def find_occupancy(view: Array, bare: Array, gain: Array, favour: Array | float = 0) -> Occupancy:
-    """Both pictures hold whole squares. `gain`, for each channel, brings the view roughly into the other's light.
+    """Run the network on two pictures of whole squares. `gain` brings each channel into the bare board's light.
 
     `favour` is added to each square's log odds of being bare.
     """

@@ -18,6 +18,8 @@ _SHIFTED, _DARK = 0.08, 30  # a change of colour that the network may not forgiv
 
 
 class Survey(NamedTuple):
+    """A view with its light evened, and what occupies each of its squares."""
+
     view: Array  # in the bare board's light
     occupancy: Occupancy  # with poses in that view's pixels
 
@@ -29,6 +31,8 @@ def place_of(square: str, grid: Grid) -> tuple[int, int]:
 
 
 class Surveyor:
+    """Surveys the views of one board in turn, following changes of light and colour."""
+
     def __init__(self, bare: Array, grid: Grid) -> None:
         self._taught, self._frame = bare, ViewFrame(grid)
         self.places = {square: place_of(square, grid) for square in grid.centres}
@@ -41,18 +45,18 @@ class Surveyor:
         self.last: Survey | None = None
 
     def indices(self, squares: Iterable[str]) -> tuple[Array, Array]:
-        """Their rows and their columns."""
+        """The rows and the columns of these squares in a survey."""
         rows, columns = np.array([self.places[square] for square in squares], int).reshape(-1, 2).T
         return rows, columns
 
     def mask(self, squares: Collection[str]) -> Array:
-        """Any name that is not a square's, such as a pad's, is passed over."""
+        """A mask of these squares. Any name that is not a square's, such as a pad's, is passed over."""
         mask = np.zeros(self.shape, bool)
         mask[self.indices(self.places.keys() & squares)] = True
         return mask
 
     def survey(self, view: Array, lit: Collection[str] = (), stale: Array | None = None) -> Survey:
-        """`lit` squares have LEDs on. Only those marked `stale`, if given, have changed since the last survey."""
+        """Even the light and find what is occupied. `lit` squares have LEDs on; with `stale`, only those are redone."""
         area, glowing = self._frame.board(1), self.mask(lit)
         means = square_means(view[area])
         occupancy = self._occupancy(view, glowing, stale, self.last.occupancy if self.last else None)
@@ -92,7 +96,7 @@ class Surveyor:
         return last
 
     def _in_box(self, view: Array, gain: Array, glowing: Array, box: tuple[int, int, int, int]) -> Occupancy:
-        """Of a box of squares: its left, top, width and height."""
+        """The occupancy of a box of squares, given as its left, top, width and height."""
         favour = _GLOW * glowing[box[1] : box[1] + box[3], box[0] : box[0] + box[2]]
         (left, top, width, height), (rows, columns) = np.array(box) * SCALE, self._frame.board(1)
         left, top = left + columns.start, top + rows.start

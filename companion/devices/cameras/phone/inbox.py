@@ -11,7 +11,7 @@ QUIET_SECONDS = 1.5  # with no picture for so long, the phone has gone and anoth
 
 
 class Inbox:
-    """A `Feed`. A picture that is not read before the next arrives is dropped, and never unpacked."""
+    """A `Feed` of the phone's newest picture. One that is not read before the next arrives is never decoded."""
 
     def __init__(self) -> None:
         self.locked: list[str] = []
@@ -21,7 +21,7 @@ class Inbox:
         self._heard = 0.0
 
     def put(self, jpeg: bytes, sender: str, now: float) -> bool:
-        """False while another phone is sending, since two views in turn would never look still."""
+        """Keep a picture; False if another phone is sending, since two phones' pictures in turn never look still."""
         with self._changed:
             if self._sender not in (None, sender) and now - self._heard < QUIET_SECONDS:
                 return False
@@ -39,7 +39,7 @@ class Inbox:
         )
 
     def close(self) -> None:
-        """The phone may come back at any time, so there is nothing to let go."""
+        """Do nothing, as the phone may come back at any time."""
 
     def interrupt(self) -> None:
         """Make a waiting `read` give up at once."""

@@ -22,7 +22,7 @@ def phone_host(settings: CameraSettings) -> str:
 
 
 def load_token(settings: CameraSettings) -> str:
-    """It is made on first use."""
+    """The phone's token, which is made on first use."""
     path = _token_file(settings)
     if not path.exists():
         renew_token(settings)

@@ -83,7 +83,7 @@ def _words(language: str) -> dict[str, str]:
 
 
 def _is_fit(jpeg: bytes) -> bool:
-    """By its header alone, since a small file can claim a picture that would fill the memory."""
+    """Whether this is a JPEG of an allowed size. Only the header is read, as decoding could fill the memory."""
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as header:
             return max(header.size) <= LONGEST_SIDE
