@@ -37,7 +37,7 @@ class Advice:
         return Message(code if code in catalogue("en") else f"advice.{self.code}", self.values)
 
 
-class Unteachable(BadInput):
+class CalibrationFailed(BadInput):
     """Raised when the photos make no usable profile. The first piece of advice says so, and any others say why."""
 
     def __init__(self, *advice: Advice) -> None:

@@ -27,12 +27,12 @@ _FEWEST = 6  # looks of an army; with fewer, a side of its tiles may have a colo
 _DISTINCT = 40  # levels between two colours that no uneven light explains
 
 
-class Testimony(NamedTuple):
-    borne_out: set[int]  # the looks that the other army agrees with
+class ArmyComparison(NamedTuple):
+    confirmed: set[int]  # the looks that the other army agrees with
     advice: list[Advice]
 
 
-def compare_armies(looks: Sequence[Look], squares: Sequence[str], tile_side: float) -> Testimony:
+def compare_armies(looks: Sequence[Look], squares: Sequence[str], tile_side: float) -> ArmyComparison:
     """Find the looks that the other army confirms, and advise on those that seem turned, swapped or mislabelled."""
     faces = {
         index: np.rot90(cut_faces(look.picture, upright([(LOOK_SIDE - 1) / 2] * 2), tile_side)[0], FACINGS.index(way))
@@ -41,32 +41,32 @@ def compare_armies(looks: Sequence[Look], squares: Sequence[str], tile_side: flo
     }
     army, kind = ({index: looks[index].label.split("-")[part] for index in faces} for part in (0, 1))
     if len(set(army.values())) < 2:
-        return Testimony(set(), [])
-    turncoats = _turncoats(faces, army)
-    advice = [Advice("other-army", {"square": squares[it], "label": looks[it].label}) for it in sorted(turncoats)]
+        return ArmyComparison(set(), [])
+    wrong_colour = _in_wrong_colour(faces, army)
+    advice = [Advice("other-army", {"square": squares[it], "label": looks[it].label}) for it in sorted(wrong_colour)]
     prints = {index: [_print(np.rot90(face, turns)) for turns in range(4)] for index, face in faces.items()}
-    borne_out, doubts = set(), dict[tuple[int, int], Advice]()
-    for index in sorted(faces.keys() - turncoats):
+    confirmed, doubts = set(), dict[tuple[int, int], Advice]()
+    for index in sorted(faces.keys() - wrong_colour):
         fits = [
             (_fit(prints[index][0], turned), other, kind[other] == kind[index] and not turns)
-            for other in faces.keys() - turncoats
+            for other in faces.keys() - wrong_colour
             if army[other] != army[index]
             for turns, turned in enumerate(prints[other])
         ]
         agreeing = max((fit for fit, _, agrees in fits if agrees), default=0.0)
         against, twin = max(((fit, other) for fit, other, agrees in fits if not agrees), default=(0.0, index))
         if agreeing > max(_SAME_PRINT, against + _LEAD):
-            borne_out.add(index)
+            confirmed.add(index)
         elif against > max(_SAME_PRINT, agreeing + _LEAD):
             first, second = sorted((index, twin))
             values = {"square": squares[first], "label": looks[first].label}
             values |= {"other_square": squares[second], "other": looks[second].label}
             doubt = Advice("turned", values) if kind[twin] == kind[index] else Advice("swapped", values)
             doubts[first, second] = doubt
-    return Testimony(borne_out, [*advice, *doubts.values()])
+    return ArmyComparison(confirmed, [*advice, *doubts.values()])
 
 
-def _turncoats(faces: dict[int, Array], army: dict[int, str]) -> set[int]:
+def _in_wrong_colour(faces: dict[int, Array], army: dict[int, str]) -> set[int]:
     """The looks that have the other army's colour."""
     colours = {index: np.median(face[_BORDER], axis=0) for index, face in faces.items()}
 

@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.advice import Advice, Unteachable
+from calibration.advice import Advice, CalibrationFailed
 from calibration.bare import painted_bare
 from calibration.checks import check_view, resized
 from calibration.find_grid import find_corners
 from calibration.fit_grid import fit_grid, share_of_lines
-from calibration.learn import Source, learn
+from calibration.learn import LookSource, learn
 from calibration.orient import best_order
 from companion.errors import BadInput
 from companion.photos import Array, Picture, shrunk, size_of, strongest
@@ -30,7 +30,7 @@ _ISLAND = Grid()
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TeachingPhoto:
     """A teaching photo and what lies on its squares."""
 
     picture: Array
@@ -41,58 +41,60 @@ class Lesson:
 class Calibration(NamedTuple):
     profile: Profile
     warnings: tuple[Advice, ...]
-    sources: tuple[Source, ...]  # one for each of the profile's looks
+    sources: tuple[LookSource, ...]  # one for each of the profile's looks
 
 
 def calibrate(
-    lessons: Sequence[Lesson],
+    photos: Sequence[TeachingPhoto],
     empty: Array | None = None,
     corners: ArrayLike | None = None,
     grid: Grid = _ISLAND,
     tray: ArrayLike | None = None,
     die_faces: Mapping[int, Picture] | None = None,
 ) -> Calibration:
-    """Make a profile from photos, or raise Unteachable.
+    """Make a profile from photos, or raise CalibrationFailed.
 
     `corners` and `tray` are pixels of the empty photo, or of the first teaching photo if there is no empty one.
     """
-    _check_lessons(lessons)
-    size = size_of(lessons[0].picture if empty is None else empty)
+    _check_photos(photos)
+    size = size_of(photos[0].picture if empty is None else empty)
     tray = None if tray is None else checked_corners(tray, size, "tray's corners")
-    sizes = [advice for lesson in lessons for advice in resized(lesson.name, lesson.picture, size)]
+    sizes = [advice for photo in photos for advice in resized(photo.name, photo.picture, size)]
     try:
-        profile, warnings, sources = _calibrate(lessons, empty, corners, grid)
-    except Unteachable as error:
-        raise Unteachable(error.advice[0], *sizes, *error.advice[1:]) from None
+        profile, warnings, sources = _calibrate(photos, empty, corners, grid)
+    except CalibrationFailed as error:
+        raise CalibrationFailed(error.advice[0], *sizes, *error.advice[1:]) from None
     return Calibration(replace(profile, tray=tray, die_faces=die_faces or {}), (*sizes, *warnings), sources)
 
 
-def _calibrate(lessons: Sequence[Lesson], empty: Array | None, corners: ArrayLike | None, grid: Grid) -> Calibration:
-    first, layouts, frame = lessons[0], [lesson.layout for lesson in lessons], ViewFrame(grid)
-    photo = first.picture if empty is None else empty
-    scene = shrunk(photo, _SCENE_WIDTH)
-    rectify, warnings = _place_grid(photo, corners, grid)
+def _calibrate(
+    photos: Sequence[TeachingPhoto], empty: Array | None, corners: ArrayLike | None, grid: Grid
+) -> Calibration:
+    first, layouts, frame = photos[0], [photo.layout for photo in photos], ViewFrame(grid)
+    reference = first.picture if empty is None else empty
+    scene = shrunk(reference, _SCENE_WIDTH)
+    rectify, warnings = _place_grid(reference, corners, grid)
     rectify, turning = _face_south(rectify, first, scene, empty, tapped=corners is not None)
-    bare = rectify(photo)
+    bare = rectify(reference)
     if empty is None:
         bare = painted_bare(bare, frame, first.layout, grid.centres.keys() - first.layout.keys())
 
-    def view_of(lesson: Lesson, bare: Array) -> Array:
-        return rectify(photo) if lesson.picture is photo else _lesson_view(lesson, scene, rectify, bare)
+    def located(photo: TeachingPhoto, bare: Array) -> Array:
+        return rectify(reference) if photo.picture is reference else _top_view_of(photo, scene, rectify, bare)
 
     dim = cv2.convertScaleAbs(bare, alpha=0.5)
-    bare = _exposed(bare, Surveyor(dim, grid).survey(view_of(first, dim)).view[frame.board()])
-    views = [view_of(lesson, bare) for lesson in lessons]
+    bare = _exposed(bare, Surveyor(dim, grid).survey(located(first, dim)).view[frame.board()])
+    views = [located(photo, bare) for photo in photos]
     learnt = learn(views, layouts, bare, grid)
     warnings += turning + check_view(views[0], rectify) + learnt.advice
     profile = Profile(grid, rectify.geometry, scene, learnt.bare, learnt.tile_side, tuple(learnt.looks))
     return Calibration(profile, tuple(warnings), tuple(learnt.sources))
 
 
-def _check_lessons(lessons: Sequence[Lesson]) -> None:
-    if not lessons or not all(lesson.layout for lesson in lessons):
+def _check_photos(photos: Sequence[TeachingPhoto]) -> None:
+    if not photos or not all(photo.layout for photo in photos):
         raise BadInput("There is nothing to learn from. Give a photo with tiles, and a layout that lists them.")
-    if sum(len(lesson.layout) for lesson in lessons) > MOST_LOOKS:
+    if sum(len(photo.layout) for photo in photos) > MOST_LOOKS:
         raise BadInput(f"The layouts list over {MOST_LOOKS} tiles. A few of each kind are enough.")
 
 
@@ -111,17 +113,17 @@ def _place_grid(photo: Array, corners: ArrayLike | None, grid: Grid) -> tuple[Re
 
 
 def _face_south(
-    rectify: Rectifier, lesson: Lesson, scene: Array, empty: Array | None, tapped: bool
+    rectify: Rectifier, photo: TeachingPhoto, scene: Array, empty: Array | None, tapped: bool
 ) -> tuple[Rectifier, list[Advice]]:
     """Turn the grid so that the layout's tiles fall where the photo shows them."""
     grid, geometry = rectify.frame.grid, rectify.geometry
     if empty is None:
-        view = rectify(lesson.picture)
+        view = rectify(photo.picture)
         bare = painted_bare(view, rectify.frame, grid.centres, grid.centres)
     else:
         bare = rectify(empty)
-        view = Surveyor(bare, grid).survey(_lesson_view(lesson, scene, rectify, bare)).view
-    order, sure = best_order(view, bare, rectify.frame, lesson.layout)
+        view = Surveyor(bare, grid).survey(_top_view_of(photo, scene, rectify, bare)).view
+    order, sure = best_order(view, bare, rectify.frame, photo.layout)
     advice = [] if sure or tapped else [Advice("south-unsure")]
     if order == sorted(order):
         return rectify, advice
@@ -130,11 +132,11 @@ def _face_south(
     return Rectifier(turned, grid), [Advice("corners-reordered")] if tapped else advice
 
 
-def _lesson_view(lesson: Lesson, scene: Array, rectify: Rectifier, bare: Array) -> Array:
+def _top_view_of(photo: TeachingPhoto, scene: Array, rectify: Rectifier, bare: Array) -> Array:
     """Find the board in a teaching photo and give its view. A phone held flat may save it any way up."""
     untaught = Profile(rectify.frame.grid, rectify.geometry, scene, bare, 1.0, ())
-    if (view := Locator(untaught).locate(lesson.picture)) is None:
-        raise Unteachable(Advice("board-lost", {"photo": lesson.name}))
+    if (view := Locator(untaught).locate(photo.picture)) is None:
+        raise CalibrationFailed(Advice("board-lost", {"photo": photo.name}))
     return view
 
 

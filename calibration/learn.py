@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibration.advice import Advice, Unteachable
+from calibration.advice import Advice, CalibrationFailed
 from calibration.armies import compare_armies
 from calibration.checks import reads_enough
 from calibration.empty_table import check_empty_table, mended, pieces_on
@@ -27,25 +27,25 @@ _A_FEW = 3  # tiles that may be unread however short the layout, since each is n
 _PLAINLY_PIECE = np.log(0.9)
 
 
-class Source(NamedTuple):
+class LookSource(NamedTuple):
     """Where a look came from."""
 
     square: str
     listed: str  # the square that the layout gives, which differs if the tile lay beside it
-    borne_out: bool  # the other army has the same print for this kind and facing
+    confirmed: bool  # the other army has the same print for this kind and facing
 
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
     bare: Array
     looks: list[Look]
-    sources: list[Source]
+    sources: list[LookSource]
     tile_side: float
     advice: list[Advice]
 
 
 def learn(views: Sequence[Array], layouts: Sequence[Layout], bare: Array, grid: Grid) -> Learnt:
-    """Learn the looks, or raise Unteachable. Faults of the empty photo are patched from the first teaching photo."""
+    """Learn the looks, or raise CalibrationFailed. Faults of the empty photo are patched from the first teaching photo."""
     surveys = [Surveyor(bare, grid).survey(view) for view in views]
     learnt = _learn(surveys, layouts, bare, grid)
     better = mended(bare, surveys[0].view, layouts[0], grid, learnt.looks, learnt.tile_side, learnt.advice)
@@ -57,7 +57,7 @@ def learn(views: Sequence[Array], layouts: Sequence[Layout], bare: Array, grid: 
 def _learn(surveys: Sequence[Survey], layouts: Sequence[Layout], bare: Array, grid: Grid) -> Learnt:
     missing = [_missing(survey, layout, grid) for survey, layout in zip(surveys, layouts, strict=True)]
     if (absent := sum(map(len, missing))) > _MOST_MISSING * (count := sum(map(len, layouts))):
-        raise Unteachable(Advice("layout-absent", {"listed": count, "absent": absent}))
+        raise CalibrationFailed(Advice("layout-absent", {"listed": count, "absent": absent}))
     pieces = pieces_on(bare, grid) if absent else []
     looks, places, sides, as_laid, advice = [], [], [], [], []
     for survey, layout, gone in zip(surveys, layouts, missing, strict=True):
@@ -78,10 +78,10 @@ def _learn(surveys: Sequence[Survey], layouts: Sequence[Layout], bare: Array, gr
     tile_side = float(np.clip(np.median(sides), *TILE_SIDES))
     kept, doubts = check_looks(looks, [square for square, _ in places], tile_side)
     looks, places = [looks[index] for index in kept], [places[index] for index in kept]
-    borne_out, disagreements = compare_armies(looks, [square for square, _ in places], tile_side)
+    confirmed, disagreements = compare_armies(looks, [square for square, _ in places], tile_side)
     advice = [it for it in check_empty_table(bare, grid, looks, tile_side) if it not in advice] + advice + doubts
     advice += _read_back(Matcher(looks, tile_side), surveys, as_laid, bare, grid, advice)
-    sources = [Source(*place, index in borne_out) for index, place in enumerate(places)]
+    sources = [LookSource(*place, index in confirmed) for index, place in enumerate(places)]
     return Learnt(bare, looks, sources, tile_side, advice + disagreements)
 
 
@@ -128,5 +128,5 @@ def _read_back(
                 advice.append(Advice("tile-unlisted", {"square": square}))
     listed = sum(map(len, layouts))
     if unread > _A_FEW and not reads_enough(unread, listed):
-        raise Unteachable(Advice("unreadable", {"listed": listed, "unread": unread}), *faults, *advice)
+        raise CalibrationFailed(Advice("unreadable", {"listed": listed, "unread": unread}), *faults, *advice)
     return advice

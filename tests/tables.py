@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.calibrate import Lesson, calibrate
+from calibration.calibrate import TeachingPhoto, calibrate
 from companion.sim import Renderer, Viewpoint, empty_photo, teach_photo
 
 OVERHEAD = Viewpoint(size=(1024, 768))
@@ -29,8 +29,8 @@ def renderer(viewpoint=OVERHEAD):
 
 
 @cache
-def lesson(viewpoint=OVERHEAD):
-    return Lesson(*teach_photo(renderer(viewpoint)))
+def teaching_photo(viewpoint=OVERHEAD):
+    return TeachingPhoto(*teach_photo(renderer(viewpoint)))
 
 
 @cache
@@ -41,7 +41,7 @@ def empty(viewpoint=OVERHEAD):
 @cache
 def calibration(viewpoint=OVERHEAD):
     tapped = viewpoint.corners + np.array([(3, -2), (-3, 3), (2, 3), (-2, -3)])
-    return calibrate([lesson(viewpoint)], empty(viewpoint), tapped, tray=viewpoint.tray)
+    return calibrate([teaching_photo(viewpoint)], empty(viewpoint), tapped, tray=viewpoint.tray)
 
 
 def profile(viewpoint=OVERHEAD):

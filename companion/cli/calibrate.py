@@ -68,10 +68,12 @@ def calibrate(
     size, out = Grid.parse(grid), out or default_profile()
     pairs = [[Path(name) for name in pair.split(_JOIN)] for pair in teach]
     _refuse_to_overwrite([out, preview], [empty, *(path for pair in pairs for path in pair)])
-    lessons = [calibration.Lesson(load_photo(photo), load_layout(layout, size), str(photo)) for photo, layout in pairs]
+    photos = [
+        calibration.TeachingPhoto(load_photo(photo), load_layout(layout, size), str(photo)) for photo, layout in pairs
+    ]
     bare = load_photo(empty) if empty else None
     result = calibration.calibrate(
-        lessons,
+        photos,
         bare,
         None if corners is None else parse_corners(corners, "corners"),
         size,
@@ -80,7 +82,7 @@ def calibrate(
     )
     save_profile(result.profile, out)
     if preview:
-        picture = draw_preview(result.profile, lessons[0].picture if bare is None else bare)
+        picture = draw_preview(result.profile, photos[0].picture if bare is None else bare)
         write_whole(
             preview, encode_photo(picture, ".jpg" if preview.suffix.lower() in (".jpg", ".jpeg") else ".png"), "preview"
         )

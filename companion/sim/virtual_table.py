@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from calibration.calibrate import Lesson, calibrate
+from calibration.calibrate import TeachingPhoto, calibrate
 from companion.matches import MatchInfo
 from companion.rules import Options, start
 from companion.settings import Settings
@@ -56,8 +56,8 @@ class VirtualTable(NamedTuple):
 def calibrated(viewpoint: Viewpoint, *, with_die: bool = True, artwork: Artwork = drawn) -> Profile:
     """As an owner would do it: two photos, and the tray's corners. The grid is found from the markers."""
     renderer = Renderer(viewpoint, artwork=artwork)
-    lesson = Lesson(*teach_photo(renderer))
-    return calibrate([lesson], empty_photo(renderer), tray=viewpoint.tray if with_die else None).profile
+    teaching_photo = TeachingPhoto(*teach_photo(renderer))
+    return calibrate([teaching_photo], empty_photo(renderer), tray=viewpoint.tray if with_die else None).profile
 
 
 @contextmanager

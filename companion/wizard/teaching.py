@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.advice import MOST_SAID, Advice
-from calibration.calibrate import Lesson, calibrate
+from calibration.calibrate import TeachingPhoto, calibrate
 from calibration.checks import reads_enough
 from companion.errors import BadInput
 from companion.game.record import Refusal
@@ -24,7 +24,7 @@ _NEEDED = Counter(CHARACTER_LABELS * 2 + BLOCK_LABELS)  # looks: both sides of a
 
 
 class Teaching:
-    """Raises Unteachable if the photos make no profile."""
+    """Raises CalibrationFailed if the photos make no profile."""
 
     reading: Reading | None
     _proof: Proof
@@ -111,8 +111,8 @@ class Teaching:
         return picture[top:bottom, left:right]
 
     def _learn(self, layout: dict[str, str], die_faces: dict[int, Array]) -> None:
-        lesson = Lesson(self._photo, layout, "The photo")
-        learnt = calibrate([lesson], self._empty, self._corners, tray=self._tray, die_faces=die_faces)
+        teaching_photo = TeachingPhoto(self._photo, layout, "The photo")
+        learnt = calibrate([teaching_photo], self._empty, self._corners, tray=self._tray, die_faces=die_faces)
         self.watcher = Watcher(learnt.profile, self._six_is_zero)
         beside = {source.listed: source.square for source in learnt.sources}
         self._layout = {beside.get(square, square): tile for square, tile in layout.items()}
@@ -120,7 +120,7 @@ class Teaching:
         no_news = [Advice("corners-reordered"), *(Advice("tile-left", {"square": it}) for it in self._printed)]
         self._warnings = [advice for advice in learnt.warnings if advice not in no_news]
         looks = zip(learnt.profile.looks, learnt.sources, strict=True)
-        doubted = [source.listed for look, source in looks if look.facing and not source.borne_out]
+        doubted = [source.listed for look, source in looks if look.facing and not source.confirmed]
         taken = [*self._layout, *(square for advice in self._warnings for square in advice.squares)]
         self._proof = Proof(tasks_for(doubted, taken), None if self._tray is None else False)
         self.reading = None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.advice import Unteachable
+from calibration.advice import CalibrationFailed
 from calibration.checks import resized
 from calibration.find_grid import find_corners
 from companion.devices.cameras import Frame
@@ -183,7 +183,7 @@ class Wizard:
                 raise Refusal(Message("setup.other-step"))
             try:
                 yield
-            except Unteachable as error:
+            except CalibrationFailed as error:
                 advice = tuple(each.worded_for("setup") for each in error.advice)
                 self._update(advice=advice)
                 raise Refusal(advice[0]) from None

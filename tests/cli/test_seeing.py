@@ -21,9 +21,11 @@ TEACH = ["--empty", "empty.png", "--teach", "teach.png", "teach.txt"]
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("seeing")
     game = tables.renderer().draw(lay(TILES))
-    for name, picture in (("empty", tables.empty()), ("teach", tables.lesson().picture), ("game", game)):
+    for name, picture in (("empty", tables.empty()), ("teach", tables.teaching_photo().picture), ("game", game)):
         cv2.imwrite(str(folder / f"{name}.png"), picture)
-    (folder / "teach.txt").write_text("".join(f"{square} {tile}\n" for square, tile in tables.lesson().layout.items()))
+    (folder / "teach.txt").write_text(
+        "".join(f"{square} {tile}\n" for square, tile in tables.teaching_photo().layout.items())
+    )
     (folder / "bad.txt").write_text("a1 block\nz99 block\n")
     film = cv2.VideoWriter(str(folder / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, tables.OVERHEAD.size)
     for picture in [tables.empty()] * 5 + [game] * 5:

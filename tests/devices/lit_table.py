@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 from functools import cache
 
-from calibration.calibrate import Lesson, calibrate
+from calibration.calibrate import TeachingPhoto, calibrate
 from companion.sim import Renderer, Viewpoint, empty_photo, lay, teach_photo
 
 VIEWPOINT = Viewpoint(size=(800, 600))
@@ -13,7 +13,7 @@ VIEWPOINT = Viewpoint(size=(800, 600))
 @cache
 def profile():
     renderer = Renderer(VIEWPOINT)
-    return calibrate([Lesson(*teach_photo(renderer))], empty_photo(renderer)).profile
+    return calibrate([TeachingPhoto(*teach_photo(renderer))], empty_photo(renderer)).profile
 
 
 class LitTable:

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from calibration.calibrate import Lesson, calibrate
+from calibration.calibrate import TeachingPhoto, calibrate
 from companion.cli.app import app
 from companion.doctor import devices
 from companion.settings import Settings, changed
@@ -55,9 +55,12 @@ def test_a_table_whose_tiles_cannot_be_read_is_not_ready(doctor):
 
 def test_a_profile_that_calibration_warns_of_fails(doctor, tmp_path):
     renderer = Renderer(VIEWPOINT)
-    empty, lesson = renderer.draw(lay({}, {"south": ("f", "....."), "north": ("j", ".....")})), teach_photo(renderer)
-    slid = renderer.draw(lay(lesson.layout, {"south": ("f", "....."), "north": ("j", ".....")}))
-    result = calibrate([Lesson(slid, lesson.layout)], empty)
+    empty, teaching_photo = (
+        renderer.draw(lay({}, {"south": ("f", "....."), "north": ("j", ".....")})),
+        teach_photo(renderer),
+    )
+    slid = renderer.draw(lay(teaching_photo.layout, {"south": ("f", "....."), "north": ("j", ".....")}))
+    result = calibrate([TeachingPhoto(slid, teaching_photo.layout)], empty)
     save_profile(result.profile, tmp_path / "table.profile")
     code, said = doctor()
     assert result.warnings[0].code == "pad-slid"

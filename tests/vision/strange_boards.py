@@ -9,7 +9,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from calibration.calibrate import Lesson, calibrate
+from calibration.calibrate import TeachingPhoto, calibrate
 from companion.vision import PhotoReader
 from companion.vision.board.grid import Grid
 from companion.vision.board.view import SCALE
@@ -69,8 +69,8 @@ def sitting(kind, seed, photos=2):
         return photo_of(table, kinds, corners + rng.uniform(-11, 11, 2), rng, kind == "gloss"), layout
 
     empty = photo_of(table, table.scatter(0), corners, rng)
-    lesson = Lesson(*laid([*range(len(table.box.faces))] * 2))
-    reader, faults = PhotoReader(calibrate([lesson], empty, corners, GRID).profile), []
+    teaching_photo = TeachingPhoto(*laid([*range(len(table.box.faces))] * 2))
+    reader, faults = PhotoReader(calibrate([teaching_photo], empty, corners, GRID).profile), []
     for _ in range(photos):
         picture, layout = laid(rng.integers(len(table.box.faces), size=20))
         reading = reader.read(picture)

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.calibrate import Lesson, calibrate
+from calibration.calibrate import TeachingPhoto, calibrate
 from companion.sim import DrawnPad, Hand, Piece, centre, lay
 from companion.vision import PhotoReader
 from tests import tables
@@ -96,7 +96,9 @@ def test_a_hand_on_a_pad_hides_that_pad():
 
 def test_a_table_with_no_pads_has_none_read():
     draw = tables.renderer().draw
-    profile = calibrate([Lesson(draw(lay(TILES, {})), TILES)], draw(lay({}, {})), tables.OVERHEAD.corners).profile
+    profile = calibrate(
+        [TeachingPhoto(draw(lay(TILES, {})), TILES)], draw(lay({}, {})), tables.OVERHEAD.corners
+    ).profile
     assert PhotoReader(profile).read(draw(lay(TILES, {}))).pads == {}
 
 

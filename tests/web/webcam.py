@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from calibration.calibrate import Lesson, calibrate
+from calibration.calibrate import TeachingPhoto, calibrate
 from companion.photos import encode_photo
 from companion.sim import Renderer, Viewpoint, empty_photo, lay, teach_photo
 
@@ -37,7 +37,7 @@ def moved(start, end, tiles=TILES):
 
 def taught_profile():
     renderer = Renderer(VIEWPOINT)
-    return calibrate([Lesson(*teach_photo(renderer))], empty_photo(renderer), VIEWPOINT.corners).profile
+    return calibrate([TeachingPhoto(*teach_photo(renderer))], empty_photo(renderer), VIEWPOINT.corners).profile
 
 
 class Webcam:
