@@ -14,7 +14,7 @@ import numpy as np
 from calibration.advice import Advice
 from companion.photos import Array
 from companion.reading import CHARACTER_LABELS
-from companion.vision.board.view import upright
+from companion.vision.board.top_view import upright
 from companion.vision.profile import FACINGS, LOOK_SIDE, Look
 from companion.vision.squares.likeness import FACE, cut_faces
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from calibration.advice import Advice, CalibrationFailed
 from calibration.bare import painted_bare
-from calibration.checks import check_view, resized
+from calibration.checks import check_top_view, resized
 from calibration.find_grid import find_corners
 from calibration.fit_grid import fit_grid, share_of_lines
 from calibration.learn import LookSource, learn
@@ -20,7 +20,7 @@ from companion.photos import Array, Picture, shrunk, size_of, strongest
 from companion.vision.board.geometry import Geometry, checked_corners
 from companion.vision.board.grid import Grid
 from companion.vision.board.locate import Locator
-from companion.vision.board.view import Rectifier, ViewFrame
+from companion.vision.board.top_view import Rectifier, TopViewFrame
 from companion.vision.profile import MOST_LOOKS, Profile
 from companion.vision.squares.survey import Surveyor
 
@@ -70,7 +70,7 @@ def calibrate(
 def _calibrate(
     photos: Sequence[TeachingPhoto], empty: Array | None, corners: ArrayLike | None, grid: Grid
 ) -> Calibration:
-    first, layouts, frame = photos[0], [photo.layout for photo in photos], ViewFrame(grid)
+    first, layouts, frame = photos[0], [photo.layout for photo in photos], TopViewFrame(grid)
     reference = first.picture if empty is None else empty
     scene = shrunk(reference, _SCENE_WIDTH)
     rectify, warnings = _place_grid(reference, corners, grid)
@@ -83,10 +83,10 @@ def _calibrate(
         return rectify(reference) if photo.picture is reference else _top_view_of(photo, scene, rectify, bare)
 
     dim = cv2.convertScaleAbs(bare, alpha=0.5)
-    bare = _exposed(bare, Surveyor(dim, grid).survey(located(first, dim)).view[frame.board()])
-    views = [located(photo, bare) for photo in photos]
-    learnt = learn(views, layouts, bare, grid)
-    warnings += turning + check_view(views[0], rectify) + learnt.advice
+    bare = _exposed(bare, Surveyor(dim, grid).survey(located(first, dim)).top_view[frame.board()])
+    top_views = [located(photo, bare) for photo in photos]
+    learnt = learn(top_views, layouts, bare, grid)
+    warnings += turning + check_top_view(top_views[0], rectify) + learnt.advice
     profile = Profile(grid, rectify.geometry, scene, learnt.bare, learnt.tile_side, tuple(learnt.looks))
     return Calibration(profile, tuple(warnings), tuple(learnt.sources))
 
@@ -118,12 +118,12 @@ def _face_south(
     """Turn the grid so that the layout's tiles fall where the photo shows them."""
     grid, geometry = rectify.frame.grid, rectify.geometry
     if empty is None:
-        view = rectify(photo.picture)
-        bare = painted_bare(view, rectify.frame, grid.centres, grid.centres)
+        top_view = rectify(photo.picture)
+        bare = painted_bare(top_view, rectify.frame, grid.centres, grid.centres)
     else:
         bare = rectify(empty)
-        view = Surveyor(bare, grid).survey(_top_view_of(photo, scene, rectify, bare)).view
-    order, sure = best_order(view, bare, rectify.frame, photo.layout)
+        top_view = Surveyor(bare, grid).survey(_top_view_of(photo, scene, rectify, bare)).top_view
+    order, sure = best_order(top_view, bare, rectify.frame, photo.layout)
     advice = [] if sure or tapped else [Advice("south-unsure")]
     if order == sorted(order):
         return rectify, advice
@@ -133,11 +133,11 @@ def _face_south(
 
 
 def _top_view_of(photo: TeachingPhoto, scene: Array, rectify: Rectifier, bare: Array) -> Array:
-    """Find the board in a teaching photo and give its view. A phone held flat may save it any way up."""
+    """Find the board in a teaching photo and give its top view. A phone held flat may save it any way up."""
     untaught = Profile(rectify.frame.grid, rectify.geometry, scene, bare, 1.0, ())
-    if (view := Locator(untaught).locate(photo.picture)) is None:
+    if (top_view := Locator(untaught).locate(photo.picture)) is None:
         raise CalibrationFailed(Advice("board-lost", {"photo": photo.name}))
-    return view
+    return top_view
 
 
 def _exposed(bare: Array, dim: Array) -> Array:

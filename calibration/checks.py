@@ -11,7 +11,7 @@ from calibration.look_checks import check_looks
 from companion.photos import Array, size_of, strongest
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import Rectifier
+from companion.vision.board.top_view import Rectifier
 from companion.vision.profile import Profile
 
 FEWEST_PIXELS = 24  # along a square's side; with fewer, a tile's picture is lost
@@ -23,11 +23,11 @@ _MOST_UNREAD = 1 / 3  # the share of the tiles; a few doubtful ones are named, b
 
 def check_picture(picture: Array, corners: ArrayLike, grid: Grid) -> list[Advice]:
     rectify = Rectifier(Geometry.from_corners(size_of(picture), corners, grid), grid)
-    return check_view(rectify(picture), rectify)
+    return check_top_view(rectify(picture), rectify)
 
 
-def check_view(view: Array, rectify: Rectifier) -> list[Advice]:
-    grid, board = rectify.frame.grid, view[rectify.frame.board()]
+def check_top_view(top_view: Array, rectify: Rectifier) -> list[Advice]:
+    grid, board = rectify.frame.grid, top_view[rectify.frame.board()]
     pixels = int(rectify.geometry.square_sizes(grid).min())
     strips = [rectify.visible[rectify.frame.area(-2, y, grid.files + 2, y + 1)] for y in (-1, grid.ranks)]
     faults = [

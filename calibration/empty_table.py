@@ -12,7 +12,7 @@ from calibration.bare import painted_bare
 from companion.photos import Array, strongest
 from companion.reading import CHARACTER_LABELS
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import SCALE, ViewFrame, upright
+from companion.vision.board.top_view import SCALE, TopViewFrame, upright
 from companion.vision.pads import STARTS, find_pads
 from companion.vision.profile import Look
 from companion.vision.squares.gallery import Gallery
@@ -31,22 +31,22 @@ _FILLED = 0.55  # by how much more of a pad's length than of the rest of its str
 _ASTRAY = 0.45  # squares from its starting place; any further, and a pad is taken for one on the next file
 
 
-def pieces_on(view: Array, grid: Grid) -> list[str]:
+def pieces_on(top_view: Array, grid: Grid) -> list[str]:
     """The squares that seem to hold a piece, when no tile is known yet."""
-    return [square for square, (_, solid) in _standing_out(view, grid).items() if solid]
+    return [square for square, (_, solid) in _standing_out(top_view, grid).items() if solid]
 
 
 def check_empty_table(bare: Array, grid: Grid, looks: Sequence[Look], tile_side: float) -> list[Advice]:
     gallery = Gallery(looks, tile_side)
     advice = [Advice("tile-left", {"square": square}) for square in _tiles_on(bare, grid, gallery, tile_side)]
     if grid == Grid() and any(look.label in CHARACTER_LABELS for look in looks):
-        advice += _check_pads(bare, ViewFrame(grid), gallery, tile_side)
+        advice += _check_pads(bare, TopViewFrame(grid), gallery, tile_side)
     return advice
 
 
 def mended(
     bare: Array,
-    view: Array,
+    top_view: Array,
     listed: Collection[str],
     grid: Grid,
     looks: Sequence[Look],
@@ -54,28 +54,28 @@ def mended(
     given: Sequence[Advice],
 ) -> Array | None:
     """The bare board, with stray tiles and misplaced pads patched from a teaching photo; None if none can be."""
-    frame = ViewFrame(grid)
+    frame = TopViewFrame(grid)
     left = {advice.squares[0] for advice in given if advice.code == "tile-left"}.difference(listed)
     pads_wrong = any(advice.code.startswith("pad") for advice in given)
     if not (left or pads_wrong):
         return None
     gallery = Gallery(looks, tile_side)
-    gone = left.difference(pieces_on(view, grid), _tiles_on(view, grid, gallery, tile_side))
+    gone = left.difference(pieces_on(top_view, grid), _tiles_on(top_view, grid, gallery, tile_side))
     # A tile may overhang its square, and so does its shadow.
     areas = [frame.area(x - 0.6, y - 0.6, x + 0.6, y + 0.6) for x, y in (grid.centres[square] for square in gone)]
-    if pads_wrong and not _check_pads(view, frame, gallery, tile_side):
+    if pads_wrong and not _check_pads(top_view, frame, gallery, tile_side):
         rows, _ = frame.board()
         areas += [(slice(rows.start), slice(None)), (slice(rows.stop, None), slice(None))]
     better = bare.copy()
     for area in areas:
-        better[area] = view[area]
+        better[area] = top_view[area]
     return better if areas else None
 
 
-def _standing_out(view: Array, grid: Grid) -> dict[str, tuple[Array, bool]]:
+def _standing_out(top_view: Array, grid: Grid) -> dict[str, tuple[Array, bool]]:
     """Each square unlike the typical one: its piece's pose, and whether that hides the ground, as print does not."""
-    typical = painted_bare(view, ViewFrame(grid), grid.centres, grid.centres)
-    evened, (odds, poses, sides) = Surveyor(typical, grid).survey(view)
+    typical = painted_bare(top_view, TopViewFrame(grid), grid.centres, grid.centres)
+    evened, (odds, poses, sides) = Surveyor(typical, grid).survey(top_view)
     unlike, found = strongest(cv2.absdiff(evened, typical)), {}
     for square in grid.centres:
         if odds[at := place_of(square, grid)][PIECE] > _LIKELY:
@@ -84,41 +84,41 @@ def _standing_out(view: Array, grid: Grid) -> dict[str, tuple[Array, bool]]:
     return found
 
 
-def _tiles_on(view: Array, grid: Grid, gallery: Gallery, tile_side: float) -> list[str]:
-    found = _standing_out(view, grid).items()
-    return [square for square, (pose, _) in found if _tile_at(view, pose[None], gallery, tile_side)]
+def _tiles_on(top_view: Array, grid: Grid, gallery: Gallery, tile_side: float) -> list[str]:
+    found = _standing_out(top_view, grid).items()
+    return [square for square, (pose, _) in found if _tile_at(top_view, pose[None], gallery, tile_side)]
 
 
-def _tile_at(view: Array, poses: Array, gallery: Gallery, tile_side: float) -> str | None:
+def _tile_at(top_view: Array, poses: Array, gallery: Gallery, tile_side: float) -> str | None:
     """The taught tile that lies at one of these poses."""
-    quick = gallery.quick(describe(cut_faces(view, poses, tile_side)))
+    quick = gallery.quick(describe(cut_faces(top_view, poses, tile_side)))
     best = [quick.min(axis=1).argmin()]
-    distances = gallery.careful(view, poses[best], quick[best])[0]
+    distances = gallery.careful(top_view, poses[best], quick[best])[0]
     return gallery.tiles[distances.argmin()] if distances.min() < _SAME else None
 
 
-def _check_pads(view: Array, frame: ViewFrame, gallery: Gallery, tile_side: float) -> list[Advice]:
-    places = {edge: _pad_place(view, frame, y) for edge, (_, y) in STARTS.items()}
+def _check_pads(top_view: Array, frame: TopViewFrame, gallery: Gallery, tile_side: float) -> list[Advice]:
+    places = {edge: _pad_place(top_view, frame, y) for edge, (_, y) in STARTS.items()}
     if not any(places.values()):
-        return [] if find_pads(view, frame) else [Advice("pads-absent")]
+        return [] if find_pads(top_view, frame) else [Advice("pads-absent")]
     advice = []
     for edge, (start, y) in STARTS.items():
         values = {"edge": edge, "file": ascii_lowercase[int(start)]}
         if (x := places[edge]) is None:
-            advice += [] if find_pads(view, frame) else [Advice("pad-missing", values)]
+            advice += [] if find_pads(top_view, frame) else [Advice("pad-missing", values)]
         elif abs(x - start) > _ASTRAY:
             advice.append(Advice("pad-slid", values))
         else:
-            slots = (upright(frame.to_view(np.add(_SLIPS, (x + slot, y)))) for slot in _SLOTS)
-            tiles = (_tile_at(view, poses, gallery, tile_side) for poses in slots)
+            slots = (upright(frame.to_top_view(np.add(_SLIPS, (x + slot, y)))) for slot in _SLOTS)
+            tiles = (_tile_at(top_view, poses, gallery, tile_side) for poses in slots)
             if any(tile and tile.split()[0] in CHARACTER_LABELS for tile in tiles):  # a blank block is like a slot
                 advice.append(Advice("pad-loaded", values))
     return advice
 
 
-def _pad_place(view: Array, frame: ViewFrame, y: float) -> float | None:
+def _pad_place(top_view: Array, frame: TopViewFrame, y: float) -> float | None:
     """How far east the middle of a pad lies: where a pad's length of the strip is unlike the rest."""
-    strip = view[frame.area(0, y - 0.3, frame.grid.files, y + 0.3)]
+    strip = top_view[frame.area(0, y - 0.3, frame.grid.files, y + 0.3)]
     sea = np.median(strip, axis=1, keepdims=True).astype(np.uint8).repeat(strip.shape[1], axis=1)
     unlike = np.minimum(strongest(cv2.absdiff(strip, sea)) / _UNLIKE, 1).mean(axis=0)
     along = (np.arange(len(unlike)) + 0.5) / SCALE

@@ -6,7 +6,7 @@ import numpy as np
 from companion.photos import Array
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import SCALE, Rectifier
+from companion.vision.board.top_view import SCALE, Rectifier
 
 _REACHES = (0.35, 0.3, 0.2, 0.15, 0.12)  # how far from its expected place each pass looks for a line, in squares
 _ON_LINE = 0.07  # squares
@@ -36,19 +36,19 @@ def share_of_lines(picture: Array, geometry: Geometry, grid: Grid) -> float:
 
 def _line_offsets(rectify: Rectifier, picture: Array, reach: float) -> tuple[Array, Array, Array]:
     """For each inner side of a square: its middle, the axis across it, and how far along that axis its line lies."""
-    view, frame = rectify(picture).astype(np.float32), rectify.frame
+    top_view, frame = rectify(picture).astype(np.float32), rectify.frame
     counts, span = (frame.grid.files, frame.grid.ranks), round(reach * SCALE)
     steps = np.arange(-span, span) + 0.5
     points, axes, offsets = [], [], []
     for axis in (0, 1):
         # Averaging along the line first lets a faint line outweigh print and grain. A line has an edge on each
         # side and a chequer has one; blurring the edges' strength gives both a single peak in the middle.
-        along = cv2.blur(view, (1, SCALE * 3 // 4) if axis == 0 else (SCALE * 3 // 4, 1))
+        along = cv2.blur(top_view, (1, SCALE * 3 // 4) if axis == 0 else (SCALE * 3 // 4, 1))
         edges = cv2.transform(np.abs(cv2.Sobel(along, cv2.CV_32F, 1 - axis, axis)), np.ones((1, 3)))
         strength = cv2.GaussianBlur(edges, (0, 0), SCALE / 14)
         places = np.array([(line, side + 0.5) for line in range(1, counts[axis]) for side in range(counts[1 - axis])])
         middles = places[:, ::-1] if axis else places
-        probes = frame.to_view(middles[:, None] + np.eye(2)[axis] * steps[:, None] / SCALE).astype(np.float32)
+        probes = frame.to_top_view(middles[:, None] + np.eye(2)[axis] * steps[:, None] / SCALE).astype(np.float32)
         across = cv2.remap(strength, probes[..., 0], probes[..., 1], cv2.INTER_LINEAR)
         points.append(middles)
         axes.append(np.full(len(middles), axis))

@@ -44,14 +44,14 @@ class Learnt:
     advice: list[Advice]
 
 
-def learn(views: Sequence[Array], layouts: Sequence[Layout], bare: Array, grid: Grid) -> Learnt:
-    """Learn the looks, or raise CalibrationFailed. Faults of the empty photo are patched from the first teaching photo."""
-    surveys = [Surveyor(bare, grid).survey(view) for view in views]
+def learn(top_views: Sequence[Array], layouts: Sequence[Layout], bare: Array, grid: Grid) -> Learnt:
+    """Learn the looks, or raise CalibrationFailed. The empty photo's faults are patched from the first top view."""
+    surveys = [Surveyor(bare, grid).survey(top_view) for top_view in top_views]
     learnt = _learn(surveys, layouts, bare, grid)
-    better = mended(bare, surveys[0].view, layouts[0], grid, learnt.looks, learnt.tile_side, learnt.advice)
+    better = mended(bare, surveys[0].top_view, layouts[0], grid, learnt.looks, learnt.tile_side, learnt.advice)
     if better is None:
         return learnt
-    return _learn([Surveyor(better, grid).survey(view) for view in views], layouts, better, grid)
+    return _learn([Surveyor(better, grid).survey(top_view) for top_view in top_views], layouts, better, grid)
 
 
 def _learn(surveys: Sequence[Survey], layouts: Sequence[Layout], bare: Array, grid: Grid) -> Learnt:

@@ -8,7 +8,7 @@ from calibration.advice import Advice
 from companion.photos import Array
 from companion.reading import CHARACTER_LABELS
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import upright
+from companion.vision.board.top_view import upright
 from companion.vision.profile import LOOK_SIDE, Look, split_tile
 from companion.vision.squares.gallery import Gallery
 from companion.vision.squares.matching import EMPTY, Matcher
@@ -63,7 +63,7 @@ def check_looks(looks: Sequence[Look], squares: Sequence[str], tile_side: float)
 def misread(matcher: Matcher, survey: Survey, bare: Array, grid: Grid, layout: Mapping[str, str]) -> list[str]:
     """The squares of a teaching photo that are not read as listed."""
     at = tuple(np.array([place_of(square, grid) for square in grid.centres]).T)
-    recognitions = matcher.judge(survey.view, bare, survey.occupancy.poses[at], survey.occupancy.odds[at])
+    recognitions = matcher.judge(survey.top_view, bare, survey.occupancy.poses[at], survey.occupancy.odds[at])
     return [
         square
         for square, recognition in zip(grid.centres, recognitions, strict=True)

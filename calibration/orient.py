@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 
 from companion.photos import Array, strongest
-from companion.vision.board.view import ViewFrame, cut_patches, upright
+from companion.vision.board.top_view import TopViewFrame, cut_patches, upright
 
 _CLEARLY = 0.15  # a lead in correlation
 
 
-def best_order(view: Array, bare: Array, frame: ViewFrame, listed: Collection[str]) -> tuple[list[int], bool]:
+def best_order(top_view: Array, bare: Array, frame: TopViewFrame, listed: Collection[str]) -> tuple[list[int], bool]:
     """The order to take the corners in, and whether it clearly beats all others. The present order wins ties."""
     grid = frame.grid
-    change = cut_patches(strongest(cv2.absdiff(view, bare)), upright(frame.centres), 16)
+    change = cut_patches(strongest(cv2.absdiff(top_view, bare)), upright(frame.centres), 16)
     seen = np.sqrt(change.mean(axis=(1, 2))).reshape(grid.files, grid.ranks)
     wanted = np.array([name in listed for name in grid.centres], float).reshape(seen.shape)
     corner_numbers = np.array([[0, 3], [1, 2]])  # indexed like `seen`, by file and rank

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from companion.photos import Array, strongest
-from companion.vision.board.view import SCALE, ViewFrame, reduced
+from companion.vision.board.top_view import SCALE, TopViewFrame, reduced
 
-CELL = 4  # view pixels to one of the picture in which change is noticed
+CELL = 4  # top-view pixels to one of the picture in which change is noticed
 _DARK = 30  # levels added to the light, so that noise in the dark is not a large share of it
 # A change is measured against the usual one in the same picture, which is noise: so many times that, within these
 # shares of the light. A piece that comes or goes is bold, and one that is turned where it lies can be slight.
@@ -32,13 +32,13 @@ class Changes(NamedTuple):
 
 
 class ChangeFinder:
-    """Compares each view with the cells as they were when last read, so that faint changes add up."""
+    """Compares each top view with the cells as they were when last read, so that faint changes add up."""
 
     def __init__(self) -> None:
         self._kept: Array | None = None
 
-    def find(self, view: Array) -> Changes:
-        cells, side = reduced(view, 2), SCALE // CELL
+    def find(self, top_view: Array) -> Changes:
+        cells, side = reduced(top_view, 2), SCALE // CELL
         if self._kept is None:
             self._kept = cells
             return Changes(*np.ones((2, *cells.shape[:2]), bool))
@@ -50,7 +50,7 @@ class ChangeFinder:
         return Changes(slight, bold)
 
 
-def by_square(cells: Array, frame: ViewFrame) -> Array:
+def by_square(cells: Array, frame: TopViewFrame) -> Array:
     """For each square of the grid and its ring, whether any cell of it is marked."""
     rows, columns = (slice(side.start // CELL, side.stop // CELL) for side in frame.board(1))
     return reduced(cells[rows, columns].astype(np.float32), 3) > 0

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from companion.photos import Array, strongest
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import reduced
+from companion.vision.board.top_view import reduced
 from companion.vision.change import relit
 
 _PIXELS_TO_A_SQUARE = 5

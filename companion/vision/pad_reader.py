@@ -8,7 +8,7 @@ import numpy as np
 from companion.photos import Array
 from companion.reading import HIDDEN, PadReading
 from companion.rules.pieces import SLOTS
-from companion.vision.board.view import SCALE
+from companion.vision.board.top_view import SCALE
 from companion.vision.change import CELL, Changes
 from companion.vision.pads import PadFinder
 from companion.vision.sights import sight_on_pad
@@ -16,27 +16,27 @@ from companion.vision.squares.matching import Matcher
 from companion.vision.squares.occupancy import COVERED, find_occupancy
 
 HIDDEN_PAD = PadReading(None, (HIDDEN,) * SLOTS)
-_SURROUND = (SLOTS + 2) * SCALE, 3 * SCALE  # view pixels: the pad and a ring of squares, as the network takes a board
+# Top-view pixels: the pad and a ring of squares, as the network takes a board.
+_SURROUND = (SLOTS + 2) * SCALE, 3 * SCALE
 
 
 class PadReader:
     def __init__(self, finder: PadFinder, matcher: Matcher) -> None:
         self._finder, self._matcher, self._reading = finder, matcher, HIDDEN_PAD
-        self._rows = slice(
-            finder.rows.start // CELL + 4, finder.rows.stop // CELL - 4
-        )  # cells that only the pad changes
+        # The rows of cells that only the pad changes.
+        self._rows = slice(finder.rows.start // CELL + 4, finder.rows.stop // CELL - 4)
 
-    def read(self, view: Array, changes: Changes, others: Sequence[float]) -> PadReading:
+    def read(self, top_view: Array, changes: Changes, others: Sequence[float]) -> PadReading:
         """Read the pad again if it changed, however slightly if it was in doubt. `others` is as in `Matcher.judge`."""
         if (changes.slight if any(slot.doubt for slot in self._reading.slots) else changes.bold)[self._rows].any():
-            self._reading = self._read_afresh(view, others)
+            self._reading = self._read_afresh(top_view, others)
         return self._reading
 
-    def _read_afresh(self, view: Array, others: Sequence[float]) -> PadReading:
-        place = self._finder.locate(view)
+    def _read_afresh(self, top_view: Array, others: Sequence[float]) -> PadReading:
+        place = self._finder.locate(top_view)
         if place is None:
             return HIDDEN_PAD
-        seen, bare = (cv2.getRectSubPix(it, _SURROUND, place.middle) for it in (view, place.bare))
+        seen, bare = (cv2.getRectSubPix(it, _SURROUND, place.middle) for it in (top_view, place.bare))
         odds, poses, _ = (it[1, 1:-1] for it in find_occupancy(seen, bare, np.ones(3)))
         if (odds.argmax(axis=1) == COVERED).any():  # half a pad under a hand could be a pad that is still sliding
             return HIDDEN_PAD

@@ -10,11 +10,11 @@ from companion.photos import Array, strongest
 from companion.rules.board import FILES
 from companion.rules.pieces import SLOTS, STARTING_PADS
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import SCALE, ViewFrame, softened
+from companion.vision.board.top_view import SCALE, TopViewFrame, softened
 
 _OUT = 0.55  # squares from the island's edge to the middle of a pad
 _ASTRAY = 0.375  # squares that the empty photo may have it from there
-_PLAY = 10  # view pixels that a pad may lie nearer or further
+_PLAY = 10  # top-view pixels that a pad may lie nearer or further
 _UNLIKE = 26  # a difference of colour that says all there is to say
 _LEAD = 0.04
 # The middle of each pad at its starting place, in grid units.
@@ -26,15 +26,15 @@ STARTS = {
 
 class PadPlace(NamedTuple):
     centre: str
-    middle: tuple[float, float]  # in view pixels
-    bare: Array  # the view with the unloaded pad drawn there
+    middle: tuple[float, float]  # in top-view pixels
+    bare: Array  # the top view with the unloaded pad drawn there
 
 
 class PadFinder:
-    def __init__(self, edge: str, bare: Array, frame: ViewFrame) -> None:
+    def __init__(self, edge: str, bare: Array, frame: TopViewFrame) -> None:
         self._bare, self._start = bare, FILES.index(STARTING_PADS[edge].centre)
         x, y = _true_place(bare, frame, *STARTS[edge])
-        self._middle = frame.to_view((x, y))
+        self._middle = frame.to_top_view((x, y))
         self._box = rows, columns = frame.area(x - SLOTS / 2 - 0.1, y - 0.6, x + SLOTS / 2 + 0.1, y + 0.6)
         self.rows = slice(rows.start - _PLAY, rows.stop + _PLAY)
 
@@ -50,9 +50,9 @@ class PadFinder:
         ground = self._ground[_PLAY + 6 : -_PLAY - 6, columns][:, 6:-6]
         self.present = bool(np.median(strongest(cv2.absdiff(face, ground))) > 0.7 * _UNLIKE)
 
-    def locate(self, view: Array) -> PadPlace | None:
-        """Where the pad lies in an evenly lit view, or None if that is not plain."""
-        strip, (height, width) = softened(view[self.rows]), self._detail.shape[:2]
+    def locate(self, top_view: Array) -> PadPlace | None:
+        """Where the pad lies in an evenly lit top view, or None if that is not plain."""
+        strip, (height, width) = softened(top_view[self.rows]), self._detail.shape[:2]
         not_ground = np.minimum(strongest(cv2.absdiff(strip, self._ground)), _UNLIKE)
         not_pad = np.minimum(reduce(cv2.min, (strongest(cv2.absdiff(strip, it)) for it in self._palette)), _UNLIKE)
         pad_like = cv2.addWeighted(not_ground, 1 / _UNLIKE, not_pad, -0.6 / _UNLIKE, 0, dtype=cv2.CV_32F)
@@ -71,13 +71,13 @@ class PadFinder:
         return PadPlace(FILES[file], (x + right, y + down), self._drawn(left, top))
 
     def _drawn(self, left: int, top: int) -> Array:
-        view, pad = self._bare.copy(), self._bare[self._box]
-        view[self.rows] = self._ground
-        view[self.rows][top : top + pad.shape[0], left : left + pad.shape[1]] = pad
-        return view
+        top_view, pad = self._bare.copy(), self._bare[self._box]
+        top_view[self.rows] = self._ground
+        top_view[self.rows][top : top + pad.shape[0], left : left + pad.shape[1]] = pad
+        return top_view
 
 
-def find_pads(bare: Array, frame: ViewFrame) -> dict[str, PadFinder]:
+def find_pads(bare: Array, frame: TopViewFrame) -> dict[str, PadFinder]:
     """A finder for each edge, or none if the bare table has no pads."""
     if frame.grid != Grid():
         return {}
@@ -85,7 +85,7 @@ def find_pads(bare: Array, frame: ViewFrame) -> dict[str, PadFinder]:
     return finders if all(finder.present for finder in finders.values()) else {}
 
 
-def _true_place(bare: Array, frame: ViewFrame, x: float, y: float) -> tuple[float, float]:
+def _true_place(bare: Array, frame: TopViewFrame, x: float, y: float) -> tuple[float, float]:
     """The middle of a pad that was laid a little away from (x, y): where its colour best fills its shape."""
     inner = bare[frame.area(x - 2, y - 0.2, x + 2, y + 0.2)]
     around = bare[frame.area(x - SLOTS / 2 - _ASTRAY, y - 0.5 - _ASTRAY, x + SLOTS / 2 + _ASTRAY, y + 0.5 + _ASTRAY)]
@@ -93,11 +93,11 @@ def _true_place(bare: Array, frame: ViewFrame, x: float, y: float) -> tuple[floa
     fill = cv2.matchTemplate(unlike, np.ones((SCALE, SLOTS * SCALE), np.float32), cv2.TM_CCORR)
     # A pad smaller than its shape fills it equally well over a few pixels, so take the middle of those.
     down, right = np.argwhere(fill <= fill.min() + 0.05 * np.ptp(fill)).mean(axis=0) / SCALE - _ASTRAY
-    return x + right, y - np.clip(down, -_ASTRAY / 2, _ASTRAY / 2)  # any further out would leave the view
+    return x + right, y - np.clip(down, -_ASTRAY / 2, _ASTRAY / 2)  # any further out would leave the top view
 
 
-def _clipped_detail(view: Array) -> Array:
-    grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)
+def _clipped_detail(top_view: Array) -> Array:
+    grey = cv2.cvtColor(top_view, cv2.COLOR_BGR2GRAY)
     return np.clip(cv2.subtract(grey, cv2.blur(grey, (5, 5)), dtype=cv2.CV_32F), -3, 3)
 
 

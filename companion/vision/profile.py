@@ -17,7 +17,7 @@ from companion.files import MEGABYTE, read_bytes, write_whole
 from companion.photos import Array, Picture, decode_photo, encode_photo, size_of
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import SCALE, ViewFrame
+from companion.vision.board.top_view import SCALE, TopViewFrame
 
 FORMAT = 1
 MOST_BYTES = 100 * MEGABYTE
@@ -35,7 +35,7 @@ def split_tile(tile: str) -> tuple[str, str | None]:
 
 @dataclass(frozen=True, eq=False)
 class Look:
-    """One taught tile, centred and square to the view, in the light of the bare board."""
+    """One taught tile, centred and square to the top view, in the light of the bare board."""
 
     label: str
     facing: str | None
@@ -52,7 +52,7 @@ class Profile:
     grid: Grid
     geometry: Geometry
     scene: Array  # a small copy of the photo that `geometry` holds for
-    bare: Array  # the view with no tiles
+    bare: Array  # the top view with no tiles
     tile_side: float  # in squares
     looks: tuple[Look, ...]
     tray: Array | None = None
@@ -138,7 +138,7 @@ def _unpack(stored: _Stored, archive: zipfile.ZipFile) -> Profile:
         return decode_photo(archive.read(name))
 
     grid, bare = Grid(*stored.grid), picture("bare.png")
-    if size_of(bare) != ViewFrame(grid).size or not np.linalg.det(stored.homography):
+    if size_of(bare) != TopViewFrame(grid).size or not np.linalg.det(stored.homography):
         raise ValueError("parts disagree")
     if any(not look.label and look.corrects not in grid.centres for look in stored.looks):
         raise ValueError("parts disagree")

@@ -11,7 +11,7 @@ from companion.reading import HIDDEN, NOTHING, Reading
 from companion.vision.arms import find_arms
 from companion.vision.blindness import blindness_of, is_dark
 from companion.vision.board.locate import Locator
-from companion.vision.board.view import SCALE, ViewFrame
+from companion.vision.board.top_view import SCALE, TopViewFrame
 from companion.vision.change import ChangeFinder, by_square
 from companion.vision.pad_reader import HIDDEN_PAD, PadReader
 from companion.vision.pads import find_pads
@@ -21,13 +21,13 @@ from companion.vision.squares.matching import Matcher, Recognition
 from companion.vision.squares.survey import Survey, Surveyor
 from companion.vision.teach import corrected_bare
 
-_UNMOVED = 1.5  # view pixels within which a tile lies where it lay
+_UNMOVED = 1.5  # top-view pixels within which a tile lies where it lay
 _LEAST_IN_VIEW = 0.35  # the share of the squares; with fewer, no move could be followed
 _LASTING = 1.0  # seconds: longer than fingers stay on a tile, and short enough beside an elbow that rests
 _AROUND = np.ones((3, 3), np.uint8)
 
 
-class Hints(NamedTuple):
+class SquareActivity(NamedTuple):
     """The squares that are lit, or that something has moved over."""
 
     lit: Set[str] = frozenset()  # their LEDs are on
@@ -39,14 +39,14 @@ class _Known(NamedTuple):
     """A square when it was last in plain view."""
 
     recognition: Recognition
-    place: Array  # of its tile, in view pixels
+    place: Array  # of its tile, in top-view pixels
 
 
 class TableReader:
     """Reads the pictures of one camera in turn. Its masks have a row and a column for each square, as a survey has."""
 
     def __init__(self, profile: Profile) -> None:
-        self.locator, self._frame = Locator(profile), ViewFrame(profile.grid)
+        self.locator, self._frame = Locator(profile), TopViewFrame(profile.grid)
         self.learn(profile)
 
     def learn(self, profile: Profile) -> None:
@@ -68,29 +68,31 @@ class TableReader:
         self._waiting: dict[tuple[str, tuple[str, ...]], float] = {}  # when each change beside a hand first showed
         self._watched: Set[str] = frozenset()  # the squares that were new or unsure in the last reading
 
-    def read(self, t: float, picture: Array, hints: Hints) -> Reading:
+    def read(self, t: float, picture: Array, activity: SquareActivity) -> Reading:
         places, mask = self.surveyor.places, self.surveyor.mask
-        view = None if is_dark(picture) else self.locator.locate(picture)
-        if view is None:
+        top_view = None if is_dark(picture) else self.locator.locate(picture)
+        if top_view is None:
             return self._blind(t, picture)
-        changes, watched = self._changes.find(view), mask(self._watched | hints.stirring)
+        changes, watched = self._changes.find(top_view), mask(self._watched | activity.stirring)
         slight, bold = (by_square(cells, self._frame) for cells in changes)
         moved = bold | (slight & watched)
-        survey = self.surveyor.survey(view, hints.lit, moved)
+        survey = self.surveyor.survey(top_view, activity.lit, moved)
         # Tiles do not turn by themselves, so a slight change where no hand has been is only light.
-        stale = moved | watched | (slight if hints.touched is None else slight & mask(hints.touched | hints.lit))
+        stale = (
+            moved | watched | (slight if activity.touched is None else slight & mask(activity.touched | activity.lit))
+        )
         visible = self.locator.rectify.visible[self._frame.board(1)][SCALE // 2 :: SCALE, SCALE // 2 :: SCALE] > 0
         arms = find_arms(survey.occupancy.odds, visible)
         if (visible & ~arms)[1:-1, 1:-1].mean() < _LEAST_IN_VIEW:
             self.locator.forget()  # it may have taken something else for the board
             return self._blind(t, picture)
-        near = (cv2.dilate(arms.view(np.uint8), _AROUND) > 0) | mask(hints.stirring)
+        near = (cv2.dilate(arms.view(np.uint8), _AROUND) > 0) | mask(activity.stirring)
         new, withheld = self._judge(t, survey, self._names(stale & visible & ~arms), near)
         hidden, unseen = withheld.union(self._names(arms & visible)), self._names(~visible)
         sights = {name: sight_of(known.recognition) for name, known in self._known.items()}
         sights |= dict.fromkeys((*hidden, *unseen), HIDDEN)
         squares = {name: sights[name] for name in places if sights[name] is not NOTHING}
-        pads = {edge: pad.read(survey.view, changes, self._distances()) for edge, pad in self._pads.items()}
+        pads = {edge: pad.read(survey.top_view, changes, self._distances()) for edge, pad in self._pads.items()}
         self._watched = new | {name for name, sight in squares.items() if sight.doubt}
         return Reading(t, squares, pads, clear=not hidden)
 
@@ -102,7 +104,9 @@ class TableReader:
     def _judge(self, t: float, survey: Survey, names: list[str], near_hands: Array) -> tuple[set[str], set[str]]:
         """Bring what is known of these squares up to date. Returns those that differ, and those too near a hand."""
         at, (odds, poses, _) = self.surveyor.indices(names), survey.occupancy
-        recognitions = self._matcher.judge(survey.view, self.surveyor.bare, poses[at], odds[at], self._distances(names))
+        recognitions = self._matcher.judge(
+            survey.top_view, self.surveyor.bare, poses[at], odds[at], self._distances(names)
+        )
         new, waiting, self._waiting = set(), self._waiting, {}
         for name, recognition, place, near in zip(names, recognitions, poses[at][:, :2], near_hands[at], strict=True):
             old = self._known.get(name, _Known(recognition, place))
@@ -146,4 +150,4 @@ class PhotoReader:
 
     def read(self, picture: Array) -> Reading:
         self._table.forget()
-        return self._table.read(0.0, picture, Hints())
+        return self._table.read(0.0, picture, SquareActivity())

@@ -1,15 +1,15 @@
-"""Cutting taught looks out of a view."""
+"""Cutting taught looks out of a top view."""
 
 from companion.photos import Array
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import SCALE, ViewFrame, cut_patches, upright
+from companion.vision.board.top_view import SCALE, TopViewFrame, cut_patches, upright
 from companion.vision.profile import LOOK_SIDE, Look, Profile, split_tile
 from companion.vision.squares.survey import Survey, place_of
 
 
 def corrected_bare(profile: Profile) -> Array:
     """The bare board with every square that was later taught to be empty, such as one with a new stain."""
-    bare, frame, rim = profile.bare.copy(), ViewFrame(profile.grid), (LOOK_SIDE - SCALE) // 2
+    bare, frame, rim = profile.bare.copy(), TopViewFrame(profile.grid), (LOOK_SIDE - SCALE) // 2
     for look in profile.looks:
         if look.corrects and not look.label:
             bare[frame.square(look.corrects)] = look.picture[rim:-rim, rim:-rim]
@@ -20,7 +20,9 @@ def cut_look(survey: Survey, grid: Grid, square: str, tile: str) -> Look:
     """The look of the tile that lies on a square; for the tile "", of the square itself."""
     if not tile:
         return Look(
-            "", None, cut_patches(survey.view, upright(ViewFrame(grid).to_view(grid.centres[square])), LOOK_SIDE)[0]
+            "",
+            None,
+            cut_patches(survey.top_view, upright(TopViewFrame(grid).to_top_view(grid.centres[square])), LOOK_SIDE)[0],
         )
     pose = survey.occupancy.poses[place_of(square, grid)]
-    return Look(*split_tile(tile), cut_patches(survey.view, pose[None], LOOK_SIDE)[0])
+    return Look(*split_tile(tile), cut_patches(survey.top_view, pose[None], LOOK_SIDE)[0])

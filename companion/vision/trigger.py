@@ -6,7 +6,7 @@ from companion.photos import Array, size_of
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
 from companion.vision.motion import MotionSensor
-from companion.vision.reader import Hints
+from companion.vision.reader import SquareActivity
 
 # Seconds between checks for movement, however fast the camera. It matters more when a hand leaves than when it comes.
 PACE, IDLE_PACE = 0.09, 0.19
@@ -52,11 +52,11 @@ class Trigger:
             return not self.stirred
         return waited >= min(self._first_wait + (t - self._still_since) / 2, LONGEST_WAIT)
 
-    def hints(self) -> Hints:
+    def activity(self) -> SquareActivity:
         moving, touched = (
             None if it is None else self._sensor.squares_under(it) for it in (self._moving, self._touched)
         )
-        return Hints(self._lit_at.keys(), moving or frozenset(), touched)
+        return SquareActivity(self._lit_at.keys(), moving or frozenset(), touched)
 
     def reset(self, t: float, frame: Array, geometry: Geometry, in_doubt: bool) -> None:
         """Note that this frame has been read, and that the board was last found with that geometry."""

@@ -9,7 +9,7 @@ from companion.vision.board.geometry import Geometry
 from companion.vision.profile import MOST_LOOKS, Profile
 from companion.vision.reader import TableReader
 from companion.vision.teach import cut_look
-from companion.vision.tray_view import TrayView
+from companion.vision.tray_follower import TrayFollower
 from companion.vision.trigger import Trigger
 
 REPEAT = 1.0  # seconds between repeats of a still board's reading, which show that the camera is alive
@@ -19,7 +19,7 @@ class Watcher:
     def __init__(self, profile: Profile, six_is_zero: bool = False, repeats: bool = True) -> None:
         self.profile, self._repeats = profile, repeats
         self._table, self._trigger = TableReader(profile), Trigger(profile.geometry, profile.grid)
-        self._tray = None if profile.tray is None else TrayView(profile, six_is_zero)
+        self._tray = None if profile.tray is None else TrayFollower(profile, six_is_zero)
         self._die: DieReading | None = None
         self._last = Reading(0.0, {}, clear=False)  # that was given out
 
@@ -74,7 +74,7 @@ class Watcher:
         return self._die.throws > before.throws or self._die.face not in (None, before.face)
 
     def _read(self, t: float, frame: Array) -> Reading:
-        before, reading = self.geometry, self._table.read(t, frame, self._trigger.hints())
+        before, reading = self.geometry, self._table.read(t, frame, self._trigger.activity())
         self._trigger.reset(t, frame, self.geometry, in_doubt=bool(reading.unsure))
         if self._tray and self.geometry is not before:
             self._tray.follow(self.geometry, frame)

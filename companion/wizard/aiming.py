@@ -9,7 +9,7 @@ from companion.message import Message
 from companion.photos import Array, size_of
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import Rectifier
+from companion.vision.board.top_view import Rectifier
 from companion.wizard.marks import marks_of
 from companion.wizard.progress import Mark
 

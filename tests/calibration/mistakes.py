@@ -25,7 +25,7 @@ from companion.sim import SQUARES, Die, Renderer, Viewpoint, lay
 from companion.sim.comparison import Comparison
 from companion.sim.players import Manner, Players, Tabletop
 from companion.vision.profile import load_profile
-from companion.vision.reader import Hints, TableReader
+from companion.vision.reader import SquareActivity, TableReader
 from companion.wizard import LAYOUT, NUMERALS, Wizard
 
 VIEWPOINT = Viewpoint(size=(800, 600))
@@ -241,7 +241,7 @@ def referees_a_battle(owner, profile):
     events, last = [], None
     for number, (scene, die) in enumerate(stills):
         if scene != last:
-            reading, last = reader.read(number * 3.0, owner.picture(scene), Hints()), scene
+            reading, last = reader.read(number * 3.0, owner.picture(scene), SquareActivity()), scene
         events += referee.see(replace(reading, t=number * 3.0, die=die)) + referee.tick(number * 3.0 + 2)
     referee.finish(len(stills) * 3.0)
     return Comparison(players).agrees_with(referee.view) and not any(isinstance(it, FoulCalled) for it in events)

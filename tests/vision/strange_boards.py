@@ -12,7 +12,7 @@ import numpy as np
 from calibration.calibrate import TeachingPhoto, calibrate
 from companion.vision import PhotoReader
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import SCALE
+from companion.vision.board.top_view import SCALE
 from training.board.boards import make_board
 from training.board.light import glare
 from training.board.motifs import MOTIF

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.vision.board.view import SCALE, cut_patches, reduced
+from companion.vision.board.top_view import SCALE, cut_patches, reduced
 from companion.vision.network import log_levels
 from companion.vision.squares.likeness import FACE, face_zoom
 from companion.vision.squares.occupancy import BARE, COVERED, PIECE, comparison
@@ -149,7 +149,7 @@ def _change_surroundings(rng: Random, pictures: list[Array], labels: Array) -> N
 
 
 def _misplaced(rng: Random, picture: Array) -> Array:
-    """Registration leaves a pixel or so, and more where a board is warped."""
+    """BoardFit leaves a pixel or so, and more where a board is warped."""
     size, slip = len(picture), log_uniform(rng, 0.2, 1.6)
     rows, columns = (steps + noise(rng, size, 2) * slip for steps in np.indices((size, size), np.float32))
     return cv2.remap(picture, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from companion.vision.board.view import SCALE
+from companion.vision.board.top_view import SCALE
 from training.board.motifs import MOTIF, any_family
 from training.paint import Array, Random, blur, colour, flat, ivory, log_uniform, mix, noise, shade
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from companion.photos import strongest
-from companion.vision.board.view import SCALE
+from companion.vision.board.top_view import SCALE
 from training.board.covers import arm_mask
 from training.paint import Array, Random, blur, log_uniform, mix, noise, shade, turn
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.board.view import SCALE
+from companion.vision.board.top_view import SCALE
 from training.board.motifs import MOTIF, any_family, twin_of
 from training.paint import Array, Random, blur, brightness, colour, flat, ivory, log_uniform, mix, noise, shade, turn
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision.board.view import SCALE
+from companion.vision.board.top_view import SCALE
 from training.board.covers import lay_cover
 from training.board.light import glare, glowing, led_glow, photographed, room_light
 from training.board.pieces import Box, Lamp, lay_piece

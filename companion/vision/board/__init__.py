@@ -1,1 +1,1 @@
-"""Where the board lies in a picture, and the view of it from above."""
+"""Where the board lies in a picture, and the top view of it from above."""

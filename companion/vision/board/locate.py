@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from companion.photos import Array, shrunk, size_of
+from companion.vision.board.align import BoardAligner, BoardFit
 from companion.vision.board.geometry import Geometry, project
-from companion.vision.board.register import Registrar, Registration
-from companion.vision.board.view import Rectifier
+from companion.vision.board.top_view import Rectifier
 from companion.vision.profile import Profile
 
 _THUMBNAIL = 48  # pixels across the pictures that tell which way up the camera is
@@ -23,29 +23,29 @@ _WAYS_UP = tuple(product((False, True), range(4)))  # mirrored, and quarter turn
 
 class Locator:
     def __init__(self, profile: Profile) -> None:
-        self._profile, self._registrar = profile, Registrar(profile.bare, profile.grid)
+        self._profile, self._aligner = profile, BoardAligner(profile.bare, profile.grid)
         self._home, self._scene = Rectifier(profile.geometry, profile.grid), _thumbnail(profile.scene)
         self.forget()
 
     def forget(self) -> None:
         self.rectify = self._home  # for where the board was last found
-        self._last: Registration | None = None
+        self._last: BoardFit | None = None
         self._way_up = _WAYS_UP[0]
 
     def locate(self, picture: Array) -> Array | None:
-        """The picture's view, or None if the board is not in it."""
+        """The picture's top view, or None if the board is not in it."""
         same_size = size_of(picture) == self.rectify.geometry.picture_size
-        fit = self._registrar.follow(picture, self._last) if self._last and same_size else None
+        fit = self._aligner.follow(picture, self._last) if self._last and same_size else None
         self._last = fit or self._search(picture, same_size)
         if self._last is None:
             return None
         self.rectify = self._last.rectify
-        return self._last.view
+        return self._last.top_view
 
-    def _search(self, picture: Array, same_size: bool) -> Registration | None:
+    def _search(self, picture: Array, same_size: bool) -> BoardFit | None:
         way_up, fits = self._likeliest_way_up(picture), []
         for start in self._starts(picture, way_up, same_size and way_up == self._way_up):
-            fits.append(self._registrar.search(picture, start))
+            fits.append(self._aligner.search(picture, start))
             if fits[-1].firm:
                 break
         best = max(fits, key=lambda fit: fit.share)

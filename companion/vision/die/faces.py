@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from companion.errors import BadInput
-from companion.vision.die.finding import SURE, Find
+from companion.vision.die.finding import SURE, DieCandidate
 from companion.vision.die.network import Array
 from companion.vision.die.photo import search_photo
 from companion.vision.die.window import Place, Window, turn
@@ -40,7 +40,7 @@ class FaceReader:
             if face not in range(7):
                 raise BadInput(f"A die has no face {face}. Teach faces from 0 to 6.")
             window, find = _only_die(picture, f"the photo of face {face}")
-            seen = _views(window, find.place)
+            seen = _crops(window, find.place)
             if twins := [other for other, looks in self._looks.items() if _difference(seen, looks) < ALIKE]:
                 raise BadInput(f"The photos of faces {twins[0]} and {face} look alike. Take one of each face.")
             self._looks[face] = _looks(window, find.place, TURNS)
@@ -52,12 +52,12 @@ class FaceReader:
         face, find = self.choose(window, finds)
         return None if find.cocked or (face == 0 and not _stands_out(window, finds[0])) else face
 
-    def choose(self, window: Window, finds: list[Find]) -> tuple[int | None, Find]:
+    def choose(self, window: Window, finds: list[DieCandidate]) -> tuple[int | None, DieCandidate]:
         """The likeliest die's face, and that die. The face is None if unsure, or if an equally clear die differs."""
         best = finds[0]
-        # One die may be found twice, a little differently. The clearer view of it decides.
-        views = [find for find in finds if _is_view_of(find, best)]
-        best = max(views, key=lambda find: (find.face is not None, find.chances.max()))
+        # One die may be found twice, a little differently. The clearer of the two decides.
+        sightings = [find for find in finds if _is_same_die(find, best)]
+        best = max(sightings, key=lambda find: (find.face is not None, find.chances.max()))
         if (face := self._read(window, best)) is None:
             return None, best
         for other in finds:
@@ -66,7 +66,7 @@ class FaceReader:
                 return None, best
         return face, best
 
-    def _read(self, window: Window, find: Find) -> int | None:
+    def _read(self, window: Window, find: DieCandidate) -> int | None:
         if not self._looks:
             return find.face
         if find.in_view < SURE:
@@ -77,18 +77,18 @@ class FaceReader:
         return find.face if taught is None else taught
 
     def _match(self, window: Window, place: Place, limit: float) -> int | None:
-        seen = _views(window, place)
+        seen = _crops(window, place)
         ranked = sorted((_difference(seen, looks), face) for face, looks in self._looks.items())
         (best, face), (second, _) = [*ranked, (np.inf, 0)][:2]
         return face if best < min(limit, second * CLEAR_LEAD) else None
 
 
-def _is_view_of(find: Find, best: Find) -> bool:
+def _is_same_die(find: DieCandidate, best: DieCandidate) -> bool:
     whole = find.place.side >= best.place.side * 0.85  # a part of a face looks clearly like a lower one
     return whole and find.place.sides_from(best.place) < 0.4 and find.weight >= best.weight * 0.7
 
 
-def _stands_out(window: Window, find: Find) -> bool:
+def _stands_out(window: Window, find: DieCandidate) -> bool:
     """Whether a blank is more than a patch of its ground, such as a tuft of carpet or the space between two veins."""
     if find.score > 0.7 and find.in_view > 0.97:
         return True
@@ -98,21 +98,21 @@ def _stands_out(window: Window, find: Find) -> bool:
     return bool(np.abs(face - ground).max() > 0.15 * max(face.max(), ground.max()))
 
 
-def _only_die(picture: Array, name: str) -> tuple[Window, Find]:
+def _only_die(picture: Array, name: str) -> tuple[Window, DieCandidate]:
     window, finds = search_photo(picture)
     if not finds or finds[0].in_view < SURE:
         raise BadInput(f"No die can be seen in {name}. Take it from above, close up, with the die on a plain ground.")
     return window, finds[0]
 
 
-def _views(window: Window, place: Place) -> Array:
+def _crops(window: Window, place: Place) -> Array:
     """Crops of the face at every place and size that it may really have."""
     places = [Place(place.x + x * place.side, place.y + y * place.side, place.side) for x in SLIPS for y in SLIPS]
     return np.concatenate([_looks(window, each, ZOOMS) for each in places], axis=1)
 
 
 def _looks(window: Window, place: Place, turns: list[Array]) -> Array:
-    """The middle of the face, as (channel, view, pixel), with a brightness near 1."""
+    """The middle of the face, as (channel, crop, pixel), with a brightness near 1."""
     cuts = window.cuts(place, SIZE, SIZE / 0.85, turns).astype(np.float32) + 20  # keeps a black die's noise small
     pixels = np.array([cv2.GaussianBlur(cut, (0, 0), 0.9)[DISC] for cut in cuts])
     level = pixels.mean((1, 2), keepdims=True)
@@ -121,7 +121,7 @@ def _looks(window: Window, place: Place, turns: list[Array]) -> Array:
 
 
 def _difference(seen: Array, taught: Array) -> float:
-    """The least root-mean-square difference between any view of one and of the other, in a light of any colour."""
+    """The least root-mean-square difference between any crop of one and of the other, in a light of any colour."""
     shared = seen @ taught.transpose(0, 2, 1)
     own, theirs = (seen**2).sum(2)[:, :, None], (taught**2).sum(2)[:, None]
     gain = (shared / own).clip(1 / CAST, CAST)

@@ -31,11 +31,11 @@ SURE_OF_SIX = 0.9  # the game's die has no 6, and an ornate numeral is more like
 COCKED = 0.7  # the lean at which a side could be taken for the top
 FLOOR = 0.75  # the share of a tray's width that is surely floor
 # Each face is weighed at several angles and sizes, as the network's mistakes seldom survive them all.
-VIEWS = [turn(degrees) * zoom for degrees, zoom in ((0, 1), (200, 0.9), (130, 1.1), (285, 1), (65, 0.95), (335, 1.05))]
+WARPS = [turn(degrees) * zoom for degrees, zoom in ((0, 1), (200, 0.9), (130, 1.1), (285, 1), (65, 0.95), (335, 1.05))]
 
 
 @dataclass(frozen=True)
-class Find:
+class DieCandidate:
     """Something that may be a die, with what the two networks make of it."""
 
     place: Place
@@ -86,12 +86,12 @@ def find_dice(
     most: int,
     allowed: Callable[[Place], bool] = lambda _: True,
     tray: Place | None = None,
-) -> list[Find]:
+) -> list[DieCandidate]:
     """Up to `most` things that may be dice of about those sizes, likeliest first. Give the `tray` if it is known."""
     floor = None if tray is None else window.cut(tray, 24, 24 / FLOOR)
     peaks = sorted((peak for side in sides for peak in _peaks(window, side, floor)), key=lambda peak: -peak[0])
     tried: list[Place] = []
-    finds: list[Find] = []
+    finds: list[DieCandidate] = []
     for score, place in peaks:
         if len(finds) == most or any(find.is_die and score < find.score / 2 for find in finds):
             break
@@ -102,12 +102,12 @@ def find_dice(
     return sorted(dice, key=lambda find: -find.weight)
 
 
-def look_closely(window: Window, find: Find) -> Find:
-    """The same die, weighed again from every view."""
-    return _classify(window, find.score, find.place, VIEWS)
+def look_closely(window: Window, find: DieCandidate) -> DieCandidate:
+    """The same die, weighed again at every angle and size."""
+    return _classify(window, find.score, find.place, WARPS)
 
 
-def _holds(outer: Find, inner: Find) -> bool:
+def _holds(outer: DieCandidate, inner: DieCandidate) -> bool:
     """Whether a die lies inside the outer find, which must then be a tray or a cup."""
     if outer.place.side < 2 * inner.place.side or inner.place.sides_from(outer.place) > 1 or inner.score < 0.4:
         return False
@@ -133,22 +133,22 @@ def _peaks(window: Window, side: float, floor: Array | None) -> list[tuple[float
     return peaks
 
 
-def _weigh(window: Window, score: float, place: Place) -> Find:
-    glance = _classify(window, score, place, VIEWS[:2])
+def _weigh(window: Window, score: float, place: Place) -> DieCandidate:
+    glance = _classify(window, score, place, WARPS[:2])
     if glance.in_view < 0.02:
         return replace(glance, place=place)
     well_aimed = glance.place.sides_from(place) < 0.2 and glance.place.is_sized_as(place, 1.15)
     if well_aimed and glance.chances[:6].max() > 0.995 and glance.lean < COCKED / 2:  # a second look would only cost
         return glance
-    return _classify(window, score, glance.place, VIEWS[2:4] if glance.chances.max() > 0.98 else VIEWS)
+    return _classify(window, score, glance.place, WARPS[2:4] if glance.chances.max() > 0.98 else WARPS)
 
 
-def _classify(window: Window, score: float, place: Place, views: list[Array]) -> Find:
-    """What the classifier makes of that place, on average over the views."""
-    output = run("classifier", standardise(window.cuts(place, CROP, CROP_SIDE, views)))[:, 0, 0]
+def _classify(window: Window, score: float, place: Place, warps: list[Array]) -> DieCandidate:
+    """What the classifier makes of that place, on average over the warps."""
+    output = run("classifier", standardise(window.cuts(place, CROP, CROP_SIDE, warps)))[:, 0, 0]
     logits, slip, size, foot, lean = np.split(output, np.cumsum([CLASSES, 2, 1, 2]), axis=1)
     chances = np.exp(logits.mean(0) - logits.mean(0).max())
-    slip, foot = np.einsum("nij,knj->ki", views, [slip, foot]) / len(views)
-    growth = float(np.exp(size.mean()) * np.sqrt(np.linalg.det(views)).mean())
+    slip, foot = np.einsum("nij,knj->ki", warps, [slip, foot]) / len(warps)
+    growth = float(np.exp(size.mean()) * np.sqrt(np.linalg.det(warps)).mean())
     better = Place(place.x + float(slip[0]) * place.side, place.y + float(slip[1]) * place.side, place.side * growth)
-    return Find(better, score, chances / chances.sum(), foot / growth, float(lean.mean()))
+    return DieCandidate(better, score, chances / chances.sum(), foot / growth, float(lean.mean()))

@@ -13,7 +13,7 @@ ALIKE = 0.9  # the correlation that a die keeps with itself in changing light an
 SAME = 0.98  # and one that it does not reach with another face up
 
 
-class Likeness:
+class DieTemplate:
     """A small picture of a die, matched by correlation, which ignores the light's strength and most of its colour."""
 
     def __init__(self, window: Window, place: Place) -> None:

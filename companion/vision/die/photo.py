@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from companion.vision.die.finding import CERTAIN, SURE, Find, find_dice, sides_between
+from companion.vision.die.finding import CERTAIN, SURE, DieCandidate, find_dice, sides_between
 from companion.vision.die.network import Array
 from companion.vision.die.window import Place, Window, shrink
 
@@ -11,7 +11,7 @@ LARGEST = 1280  # pixels along a photo; more would only cost time
 FEWEST_PIXELS = 14  # along a die that can be read
 
 
-def search_photo(picture: Array) -> tuple[Window, list[Find]]:
+def search_photo(picture: Array) -> tuple[Window, list[DieCandidate]]:
     """The photo as it was searched, and what may be dice in it, likeliest first."""
     if max(picture.shape) > LARGEST:
         picture = shrink(picture, LARGEST / max(picture.shape))
@@ -34,7 +34,7 @@ def search_photo(picture: Array) -> tuple[Window, list[Find]]:
     return window, sorted(finds, key=lambda find: -find.weight)
 
 
-def _dice_in(window: Window, tray: Place, smallest: float) -> list[Find]:
+def _dice_in(window: Window, tray: Place, smallest: float) -> list[DieCandidate]:
     """Search inside a large and doubtful die, which may really be a tray with the die in it."""
     if tray.side < 3 * smallest:
         return []

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from companion.vision.die.finding import SCALE_STEP, find_dice
-from companion.vision.die.likeness import Likeness
+from companion.vision.die.likeness import DieTemplate
 from companion.vision.die.network import Array
 from companion.vision.die.window import Place, Window, turn
 
@@ -17,14 +17,14 @@ FAINT = 1.0  # levels of contrast that are too few to match by, such as a glow r
 ANGLES = range(-180, 180, 4)
 
 
-class Rest:
+class RestingDie:
     """The die lying still. `shown` is the face that is most in view, if that can be read."""
 
     def __init__(self, shown: int | None, cocked: bool, place: Place, window: Window) -> None:
         self.shown, self.place, self.window = shown, place, window
         self.face = None if cocked else shown
         self.judged = shown is not None or cocked  # so that looking again could only bring a misreading
-        self.likeness = Likeness(window, place)
+        self.likeness = DieTemplate(window, place)
         self.now = place  # where it has since been seen to slide, or the picture to carry it
 
     def follow(self, window: Window) -> bool:
@@ -39,7 +39,9 @@ class Rest:
         return fewer and self.now.sides_from(place) < NUDGED[0]
 
 
-def was_thrown(before: Rest, after: Rest, tumble: Sequence[Window], in_tray: Callable[[Place], bool]) -> bool:
+def was_thrown(
+    before: RestingDie, after: RestingDie, tumble: Sequence[Window], in_tray: Callable[[Place], bool]
+) -> bool:
     """Whether the die was thrown between two rests. `tumble` is what the camera saw just before the second."""
     if before.face is not None and after.shown not in (None, before.face):
         return True
@@ -64,7 +66,7 @@ def _astray(place: Place, start: Place, end: Place) -> bool:
     return bool(np.linalg.norm(offset - along * way) > ASTRAY * end.side)
 
 
-def _degrees_turned(before: Rest, after: Rest) -> float:
+def _degrees_turned(before: RestingDie, after: RestingDie) -> float:
     """The least turn that makes the die look as it did."""
     side = (before.place.side + after.place.side) / 2
     disc = np.hypot(*(np.mgrid[:24, :24] - 11.5)) < 12
@@ -75,23 +77,23 @@ def _degrees_turned(before: Rest, after: Rest) -> float:
     return float(np.abs(np.array(ANGLES)[peaks]).min())
 
 
-def _unit(views: Array) -> Array:
-    values = (views - views.mean(1, keepdims=True)).reshape(len(views), -1)
+def _unit(crops: Array) -> Array:
+    values = (crops - crops.mean(1, keepdims=True)).reshape(len(crops), -1)
     spread = np.sqrt((values**2 + FAINT**2).sum(1, keepdims=True))
     return np.asarray(values / spread)
 
 
-def _all_moved(before: Rest, after: Rest) -> bool:
+def _all_moved(before: RestingDie, after: RestingDie) -> bool:
     """Whether the die's surroundings went with it, as when the tray or the camera is knocked."""
     size, side = 64, 8
     old, new = before.place, Place(after.place.x, after.place.y, before.place.side)
-    views = [(before.window, old), (after.window, old), (after.window, new)]
-    seen = [Window(np.pad(np.ones(w.picture.shape[:2], np.uint8), 8), w.left - 8, w.top - 8) for w, _ in views]
-    ground = np.min([mask.cut(place, size, side) for mask, (_, place) in zip(seen, views, strict=True)], 0)
+    crops = [(before.window, old), (after.window, old), (after.window, new)]
+    seen = [Window(np.pad(np.ones(w.picture.shape[:2], np.uint8), 8), w.left - 8, w.top - 8) for w, _ in crops]
+    ground = np.min([mask.cut(place, size, side) for mask, (_, place) in zip(seen, crops, strict=True)], 0)
     shift = np.array([new.x - old.x, new.y - old.y]) * side / old.side
     for centre in size / 2 + np.outer((-1, 0, 1), shift):
         cv2.circle(ground, centre.astype(int).tolist(), round(side * 1.5), 0, -1)
     if ground.sum() < size:
         return False
-    was, in_place, followed = _unit(np.array([window.cut(place, size, side)[ground > 0] for window, place in views]))
+    was, in_place, followed = _unit(np.array([window.cut(place, size, side)[ground > 0] for window, place in crops]))
     return bool(1 - was @ followed < min(0.3, (0.98 - was @ in_place) / 3))

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 
 from companion.reading import DieReading
 from companion.vision.die.faces import FaceReader
-from companion.vision.die.finding import CERTAIN, LIKELY, PLAIN, Find, find_dice, look_closely, sides_between
-from companion.vision.die.likeness import SAME, Likeness
+from companion.vision.die.finding import CERTAIN, LIKELY, PLAIN, DieCandidate, find_dice, look_closely, sides_between
+from companion.vision.die.likeness import SAME, DieTemplate
 from companion.vision.die.network import Array
 from companion.vision.die.photo import FEWEST_PIXELS
-from companion.vision.die.throws import Rest, was_thrown
+from companion.vision.die.throws import RestingDie, was_thrown
 from companion.vision.die.window import Place, Window
 
 MARGIN = 0.25  # of the tray's width: a die's top can lean out over the rim, and the camera can slip
@@ -44,7 +44,7 @@ class TrayWatcher:
     ) -> None:
         self._faces, self._six = FaceReader(taught_faces), 0 if six_is_zero else None
         self._throws = 0
-        self._rest: Rest | None = None  # how the die last lay
+        self._rest: RestingDie | None = None  # how the die last lay
         self._in_view = False  # it has been judged, and lies so still
         self._began_empty = False
         self._feet: deque[Array] = deque(maxlen=FEET[1])
@@ -115,7 +115,7 @@ class TrayWatcher:
         still_for = t - self._stirred
 
         def at_rest(place: Place) -> bool:
-            return self._in_tray(place) and any(Likeness(window, place).follow(each, place) for each in earlier)
+            return self._in_tray(place) and any(DieTemplate(window, place).follow(each, place) for each in earlier)
 
         finds = self._find_again(self._rest.place, window, at_rest) if self._rest else []
         if not self._rest:
@@ -128,28 +128,28 @@ class TrayWatcher:
             if still_for >= CLEARED or not (self._rest and self._rest.may_be_half_hidden(face, find.place)):
                 self._land(window, face, find)
 
-    def _find_any(self, window: Window, at_rest: Callable[[Place], bool]) -> list[Find]:
+    def _find_any(self, window: Window, at_rest: Callable[[Place], bool]) -> list[DieCandidate]:
         smallest = max(FEWEST_PIXELS, self._tray.side / DICE_ACROSS[1])
         sides = sides_between(smallest, max(smallest, self._tray.side / DICE_ACROSS[0]))
         return find_dice(window, sides, 3, at_rest, self._tray)
 
-    def _find_again(self, last: Place, window: Window, at_rest: Callable[[Place], bool]) -> list[Find]:
+    def _find_again(self, last: Place, window: Window, at_rest: Callable[[Place], bool]) -> list[DieCandidate]:
         """Search for a die of the last one's size. The classifier may overrule the locator, which doubts blanks."""
 
         def allowed(place: Place) -> bool:
             return place.is_sized_as(last, ROUGH_SIZE) and at_rest(place)
 
-        def trusted(find: Find) -> Find:
+        def trusted(find: DieCandidate) -> DieCandidate:
             plain = find.in_view > CERTAIN and find.place.is_sized_as(last, FINE_SIZE)
             return replace(find, score=max(find.score, LIKELY)) if plain else find
 
         finds = find_dice(window, [last.side], 2, allowed, self._tray)
         return [trusted(find) for find in finds if find.place.is_sized_as(last, ROUGH_SIZE)]
 
-    def _land(self, window: Window, face: int | None, find: Find) -> None:
+    def _land(self, window: Window, face: int | None, find: DieCandidate) -> None:
         if self._is_cocked(find):  # at a glance, a dark blank side can pass for a shadow
             find = look_closely(window, find)
-        before, rest = self._rest, Rest(face, self._is_cocked(find), find.place, window)
+        before, rest = self._rest, RestingDie(face, self._is_cocked(find), find.place, window)
         tumble = [each for then, each in self._recent if then <= self._stirred]
         thrown = was_thrown(before, rest, tumble, self._in_tray) if before else self._began_empty
         self._throws += thrown
@@ -158,7 +158,7 @@ class TrayWatcher:
         if thrown or not before or rest.face is not None:  # a poor look must not wipe out what is known of a throw
             self._rest, self._in_view = rest, rest.judged
 
-    def _is_cocked(self, find: Find) -> bool:
+    def _is_cocked(self, find: DieCandidate) -> bool:
         """Whether the die is tilted. From one camera, every level die has its foot at one offset from its top."""
         if len(self._feet) < FEET[0]:
             return find.cocked

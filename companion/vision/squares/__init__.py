@@ -1,1 +1,1 @@
-"""What lies on the squares of a view: `survey` says which are occupied, and `matching` by what."""
+"""What lies on the squares of a top view: `survey` says which are occupied, and `matching` by what."""

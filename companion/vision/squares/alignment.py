@@ -17,7 +17,7 @@ _DOWN, _RIGHT = np.indices((_SIDE, _SIDE), np.float32) - np.float32(_SIDE - 1) /
 _SHADING = np.linalg.qr(np.column_stack([np.ones(_SIDE**2, np.float32), _RIGHT.ravel(), _DOWN.ravel()]))[0]
 
 
-def align(view: Array, poses: Array, looks: Array, tile_side: float) -> tuple[Array, Array]:
+def align(top_view: Array, poses: Array, looks: Array, tile_side: float) -> tuple[Array, Array]:
     """For each pose and look's face: the pose that fits best, and how far the prints then differ, from 0 to about 1."""
     looks, poses = _softened(looks), poses.copy()
     down, right = (slope[:, _RIM:-_RIM, _RIM:-_RIM] for slope in np.gradient(looks, axis=(1, 2)))
@@ -28,12 +28,12 @@ def align(view: Array, poses: Array, looks: Array, tile_side: float) -> tuple[Ar
     normal = basis @ basis.transpose(0, 2, 1)
     solvers = np.linalg.inv(normal + _DAMPING * (normal[:, :1, :1] + _FAINT))
     for _ in range(_PASSES):
-        seen = _prints(_softened(cut_faces(view, poses, tile_side)))
+        seen = _prints(_softened(cut_faces(top_view, poses, tile_side)))
         fit = (solvers @ (basis @ seen[..., None]))[..., 0]
         across, along, turn = np.clip(-fit[:, 1:] / np.maximum(fit[:, :1], 0.05), -_MOST_STEP, _MOST_STEP).T
         move = (across + 1j * along) * np.exp(1j * poses[:, 2]) * face_zoom(tile_side)
         poses[:, :3] += np.column_stack([move.real, move.imag, turn])
-    errors = (_unit(_prints(_softened(cut_faces(view, poses, tile_side)))) - _unit(prints)) ** 2 / 2
+    errors = (_unit(_prints(_softened(cut_faces(top_view, poses, tile_side)))) - _unit(prints)) ** 2 / 2
     errors = errors.reshape(-1, _SIDE, 3) @ np.ones(3, np.float32)
     spots = cv2.blur(errors, (_SPOT, _SPOT)).reshape(len(poses), -1).max(axis=1) * _SIDE**2
     return poses, errors.reshape(len(poses), -1).sum(axis=1) + _SPOT_SHARE * spots

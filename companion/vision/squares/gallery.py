@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from companion.photos import Array
-from companion.vision.board.view import upright
+from companion.vision.board.top_view import upright
 from companion.vision.profile import FACINGS, LOOK_SIDE, Look
 from companion.vision.squares.alignment import align
 from companion.vision.squares.likeness import cut_faces, describe, distance
@@ -45,14 +45,14 @@ class Gallery:
         """The network's distance from each described face to each row."""
         return np.asarray(distance(vectors @ self.vectors.T) + self._handicaps)
 
-    def careful(self, view: Array, poses: Array, quick: Array) -> Array:
+    def careful(self, top_view: Array, poses: Array, quick: Array) -> Array:
         """The distance, after aligning, from the face at each pose to each row; infinity for rows that are far off."""
         pairs = [(face, row) for face, own in enumerate(quick) for row in self._shortlist(own)]
         distances = np.full_like(quick, np.inf)
         if pairs:
             faces, rows = np.array(pairs).T
-            aligned, prints = align(view, poses[faces], self._faces[rows], self._side)
-            again = distance((describe(cut_faces(view, aligned, self._side)) * self.vectors[rows]).sum(axis=1))
+            aligned, prints = align(top_view, poses[faces], self._faces[rows], self._side)
+            again = distance((describe(cut_faces(top_view, aligned, self._side)) * self.vectors[rows]).sum(axis=1))
             handicaps = self._handicaps[rows]
             distances[faces, rows] = np.minimum(again, quick[faces, rows] - handicaps) / 2 + prints + handicaps
         return distances

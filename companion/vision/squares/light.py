@@ -1,10 +1,10 @@
-"""How the light in a view differs from that on the bare board. Pictures here hold whole squares."""
+"""How the light in a top view differs from that on the bare board. Pictures here hold whole squares."""
 
 import cv2
 import numpy as np
 
 from companion.photos import Array, size_of
-from companion.vision.board.view import reduced
+from companion.vision.board.top_view import reduced
 
 _DIM = 12  # levels: a channel as weak as this says more about the camera than about the lamp
 _WEAK = 0.4  # a share of the strongest channel; a weaker one holds much that the camera mixed in from the others
@@ -16,10 +16,12 @@ _UNMIXED = 40  # levels: with less of a colour than one square of this much, the
 _CAST = ((4.0, 1.0),)  # the light's colour changes slowly
 
 
-def overall_gain(view: Array, bare: Array) -> Array:
-    """The commonest ratio of bare board to view, by channel. Unlike the median, it holds when pieces cover half."""
-    step = round(np.sqrt(view.shape[0] * view.shape[1] / _SAMPLES) / 4) | 1  # odd, so as not to keep step with the grid
-    seen, known = (reduced(it, 2)[::step, ::step].reshape(-1, 3).astype(np.float32) for it in (view, bare))
+def overall_gain(top_view: Array, bare: Array) -> Array:
+    """The commonest ratio of bare board to top view, by channel. Unlike the median, it holds when pieces cover half."""
+    step = (
+        round(np.sqrt(top_view.shape[0] * top_view.shape[1] / _SAMPLES) / 4) | 1
+    )  # odd, so as not to keep step with the grid
+    seen, known = (reduced(it, 2)[::step, ::step].reshape(-1, 3).astype(np.float32) for it in (top_view, bare))
     ratios = np.log((known + _DIM / 4) / (seen + _DIM / 4))
     votes = np.exp(-sum(np.abs(channel[:, None] - channel) for channel in ratios.T) / _AGREEING)
     weights = votes[votes.sum(axis=1).argmax()] ** 2

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from companion.photos import Array
-from companion.vision.board.view import SCALE, cut_patches
+from companion.vision.board.top_view import SCALE, cut_patches
 from companion.vision.network import log_levels, run_network
 
 FACE = 28  # pixels across what the network takes
@@ -18,7 +18,7 @@ _BATCH = 16  # faces at a time, so that the work stays in the processor's cache
 
 
 def face_zoom(tile_side: float) -> float:
-    """View pixels to one of a face."""
+    """Top-view pixels to one of a face."""
     return tile_side * SPAN * SCALE / FACE
 
 

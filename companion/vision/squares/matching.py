@@ -40,16 +40,16 @@ class Matcher:
         self._reaches = np.clip(_REACH * self.gallery.spacing, _LEAST_REACH, _FURTHEST)
 
     def judge(
-        self, view: Array, bare: Array, poses: Array, odds: Array, others: Sequence[float] = ()
+        self, top_view: Array, bare: Array, poses: Array, odds: Array, others: Sequence[float] = ()
     ) -> list[Recognition]:
         """Recognise what lies at each pose, given its odds. `others` are the distances of tiles read before."""
         recognitions = [Recognition((EMPTY,), sure=True)] * len(poses)
         wanted = np.flatnonzero(odds[:, BARE] < PLAINLY_BARE)
         poses, odds = poses[wanted], odds[wanted]
-        faces = describe(cut_faces(view, poses, self._side))
+        faces = describe(cut_faces(top_view, poses, self._side))
         distances = self.gallery.quick(faces)
         quickest, close = distances.min(axis=1), np.array([not self._is_plain(own) for own in distances], bool)
-        distances[close] = self.gallery.careful(view, poses[close], distances[close])
+        distances[close] = self.gallery.careful(top_view, poses[close], distances[close])
         # Where the odds leave it a chance, the bare square is described too, as one more look.
         possible, to_bare = odds[:, BARE] > -_ODDS * _FURTHEST, np.full(len(poses), np.inf)
         squares = describe(cut_faces(bare, poses[possible], self._side))

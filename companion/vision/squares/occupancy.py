@@ -1,4 +1,4 @@
-"""Whether each square is bare, holds a piece or is covered: a small network compares the view with the bare board."""
+"""Whether each square is bare, holds a piece or is covered: a small network compares it with the bare board."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from companion.photos import Array
-from companion.vision.board.view import SCALE, reduced
+from companion.vision.board.top_view import SCALE, reduced
 from companion.vision.network import log_levels, run_network
 
 BARE, PIECE, COVERED = range(3)
@@ -16,9 +16,9 @@ OUTPUTS = 8  # those three; the piece's way right and down; cosine and sine of f
 _WEIGHTS = Path(__file__).with_name("occupancy.npz")
 
 
-def comparison(view: Array, bare: Array) -> Array:
-    """What the network takes, from two pictures in about the same light, at half the view's scale."""
-    seen = log_levels(view)
+def comparison(top_view: Array, bare: Array) -> Array:
+    """What the network takes, from two pictures in about the same light, at half the top view's scale."""
+    seen = log_levels(top_view)
     return cv2.merge([seen, 2 * (seen - log_levels(bare))])
 
 
@@ -30,12 +30,12 @@ class Occupancy(NamedTuple):
     sides: Array  # of the piece, in squares
 
 
-def find_occupancy(view: Array, bare: Array, gain: Array, favour: Array | float = 0) -> Occupancy:
+def find_occupancy(top_view: Array, bare: Array, gain: Array, favour: Array | float = 0) -> Occupancy:
     """Run the network on two pictures of whole squares. `gain` brings each channel into the bare board's light.
 
     `favour` is added to each square's log odds of being bare.
     """
-    seen = cv2.transform(reduced(view, 1).astype(np.float32), np.diag(gain))
+    seen = cv2.transform(reduced(top_view, 1).astype(np.float32), np.diag(gain))
     output = run_network(_WEIGHTS, comparison(seen, reduced(bare, 1))[None])[0]
     scores, (right, down, cosine, sine, size) = (
         output[..., : COVERED + 1],

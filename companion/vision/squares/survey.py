@@ -1,4 +1,4 @@
-"""The first look at a view: what occupies each square of the grid and of a ring round it, and in what light."""
+"""The first look at a top view: what occupies each square of the grid and of a ring round it, and in what light."""
 
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.photos import Array
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import SCALE, ViewFrame
+from companion.vision.board.top_view import SCALE, TopViewFrame
 from companion.vision.squares.light import colour_mixing, evened, overall_gain, square_gains, square_means
 from companion.vision.squares.occupancy import BARE, PLAINLY_BARE, Occupancy, find_occupancy
 
@@ -18,10 +18,10 @@ _SHIFTED, _DARK = 0.08, 30  # a change of colour that the network may not forgiv
 
 
 class Survey(NamedTuple):
-    """A view with its light evened, and what occupies each of its squares."""
+    """A top view with its light evened, and what occupies each of its squares."""
 
-    view: Array  # in the bare board's light
-    occupancy: Occupancy  # with poses in that view's pixels
+    top_view: Array  # in the bare board's light
+    occupancy: Occupancy  # with poses in that top view's pixels
 
 
 def place_of(square: str, grid: Grid) -> tuple[int, int]:
@@ -31,10 +31,10 @@ def place_of(square: str, grid: Grid) -> tuple[int, int]:
 
 
 class Surveyor:
-    """Surveys the views of one board in turn, following changes of light and colour."""
+    """Surveys the top views of one board in turn, following changes of light and colour."""
 
     def __init__(self, bare: Array, grid: Grid) -> None:
-        self._taught, self._frame = bare, ViewFrame(grid)
+        self._taught, self._frame = bare, TopViewFrame(grid)
         self.places = {square: place_of(square, grid) for square in grid.centres}
         self._known = square_means(bare[self._frame.board(1)])
         self.shape = self._known.shape[:2]
@@ -55,22 +55,22 @@ class Surveyor:
         mask[self.indices(self.places.keys() & squares)] = True
         return mask
 
-    def survey(self, view: Array, lit: Collection[str] = (), stale: Array | None = None) -> Survey:
+    def survey(self, top_view: Array, lit: Collection[str] = (), stale: Array | None = None) -> Survey:
         """Even the light and find what is occupied. `lit` squares have LEDs on; with `stale`, only those are redone."""
         area, glowing = self._frame.board(1), self.mask(lit)
-        means = square_means(view[area])
-        occupancy = self._occupancy(view, glowing, stale, self.last.occupancy if self.last else None)
+        means = square_means(top_view[area])
+        occupancy = self._occupancy(top_view, glowing, stale, self.last.occupancy if self.last else None)
         trust = np.pad((np.exp(occupancy.odds[..., BARE]) * ~glowing)[1:-1, 1:-1], 1)
         gains = square_gains(means, self._known, trust)
         shifted = self._recolour(colour_mixing(self._known, means * gains, trust))
         if (doubted := shifted & (occupancy.odds[..., BARE] < PLAINLY_BARE)).any():
-            occupancy = self._occupancy(view, glowing, doubted, occupancy)
+            occupancy = self._occupancy(top_view, glowing, doubted, occupancy)
         # The margin takes the light of the ring. It is not a whole number of squares, but is one of quarters.
         down, across = (side.start * 4 // SCALE for side in area)
         light = cv2.copyMakeBorder(
             cv2.resize(gains, None, fx=4, fy=4), down, down, across, across, cv2.BORDER_REPLICATE
         )
-        self.last = Survey(evened(view, light), occupancy)
+        self.last = Survey(evened(top_view, light), occupancy)
         return self.last
 
     def _recolour(self, mixing: Array) -> Array:
@@ -81,25 +81,25 @@ class Surveyor:
             self.bare, self._mixing = cv2.transform(self._taught, mixing), mixing
         return shifted
 
-    def _occupancy(self, view: Array, glowing: Array, stale: Array | None, last: Occupancy | None) -> Occupancy:
+    def _occupancy(self, top_view: Array, glowing: Array, stale: Array | None, last: Occupancy | None) -> Occupancy:
         board = self._frame.board()
-        gain = overall_gain(view[board], self.bare[board])
+        gain = overall_gain(top_view[board], self.bare[board])
         if last is None or stale is None:
-            return self._in_box(view, gain, glowing, (0, 0, self.shape[1], self.shape[0]))
+            return self._in_box(top_view, gain, glowing, (0, 0, self.shape[1], self.shape[0]))
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(stale.astype(np.uint8), _CONTEXT))
         for label, (left, top, width, height, _) in enumerate(boxes[1:].tolist(), 1):
             part = slice(top, top + height), slice(left, left + width)
             own = stale[part] & (labels[part] == label)
-            found = self._in_box(view, gain, glowing, (left, top, width, height))
+            found = self._in_box(top_view, gain, glowing, (left, top, width, height))
             for kept, new in zip(last, found, strict=True):
                 kept[part][own] = new[own]
         return last
 
-    def _in_box(self, view: Array, gain: Array, glowing: Array, box: tuple[int, int, int, int]) -> Occupancy:
+    def _in_box(self, top_view: Array, gain: Array, glowing: Array, box: tuple[int, int, int, int]) -> Occupancy:
         """The occupancy of a box of squares, given as its left, top, width and height."""
         favour = _GLOW * glowing[box[1] : box[1] + box[3], box[0] : box[0] + box[2]]
         (left, top, width, height), (rows, columns) = np.array(box) * SCALE, self._frame.board(1)
         left, top = left + columns.start, top + rows.start
         part = slice(top, top + height), slice(left, left + width)
-        found = find_occupancy(view[part], self.bare[part], gain, favour)
+        found = find_occupancy(top_view[part], self.bare[part], gain, favour)
         return found._replace(poses=found.poses + np.array([left, top, 0, 0]))

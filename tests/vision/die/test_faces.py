@@ -4,7 +4,7 @@ import pytest
 
 from companion.errors import BadInput
 from companion.vision.die import FaceReader, cut_out_die, read_die
-from companion.vision.die.finding import Find
+from companion.vision.die.finding import DieCandidate
 from companion.vision.die.network import CLASSES, ODD_FACE
 from companion.vision.die.window import Place
 from tests.vision.die.drawn import BLACK, BLUE, COLOURS, DULL, RED, WHITE, YELLOW, Die, table
@@ -41,7 +41,7 @@ def test_reads_a_dull_blank_in_a_dark_tray_on_a_bright_table(body, felt):
 def test_a_six_needs_more_proof_than_other_faces():
     def face(likeliest, chance):
         chances = np.eye(CLASSES)[likeliest] * chance + np.eye(CLASSES)[ODD_FACE] * (1 - chance)
-        return Find(Place(0, 0, 30), 0.9, chances, np.zeros(2), 0).face
+        return DieCandidate(Place(0, 0, 30), 0.9, chances, np.zeros(2), 0).face
 
     assert [face(5, 0.85), face(6, 0.85), face(6, 0.95)] == [5, None, 6]
 

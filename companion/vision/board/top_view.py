@@ -1,4 +1,4 @@
-"""The view: the grid and a margin round it as seen from straight above, with north at the top."""
+"""The top view: the grid and a margin round it as seen from straight above, with north at the top."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -17,8 +17,8 @@ _MESH = 8  # the map is exact every so many pixels, and straight in between
 
 
 @dataclass(frozen=True)
-class ViewFrame:
-    """Converts between grid units and the view's pixels."""
+class TopViewFrame:
+    """Converts between grid units and the top view's pixels."""
 
     grid: Grid
 
@@ -28,11 +28,11 @@ class ViewFrame:
 
     @property
     def from_grid(self) -> Array:
-        """The matrix from grid units to view pixels."""
+        """The matrix from grid units to top-view pixels."""
         top = (self.grid.ranks + MARGIN[1]) * SCALE
         return np.array([[SCALE, 0, MARGIN[0] * SCALE - 0.5], [0, -SCALE, top - 0.5], [0, 0, 1]])
 
-    def to_view(self, points: ArrayLike) -> Array:
+    def to_top_view(self, points: ArrayLike) -> Array:
         return np.asarray(np.asarray(points, float) * (SCALE, -SCALE) + self.from_grid[:2, 2])
 
     def to_grid(self, pixels: ArrayLike) -> Array:
@@ -41,11 +41,11 @@ class ViewFrame:
     @property
     def centres(self) -> Array:
         """The middle of every square, in the grid's order."""
-        return self.to_view(list(self.grid.centres.values()))
+        return self.to_top_view(list(self.grid.centres.values()))
 
     def area(self, west: float, south: float, east: float, north: float) -> tuple[slice, slice]:
         """The rows and columns of a box given in grid units."""
-        (left, top), (right, bottom) = np.rint(self.to_view([(west, north), (east, south)]) + 0.5).astype(int)
+        (left, top), (right, bottom) = np.rint(self.to_top_view([(west, north), (east, south)]) + 0.5).astype(int)
         return slice(max(top, 0), bottom), slice(max(left, 0), right)
 
     def square(self, name: str) -> tuple[slice, slice]:
@@ -57,10 +57,10 @@ class ViewFrame:
 
 
 class Rectifier:
-    """Makes views from the pictures of one camera position."""
+    """Makes top views from the pictures of one camera position."""
 
     def __init__(self, geometry: Geometry, grid: Grid) -> None:
-        self.geometry, self.frame = geometry, ViewFrame(grid)
+        self.geometry, self.frame = geometry, TopViewFrame(grid)
         width, height = self.frame.size
         columns, rows = (np.arange(-1, side // _MESH + 1) * _MESH + (_MESH - 1) / 2 for side in (width, height))
         mesh = geometry.to_picture(self.frame.to_grid(np.stack(np.meshgrid(columns, rows), axis=-1)))
@@ -79,27 +79,27 @@ class Rectifier:
         return cv2.remap(picture, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
-def softened(view: Array) -> Array:
-    """The view slightly blurred for comparing, so that focus and a fraction of a pixel matter less."""
-    return cv2.GaussianBlur(view, (3, 3), 0.6)
+def softened(top_view: Array) -> Array:
+    """The top view slightly blurred for comparing, so that focus and a fraction of a pixel matter less."""
+    return cv2.GaussianBlur(top_view, (3, 3), 0.6)
 
 
-def reduced(view: Array, halvings: int) -> Array:
+def reduced(top_view: Array, halvings: int) -> Array:
     """Shrink by a power of two. OpenCV halves a picture several times faster than it scales by any other factor."""
     for _ in range(halvings):
-        view = cv2.resize(view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return view
+        top_view = cv2.resize(top_view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return top_view
 
 
-def cut_patches(view: Array, poses: Array, side: int) -> Array:
+def cut_patches(top_view: Array, poses: Array, side: int) -> Array:
     """A square patch for each pose (x, y, clockwise angle in radians, zoom), turned upright."""
     if not len(poses):
-        return np.zeros((0, side, side, *view.shape[2:]), view.dtype)
+        return np.zeros((0, side, side, *top_view.shape[2:]), top_view.dtype)
     x, y, angle, zoom = poses.T
     cos, sin = zoom * np.cos(angle), zoom * np.sin(angle)
     columns, rows = (np.array(terms, np.float32).T @ _lattice(side) for terms in ((x, cos, -sin), (y, sin, cos)))
-    patches = cv2.remap(view, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    return patches.reshape(len(poses), side, side, *view.shape[2:])
+    patches = cv2.remap(top_view, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return patches.reshape(len(poses), side, side, *top_view.shape[2:])
 
 
 @cache
@@ -110,6 +110,6 @@ def _lattice(side: int) -> Array:
 
 
 def upright(centres: ArrayLike) -> Array:
-    """Unturned poses at these view pixels."""
+    """Unturned poses at these top-view pixels."""
     points = np.asarray(centres, float).reshape(-1, 2)
     return np.column_stack([points, np.zeros(len(points)), np.ones(len(points))])

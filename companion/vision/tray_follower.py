@@ -15,7 +15,7 @@ _WINDOW = np.array([(0.2, 0.2), (0.8, 0.2), (0.8, 0.8), (0.2, 0.8)], np.float32)
 _SHIFTED, _RESHAPED = 0.06, 0.3
 
 
-class TrayView:
+class TrayFollower:
     def __init__(self, profile: Profile, six_is_zero: bool) -> None:
         assert profile.tray is not None
         self._home = self._place = profile.tray

@@ -9,17 +9,17 @@ import numpy as np
 from companion.photos import Array, strongest
 from companion.vision.board.geometry import project
 from companion.vision.board.grid import Grid
-from companion.vision.board.view import SCALE, Rectifier, ViewFrame, cut_patches, reduced, upright
+from companion.vision.board.top_view import SCALE, Rectifier, TopViewFrame, cut_patches, reduced, upright
 
-_SKETCH = 4  # the wide search works on a view shrunk this many times
+_SKETCH = 4  # the wide search works on a top view shrunk this many times
 _REACH = 4 * SCALE // _SKETCH  # and looks up to four squares away
 # A plain grid fits almost as well a square away, so the nearer shift is preferred, by a twentieth for each square.
 _NEARNESS = 1 - np.hypot(*np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1]) * _SKETCH / SCALE / 20
 _TURNS = (0, -3, 3, -6, 6, -9, 9, -12, 12, -16, 16, -20, 20)  # degrees
-_WINDOW = 11  # pixels round a crossing that are tracked, at half the view's scale: two thirds of a square
+_WINDOW = 11  # pixels round a crossing that are tracked, at half the top view's scale: two thirds of a square
 _ALIKE = 0.4  # the correlation at which a window shows its crossing, and not a piece or a hand
-_AGREEING = 1.5  # view pixels within which crossings agree on a move; boards warp and lenses differ by as much
-_STILL = 1.0  # view pixels: a smaller move is not worth a new view
+_AGREEING = 1.5  # top-view pixels within which crossings agree on a move; boards warp and lenses differ by as much
+_STILL = 1.0  # top-view pixels: a smaller move is not worth a new top view
 _MOST_PASSES = 4  # each finds crossings further from where the start was right
 _FIRM, _FOUND = 0.4, 0.2  # shares of the crossings in view that agree: enough to stop looking, and the least of use
 _STEADY = 0.9  # a slip of a whole square leaves less than this share of the likeness
@@ -27,11 +27,11 @@ _BOLD = 0.07  # the contrast beyond which a feature counts no more
 _CLEARLY = 0.08  # the likeness by which another way round must win, as many boards look alike all ways
 
 
-class Registration(NamedTuple):
+class BoardFit(NamedTuple):
     """Where the board was found in one picture, and how well it fits."""
 
     rectify: Rectifier
-    view: Array
+    top_view: Array
     share: float  # of the crossings in view that lie where they should
     likeness: float  # of the board's larger features, which unlike its crossings do not repeat
 
@@ -44,57 +44,57 @@ class Registration(NamedTuple):
         return self.share >= _FOUND
 
 
-class Registrar:
+class BoardAligner:
     """Lines pictures up with the bare board by its grid's crossings, which outvote pieces, hands and light."""
 
     def __init__(self, bare: Array, grid: Grid) -> None:
-        self._frame, self._detail = ViewFrame(grid), _detail(bare)
-        self._crossings = self._frame.to_view(list(product(range(grid.files + 1), range(grid.ranks + 1))))
+        self._frame, self._detail = TopViewFrame(grid), _detail(bare)
+        self._crossings = self._frame.to_top_view(list(product(range(grid.files + 1), range(grid.ranks + 1))))
         self._patches = _unit_patches(self._detail, _halved(self._crossings))
         self._area = tuple(slice(side.start // _SKETCH, side.stop // _SKETCH) for side in self._frame.board(1))
         self._sketch = _sketch(bare)[self._area]
 
-    def follow(self, picture: Array, last: Registration) -> Registration | None:
+    def follow(self, picture: Array, last: BoardFit) -> BoardFit | None:
         """Track a board that has barely moved since the last picture, which is quick; None if it has moved more."""
         fit = self._tracked(picture, last.rectify, last.rectify(picture))
         return fit if fit.firm and fit.likeness > _STEADY * last.likeness else None
 
-    def search(self, picture: Array, start: Rectifier) -> Registration:
+    def search(self, picture: Array, start: Rectifier) -> BoardFit:
         """The best fit near the start, which may be none that is `found`."""
-        view = start(picture)
-        sketch, fits = _sketch(view), []
+        top_view = start(picture)
+        sketch, fits = _sketch(top_view), []
         for turns in (_TURNS[:1], _TURNS[1:]):
             _, move = max((self._best_shift(sketch, turn) for turn in turns), key=lambda pair: pair[0])
             rough = start if np.allclose(move, np.eye(3)) else self._moved(start, move)
-            fits.append(self._tracked(picture, rough, view if rough is start else rough(picture)))
+            fits.append(self._tracked(picture, rough, top_view if rough is start else rough(picture)))
             if fits[-1].firm:
                 break
         best = max(fits, key=lambda fit: fit.share)
         return self._right_way_round(picture, best) if best.found else best
 
     def _best_shift(self, sketch: Array, turn: float) -> tuple[float, Array]:
-        """For one turn: the likeness at the best shift, and the move in view pixels."""
+        """For one turn: the likeness at the best shift, and the move in top-view pixels."""
         origin, size = np.array([side.start for side in self._area[::-1]]), np.array(self._sketch.shape[1::-1])
         move = np.vstack([cv2.getRotationMatrix2D(tuple(origin + (size - 1) / 2), turn, 1), (0, 0, 1)])
         window, flags = move @ _shift(origin - _REACH), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         around = cv2.warpAffine(sketch, window[:2], (size + 2 * _REACH).tolist(), flags=flags)
         _, likeness, _, place = cv2.minMaxLoc(cv2.matchTemplate(around, self._sketch, cv2.TM_CCORR) * _NEARNESS)
-        to_view = _shift(np.full(2, (_SKETCH - 1) / 2)) @ np.diag([_SKETCH, _SKETCH, 1])
-        return likeness, to_view @ move @ _shift(np.array(place) - _REACH) @ np.linalg.inv(to_view)
+        to_top_view = _shift(np.full(2, (_SKETCH - 1) / 2)) @ np.diag([_SKETCH, _SKETCH, 1])
+        return likeness, to_top_view @ move @ _shift(np.array(place) - _REACH) @ np.linalg.inv(to_top_view)
 
-    def _tracked(self, picture: Array, rectify: Rectifier, view: Array) -> Registration:
+    def _tracked(self, picture: Array, rectify: Rectifier, top_view: Array) -> BoardFit:
         share = 0.0
         for _ in range(_MOST_PASSES):
-            move, share = self._move_of_crossings(view, rectify.visible)
+            move, share = self._move_of_crossings(top_view, rectify.visible)
             if np.abs(project(move, self._crossings) - self._crossings).max() < _STILL:
                 break
             rectify = self._moved(rectify, move)
-            view = rectify(picture)
-        return Registration(rectify, view, share, _correlation(_sketch(view)[self._area], self._sketch))
+            top_view = rectify(picture)
+        return BoardFit(rectify, top_view, share, _correlation(_sketch(top_view)[self._area], self._sketch))
 
-    def _move_of_crossings(self, view: Array, visible: Array) -> tuple[Array, float]:
+    def _move_of_crossings(self, top_view: Array, visible: Array) -> tuple[Array, float]:
         """The move that most crossings agree on, and their share."""
-        detail, starts = _detail(view), _halved(self._crossings)
+        detail, starts = _detail(top_view), _halved(self._crossings)
         stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.05
         ends, tracked, _ = cv2.calcOpticalFlowPyrLK(
             self._detail, detail, starts, starts.copy(), winSize=(_WINDOW, _WINDOW), maxLevel=0, criteria=stop
@@ -110,10 +110,10 @@ class Registrar:
         columns, rows = self._crossings.astype(int).T
         return move, float(agree.sum() / max(visible[rows, columns].sum(), len(kept) / 2))
 
-    def _right_way_round(self, picture: Array, fit: Registration) -> Registration:
+    def _right_way_round(self, picture: Array, fit: BoardFit) -> BoardFit:
         """Turn or mirror the fit if the board's print then matches clearly better. The grid alone fits every way."""
-        grid, seen = self._frame.grid, _sketch(fit.view)[self._area]
-        corners, ways = np.array(grid.corners)[[[3, 2], [0, 1]]], []  # as they lie in the view
+        grid, seen = self._frame.grid, _sketch(fit.top_view)[self._area]
+        corners, ways = np.array(grid.corners)[[[3, 2], [0, 1]]], []  # as they lie in the top view
         for mirrored, turns in product((False, True), range(4)):
             sketch, places = (np.rot90(it.swapaxes(0, 1) if mirrored else it, turns) for it in (seen, corners))
             if sketch.shape == seen.shape:
@@ -137,9 +137,9 @@ def _halved(pixels: Array) -> Array:
     return ((pixels - 0.5) / 2).astype(np.float32)
 
 
-def _detail(view: Array) -> Array:
+def _detail(top_view: Array) -> Array:
     """Fine lines at half scale and at an even contrast, whatever the light."""
-    grey = cv2.cvtColor(reduced(view, 1), cv2.COLOR_BGR2GRAY).astype(np.int16) * np.int16(16)
+    grey = cv2.cvtColor(reduced(top_view, 1), cv2.COLOR_BGR2GRAY).astype(np.int16) * np.int16(16)
     fine = cv2.subtract(cv2.GaussianBlur(grey, (3, 3), 0), cv2.blur(grey, (7, 7)))
     return cv2.add(cv2.divide(fine, cv2.blur(np.abs(fine), (9, 9)) + np.int16(8), scale=25), 128, dtype=cv2.CV_8U)
 
@@ -149,9 +149,9 @@ def _unit_patches(detail: Array, centres: Array) -> Array:
     return np.asarray(patches / (np.linalg.norm(patches, axis=1, keepdims=True) + 1))
 
 
-def _sketch(view: Array) -> Array:
+def _sketch(top_view: Array) -> Array:
     """The board's larger features in colour, clipped so that bold pieces count no more than pale print."""
-    cells = cv2.GaussianBlur(reduced(view, 2).astype(np.float32), (3, 3), 0)
+    cells = cv2.GaussianBlur(reduced(top_view, 2).astype(np.float32), (3, 3), 0)
     around = cv2.blur(cells, (9, 9))
     # Against the strongest channel, since on a board of one strong colour the others are mostly noise.
     return np.asarray(np.clip((cells - around) / cv2.merge([strongest(around) + 10] * 3), -_BOLD, _BOLD))
