@@ -31,7 +31,7 @@ from companion.rules.action import (
 )
 from companion.rules.board import distance
 from companion.rules.effects import after
-from companion.rules.stages import is_roll_due
+from companion.rules.turn_progress import is_roll_due
 
 SILENT = End | Nominate | Stuck | DieRoll  # no tile shows these
 _SHARED = Resign | Draw | HouseRule | Amend  # these touch both players, whoever entered them

@@ -12,7 +12,7 @@ from companion.rules.board import PLACE, ahead, neighbours, quarter_turns
 from companion.rules.effects import after
 from companion.rules.pieces import FORWARD, RANGE
 from companion.rules.position import Activated
-from companion.rules.stages import is_roll_due
+from companion.rules.turn_progress import is_roll_due
 
 
 class Candidate(NamedTuple):

@@ -17,7 +17,7 @@ from companion.rules.action import Reveal
 from companion.rules.board import PLACE, neighbours
 from companion.rules.legal import moves
 from companion.rules.pieces import KIND_NAMES
-from companion.rules.stages import next_to_move, past_stuck
+from companion.rules.turn_progress import next_to_move, past_stuck
 
 
 def shown_position(believed: Hypothesis) -> Position:

@@ -14,7 +14,7 @@ from companion.rules import SIDES, Action, Character, Position, Step, refusal
 from companion.rules.action import ROLLS, Launch, Move, Reveal, Shoot, Slide, Turn
 from companion.rules.board import FILES, PLACE, ahead, distance, heading
 from companion.rules.pieces import FORWARD, KIND_NAMES, RANGE
-from companion.rules.stages import is_roll_due, is_stuck, next_to_move
+from companion.rules.turn_progress import is_roll_due, is_stuck, next_to_move
 
 _HIGHEST_ROLL = len(ROLLS) - 1
 _RECENT = 12  # actions: a turn with a chain of blocks, and the next turn's move

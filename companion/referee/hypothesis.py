@@ -20,7 +20,7 @@ from companion.rules.action import END, ROLLS, Amend, DieRoll, Launch, Move, Rev
 from companion.rules.effects import after
 from companion.rules.frozen import FrozenMap
 from companion.rules.legal import shots
-from companion.rules.stages import next_to_move
+from companion.rules.turn_progress import next_to_move
 
 MOVES = Move | Turn | Launch | Slide
 GESTURES = MOVES | Shoot | Reveal | Take | TakeSlot  # the actions of a battle that change the table

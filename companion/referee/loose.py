@@ -27,7 +27,7 @@ from companion.referee.observation import BLOCK, SLOT, Observation, Tile, is_blo
 from companion.referee.prospects import at_risk, in_reach, stops
 from companion.rules import SIDES, Character, Step, opponent
 from companion.rules.board import PLACE, SIZE, ahead, distance, heading
-from companion.rules.stages import next_to_move
+from companion.rules.turn_progress import next_to_move
 
 _FURTHEST = 7  # squares that a miscounted move goes: the highest roll and two more
 

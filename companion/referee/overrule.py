@@ -12,7 +12,7 @@ from companion.referee.tracker import CAUTION
 from companion.rules import SET_UP, Action, Pad, Step, legal_actions, refusal, table_action
 from companion.rules.action import Deploy, DieRoll, Move, Shoot, Take, Turn
 from companion.rules.frozen import FrozenMap
-from companion.rules.stages import next_to_move
+from companion.rules.turn_progress import next_to_move
 
 
 def with_action(believed: Hypothesis, action: Action, how: How, t: float) -> Hypothesis:

@@ -10,7 +10,7 @@ from companion.rules import SET_UP, Position, Step
 from companion.rules.action import ROLLS, Shoot
 from companion.rules.effects import after
 from companion.rules.legal import blast_area, shots
-from companion.rules.stages import is_roll_due, is_stuck, next_to_move
+from companion.rules.turn_progress import is_roll_due, is_stuck, next_to_move
 
 _AIMS = ("victory", "good shot", "good block", "idle block", "poor shot", "no shot")  # the most tempting first
 _GRAVEST_FIRST = (

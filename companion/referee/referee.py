@@ -23,7 +23,7 @@ from companion.referee.tracker import Tracker
 from companion.rules import SET_UP, SIDES, Action, Game, Options, Step, start
 from companion.rules.action import DieRoll, HouseRule
 from companion.rules.board import PLACE
-from companion.rules.stages import next_to_move
+from companion.rules.turn_progress import next_to_move
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from companion.referee.set_up import loaded, set_ups
 from companion.rules import SET_UP, Step
 from companion.rules.action import END, ROLLS, DieRoll, Move, Reveal, Shoot
 from companion.rules.legal import block_faces
-from companion.rules.stages import is_roll_due, next_to_move
+from companion.rules.turn_progress import is_roll_due, next_to_move
 
 # Bounds on the work. They say nothing about people.
 MARGIN = 14.0  # a hypothesis that costs this much more than the best is dropped: about one chance in a million
