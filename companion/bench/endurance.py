@@ -18,7 +18,7 @@ from companion.sim.virtual_table import open_virtual_table
 from companion.vision.profile import load_profile
 
 
-class Mark(NamedTuple):
+class Checkpoint(NamedTuple):
     """The memory and CPU used by the end of one stretch of the game."""
 
     peak_mb: float
@@ -30,17 +30,21 @@ def endurance_figures(
     viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: int, actions: int
 ) -> Iterator[Figure]:
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        marks = process.submit(_long_game, viewpoint, profile_path, log, stretches, actions).result()
-    first, *_, last = [(end.cpu_ms - begin.cpu_ms) / (end.frames - begin.frames) for begin, end in pairwise(marks)]
+        checkpoints = process.submit(_long_game, viewpoint, profile_path, log, stretches, actions).result()
+    first, *_, last = [
+        (end.cpu_ms - begin.cpu_ms) / (end.frames - begin.frames) for begin, end in pairwise(checkpoints)
+    ]
     game, usual = f"after {stretches * actions} actions", f"after {actions}"
-    if marks[-1].peak_mb:
-        yield Figure("memory", f"Peak memory, {game}", marks[-1].peak_mb, "MB", marks[1].peak_mb, usual, 200, 1.05)
+    if checkpoints[-1].peak_mb:
+        yield Figure(
+            "memory", f"Peak memory, {game}", checkpoints[-1].peak_mb, "MB", checkpoints[1].peak_mb, usual, 200, 1.05
+        )
     yield Figure("frame_late", f"CPU a frame, {game}", last, "ms", first, usual, most_ratio=1.5)
 
 
-def _long_game(viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: int, actions: int) -> list[Mark]:
+def _long_game(viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: int, actions: int) -> list[Checkpoint]:
     """Play a long game, with a checkpoint after the set-up and after each stretch of so many actions."""
-    marks: list[Mark] = []
+    checkpoints: list[Checkpoint] = []
     with open_virtual_table(viewpoint, load_profile(profile_path), Options(), log) as (table, tabletop, camera, _):
         players = Players(tabletop, start(), 0, Manner(truce=sys.maxsize))
 
@@ -53,13 +57,13 @@ def _long_game(viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: i
                 while len(players.played) < goal:
                     yield from players.act()
                 spent = cpu_ms() - 1000 * camera.drawing_seconds
-                marks.append(Mark(_peak_mb(), spent, tabletop.frame))
+                checkpoints.append(Checkpoint(_peak_mb(), spent, tabletop.frame))
 
         camera.scenes = scenes()
         table.run()
         if table.snapshot.view.position.tiles != players.position.tiles:
             print("The referee lost track of the long game, so its figures mean little.", file=sys.stderr)
-    return marks
+    return checkpoints
 
 
 def _peak_mb() -> float:

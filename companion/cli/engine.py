@@ -28,11 +28,11 @@ def engine(
 
     if level not in LEVELS:
         raise BadInput(f"--level cannot be {level!r}. Choose from {', '.join(LEVELS)}.")
-    follower, first_fault = Follower(), None
+    reader, first_fault = GameTextReader(), None
     for number, line in enumerate(sys.stdin.buffer, 1):
         try:
             text = _game_text(line)
-            action, win = choose(follower.position(text), level, Random(f"{seed} {text!a}"))
+            action, win = choose(reader.position(text), level, Random(f"{seed} {text!a}"))
             print(json.dumps({"action": str(action), "win": round(win, 3)}), flush=True)
         except BadInput as error:
             first_fault = first_fault or f"Request {number}: {error}"
@@ -49,7 +49,7 @@ def _game_text(line: bytes) -> str:
     raise BadInput('This is no request. Send one line of JSON, such as {"game": "block e5\\nblock f7\\n"}.')
 
 
-class Follower:
+class GameTextReader:
     """Reads game text. A text that only adds actions to the last is not replayed from its start."""
 
     def __init__(self) -> None:

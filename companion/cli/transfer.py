@@ -16,7 +16,7 @@ from companion.cli.device_options import SettingsOption, chosen_settings
 from companion.cli.display import counted, shown, shown_lines
 from companion.cli.log_options import DataDirOption, data_folder, one_of
 from companion.cli.matches import copied_text
-from companion.cli.outputs import check_spares_the_log
+from companion.cli.outputs import check_is_not_the_log
 from companion.errors import BadInput
 from companion.files import MEGABYTE, write_whole
 from companion.rules import game_text
@@ -60,7 +60,7 @@ def export(
     out = Path(typed_out) if typed_out else None  # a Path forgets the slash that marks a folder
     form = form or next((it for it in _FORMS if out and out.suffix.lower() == f".{it}"), "text")
     if out:
-        check_spares_the_log(out, log.folder)
+        check_is_not_the_log(out, log.folder)
     if form == "csv":
         # Excel reads accents wrongly from a file with no byte-order mark.
         _write([codecs.BOM_UTF8.decode() if out else "", csv_text(summaries)], out)
@@ -124,7 +124,7 @@ def backup(
     folder, target = data_folder(data_dir), Path(file)
     if target.is_dir() or file.endswith(_SLASHES):
         target = _unused_backup_name(target)
-    check_spares_the_log(target, folder)
+    check_is_not_the_log(target, folder)
     print(f"Backed up {counted(back_up(folder, target), 'match', 'matches')} to {target}")
 
 

@@ -24,7 +24,7 @@ from companion.game.inputs import (
 )
 from companion.game.offers import option_words
 from companion.game.view import Correction, Foul, MoveWarning, Question, View
-from companion.lights import FACES, FOUR, Figure
+from companion.lights import FACES, FOUR, Glyph
 from companion.message import Message
 from companion.rules import CHOICES, SIDES
 from companion.rules.action import DieRoll
@@ -47,7 +47,7 @@ class Proposal(NamedTuple):
     """Something that the buttons ask before they do it."""
 
     question: Message
-    figure: Figure
+    figure: Glyph
     meant: Input
 
 

@@ -17,9 +17,9 @@ def check_storage(folder: Path) -> Finding:
     try:
         # The folder is made at the first match, so until then its nearest parent stands for it.
         nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
-        with tempfile.TemporaryFile(dir=nearest, buffering=0) as trial:
-            trial.write(bytes(4096))
-            os.fsync(trial.fileno())
+        with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
+            probe.write(bytes(4096))
+            os.fsync(probe.fileno())
         free = shutil.disk_usage(nearest).free // MEGABYTE
         matches = MatchLog(folder).check_whole()
     except OSError as error:

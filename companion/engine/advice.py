@@ -8,7 +8,7 @@ from companion.engine.fire import Prospect, losses, volley
 from companion.engine.forks import by_roll
 from companion.engine.lines import outcomes
 from companion.engine.network import trained
-from companion.engine.player import Option, candidates, side_to_act, weighed
+from companion.engine.player import RatedLine, candidates, side_to_act, weighed
 from companion.engine.search import Search, Stop, never
 from companion.rules import SET_UP, SIDES, Action, Character, Position, Step
 from companion.rules.action import END, Shoot, Take, Typed
@@ -40,7 +40,7 @@ def rank(position: Position, stop: Stop = never) -> list[Play]:
     return [_explained(position, option, side) for option in options]
 
 
-def _explained(position: Position, option: Option, side: str) -> Play:
+def _explained(position: Position, option: RatedLine, side: str) -> Play:
     end, sure = position, []
     for action in option.actions:
         if isinstance(action, Typed):

@@ -13,14 +13,14 @@ from companion.rules.pieces import BLOCKS, EMPTY_SLOT, FORWARD, RANGE, SLOTS, Pa
 Board = bytes
 
 SEA = len(SQUARES)  # stands for every square off the island, and for no square
-TURN, STAGE, NAMED, NOMINATED, LIVE, SAFE, HAS_PADS, CROSSFIRE, FULL_CHAIN, LENIENT = range(SEA + 1, SEA + 11)
+TURN, TURN_STEP, NAMED, NOMINATED, LIVE, SAFE, HAS_PADS, CROSSFIRE, FULL_CHAIN, LENIENT = range(SEA + 1, SEA + 11)
 LIVES = LENIENT + 1  # for each side, how many more losses end the battle
 CENTRE = LIVES + 2  # for each side, the file of its pad's centre
 PAD = CENTRE + 2  # for each side, five slots, each with its character as it would be launched
 LENGTH = PAD + 2 * SLOTS
 
 LONGEST_ROLL = 5
-TO_ROLL, MOVED, STUCK = 6, 7, 8  # the stages of a turn; 0 to 5 are a roll that is still to be used
+TO_ROLL, MOVED, STUCK = 6, 7, 8  # values of TURN_STEP; 0 to 5 are a roll that is still to be used
 
 # What a square holds. A character is its side's bit, plus four times its kind, plus its facing.
 EMPTY, BLOCK, WATER = 0, 64, 128
@@ -78,10 +78,10 @@ def board_of(position: Position) -> Board:
                 board[slot] = EMPTY if kind == EMPTY_SLOT else code_of(side, kind, FORWARD[name])
     all_live = rules.blocks == "all-live"
     blocks = BLOCKS if position.step is Step.BLOCKS else len(position.blocks)
-    stage = {Step.MOVED: MOVED, Step.TAKE: STUCK}.get(position.step, TO_ROLL)
+    turn_step = {Step.MOVED: MOVED, Step.TAKE: STUCK}.get(position.step, TO_ROLL)
     board[SEA] = WATER
     board[TURN] = SIDES.index(rules.first if position.step in SET_UP else position.turn)
-    board[STAGE] = stage if position.roll is None else position.roll
+    board[TURN_STEP] = turn_step if position.roll is None else position.roll
     board[NAMED] = INDEX[position.named] if position.named else SEA
     board[NOMINATED] = position.nominated
     board[LIVE] = blocks if all_live else position.live_left
@@ -110,4 +110,4 @@ def changed(board: Board, changes: dict[int, int]) -> Board:
 
 def passed(board: Board) -> Board:
     """The board once the turn has passed to the other side."""
-    return changed(board, {TURN: 1 - board[TURN], STAGE: TO_ROLL, NAMED: SEA, NOMINATED: False})
+    return changed(board, {TURN: 1 - board[TURN], TURN_STEP: TO_ROLL, NAMED: SEA, NOMINATED: False})

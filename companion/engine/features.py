@@ -34,7 +34,7 @@ from companion.engine.geometry import (
     ARRIVALS,
     CELLS,
     LANES,
-    OUTLOOKS,
+    POSE_FEATURES,
     RAYS,
     REACH,
     RINGS,
@@ -171,7 +171,7 @@ def _character_rows(cells: Cells, who: Characters, hits: Hits, live_odds: Floats
     mobile = (who.longest / LONGEST_ROLL).take(hunter)
     for ways in (REACH[1].take(pairs) / 2, REACH[2].take(pairs) * mobile / 6):
         columns += [np.bincount(hunter, ways, count), np.bincount(prey, ways, count)]
-    return np.concatenate([OUTLOOKS.take(who.pose, axis=0), np.array(columns, np.float32).T], axis=1)
+    return np.concatenate([POSE_FEATURES.take(who.pose, axis=0), np.array(columns, np.float32).T], axis=1)
 
 
 def _board_rows(

@@ -22,11 +22,11 @@ from companion.engine.board import (
     RAY,
     SEA,
     SIDE_BIT,
-    STAGE,
     STUCK,
     TARGET,
     TO_ROLL,
     TURN,
+    TURN_STEP,
     TURNED,
     Board,
     changed,
@@ -51,18 +51,18 @@ class Fork(NamedTuple):
 
 def forks(board: Board) -> list[Fork]:
     """Everything that can happen before the die is next needed. The odds add up to 1."""
-    if board[STAGE] == STUCK:
+    if board[TURN_STEP] == STUCK:
         return [Fork(1.0, 1 - board[TURN], takes(board))]
     return [fork for odds, then in volley(board) for fork in _after_volley(then, odds)]
 
 
 def _after_volley(board: Board, odds: float) -> list[Fork]:
-    side, stage = board[TURN], board[STAGE]
-    if is_over(board) or stage == MOVED:
+    side, turn_step = board[TURN], board[TURN_STEP]
+    if is_over(board) or turn_step == MOVED:
         return [Fork(odds, side, [[(1.0, passed(board))]])]
     choices = by_roll(board) if squares_of(board, side) else [launches(board)]
-    if stage != TO_ROLL and len(choices) > 1:
-        choices = [choices[stage]]
+    if turn_step != TO_ROLL and len(choices) > 1:
+        choices = [choices[turn_step]]
     odds /= len(choices)
     return [Fork(odds, side, found) if found else Fork(odds, 1 - side, takes(board)) for found in choices]
 
@@ -128,13 +128,13 @@ def _after_zero(board: Board, own: list[int]) -> list[Prospect]:
     changes = [{square: turned, NAMED: square, NOMINATED: False} for square in own for turned in TURNED[board[square]]]
     if board[HAS_PADS]:
         changes.append({NAMED: SEA, NOMINATED: True})
-    return launches(board) + [[(1.0, changed(board, change | {STAGE: TO_ROLL}))] for change in changes]
+    return launches(board) + [[(1.0, changed(board, change | {TURN_STEP: TO_ROLL}))] for change in changes]
 
 
 def launches(board: Board) -> list[Prospect]:
     side = board[TURN]
     return [
-        [(1.0, changed(board, {square: board[slot], slot: EMPTY, NAMED: square, NOMINATED: False, STAGE: TO_ROLL}))]
+        [(1.0, changed(board, {square: board[slot], slot: EMPTY, NAMED: square, NOMINATED: False, TURN_STEP: TO_ROLL}))]
         for slot, square in enumerate(LAUNCH_SQUARE[side][board[CENTRE + side]], PAD + side * SLOTS)
         if board[slot] and not board[square]
     ]

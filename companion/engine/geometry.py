@@ -76,7 +76,7 @@ def _reach() -> NDArray[np.uint8]:
 REACH = _reach()
 
 
-def _outlook(code: int, square: int) -> list[float]:
+def _pose_features(code: int, square: int) -> list[float]:
     """A character's kind, its room ahead and to the nearer side, and how it stands to its own edge."""
     file, rank = divmod(square, SIZE)
     room = dict(zip(FACINGS, (SIZE - 1 - rank, SIZE - 1 - file, rank, file), strict=True))
@@ -92,6 +92,6 @@ def _outlook(code: int, square: int) -> list[float]:
     ]
 
 
-OUTLOOKS = np.zeros((POSES, len(_outlook(CODES[0], 0))), np.float32)
+POSE_FEATURES = np.zeros((POSES, len(_pose_features(CODES[0], 0))), np.float32)
 for _code in CODES:
-    OUTLOOKS[_code * CELLS : _code * CELLS + SEA] = [_outlook(_code, square) for square in range(SEA)]
+    POSE_FEATURES[_code * CELLS : _code * CELLS + SEA] = [_pose_features(_code, square) for square in range(SEA)]

@@ -24,7 +24,7 @@ class Choice(NamedTuple):
     win: float  # the chance of the side that acts, between equal players, with a draw as half
 
 
-class Option(NamedTuple):
+class RatedLine(NamedTuple):
     """A run of actions, the boards that it can lead to, and the side's chance of winning after it."""
 
     actions: tuple[Action, ...]
@@ -49,7 +49,7 @@ def chance_of_winning(position: Position, side: str, stop: Stop = never) -> floa
     """A side's chance at any moment of a game, between equal players, with a draw as half."""
     search = Search(trained(), stop)
     if position.step in SET_UP:
-        return weighed(search, [((), set_up.outlook(position, Random(0)))], side, 0)[0].win
+        return weighed(search, [((), set_up.sample_battles(position, Random(0)))], side, 0)[0].win
     if position.waiting or position.to_act is None:
         return weighed(search, [((), prospect_of(position))], side, 1)[0].win
     best = weighed(search, candidates(position, Random(0)), position.to_act, 1)[0].win
@@ -68,19 +68,19 @@ def candidates(position: Position, rng: Random) -> list[tuple[tuple[Action, ...]
     return [(line.actions, prospect_of(line.end)) for line in lines(position)]
 
 
-def weighed(search: Search, found: list[tuple[tuple[Action, ...], Prospect]], side: str, depth: int) -> list[Option]:
+def weighed(search: Search, found: list[tuple[tuple[Action, ...], Prospect]], side: str, depth: int) -> list[RatedLine]:
     """The candidates with the side's chance after each, best first."""
     values = [min(max(value, 0.0), 1.0) for value in search.values([prospect for _, prospect in found], depth)]
     wins = values if side == SIDES[0] else [1 - value for value in values]
-    options = [Option(*candidate, win) for candidate, win in zip(found, wins, strict=True)]
+    options = [RatedLine(*candidate, win) for candidate, win in zip(found, wins, strict=True)]
     return sorted(options, key=lambda option: -option.win)
 
 
-def _as_noticed(options: list[Option], level: Level, rng: Random) -> list[Option]:
+def _as_noticed(options: list[RatedLine], level: Level, rng: Random) -> list[RatedLine]:
     """The options as a fallible player ranks them. It errs in choosing a move, never in the shots that go with it."""
     if not (level.oversight or level.blur):
         return options
-    by_move: dict[Action | None, Option] = {}
+    by_move: dict[Action | None, RatedLine] = {}
     for option in options:
         by_move.setdefault(next((action for action in option.actions if not isinstance(action, Shoot)), None), option)
     moves = list(by_move.values())
@@ -88,7 +88,7 @@ def _as_noticed(options: list[Option], level: Level, rng: Random) -> list[Option
     return sorted(rng.sample(moves, count), key=lambda option: rng.gauss(-_log_odds(option.win), level.blur))
 
 
-def _deepened(search: Search, options: list[Option], side: str, effort: int) -> list[Option]:
+def _deepened(search: Search, options: list[RatedLine], side: str, effort: int) -> list[RatedLine]:
     """Look one roll further at the best few, again and again, while they are close and the effort lasts."""
     depth, cost, margin = 1, FIRST_ROLL_COST, MARGIN
     while True:

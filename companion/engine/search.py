@@ -6,7 +6,7 @@ only that choice is searched further, so each roll of depth costs six times the 
 
 from collections.abc import Callable
 
-from companion.engine.board import STAGE, TO_ROLL, Board
+from companion.engine.board import TO_ROLL, TURN_STEP, Board
 from companion.engine.fire import Prospect
 from companion.engine.forks import Fork, forks
 from companion.engine.network import Network
@@ -32,9 +32,9 @@ class Search:
     def values(self, prospects: list[Prospect], depth: int) -> list[float]:
         """What each prospect is worth, looking so many rolls past it."""
         boards = [board for prospect in prospects for _, board in prospect]
-        ready = list(dict.fromkeys(board for board in boards if board[STAGE] == TO_ROLL))
+        ready = list(dict.fromkeys(board for board in boards if board[TURN_STEP] == TO_ROLL))
         worth = dict(zip(ready, self._ahead(ready, depth), strict=True))
-        if midway := [board for board in boards if board[STAGE] != TO_ROLL]:
+        if midway := [board for board in boards if board[TURN_STEP] != TO_ROLL]:
             worth.update(zip(midway, self._ahead(midway, depth + 1), strict=True))
         return [sum(odds * worth[board] for odds, board in prospect) for prospect in prospects]
 

@@ -52,7 +52,7 @@ def finished(board: Board, deployed: int, rng: Random) -> Board:
     return bytes(cells)
 
 
-def outlook(position: Position, rng: Random) -> Prospect:
+def sample_battles(position: Position, rng: Random) -> Prospect:
     """Some battles that this set-up could lead to."""
     board, count = board_of(position), SAMPLES**2
     return [(1 / count, finished(board, position.options.deployed, rng)) for _ in range(count)]
@@ -69,7 +69,7 @@ def choices(position: Position, rng: Random) -> dict[Action, Prospect]:
     if position.step is Step.BLOCKS:
         away = [square for square in block_places(position) if rank_of(square) not in HOME_RANKS[position.turn]]
         actions = [Block(square) for square in away] or actions
-    return {rng.choice(actions): outlook(position, rng)}
+    return {rng.choice(actions): sample_battles(position, rng)}
 
 
 def _deployments(position: Position, rng: Random) -> dict[Action, Prospect]:

@@ -6,11 +6,11 @@ squares that the camera will see glow. A place is a square or a spot on a pad's 
 
 from companion.lights.cues import BEAT_SECONDS, CUES, DARK, LIGHTS, Colour
 from companion.lights.display import Display, colours, lit
-from companion.lights.figures import FACES, FOUR, Figure
+from companion.lights.flash_limit import FlashLimiter
 from companion.lights.game import display_of
+from companion.lights.glyphs import FACES, FOUR, Glyph
 from companion.lights.key import EXAMPLE_SECONDS, KEY, WAITING, Example, example_at
 from companion.lights.places import CELLS, CENTRES, RAIL_COLUMNS
-from companion.lights.steady import Steadier
 from companion.lights.trials import TRIAL_SECONDS, trial
 
 __all__ = [
@@ -30,8 +30,8 @@ __all__ = [
     "Colour",
     "Display",
     "Example",
-    "Figure",
-    "Steadier",
+    "FlashLimiter",
+    "Glyph",
     "colours",
     "display_of",
     "example_at",

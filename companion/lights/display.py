@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from companion.lights.cues import CUES, DARK, LIGHTS, Colour, Light
-from companion.lights.figures import BARS, CROSS, FACES, corners_of, placed
+from companion.lights.glyphs import BARS, CROSS, FACES, corners_of, placed
 from companion.lights.places import CELLS, RAILS
 from companion.rules.board import FILES, PLACE, SIZE
 
@@ -34,8 +34,8 @@ class Display:
         for name, cue in reversed(CUES.items()):
             lights |= dict.fromkeys(CELLS.keys() & cues.get(name, ()), cue.shown)
         if self.blind or self.paused:
-            figure, light = (CROSS, LIGHTS["fix"]) if self.blind else (BARS, LIGHTS["turn"])
-            lights = dict.fromkeys(placed(figure, lights), light) | lights
+            glyph, light = (CROSS, LIGHTS["fix"]) if self.blind else (BARS, LIGHTS["turn"])
+            lights = dict.fromkeys(placed(glyph, lights), light) | lights
         elif self.turn and self.roll is not None:
             # The roll covers a faint cue only where it must, as when those fill the island.
             bright = (places for name, places in cues.items() if not CUES[name].faint)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from companion.game.view import Question, Rail, View
 from companion.lights.cues import CUES
 from companion.lights.display import Display
-from companion.lights.figures import FOUR, Figure, placed
+from companion.lights.glyphs import FOUR, Glyph, placed
 from companion.lights.places import rail_place
 from companion.rules.board import FILES
 from companion.rules.pieces import HOME_RANKS, SIDES, SLOTS
@@ -14,7 +14,7 @@ _EDGE_RANKS = {"south": HOME_RANKS["south"][0], "north": HOME_RANKS["north"][-1]
 
 
 def display_of(
-    view: View, *, rails: bool = True, blind: bool = False, choice: int = 0, proposal: Figure | None = None
+    view: View, *, rails: bool = True, blind: bool = False, choice: int = 0, proposal: Glyph | None = None
 ) -> Display:
     """With no `rails`, a pad's cue shows on the square before its centre. A question shows one `choice` at a time.
 

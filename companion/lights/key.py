@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from companion.lights.display import Display
-from companion.lights.figures import FOUR, placed
+from companion.lights.glyphs import FOUR, placed
 from companion.rules.board import neighbours
 
 EXAMPLE_SECONDS = 6.0  # long enough to hear its meaning

@@ -47,7 +47,7 @@ def import_games(folder: Path, files: Iterable[Path]) -> Iterator[Imported]:
                 continue
             try:
                 game = read_game(file)
-                info, position = _heading(game, file), game.final()
+                info, position = _match_info(game, file), game.final()
             except IllegalGame as error:
                 yield Imported(file, problem=illegal_line(file, error), illegal=True)
             except BadInput as error:
@@ -56,7 +56,7 @@ def import_games(folder: Path, files: Iterable[Path]) -> Iterator[Imported]:
                 yield _add(database, file, info, game, position)
 
 
-def _heading(game: Game, file: Path) -> MatchInfo:
+def _match_info(game: Game, file: Path) -> MatchInfo:
     if not game.actions:
         raise BadInput(f"{file} holds no actions, so there is no match in it. Check that it is the right file.")
     notes = dict(game.notes)

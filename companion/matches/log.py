@@ -19,7 +19,7 @@ from companion.matches.players import name_of
 from companion.matches.ratings import Player, rated
 from companion.matches.search import EVERYTHING, Filter, select
 from companion.matches.statistics import Statistics, statistics
-from companion.matches.totals import TALLY_COLUMNS, all_meetings, with_outcome
+from companion.matches.totals import TALLY_COLUMNS, pair_tallies, with_outcome
 from companion.matches.wars import War, WarKind, check_war
 
 _NAMES = f"{name_of('south')}, {name_of('north')}"
@@ -60,7 +60,7 @@ class MatchLog:
     def statistics(self, wanted: Filter = EVERYTHING) -> Statistics:
         with store.reading(self.folder) as database:
             if wanted == EVERYTHING:
-                return statistics(all_meetings(database))
+                return statistics(pair_tallies(database))
             found = select(database, f"{_NAMES}, {TALLY_COLUMNS}", wanted, newest_first=False)
             return statistics((south, north, with_outcome(*row)) for south, north, *row in found if row[0])
 

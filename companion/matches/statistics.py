@@ -8,7 +8,7 @@ from typing import Literal
 
 from companion.matches.names import best_spellings, folded
 from companion.matches.tally import LOSS_CAUSES
-from companion.matches.totals import Meeting
+from companion.matches.totals import PairTally
 from companion.rules import SIDES
 
 FEWEST_ROLLS = 30  # five expected of each face, which the chi-squared test needs
@@ -54,11 +54,11 @@ class Statistics:
     die: DieStatistics
 
 
-def statistics(meetings: Iterable[Meeting]) -> Statistics:
+def statistics(tallies: Iterable[PairTally]) -> Statistics:
     spellings = set()
     players: dict[str, _Sums] = defaultdict(_sums)
     pairs: dict[tuple[str, str], dict[str, _Sums]] = defaultdict(lambda: defaultdict(_sums))
-    for south, north, counts in meetings:
+    for south, north, counts in tallies:
         sitters = [name if name.strip() else side.title() for side, name in zip(SIDES, (south, north), strict=True)]
         spellings.update(sitters)
         keys = [folded(name) for name in sitters]

@@ -9,7 +9,7 @@ from companion.matches.players import name_of
 from companion.matches.tally import Tally
 from companion.rules import SIDES
 
-Meeting = tuple[str, str, Tally]  # south's name, north's, and what they did in one match or in several
+PairTally = tuple[str, str, Tally]  # south's name, north's, and what they did in one match or in several
 
 COUNTED = "state = 'finished' AND NOT deleted"
 TALLY_COLUMNS = "result, south_points, north_points, tally"
@@ -42,7 +42,7 @@ def count(database: Connection, match_id: int, sign: int) -> None:
         database.execute("INSERT INTO totals VALUES (?, ?, ?)", (*pair, json.dumps(total)))
 
 
-def all_meetings(database: Connection) -> Iterator[Meeting]:
+def pair_tallies(database: Connection) -> Iterator[PairTally]:
     for south, north, text in database.execute(f"SELECT {name_of('south')}, {name_of('north')}, tally FROM totals"):
         if not (isinstance(south, str) and isinstance(north, str)):
             raise Unreadable

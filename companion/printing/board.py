@@ -7,7 +7,7 @@ from companion.art import BOARD, Box
 from companion.printing.sheet import INK, MARGIN, Sheets
 
 _BLEED = 1.5  # millimetres of artwork beyond each cut, so that a stray knife leaves no white
-_BORDER = (MARGIN + 8, MARGIN + 3)  # beside and above a panel: room for the spine and the cutting marks
+_BORDER = (MARGIN + 8, MARGIN + 3)  # beside and above a panel: room for the ruler and the cutting marks
 
 
 def panels(paper: tuple[float, float], pitch: float) -> list[Box]:
@@ -28,7 +28,7 @@ def draw_panels(sheets: Sheets, pitch: float) -> None:
     for number, panel in enumerate(parts, 1):
         with sheets.page():
             _draw_panel(sheets, board, panel, pitch, sheets.size)
-            sheets.spine(f"Board, panel {number} of {len(parts)}. North is at the top of the page.")
+            sheets.ruler_and_caption(f"Board, panel {number} of {len(parts)}. North is at the top of the page.")
 
 
 def draw_whole(sheets: Sheets, pitch: float) -> None:
@@ -36,7 +36,7 @@ def draw_whole(sheets: Sheets, pitch: float) -> None:
     size = (BOARD.east - BOARD.west) * pitch + 2 * _BORDER[0], (BOARD.north - BOARD.south) * pitch + 2 * _BORDER[1]
     with sheets.page(size):
         _draw_panel(sheets, art.board(lanes=True), BOARD, pitch, size)
-        sheets.spine("Board")
+        sheets.ruler_and_caption("Board")
 
 
 def _draw_panel(sheets: Sheets, board: art.Drawing, panel: Box, pitch: float, page: tuple[float, float]) -> None:

@@ -8,7 +8,7 @@ from companion.printing.sheet import INK, MARGIN, Sheets
 from companion.rules.pieces import ARMY, BLOCKS, KIND_NAMES, SAFE_BLOCKS, SIDES, SLOTS
 
 _GAP = 3.0  # millimetres
-_LEFT = MARGIN + 8  # clear of the spine
+_LEFT = MARGIN + 8  # clear of the ruler
 
 
 class Cutout(NamedTuple):
@@ -18,7 +18,7 @@ class Cutout(NamedTuple):
     height: float
 
 
-class Laid(NamedTuple):
+class PlacedCutout(NamedTuple):
     cutout: Cutout
     x: float  # of its middle, in millimetres
     y: float
@@ -29,7 +29,7 @@ def draw_pieces(sheets: Sheets, pitch: float) -> None:
         with sheets.page():
             for cutout, x, y in page:
                 sheets.draw(art.placed(cutout.drawing, x, y, scale=pitch))
-            sheets.spine("Tiles and pads. Fold each pair at its marks, and glue it round card.")
+            sheets.ruler_and_caption("Tiles and pads. Fold each pair at its marks, and glue it round card.")
 
 
 def _cutouts(upright_pads: bool) -> Iterator[Cutout]:
@@ -52,9 +52,9 @@ def _pair(name: str, front: art.Drawing, back: art.Drawing) -> Cutout:
     return Cutout(name, [fold, *art.placed(front, -half), *art.placed(back, half)], 4 * half, 2 * half)
 
 
-def pages(paper: tuple[float, float], pitch: float) -> Iterator[list[Laid]]:
+def pages(paper: tuple[float, float], pitch: float) -> Iterator[list[PlacedCutout]]:
     right, top = paper[0] - MARGIN, paper[1] - MARGIN - 1
-    page: list[Laid] = []
+    page: list[PlacedCutout] = []
     x, y, below = _LEFT, top, top
     for cutout in _cutouts(upright_pads=SLOTS * pitch > right - _LEFT):
         width, height = cutout.width * pitch, cutout.height * pitch
@@ -63,6 +63,6 @@ def pages(paper: tuple[float, float], pitch: float) -> Iterator[list[Laid]]:
         if y - height < MARGIN:
             yield page
             page, x, y, below = [], _LEFT, top, top
-        page.append(Laid(cutout, x + width / 2, y - height / 2))
+        page.append(PlacedCutout(cutout, x + width / 2, y - height / 2))
         x, below = x + width + _GAP, min(below, y - height - _GAP)
     yield page

@@ -85,7 +85,7 @@ class Sheets:
             self.write(str(number), LEFT, y - 2, bold=True)
             y = self.write(text, LEFT + 6, y - 2, width=self.size[0] - 2 * LEFT - 6)
 
-    def spine(self, caption: str) -> None:
+    def ruler_and_caption(self, caption: str) -> None:
         """Draw a caption up the page's left edge, with a ruler that shows whether the printer kept the scale."""
         self._canvas.saveState()
         self._canvas.translate(MARGIN + 3, MARGIN + 3)

@@ -33,4 +33,4 @@ def draw_tray(sheets: Sheets) -> None:
         sheets.write("The die tray", LEFT, height - 27, 8, bold=True)
         sheets.steps(_STEPS, height - 35)
         sheets.draw(art.placed(net, width / 2, height / 2))
-        sheets.spine("Die tray")
+        sheets.ruler_and_caption("Die tray")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from companion.art import Colour
 from companion.devices.cameras import Camera, Frame
 from companion.devices.game_devices import GameDevices
-from companion.lights import CENTRES, Display, Steadier, colours, lit
+from companion.lights import CENTRES, Display, FlashLimiter, colours, lit
 from companion.settings import Settings
 from companion.sim.players import FPS
 from companion.sim.renderer import Renderer
@@ -19,7 +19,7 @@ class VirtualDevices(GameDevices):
 
     def __init__(self, settings: Settings, *, terminal: bool = False) -> None:
         super().__init__(settings, terminal=terminal)
-        self._display, self._steadier = Display(), Steadier()
+        self._display, self._limiter = Display(), FlashLimiter()
         self._glowing: frozenset[str] = frozenset()
 
     @property
@@ -32,7 +32,7 @@ class VirtualDevices(GameDevices):
             self._display, self._glowing = display, lit(display)
 
     def glow(self, t: float) -> dict[Point, Colour]:
-        shown = self._steadier.steady(colours(self._display, t), t)
+        shown = self._limiter.limit(colours(self._display, t), t)
         return {CENTRES[place]: colour for place, colour in shown.items()}
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from companion import rules
-from companion.cli.engine import Follower
+from companion.cli.engine import GameTextReader
 from companion.errors import BadInput
 
 ISLAND = Path(sys.executable).with_name("island")
@@ -69,7 +69,7 @@ def test_an_unknown_level_is_refused_with_the_known_ones():
 
 
 def test_following_a_game_is_the_same_as_replaying_it():
-    follower = Follower()
+    reader = GameTextReader()
     for more in (
         "",
         "roll 1\n",
@@ -78,6 +78,6 @@ def test_following_a_game_is_the_same_as_replaying_it():
         "roll 2\nmove h1 h3",
         "roll 2\nmove h1 h3\nend\n",
     ):
-        assert follower.position(TABLE + more) == rules.parse_game(TABLE + more).final()
+        assert reader.position(TABLE + more) == rules.parse_game(TABLE + more).final()
     with pytest.raises(BadInput, match="Line 6"):
-        follower.position(TABLE + more + "first: north\n")
+        reader.position(TABLE + more + "first: north\n")

@@ -13,7 +13,7 @@ from companion.lights import (
     LIGHTS,
     TRIAL_SECONDS,
     Display,
-    Steadier,
+    FlashLimiter,
     colours,
     display_of,
     example_at,
@@ -116,17 +116,17 @@ def test_no_look_flashes_more_than_three_times_a_second(name):
 
 
 def test_nor_do_cues_that_change_on_every_frame():
-    chance, steadier = random.Random(3), Steadier()
+    chance, limiter = random.Random(3), FlashLimiter()
     wanted = [colours(Display({chance.choice([*CUES, "none"]): ["e5"]}), t) for t in TIMES]
-    shown = [steadier.steady(frame, t) for frame, t in zip(wanted, TIMES, strict=True)]
+    shown = [limiter.limit(frame, t) for frame, t in zip(wanted, TIMES, strict=True)]
     before, after = ([sum(frame.get("e5", DARK)) for frame in frames] for frames in (wanted, shown))
     assert most_flashes_in_a_second(before) > 3 >= most_flashes_in_a_second(after)
 
 
 def test_a_new_cue_shows_at_once():
-    steadier = Steadier()
-    steadier.steady({}, 0)
-    assert steadier.steady({"e5": (1, 2, 3)}, 0.01) == {"e5": (1, 2, 3)}
+    limiter = FlashLimiter()
+    limiter.limit({}, 0)
+    assert limiter.limit({"e5": (1, 2, 3)}, 0.01) == {"e5": (1, 2, 3)}
 
 
 @pytest.mark.parametrize(("side", "corners"), [("south", {"a1", "l1"}), ("north", {"a12", "l12"})])

@@ -3,7 +3,7 @@
 import math
 
 from calibration.led_map import LedMap
-from companion.lights import CELLS, DARK, TRIAL_SECONDS, Colour, Display, Steadier, colours, lit, trial
+from companion.lights import CELLS, DARK, TRIAL_SECONDS, Colour, Display, FlashLimiter, colours, lit, trial
 from companion.rules.board import PLACE
 
 AFTERGLOW_SECONDS = 1.0  # the camera's pictures lag behind the LEDs
@@ -18,7 +18,7 @@ class Canvas:
         self._places = [_PLACES.get(cell, "") if cell else "" for cell in leds]
         self.has_rails = any(place and place not in PLACE for place in self._places)
         self._display = Display()
-        self._steadier = Steadier()
+        self._limiter = FlashLimiter()
         self._lit: frozenset[str] = frozenset()
         self._fading: list[tuple[float, frozenset[str]]] = []
         self._trial_began = -math.inf
@@ -38,5 +38,5 @@ class Canvas:
     def paint(self, t: float) -> list[Colour]:
         since = max(t - self._trial_began, 0)
         wanted = trial(since) if since < TRIAL_SECONDS else colours(self._display, t)
-        shown = self._steadier.steady(wanted, t)
+        shown = self._limiter.limit(wanted, t)
         return [shown.get(place, DARK) for place in self._places]

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from companion.rules.board import FILES, SIZE
 
-Figure = Sequence[str]  # rows from north to south, in which "o" is lit
+Glyph = Sequence[str]  # rows from north to south, in which "o" is lit
 
 # The pips of a die, and a ring for 0, whose real face is blank.
-FACES: tuple[Figure, ...] = (
+FACES: tuple[Glyph, ...] = (
     ("ooo", "o.o", "ooo"),
     ("...", ".o.", "..."),
     ("..o", "...", "o.."),
@@ -21,12 +21,12 @@ CROSS = ("o..o", ".oo.", ".oo.", "o..o")
 MIDDLE_RANK = (SIZE + 1) / 2
 
 
-def placed(figure: Figure, taken: Collection[str] = (), rank: float = MIDDLE_RANK) -> tuple[str, ...]:
-    """The figure's squares, where it covers least of what is taken and lies nearest to the middle of a rank."""
-    height, width = len(figure), len(figure[0])
+def placed(glyph: Glyph, taken: Collection[str] = (), rank: float = MIDDLE_RANK) -> tuple[str, ...]:
+    """The glyph's squares, where it covers least of what is taken and lies nearest to the middle of a rank."""
+    height, width = len(glyph), len(glyph[0])
 
     def squares(west: int, north: int, marks: str) -> tuple[str, ...]:
-        cells = ((x, y) for y, row in enumerate(figure) for x, mark in enumerate(row) if mark in marks)
+        cells = ((x, y) for y, row in enumerate(glyph) for x, mark in enumerate(row) if mark in marks)
         return tuple(f"{FILES[west + x]}{north - y}" for x, y in cells)
 
     def distance(corner: tuple[int, int]) -> float:
