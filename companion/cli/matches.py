@@ -17,7 +17,7 @@ from companion.rules import SIDES, diagram
 from companion.words import say
 
 if TYPE_CHECKING:
-    from companion.matches import Copied, LoggedMatch, Summary
+    from companion.matches import CopyReport, LoggedMatch, Summary
 
 SCREENFUL = 30  # matches
 
@@ -166,7 +166,7 @@ def outcome(summary: "Summary") -> str:
     return told + (", amended" if summary.amended else "")
 
 
-def copied_text(copied: "Copied") -> str:
+def copied_text(copied: "CopyReport") -> str:
     counts = {"only in part": copied.partial, "already there": copied.present, "unreadable": copied.lost}
     others = "".join(f"; {count:,} {what}" for what, count in counts.items() if count)
     sentences = {

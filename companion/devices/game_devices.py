@@ -82,7 +82,7 @@ class GameDevices:
     def test_leds(self) -> None:
         """Run a few seconds of colours and sweeping lines, then go back to the game."""
         if self._canvas and self._device_set.leds:
-            self._canvas.begin_trial(time.monotonic())
+            self._canvas.begin_wiring_check(time.monotonic())
             self._device_set.leds.paint(self._canvas.paint)
 
     def play_key(self) -> None:

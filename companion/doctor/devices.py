@@ -8,7 +8,7 @@ from companion.devices.device_set import DeviceSet
 from companion.devices.leds import Canvas, wiring
 from companion.doctor.finding import Finding
 from companion.errors import BadInput
-from companion.lights import TRIAL_SECONDS
+from companion.lights import WIRING_CHECK_SECONDS
 from companion.message import Message
 from companion.rules.board import PLACE
 from companion.settings import Settings
@@ -50,9 +50,9 @@ def _check_leds(settings: Settings, device_set: DeviceSet) -> Iterator[Finding]:
         yield Finding(
             "-", "LEDs", "Watch: red, green, blue, then a line from south to north and one from west to east."
         )
-        (canvas := Canvas(cells)).begin_trial(time.monotonic())
+        (canvas := Canvas(cells)).begin_wiring_check(time.monotonic())
         device_set.leds.paint(canvas.paint)
-        time.sleep(TRIAL_SECONDS)
+        time.sleep(WIRING_CHECK_SECONDS)
     yield _failure(device_set, "LEDs", device) or Finding(
         "ok",
         "LEDs",

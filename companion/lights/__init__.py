@@ -11,7 +11,7 @@ from companion.lights.game import display_of
 from companion.lights.glyphs import FACES, FOUR, Glyph
 from companion.lights.key import EXAMPLE_SECONDS, KEY, WAITING, Example, example_at
 from companion.lights.places import CELLS, CENTRES, RAIL_COLUMNS
-from companion.lights.trials import TRIAL_SECONDS, trial
+from companion.lights.wiring_check import WIRING_CHECK_SECONDS, wiring_check
 
 __all__ = [
     "BEAT_SECONDS",
@@ -25,8 +25,8 @@ __all__ = [
     "KEY",
     "LIGHTS",
     "RAIL_COLUMNS",
-    "TRIAL_SECONDS",
     "WAITING",
+    "WIRING_CHECK_SECONDS",
     "Colour",
     "Display",
     "Example",
@@ -36,5 +36,5 @@ __all__ = [
     "display_of",
     "example_at",
     "lit",
-    "trial",
+    "wiring_check",
 ]

@@ -12,10 +12,10 @@ from companion.matches.importing import Imported, import_games
 from companion.matches.log import MatchLog
 from companion.matches.match import Incident, LogEntry, LoggedAction, LoggedMatch, MatchInfo, Summary
 from companion.matches.names import LONGEST_NAME, is_one_player
-from companion.matches.objection import Objection
 from companion.matches.ratings import Player
+from companion.matches.refusal import LogRefusal
 from companion.matches.repair import repair_if_damaged
-from companion.matches.salvage import Copied
+from companion.matches.salvage import CopyReport
 from companion.matches.search import Filter
 from companion.matches.spares import take_in_spares
 from companion.matches.statistics import Statistics
@@ -24,12 +24,13 @@ from companion.matches.writer import MatchWriter
 
 __all__ = [
     "LONGEST_NAME",
-    "Copied",
+    "CopyReport",
     "Filter",
     "Imported",
     "Incident",
     "LogDamaged",
     "LogEntry",
+    "LogRefusal",
     "LogUnavailable",
     "LoggedAction",
     "LoggedMatch",
@@ -37,7 +38,6 @@ __all__ = [
     "MatchLog",
     "MatchWriter",
     "NotInLog",
-    "Objection",
     "Player",
     "Statistics",
     "Summary",

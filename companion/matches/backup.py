@@ -15,7 +15,7 @@ from companion.matches import store
 from companion.matches.database import LogDamaged, NewerFormat, check_whole, open_to_read
 from companion.matches.photos import LARGEST_BYTES, Photos
 from companion.matches.repair import repair_if_damaged
-from companion.matches.salvage import Copied, copy_log, reader_of
+from companion.matches.salvage import CopyReport, copy_log, reader_of
 
 LARGEST_LOG_BYTES = 4_000_000_000  # about 100,000 matches; more is a zip made to fill the disk
 _LOG = "matches.sqlite"
@@ -46,7 +46,7 @@ def back_up(folder: Path, target: Path) -> int:
     return int(count)
 
 
-def restore(folder: Path, source: Path, photo_cap_bytes: int) -> Copied:
+def restore(folder: Path, source: Path, photo_cap_bytes: int) -> CopyReport:
     """Merge a backup, or a log's own file, into the log. A damaged log is repaired first."""
     with _opened(source) as (archive, backup):
         repair = repair_if_damaged(folder)

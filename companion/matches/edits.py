@@ -10,8 +10,8 @@ from companion.errors import BadInput
 from companion.matches import details, rows
 from companion.matches.match import Summary
 from companion.matches.names import check_name, check_players, folded
-from companion.matches.objection import Objection
 from companion.matches.players import PlayerRow, merge_player, name_of, player_called, rows_of
+from companion.matches.refusal import LogRefusal
 from companion.matches.wars import War, WarKind, check_war
 
 
@@ -87,7 +87,7 @@ def add_to_war(database: Connection, war_id: int, match_ids: Sequence[int]) -> N
         seat = (war.uid, war.seat_of_south(match.south, match.north))
         _edit_match(database, match_id, details.match_details(database, match_id), war=seat)
         if war.over and match_id not in (battle.match for battle in war_of(database, war_id).battles):
-            raise Objection("log.war-over", war=war_id, match=match_id)
+            raise LogRefusal("log.war-over", war=war_id, match=match_id)
 
 
 def remove_from_war(database: Connection, war_id: int, match_ids: Sequence[int]) -> None:
@@ -108,14 +108,14 @@ def rename_player(database: Connection, name: str, new_name: str, *, merge: bool
         if folded(player) not in known:
             raise NotInLog(f"There is no player called {player!r}. `island players` lists them.")
     if not new_name.strip():
-        raise Objection("log.needs-name")
+        raise LogRefusal("log.needs-name")
     ids = rows_of(database, name)
     if folded(new_name) != folded(name) and folded(new_name) in known:
         if not merge:
-            raise Objection("log.name-taken", name=new_name)
+            raise LogRefusal("log.name-taken", name=new_name)
         _check_never_met(database, name, new_name)
     elif merge:
-        raise Objection("log.one-already", one=name, other=new_name)
+        raise LogRefusal("log.one-already", one=name, other=new_name)
     for row in ids:
         uid, renamed = database.execute("SELECT uid, renamed FROM players WHERE id = ?", (row,)).fetchone()
         merge_player(database, PlayerRow(uid, new_name, details.after(renamed)))
@@ -128,7 +128,7 @@ def _check_never_met(database: Connection, one: str, other: str) -> None:
     ):
         for number, *names in database.execute(f"SELECT id, {', '.join(map(name_of, sides))} FROM {table}"):
             if set(map(folded, names)) == {folded(one), folded(other)}:
-                raise Objection(f"log.met-in-{what}", one=one, other=other, number=number)
+                raise LogRefusal(f"log.met-in-{what}", one=one, other=other, number=number)
 
 
 def _uids(database: Connection, names: Sequence[str]) -> tuple[str, ...]:

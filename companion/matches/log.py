@@ -13,10 +13,10 @@ from companion.matches.database import check_whole, transaction
 from companion.matches.edits import summary_of, war_of
 from companion.matches.match import LoggedMatch, Summary
 from companion.matches.names import best_spellings, check_name
-from companion.matches.objection import Objection
 from companion.matches.photos import Photos
 from companion.matches.players import name_of
 from companion.matches.ratings import Player, rated
+from companion.matches.refusal import LogRefusal
 from companion.matches.search import EVERYTHING, Filter, select
 from companion.matches.statistics import Statistics, statistics
 from companion.matches.totals import TALLY_COLUMNS, pair_tallies, with_outcome
@@ -169,7 +169,7 @@ class MatchLog:
     def _idle(self, match: Summary) -> Iterator[None]:
         """Keep any table from taking the match up meanwhile; refuse if one is playing it."""
         if (claim := claim_match(self.folder, match.uid)) is None:
-            raise Objection("log.being-played", match=match.id)
+            raise LogRefusal("log.being-played", match=match.id)
         try:
             yield
         finally:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from companion.errors import BadInput
-from companion.matches.objection import Objection
+from companion.matches.refusal import LogRefusal
 
 LONGEST_NAME = 200  # characters; room for a title that is a sentence
 
@@ -21,7 +21,7 @@ def check_players(south: str, north: str) -> None:
     check_name(south)
     check_name(north)
     if is_one_player(south, north):
-        raise Objection("log.both-sides", name=south)
+        raise LogRefusal("log.both-sides", name=south)
 
 
 def is_one_player(south: str, north: str) -> bool:

@@ -21,14 +21,14 @@ from companion.matches.database import (
     has_foreign_ahead_file,
     newest_generation,
 )
-from companion.matches.salvage import FAULTS, Copied, copy_entries, copy_log, reader_of
+from companion.matches.salvage import FAULTS, CopyReport, copy_entries, copy_log, reader_of
 from companion.matches.schema import APPLICATION_ID, PAGE_BYTES, SCHEMAS
 from companion.matches.totals import check_totals
 
 _logger = logging.getLogger(__name__)
 
 
-def repair_if_damaged(folder: Path) -> Copied | None:
+def repair_if_damaged(folder: Path) -> CopyReport | None:
     """Read the whole log, and move on to a new one if any of it is damaged; None if it is whole."""
     path = store.current(folder)
     sweep(folder)
@@ -46,11 +46,11 @@ def repair_if_damaged(folder: Path) -> Copied | None:
     return None
 
 
-def repair(folder: Path, damaged: Path) -> Copied:
+def repair(folder: Path, damaged: Path) -> CopyReport:
     """Make the next generation of the log from what can be read in a damaged one."""
     with explained(damaged), making_a_log(folder):
         if newest_generation(folder) != damaged:  # another program has just done so
-            return Copied()
+            return CopyReport()
         foreign = has_foreign_ahead_file(damaged)
         with drafted(generation_after(damaged), like=damaged) as target:
             for version in _likely_formats(damaged):

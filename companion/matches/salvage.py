@@ -40,7 +40,7 @@ _SUMMED = ("state", "result", "south_points", "north_points", "actions", "amende
 
 
 @dataclass
-class Copied:
+class CopyReport:
     """How many matches and wars a restore, repair or migration copied, and how many it lost."""
 
     whole: int = 0
@@ -51,7 +51,7 @@ class Copied:
     lost: int = 0
     lost_wars: int = 0
     uncounted: bool = False  # the lists themselves were damaged, so more may be lost
-    repair: "Copied | None" = None  # of the log that was copied into, if it had to be repaired first
+    repair: "CopyReport | None" = None  # of the log that was copied into, if it had to be repaired first
 
     @property
     def complete(self) -> bool:
@@ -174,9 +174,9 @@ def reader_of(database: sqlite3.Connection) -> LogReader:
     return LogReader(database)
 
 
-def copy_log(source: LogReader, target: sqlite3.Connection, folder: Path, *, keep_ids: bool) -> Copied:
+def copy_log(source: LogReader, target: sqlite3.Connection, folder: Path, *, keep_ids: bool) -> CopyReport:
     """Merge all that can be read into the target. `folder` is the target's, which holds its matches' locks."""
-    copied = Copied()
+    copied = CopyReport()
     players: list[PlayerRow] = []
     with suppress(*FAULTS):  # each match and war brings its own players too
         players.extend(source.players())
@@ -206,7 +206,7 @@ def copy_entries(source: sqlite3.Connection, target: sqlite3.Connection, folder:
     return gained
 
 
-def _copy_wars(source: LogReader, target: sqlite3.Connection, copied: Copied, keep_ids: bool) -> None:
+def _copy_wars(source: LogReader, target: sqlite3.Connection, copied: CopyReport, keep_ids: bool) -> None:
     listed, unlisted = _ids(source.database, "wars")
     copied.uncounted |= bool(unlisted)
     for war_id in sorted(listed | unlisted):

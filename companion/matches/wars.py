@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from companion.errors import BadInput
 from companion.game.inputs import WarKind as WarKind
 from companion.matches.names import check_name, folded
-from companion.matches.objection import Objection
+from companion.matches.refusal import LogRefusal
 
 # best-of: most wins in 3 or 5. battles: most points after so many. points: first to a total.
 _TARGETS: dict[str, tuple[Iterable[int], str]] = {
@@ -100,7 +100,7 @@ def check_war(players: tuple[str, str], kind: str, target: int) -> None:
     for player in players:
         check_name(player)
     if not all(player.strip() for player in players) or folded(players[0]) == folded(players[1]):
-        raise Objection("log.war-players")
+        raise LogRefusal("log.war-players")
 
 
 def check_terms(kind: str, target: int) -> None:

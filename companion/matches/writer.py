@@ -34,12 +34,12 @@ from companion.matches.match import (
     opening_entry,
 )
 from companion.matches.names import check_name, check_players
-from companion.matches.objection import Objection
 from companion.matches.photos import Photos, photo_name
 from companion.matches.players import follow_names
 from companion.matches.record import RunningRecord
+from companion.matches.refusal import LogRefusal
 from companion.matches.repair import repair
-from companion.matches.salvage import Copied
+from companion.matches.salvage import CopyReport
 from companion.matches.spares import SpareFile, spares_of
 from companion.message import Message
 from companion.rules import Action, Game, Position, start
@@ -62,7 +62,7 @@ class MatchWriter:
         self.uid = uuid.uuid4().hex
         self.table_state: Mapping[str, Any] = {}  # as `keep_table_state` last had it, in this run or an earlier one
         self.problem: str | None = None  # why some of the match is only in memory
-        self.repaired: tuple[Path, Copied] | None = None  # the damaged log that we last left, and what came of it
+        self.repaired: tuple[Path, CopyReport] | None = None  # the damaged log that we last left, and what came of it
         self.spare = SpareFile(folder, self.uid)
         self._record = RunningRecord()
         self._folder = folder
@@ -98,7 +98,7 @@ class MatchWriter:
     def reopen(cls, folder: Path, match_id: int) -> Self:
         """Take up a chosen unfinished match, even one that was left or imported."""
         if (taken := cls._take_up(folder, match_id)) is None:
-            raise Objection("log.not-resumable", match=match_id)
+            raise LogRefusal("log.not-resumable", match=match_id)
         return taken[0]
 
     @classmethod

@@ -16,12 +16,12 @@ from companion.game.inputs import Answer, Entry, How, Input, NewMatch, Pause, Re
 from companion.game.record import Refusal
 from companion.game.view import View
 from companion.matches import (
-    Copied,
+    CopyReport,
+    LogRefusal,
     LogUnavailable,
     MatchInfo,
     MatchLog,
     MatchWriter,
-    Objection,
     War,
     check_war,
     is_one_player,
@@ -107,7 +107,7 @@ class LogKeeper:
     def resume(self, match: int, at: float) -> TableState:
         """Leave this match for an unfinished one, and give the state in which that was left."""
         if self._folder is None:
-            raise Objection("log.not-resumable", match=match)
+            raise LogRefusal("log.not-resumable", match=match)
         state = self.state_of(writer := MatchWriter.reopen(self._folder, match))
         self._change_to(writer, at)
         self.note_resumed(at)
@@ -194,7 +194,7 @@ class LogKeeper:
             else:
                 self.notify("table.unsaved", text=game_text(self.writer.game))
 
-    def report_repair(self, damaged: Path, copied: Copied | None) -> None:
+    def report_repair(self, damaged: Path, copied: CopyReport | None) -> None:
         self.notify("table.log-repaired", file=str(damaged))
         if copied and not copied.complete:
             self.notify("log.losses", lost=copied.lost, partial=copied.partial)

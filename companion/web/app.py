@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 
 from companion.errors import BadInput
 from companion.game.record import Refusal
-from companion.matches import LogUnavailable, NotInLog, Objection
+from companion.matches import LogRefusal, LogUnavailable, NotInLog
 from companion.network.addresses import home_address, qr_svg
 from companion.table import Stale
 from companion.web import art, coach, demo, history, lights, phone, pictures, play, setup, texts, tidying
@@ -77,7 +77,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
             refusal = ApiError(422, "input", f"{'; '.join(faults)}. /api/openapi.json describes each request.")
         case NotInLog() if request.path_params:  # the address names it; one named in a body is bad input
             refusal = ApiError(404, "missing", str(error))
-        case Objection():
+        case LogRefusal():
             refusal = ApiError(400, "input", str(error), in_every_language(error.message))
         case HTTPException(status_code=404):
             refusal = not_found("page")

@@ -25,7 +25,7 @@ from tests.matches.games import add, random_game
 
 @pytest.fixture
 def doctor(tmp_path, monkeypatch):
-    monkeypatch.setattr(devices, "TRIAL_SECONDS", 0.1)
+    monkeypatch.setattr(devices, "WIRING_CHECK_SECONDS", 0.1)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "settings.toml").touch()
     save_profile(profile(), tmp_path / "table.profile")
@@ -105,7 +105,7 @@ def test_each_missing_device_is_named(doctor):
     assert code == 1 and said.endswith("To cure: LEDs, die reader.")
 
 
-def test_the_leds_are_shown_a_trial_and_left_dark(doctor, monkeypatch):
+def test_the_leds_are_shown_the_wiring_check_and_left_dark(doctor, monkeypatch):
     monkeypatch.setitem(sys.modules, "spidev", spi := Spidev())
     monkeypatch.setattr(
         devices,

@@ -11,14 +11,14 @@ from companion.lights import (
     EXAMPLE_SECONDS,
     KEY,
     LIGHTS,
-    TRIAL_SECONDS,
+    WIRING_CHECK_SECONDS,
     Display,
     FlashLimiter,
     colours,
     display_of,
     example_at,
     lit,
-    trial,
+    wiring_check,
 )
 from companion.message import Message
 from companion.rules import start
@@ -171,10 +171,10 @@ def test_each_choice_of_a_question_looks_different():
     assert shown == [{"a1"}, {"a1", "a2", "b1", "b2"}, {f"{file}12" for file in "bcdefghijk"}, MIDDLE]
 
 
-def test_the_trial_sweeps_every_place_twice_and_ends():
-    whites = [place for n in range(12, int(TRIAL_SECONDS * 5)) for place in trial(n / 5 + 0.1)]
+def test_the_wiring_check_sweeps_every_place_twice_and_ends():
+    whites = [place for n in range(12, int(WIRING_CHECK_SECONDS * 5)) for place in wiring_check(n / 5 + 0.1)]
     assert sorted(whites) == sorted([*CELLS] * 2)
-    assert trial(TRIAL_SECONDS + 0.1) == {}
+    assert wiring_check(WIRING_CHECK_SECONDS + 0.1) == {}
 
 
 def test_blindness_puts_out_every_cue_but_a_question():

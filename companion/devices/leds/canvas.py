@@ -3,7 +3,17 @@
 import math
 
 from calibration.led_map import LedMap
-from companion.lights import CELLS, DARK, TRIAL_SECONDS, Colour, Display, FlashLimiter, colours, lit, trial
+from companion.lights import (
+    CELLS,
+    DARK,
+    WIRING_CHECK_SECONDS,
+    Colour,
+    Display,
+    FlashLimiter,
+    colours,
+    lit,
+    wiring_check,
+)
 from companion.rules.board import PLACE
 
 AFTERGLOW_SECONDS = 1.0  # the camera's pictures lag behind the LEDs
@@ -21,22 +31,22 @@ class Canvas:
         self._limiter = FlashLimiter()
         self._lit: frozenset[str] = frozenset()
         self._fading: list[tuple[float, frozenset[str]]] = []
-        self._trial_began = -math.inf
+        self._check_began = -math.inf
 
     def show(self, display: Display, t: float) -> None:
         self._fading = [*(fading for fading in self._fading if t < fading[0]), (t + AFTERGLOW_SECONDS, self._lit)]
         self._display, self._lit = display, lit(display)
 
-    def begin_trial(self, t: float) -> None:
-        self._trial_began = t
+    def begin_wiring_check(self, t: float) -> None:
+        self._check_began = t
 
     def lit(self, t: float) -> frozenset[str]:
-        if t - self._trial_began < TRIAL_SECONDS + AFTERGLOW_SECONDS:
+        if t - self._check_began < WIRING_CHECK_SECONDS + AFTERGLOW_SECONDS:
             return _EVERY_SQUARE
         return self._lit.union(*(squares for until, squares in self._fading if t < until))
 
     def paint(self, t: float) -> list[Colour]:
-        since = max(t - self._trial_began, 0)
-        wanted = trial(since) if since < TRIAL_SECONDS else colours(self._display, t)
+        since = max(t - self._check_began, 0)
+        wanted = wiring_check(since) if since < WIRING_CHECK_SECONDS else colours(self._display, t)
         shown = self._limiter.limit(wanted, t)
         return [shown.get(place, DARK) for place in self._places]

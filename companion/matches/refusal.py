@@ -5,7 +5,7 @@ from companion.message import Message
 from companion.words import say
 
 
-class Objection(BadInput):
+class LogRefusal(BadInput):
     """A BadInput that keeps its message's code, so that the page can translate it."""
 
     def __init__(self, code: str, **values: str | int) -> None:
