@@ -98,8 +98,7 @@ class Match:
             case inputs.Redo():
                 if not (undone and _fits(view.position, undone[-1][1])):
                     raise Refusal(Message("refused.nothing-to-redo"))
-                entries = tuple(entry._replace(t=t) for entry in undone[-1][1])
-                events, said = self._edit(Rewrite(len(view.record), entries), t, undone[:-1]), "redo"
+                events, said = self._edit(Rewrite(len(view.record), undone[-1][1]), t, undone[:-1]), "redo"
             case inputs.ChangeRule(name, value):
                 events, said = self._edit(Enter(house_rule_of(name, value)), t, ()), "house-rule"
             case inputs.SetUpForMe(sides):

@@ -10,7 +10,7 @@ from companion.game import inputs
 from companion.game.inputs import Enter, Input, NewMatch, Record
 from companion.game.match import Match
 from companion.game.record import Refusal, check_legal, history, house_rule_of, kept_by_going_back, roll_of
-from companion.game.seats import BOTH, Seat, seat_of
+from companion.game.seats import Seat, seat_of
 from companion.game.view import Choice, Offer, View
 from companion.message import Message
 from companion.rules import SIDES, Position
@@ -98,5 +98,6 @@ def _open(view: View) -> Position:
 
 
 def _touches_other(match: Match, side: str, start: int, more: Record = ()) -> bool:
-    """Whether any entry from that number on was a choice of the other side, or of both."""
-    return any(it.chosen_by(match.mode) & (BOTH - {side}) for it in history(match.view, more)[start:])
+    """Whether any entry from that number on was the other side's choice, or was drawn and so is now known."""
+    past = history(match.view, more)[start:]
+    return any(it.how == "drawn" or it.chosen_by(match.mode) - {side} for it in past)

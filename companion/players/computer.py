@@ -47,7 +47,7 @@ class Computer(Player):
     def follow(self, t: float, *, may_act: bool) -> Acts:
         yield from self._answer_offer()
         waiting, self.overlay = self._match.view.waiting, None
-        position = waiting.position if isinstance(waiting, Choice) and may_act else None
+        position = waiting.position if isinstance(waiting, Choice) and may_act and not self._losing.about else None
         if position != self._position or not self._match.is_clear or (isinstance(waiting, Choice) and waiting.begun):
             self._position, self._since = position, t
         if position and position.to_act == self.side:
@@ -70,6 +70,7 @@ class Computer(Player):
         else:
             self._losing.start(view.offer, partial(is_losing, view.position, self.side))
             if (losing := self._losing.answer) is not None:
+                self._losing.stop()
                 yield Reply(losing), self._seat
 
     def _take_turn(self, position: Position, t: float) -> Acts:

@@ -35,7 +35,7 @@ def doctor(tmp_path, monkeypatch):
         writer = cv2.VideoWriter("film.avi", cv2.VideoWriter.fourcc(*"MJPG"), 10, picture.shape[1::-1])
         writer.write(picture)
         writer.release()
-        usual = "--settings settings.toml --profile table.source.profile --data-dir data --camera film.avi"
+        usual = "--settings settings.toml --profile table.profile --data-dir data --camera film.avi"
         result = CliRunner().invoke(app, ["doctor", *usual.split(), *flags], catch_exceptions=False)
         return result.exit_code, " ".join(result.stdout.split())
 

@@ -36,9 +36,9 @@ def test_a_foul_counts_only_when_called_in_time_on_its_square_and_cleared():
         return FoulCalled(staged.made / FPS + 1, Foul(None, None, wrong=(square,)))
 
     early = FoulCalled(0, Foul(None, None))
-    comparison.hear(None, [early, call(right, right.foul.target), Fixed(right.repaired / FPS)])
+    comparison.hear(None, [early, call(right, right.foul.target), Fixed(right.repaired / FPS, None)])
     comparison.hear(
-        None, [call(uncleared, uncleared.foul.target), call(misplaced, "z9"), Fixed(misplaced.repaired / FPS)]
+        None, [call(uncleared, uncleared.foul.target), call(misplaced, "z9"), Fixed(misplaced.repaired / FPS, None)]
     )
     assert comparison.missed_fouls == comparison.players.fouls[1:]
     assert comparison.false_fouls == [early]
