@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 
-def eventually(condition, seconds=20):
-    """The condition's first true value. The limit only keeps a failure from hanging the run."""
+def eventually(condition, seconds=20, *, pause=0.01, explain=lambda: "it never happened"):
+    """The condition's first true value, for a state that can only be polled. The limit keeps a failure from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
+        assert time.monotonic() < deadline, explain()
+        time.sleep(pause)
     return value
 
 

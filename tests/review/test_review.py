@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 
 import pytest
 from typer.testing import CliRunner
@@ -12,6 +11,7 @@ from companion.errors import BadInput
 from companion.review import Reviewer, review, review_json
 from companion.review.judging import MOST_ACTIONS
 from companion.rules import Game, parse_game
+from tests.devices.support import eventually
 from tests.matches.games import add, random_game
 
 # South's 2 would win at once. It walks into the line of north's tank instead.
@@ -77,9 +77,7 @@ def test_the_command_draws_the_chart_and_the_better_move(tmp_path):
 
 
 def waited_for(reviewer, game):
-    while not (found := reviewer.ask(game)["review"]):
-        time.sleep(0.02)
-    return found
+    return eventually(lambda: reviewer.ask(game)["review"], 120)
 
 
 def test_another_process_gives_the_same_review_and_nobody_waits_for_it():

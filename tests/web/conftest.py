@@ -15,6 +15,7 @@ from companion.web.access import Access
 from companion.web.app import page_app
 from companion.web.context import PageContext
 from companion.web.keys import Keys
+from tests.devices.support import eventually
 from tests.web.webcam import PADS, TILES, Webcam, taught_profile
 
 
@@ -40,11 +41,11 @@ class Visitor(TestClient):
 
     def until(self, part, holds):
         """That part of the state, once it holds."""
-        for _ in range(2000):
-            if (state := self.get("/state").json()[part]) and holds(state):
-                return state
-            time.sleep(0.02)
-        raise AssertionError(state)
+
+        def look():
+            return self.get("/state").json()[part]
+
+        return eventually(lambda: (state := look()) and holds(state) and state, 120, pause=0.02, explain=look)
 
 
 @pytest.fixture

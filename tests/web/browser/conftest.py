@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 from companion.vision.profile import save_profile
 from companion.web import serve_page
 from tests.table.scripted import Room, table_in
-from tests.web.browser.steps import SIZES, installed
+from tests.web.browser.steps import SETTLED, SIZES, installed
 
 PATIENCE_MS = 40_000
 
@@ -128,7 +128,7 @@ def inspect():
 
     def inspect_screen(page, name):
         if folder := os.environ.get("ISLAND_SCREENSHOTS"):
-            page.wait_for_timeout(600)
+            page.wait_for_function(f"() => {SETTLED}")
             page.screenshot(path=f"{folder}/{name}-{page.viewport_size['width']}.png", full_page=True)
         findings = axe.run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
         serious = [found for found in findings if found["impact"] in ("serious", "critical")]

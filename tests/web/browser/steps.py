@@ -9,6 +9,9 @@ SIZES = {
     "desktop": {"width": 1280, "height": 800},
     "television": {"width": 1920, "height": 1080},
 }
+# True in a page whose pictures have loaded, and in which nothing is still on its way to a place.
+SETTLED = """[...document.images].every((it) => it.complete) && document.getAnimations().every(
+  (it) => it.playState !== "running" || it.effect.getComputedTiming().endTime === Infinity)"""
 
 
 def installed(what, *names):

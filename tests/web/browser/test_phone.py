@@ -18,6 +18,7 @@ from companion.sim import Renderer, lay
 from companion.sim.comparison import tables
 from companion.sim.players import FPS, Manner, Players, Tabletop
 from companion.vision.profile import save_profile
+from tests.devices.support import eventually
 from tests.web.browser.conftest import PATIENCE_MS
 from tests.web.browser.steps import SIZES, press
 from tests.web.webcam import VIEWPOINT
@@ -170,10 +171,7 @@ def test_a_whole_game_is_refereed_through_the_phone(island, phone, phone_setting
     island.start("play", "--camera", "phone", *flags)
 
     camera.goto(phone_link(phone_settings))
-    for _ in range(2 * len(scenes) // FPS):
-        if '"event": "result"' in events.read_text():
-            break
-        camera.wait_for_timeout(1000)
+    eventually(lambda: '"event": "result"' in events.read_text(), 2 * len(scenes) / FPS, pause=0.2)
     island.stop()
 
     logged = parse_game(game.read_text())

@@ -35,13 +35,15 @@ def tap(page, name, times=1):
     """The taps are stamped a quarter of a second apart, however long a busy computer takes over them."""
     box, browser, began = button(page, name).bounding_box(), page.context.new_cdp_session(page), time.time()
     point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    began -= (times - 1) / 4  # so that none is stamped later than the next tap of the test
     for number in range(times):
+        page.evaluate("window.clicked = false; addEventListener('click', () => (clicked = true), { once: true })")
         for kind, points in (("touchStart", [point]), ("touchEnd", [])):
             browser.send(
                 "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": began + number / 4}
             )
+        page.wait_for_function("() => clicked")
         expect(page.locator("[aria-busy]")).to_have_count(0)
-        page.wait_for_timeout(250)
 
 
 def enlarge_text(page):

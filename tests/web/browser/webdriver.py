@@ -8,7 +8,6 @@ import re
 import signal
 import socket
 import subprocess
-import time
 from abc import ABC, abstractmethod
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,7 +16,8 @@ import httpx2
 from websockets.sync.client import connect
 
 from companion.photos import decode_photo
-from tests.web.browser.steps import installed
+from tests.devices.support import eventually
+from tests.web.browser.steps import SETTLED, installed
 
 PATIENCE_SECONDS = 60
 WIDTH, HEIGHT = 500, 850  # pixels; about the narrowest window that both will make
@@ -57,11 +57,10 @@ class Browser(ABC):
         return json.loads(self._evaluate(f"JSON.stringify({function} ?? null)"))
 
     def until(self, script, **values):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (answer := self.run(script, **values)):
-            assert time.monotonic() < deadline, (values, self.run("return [window.faults, document.body.innerText]"))
-            time.sleep(0.15)
-        return answer
+        def explain():
+            return values, self.run("return [window.faults, document.body.innerText]")
+
+        return eventually(lambda: self.run(script, **values), PATIENCE_SECONDS, pause=0.15, explain=explain)
 
     def sees(self, text):
         self.until("return document.body.innerText.includes(text)", text=text)
@@ -91,7 +90,7 @@ class Browser(ABC):
     def inspect(self, name):
         """Fails on a fault in the page, or a screen that scrolls sideways."""
         if folder := os.environ.get("ISLAND_SCREENSHOTS"):
-            time.sleep(0.6)
+            self.until(f"return {SETTLED}")
             Path(folder, f"{type(self).__name__.lower()}-{name}.png").write_bytes(base64.b64decode(self._screenshot()))
         assert self.run("return faults") == []
         assert self.run("return document.documentElement.scrollWidth <= innerWidth")
@@ -213,8 +212,4 @@ def _running(command, home, **settings):
 
 
 def _logged(log, pattern):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (found := re.search(pattern, log.read_text())):
-        assert time.monotonic() < deadline, log.read_text()
-        time.sleep(0.05)
-    return found[1]
+    return eventually(lambda: re.search(pattern, log.read_text()), PATIENCE_SECONDS, explain=log.read_text)[1]
