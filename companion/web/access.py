@@ -11,6 +11,7 @@ from companion.game.seats import BOTH, SPECTATOR, Seat, seat_of
 from companion.network.addresses import LOOPBACK, short_name
 from companion.rules import SIDES
 from companion.web.keys import Keys
+from companion.web.limits import LIMITS, Limits
 
 # Nobody outside the home can own a name under these endings, so none can be pointed at the table by a stranger.
 _HOME_ENDINGS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
@@ -27,6 +28,7 @@ class Role(IntEnum):
 class Access:
     keys: Keys
     lan: bool
+    limits: Limits = LIMITS
 
     def knows_host(self, request: HTTPConnection) -> bool:
         """False for a name that another site could have rebound to this computer."""

@@ -38,7 +38,7 @@ def page_app(context: PageContext, access: Access) -> ASGIApp:
     app = FastAPI(
         title="Island", version=str(API_VERSION), openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
     )
-    app.state.context, live = context, Live(context)
+    app.state.context, live = context, Live(context, access.limits)
 
     @app.get("/", include_in_schema=False)
     async def index() -> Response:

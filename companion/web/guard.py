@@ -9,8 +9,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from companion.game.seats import Seat
 from companion.network.limits import RateLimit, TooLarge, limited_body
-from companion.web import limits
 from companion.web.access import Access, Role, from_our_page
+from companion.web.limits import Limits
 from companion.web.refusal import ApiError
 
 _SPECTATOR_PATHS = ("/api/state", "/api/live")
@@ -33,8 +33,8 @@ class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
         self._access = access
-        self._reads = RateLimit(*limits.READS)
-        self._changes = RateLimit(*limits.CHANGES)
+        self._reads = RateLimit(*access.limits.reads)
+        self._changes = RateLimit(*access.limits.changes)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -47,7 +47,7 @@ class Guard:
         try:
             scope["role"], scope["seat"] = self._admit(HTTPConnection(scope))
             if scope["type"] == "http":
-                receive = _replay(await _limited_body(Request(scope, receive)), receive)
+                receive = _replay(await _limited_body(Request(scope, receive), self._access.limits), receive)
         except ClientDisconnect:
             return
         except ApiError as refusal:
@@ -96,11 +96,11 @@ def _is_public(path: str) -> bool:
     return path == "/" or path.startswith(("/static/", "/art/"))
 
 
-async def _limited_body(request: Request) -> bytes:
+async def _limited_body(request: Request, limits: Limits) -> bytes:
     try:
-        return await limited_body(request, limits.BODY_BYTES, limits.BODY_SECONDS)
+        return await limited_body(request, limits.body_bytes, limits.body_seconds)
     except TooLarge:
-        raise ApiError(413, "size", f"A request may hold {limits.BODY_BYTES:,} bytes. Send less.") from None
+        raise ApiError(413, "size", f"A request may hold {limits.body_bytes:,} bytes. Send less.") from None
     except TimeoutError:
         raise ApiError(408, "slow", "The request did not arrive in time. Send it again.") from None
 

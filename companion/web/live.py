@@ -9,9 +9,9 @@ from contextlib import suppress
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from companion.game.seats import Seat
-from companion.web import limits
 from companion.web.access import Role
 from companion.web.context import PageContext
+from companion.web.limits import Limits
 from companion.web.state import state_json
 
 _LOOK_SECONDS = 0.04  # between looks for a new state; too short to notice
@@ -20,8 +20,9 @@ _POLICY_VIOLATION, _TRY_AGAIN_LATER = 1008, 1013  # WebSocket close codes
 
 
 class Live:
-    def __init__(self, context: PageContext) -> None:
+    def __init__(self, context: PageContext, limits: Limits) -> None:
         self._context = context
+        self._limits = limits
         self._sockets: Counter[Role] = Counter()
         self._texts: dict[tuple[Role, Seat], tuple[object, str]] = {}
 
@@ -34,7 +35,7 @@ class Live:
 
     async def serve(self, socket: WebSocket) -> None:
         role = socket.scope["role"]
-        if self._sockets[role] >= limits.SOCKETS_PER_ROLE:
+        if self._sockets[role] >= self._limits.sockets_per_role:
             return await socket.close(_TRY_AGAIN_LATER)
         self._sockets[role] += 1
         try:
@@ -52,7 +53,7 @@ class Live:
             while not heard.done():
                 text = self.text(role, socket.scope["seat"])
                 if text != sent or time.monotonic() - sent_at > _HEARTBEAT_SECONDS:
-                    await _send(socket, text if text != sent else "{}")
+                    await _send(socket, text if text != sent else "{}", self._limits.stall_seconds)
                     sent, sent_at = text, time.monotonic()
                 await asyncio.wait([heard], timeout=_LOOK_SECONDS)
         finally:
@@ -61,8 +62,8 @@ class Live:
             await socket.close(_POLICY_VIOLATION, "This socket only speaks. Send inputs by HTTP.")
 
 
-async def _send(socket: WebSocket, text: str) -> None:
+async def _send(socket: WebSocket, text: str, seconds: float) -> None:
     try:
-        await asyncio.wait_for(socket.send_text(text), limits.STALL_SECONDS)
+        await asyncio.wait_for(socket.send_text(text), seconds)
     except (TimeoutError, RuntimeError):  # the second, once uvicorn has given up on a browser that answers no ping
         raise WebSocketDisconnect from None

@@ -18,6 +18,7 @@ from companion.web.access import Access
 from companion.web.app import page_app
 from companion.web.context import PageContext
 from companion.web.keys import Keys, load_keys
+from companion.web.limits import LIMITS, Limits
 from companion.web.links import links_to, print_links
 from companion.web.server import listen, running
 from companion.wizard.host import Host
@@ -41,9 +42,9 @@ def serve_host(host: Host, mode: Mode | None, *, data_dir: Path, port: int, lan:
 
 
 @contextmanager
-def serving(context: PageContext, *, port: int, lan: bool, browser: bool) -> Iterator[str]:
-    access = Access(load_keys(context.log.folder) if lan else Keys.fresh(), lan)
-    with listen(port, lan) as listener, running(page_app(context, access), listener):
+def serving(context: PageContext, *, port: int, lan: bool, browser: bool, limits: Limits = LIMITS) -> Iterator[str]:
+    access = Access(load_keys(context.log.folder) if lan else Keys.fresh(), lan, limits)
+    with listen(port, lan, limits) as listener, running(page_app(context, access), listener, limits):
         port = listener.getsockname()[1]
         address = links_to(LOOPBACK, port, access.keys).player if lan else f"http://{LOOPBACK}:{port}/"
         print(f"The table page is at {address}", file=sys.stderr, flush=True)

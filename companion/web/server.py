@@ -10,10 +10,10 @@ from starlette.types import ASGIApp
 from companion.errors import BadInput
 from companion.network.addresses import LOOPBACK
 from companion.network.server import serve
-from companion.web import limits
+from companion.web.limits import LIMITS, Limits
 
 
-def listen(port: int, lan: bool) -> socket.socket:
+def listen(port: int, lan: bool, limits: Limits) -> socket.socket:
     try:
         listener = socket.create_server(("" if lan else LOOPBACK, port))
     except OSError as error:
@@ -22,25 +22,25 @@ def listen(port: int, lan: bool) -> socket.socket:
             f"Cannot serve the page on port {port}: {cause}. Choose another with --port; 0 takes any free one."
         ) from None
     # Left alone, the system would queue megabytes of old states for a slow browser.
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, limits.UNSENT_BYTES)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, limits.unsent_bytes)
     if sys.platform == "linux":
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(limits.STALL_SECONDS * 1000))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(limits.stall_seconds * 1000))
     return listener
 
 
 def check_port(port: int, lan: bool) -> None:
-    listen(port, lan).close()
+    listen(port, lan, LIMITS).close()
 
 
-def running(app: ASGIApp, listener: socket.socket) -> AbstractContextManager[None]:
+def running(app: ASGIApp, listener: socket.socket, limits: Limits) -> AbstractContextManager[None]:
     return serve(
         app,
         listener,
         "page",
         ws="websockets-sansio",
-        limit_concurrency=limits.CONNECTIONS,
-        ws_max_size=limits.SOCKET_MESSAGE_BYTES,
+        limit_concurrency=limits.connections,
+        ws_max_size=limits.socket_message_bytes,
         ws_per_message_deflate=False,
-        ws_ping_interval=limits.STALL_SECONDS / 2,
-        ws_ping_timeout=limits.STALL_SECONDS / 2,
+        ws_ping_interval=limits.stall_seconds / 2,
+        ws_ping_timeout=limits.stall_seconds / 2,
     )

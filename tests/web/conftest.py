@@ -10,11 +10,11 @@ from companion.devices.cameras import Camera, Frame
 from companion.matches import MatchLog
 from companion.settings import Settings
 from companion.table import CameraSource, Start, open_table
-from companion.web import limits
 from companion.web.access import Access
 from companion.web.app import page_app
 from companion.web.context import PageContext
 from companion.web.keys import Keys
+from companion.web.limits import Limits
 from tests.devices.support import eventually
 from tests.web.webcam import PADS, TILES, Webcam, taught_profile
 
@@ -49,14 +49,12 @@ class Visitor(TestClient):
 
 
 @pytest.fixture
-def visitors(monkeypatch):
+def visitors():
     """Makes a player and a spectator of a context."""
-    monkeypatch.setattr(limits, "READS", (10**6, 0))
-    monkeypatch.setattr(limits, "CHANGES", (10**6, 0))
 
     def of(context):
         keys = Keys.fresh()
-        app = page_app(context, Access(keys, lan=True))
+        app = page_app(context, Access(keys, lan=True, limits=Limits(reads=(10**6, 0), changes=(10**6, 0))))
         return Visitor(app, keys.player), Visitor(app, keys.spectator)
 
     return of

@@ -22,7 +22,8 @@ from companion.sim import Viewpoint
 from companion.sim.devices import VirtualCamera
 from companion.sim.players import Manner
 from companion.sim.virtual_table import DEMO_SEED, calibrated, open_virtual_table
-from companion.web import limits, serve_page
+from companion.web import serve_page
+from companion.web.limits import LIMITS
 
 FRAMES = 390  # ten a second; any longer, and the page would drop the stalled ones
 _UPGRADE = (
@@ -50,7 +51,7 @@ def nobody(port):
 def stalled(port):
     """As many sockets as the page allows, and as many downloads of the camera's picture."""
     with ExitStack() as stack:
-        for _ in range(limits.SOCKETS_PER_ROLE):
+        for _ in range(LIMITS.sockets_per_role):
             stack.enter_context(stalled_socket(port))
             stack.enter_context(stalled_socket(port, "/api/picture?width=1920", ""))
         yield

@@ -8,10 +8,10 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from companion.network.limits import RateLimit
-from companion.web import limits
 from companion.web.access import Access
 from companion.web.guard import Guard
 from companion.web.keys import Keys
+from companion.web.limits import LIMITS, Limits
 
 KEYS = Keys.fresh()
 HOME = "http://127.0.0.1:8012"
@@ -28,9 +28,9 @@ async def greet(socket):
     await socket.close()
 
 
-def visitor(lan=False, **headers):
+def visitor(lan=False, limits=LIMITS, **headers):
     app = Starlette(routes=[Route("/{path:path}", answer, methods=["GET", "POST"]), WebSocketRoute("/api/live", greet)])
-    return TestClient(Guard(app, Access(KEYS, lan)), base_url=HOME, headers=headers)
+    return TestClient(Guard(app, Access(KEYS, lan, limits)), base_url=HOME, headers=headers)
 
 
 def test_this_computer_plays_without_a_token():
@@ -92,15 +92,14 @@ def test_a_spectator_may_listen_but_not_act():
 
 
 def test_a_large_request_is_refused_whether_or_not_it_declares_its_length():
-    browser, most = visitor(), b"x" * limits.BODY_BYTES
+    browser, most = visitor(), b"x" * LIMITS.body_bytes
     assert browser.post("/api/undo", content=most).json()["bytes"] == len(most)
     assert browser.post("/api/undo", content=most + b"x").status_code == 413
     assert browser.post("/api/undo", content=iter([most, b"x"])).status_code == 413
 
 
-def test_a_strangers_flood_is_refused_and_costs_the_players_nothing(monkeypatch):
-    monkeypatch.setattr(limits, "CHANGES", (3, 0))
-    browser = visitor(lan=True)
+def test_a_strangers_flood_is_refused_and_costs_the_players_nothing():
+    browser = visitor(lan=True, limits=Limits(changes=(3, 0)))
     assert [browser.post("/api/undo").status_code for _ in range(4)] == [401, 401, 401, 429]
     assert browser.post("/api/undo", params={"token": KEYS.player}).status_code == 200
 

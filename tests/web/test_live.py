@@ -2,7 +2,7 @@
 
 import json
 import socket
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -12,17 +12,21 @@ from websockets.sync.client import connect
 from companion.errors import BadInput
 from companion.game.inputs import Enter, Pause
 from companion.rules import parse_action
-from companion.web import limits, live
+from companion.web.limits import Limits
 from companion.web.page import serving
 from tests.web.stalling import stalled_socket
 
 
-@pytest.fixture
-def port(context, player, monkeypatch):
-    monkeypatch.setattr(limits, "UNSENT_BYTES", 4000)
-    monkeypatch.setattr(live, "_LOOK_SECONDS", 0.002)
-    with serving(context, port=0, lan=False, browser=False) as address:
+@contextmanager
+def served(context, **limits):
+    with serving(context, port=0, lan=False, browser=False, limits=Limits(**limits)) as address:
         yield urlsplit(address).port
+
+
+@pytest.fixture
+def port(context, player):
+    with served(context, unsent_bytes=4000, sockets_per_role=2) as port:
+        yield port
 
 
 def listen(port):
@@ -45,28 +49,22 @@ def test_a_stalled_browser_holds_nobody_up_and_then_skips_to_the_truth(context, 
 
 
 @pytest.mark.slow
-def test_a_phone_that_falls_asleep_is_dropped_quietly(context, monkeypatch, caplog):
-    monkeypatch.setattr(limits, "STALL_SECONDS", 1)
-    monkeypatch.setattr(limits, "SOCKETS_PER_ROLE", 1)
-    monkeypatch.setattr(limits, "UNSENT_BYTES", 4000)
-    monkeypatch.setattr(limits, "READS", (10**6, 0))
-
+def test_a_phone_that_falls_asleep_is_dropped_quietly(context, caplog):
     def has_room(port):
         with suppress(InvalidStatus), listen(port):
             return True
 
     with (
-        serving(context, port=0, lan=False, browser=False) as address,
-        stalled_socket(urlsplit(address).port) as asleep,
+        served(context, stall_seconds=1, sockets_per_role=1, unsent_bytes=4000, reads=(10**6, 0)) as port,
+        stalled_socket(port) as asleep,
     ):
         assert b"101" in asleep.recv(12)
         changes = (context.table.tell(Pause(number % 2 == 0)).result(30) for number in range(3000))
-        assert any(has_room(urlsplit(address).port) for _ in changes)
+        assert any(has_room(port) for _ in changes)
     assert not caplog.records
 
 
-def test_sockets_are_limited_in_number(port, monkeypatch):
-    monkeypatch.setattr(limits, "SOCKETS_PER_ROLE", 2)
+def test_sockets_are_limited_in_number(port):
     with ExitStack() as stack:
         for _ in range(2):
             stack.enter_context(listen(port))

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -131,10 +133,12 @@ def routes_of(player):
     return [(method.upper(), path) for path, methods in paths.items() for method in methods]
 
 
-def test_no_flat_picture_is_made_with_the_geometry_of_another_shape(player, context, monkeypatch):
-    monkeypatch.setattr(type(context.table), "picture", context.table.source.picture.swapaxes(0, 1).copy())
-    assert player.get("/picture?view=flat").status_code == 204
-    assert decode_photo(player.get("/picture").content).shape == (960, 720, 3)
+def test_no_flat_picture_is_made_with_the_geometry_of_another_shape(player, context, visitors):
+    source = context.table.source
+    turned = SimpleNamespace(picture=source.picture.swapaxes(0, 1).copy(), geometry=source.geometry)
+    viewer = visitors(replace(context, table=SimpleNamespace(source=turned)))[0]
+    assert viewer.get("/picture?view=flat").status_code == 204
+    assert decode_photo(viewer.get("/picture").content).shape == (960, 720, 3)
 
 
 def test_a_lost_camera_shows_to_spectators_without_its_name(player, context, webcam, visitors):
