@@ -3,13 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.devices.worker import Worker
 from tests.devices.fakes import Gpio, Spidev
-
-
-@pytest.fixture(autouse=True)
-def quick_retries(monkeypatch):
-    monkeypatch.setattr(Worker, "retry_seconds", 0.02)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import threading
 import time
 from base64 import b64encode
+from collections import Counter
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import StreamRequestHandler, ThreadingTCPServer
@@ -9,7 +10,9 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.devices.cameras import live, open_camera
+from companion.devices.cameras import open_camera
+from companion.devices.cameras.live import LiveCamera
+from companion.devices.cameras.opencv import StreamFeed
 from companion.errors import BadInput
 from companion.settings import CameraSettings
 from tests.devices.support import eventually
@@ -25,11 +28,6 @@ def jpeg(level, size=(64, 48)):
 
 def next_frame(frames, *, with_picture):
     return eventually(lambda: ((frame := next(frames)).picture is not None) == with_picture and frame)
-
-
-@pytest.fixture(autouse=True)
-def no_waiting(monkeypatch):
-    monkeypatch.setattr(live, "RETRY_SECONDS", 0.02)
 
 
 def test_a_file_gives_every_frame_on_its_own_clock(tmp_path):
@@ -173,12 +171,21 @@ def test_a_password_is_blamed_only_when_it_is_refused(stream, login, path, said)
     open_camera(f"http://ann:p%40ss@127.0.0.1:{stream.server_port}/video").close()
 
 
-def test_a_refused_password_is_not_tried_over_and_over(stream):
-    stream.login = "another"
-    with open_camera(f"http://ann:wrong@127.0.0.1:{stream.server_port}/video", wait=True) as camera:
-        visits = eventually(lambda: camera.problem and stream.visits)
-        time.sleep(10 * live.RETRY_SECONDS)
-    assert stream.visits == visits
+def test_a_refused_password_is_not_tried_over_and_over_as_a_wrong_path_is(stream):
+    stream.login, tries = f"Basic {b64encode(b'ann:right').decode()}", Counter()
+
+    def camera(password, path):
+        def connect():
+            tries[password] += 1
+            return StreamFeed(f"http://ann:{password}@127.0.0.1:{stream.server_port}/{path}", 10)
+
+        return LiveCamera(connect, wait=True, retry_seconds=0)
+
+    with camera("wrong", "video") as refused:
+        eventually(lambda: refused.problem)
+        with camera("right", "page"):
+            eventually(lambda: tries["right"] > 10)
+    assert tries["wrong"] == 1
 
 
 class LockedRtspCamera(StreamRequestHandler):

@@ -170,7 +170,6 @@ def test_a_long_press_shuts_down_only_if_allowed(referee, gpio, tmp_path, monkey
     stand_in(tmp_path, "systemctl", f"open('{tmp_path}/asked', 'w').write(sys.argv[-1])")
     (tmp_path / "asked").touch()
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("companion.devices.buttons.LONG_PRESS_SECONDS", 0.05)
     with GameDevices(changed(Settings(), {"buttons.driver": "gpio", "buttons.power-off": power_off})) as devices:
         devices.show(referee.view)
         eventually(lambda: devices.states[0].working)

@@ -1,7 +1,5 @@
 import random
-import socket
-import time
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -11,7 +9,6 @@ from calibration.find_leds import FoundLeds, LedFinder
 from calibration.led_map import load_led_map
 from companion.cli.app import app
 from companion.devices import led_survey
-from companion.devices.cameras.live import LiveCamera
 from companion.devices.leds import stated_wiring
 from companion.errors import BadInput
 from companion.lights import CELLS
@@ -20,7 +17,8 @@ from companion.sim import Hand
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
 from companion.vision.profile import save_profile
-from tests.devices.lit_table import VIEWPOINT, LitTable, profile
+from tests.devices.lit_table import VIEWPOINT, LitTable
+from tests.web.webcam import Webcam, glowing, taught_profile
 
 GEOMETRY = Geometry.from_corners(VIEWPOINT.size, VIEWPOINT.corners, Grid())
 
@@ -78,33 +76,14 @@ def test_dead_leds_and_a_broken_chain_are_named():
     assert said[3].startswith("Nothing lights after LED 142.")
 
 
-class WledUnderACamera:
-    def __init__(self, table, controller):
-        self.locked, self._table, self._controller = [], table, controller
-
-    def read(self):
-        time.sleep(0.03)
-        with suppress(BlockingIOError):
-            while data := self._controller.recv(2000)[10:]:
-                self._table.show([data[at : at + 3] for at in range(0, len(data), 3)])
-        return self._table.picture(0)
-
-    def close(self):
-        pass
-
-
 @pytest.mark.slow
-def test_the_command_maps_a_strip_on_wled_and_saves_it_beside_the_settings(tmp_path, monkeypatch):
+def test_the_command_maps_a_strip_on_wled_and_saves_it_beside_the_settings(tmp_path, wled):
     cells = tangle(6)
-    save_profile(profile(), tmp_path / "table.profile")
+    save_profile(taught_profile(), tmp_path / "table.profile")
     (tmp_path / "settings.toml").write_text("[leds]\ncount = 6\n")
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as controller:
-        controller.bind(("127.0.0.1", 0))
-        controller.setblocking(False)
-        feed = WledUnderACamera(LitTable(cells), controller)
-        monkeypatch.setattr(led_survey, "open_camera", lambda *_, **__: LiveCamera(lambda: feed, False))
+    with closing(Webcam()) as webcam, glowing(wled, webcam, cells):
         flags = ["--profile", tmp_path / "table.profile", "--settings", tmp_path / "settings.toml"]
-        flags += ["--leds", f"wled:127.0.0.1:{controller.getsockname()[1]}"]
+        flags += ["--camera", webcam.address, "--leds", f"wled:127.0.0.1:{wled.getsockname()[1]}"]
         result = CliRunner().invoke(app, ["calibrate-leds", *map(str, flags)], catch_exceptions=False)
     assert "Found 6 LEDs" in result.stdout
     assert load_led_map(tmp_path / "leds.json") == cells

@@ -6,7 +6,6 @@ import stat
 import subprocess
 import sys
 import threading
-import time
 from datetime import UTC, datetime, timedelta
 from http.client import HTTPSConnection
 from pathlib import Path
@@ -121,10 +120,9 @@ def test_a_late_picture_is_dropped_and_the_silence_is_explained(phone_settings):
         assert next(camera.frames()).picture is None
 
 
-def test_a_command_that_needs_a_picture_waits_for_the_owner_to_scan(phone_settings):
+def test_a_command_that_needs_a_picture_waits_for_the_owner_to_scan(phone_settings, caplog):
     def scan():
-        time.sleep(QUIET_SECONDS + 0.5)
-        eventually(Path(phone_settings.phone_keys, "certificate.pem").exists)
+        eventually(lambda: "No picture comes from the phone" in caplog.text)
         send(connect(phone_settings), load_token(phone_settings), photo(200))
 
     threading.Thread(target=scan).start()

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from companion.devices.cameras import open_camera
-from companion.devices.cameras import pi as pi_driver
+from companion.devices.cameras.live import LiveCamera
+from companion.devices.cameras.pi import JpegCutter, PiFeed
 from companion.errors import BadInput
 from tests.devices.support import stand_in
 
@@ -73,7 +74,7 @@ def flags_given(folder, size=None):
 
 @pytest.mark.parametrize("size", [1, 7, 10_000])
 def test_jpegs_are_cut_from_pieces_of_any_size(size):
-    stream, cutter = b"junk\xff\xd9" + jpeg(1) + jpeg(200), pi_driver.JpegCutter()
+    stream, cutter = b"junk\xff\xd9" + jpeg(1) + jpeg(200), JpegCutter()
     cut = [found for at in range(0, len(stream), size) if (found := cutter.newest(stream[at : at + size]))]
     assert cut == ([jpeg(200)] if size == 10_000 else [jpeg(1), jpeg(200)])
 
@@ -108,11 +109,10 @@ def test_a_lens_that_has_not_focused_is_left_free(plug_in, tmp_path, af_state):
 
 
 @pytest.mark.parametrize("trouble", [{"listing": ""}, {"fault": "sys.exit(255)"}, {"fault": "time.sleep(600)"}])
-def test_one_that_is_missing_or_exits_or_stays_silent_is_reported(plug_in, monkeypatch, trouble):
-    monkeypatch.setattr(pi_driver, "SILENCE_SECONDS", 1)
+def test_one_that_is_missing_or_exits_or_stays_silent_is_reported(plug_in, trouble):
     plug_in(**trouble)
     with pytest.raises(BadInput, match="ribbon cable"):
-        open_camera("pi")
+        LiveCamera(lambda: PiFeed(None, lock=True, fps=10, silence_seconds=1), wait=False)
 
 
 def test_a_missing_rpicam_vid_names_its_package(plug_in):

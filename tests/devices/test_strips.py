@@ -1,6 +1,7 @@
-import atexit
+import subprocess
 import sys
 import threading
+from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
@@ -53,14 +54,24 @@ def test_ws281x_sends_the_colour_order(monkeypatch, order, pin):
 
 
 @pytest.mark.parametrize(("code", "cure"), [(-3, "spi on a Pi 5"), (-5, "needs root"), (-13, "cannot open SPI")])
-def test_a_ws281x_that_cannot_start_names_the_cure_and_leaves_no_exit_hook(monkeypatch, code, cure):
-    hooks = []
-    monkeypatch.setattr(atexit, "register", hooks.append)
-    monkeypatch.setattr(atexit, "unregister", hooks.remove)
+def test_a_ws281x_that_cannot_start_names_the_cure(monkeypatch, code, cure):
     monkeypatch.setitem(sys.modules, "rpi_ws281x", library := Ws281x(failure=code))
     with pytest.raises(BadInput, match=cure):
         open_strip(LedSettings(driver="ws281x"), None)
-    assert (hooks, library.open_strips) == ([], [])
+    assert library.open_strips == []
+
+
+def test_a_ws281x_that_cannot_start_does_not_crash_the_program_as_it_ends():
+    script = """
+import sys
+from companion.devices.leds.output import open_strip
+from companion.settings import LedSettings
+from tests.devices.fakes import Ws281x
+sys.modules["rpi_ws281x"] = Ws281x(failure=-3)
+open_strip(LedSettings(driver="ws281x"), None)
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert "cannot start" in done.stderr and "segmentation fault" not in done.stderr
 
 
 @pytest.mark.parametrize(("driver", "module"), [("ws281x", "rpi_ws281x"), ("spi", "spidev")])
@@ -129,9 +140,9 @@ def test_a_strip_may_be_missing_at_first_then_come_go_and_return(spi):
     assert (spi.wire[-1], spi.is_open) == (bytes(3), False)
 
 
-def test_a_stuck_strip_holds_up_nobody_and_then_shows_only_the_newest(spi, monkeypatch):
+def test_a_stuck_strip_holds_up_nobody_and_then_shows_only_the_newest(spi):
     stuck, freed, write = threading.Event(), threading.Event(), spi.writebytes2
-    monkeypatch.setattr(spi, "writebytes2", lambda data: (stuck.set(), freed.wait(20), write(data)))
+    spi.writebytes2 = lambda data: (stuck.set(), freed.wait(20), write(data))
     with Leds(LedSettings(driver="spi", count=1, brightness=1, gamma=1)) as leds:
         stuck.wait(20)
         for level in range(1, 101):

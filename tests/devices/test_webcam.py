@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.devices.cameras import opencv
 from companion.devices.cameras.live import LiveCamera
 from companion.devices.cameras.opencv import UsbFeed, Webcam
 from companion.errors import BadInput
@@ -111,17 +110,12 @@ class AvFoundation(V4l2):
         return super().open(source, backend)
 
 
-@pytest.fixture(autouse=True)
-def no_settling(monkeypatch):
-    monkeypatch.setattr(opencv, "SETTLE_SECONDS", 0)
-
-
 def webcam(fake):
     return Webcam("0", fake.system, fake.open)
 
 
 def feed(fake, lock=True):
-    return UsbFeed(webcam(fake), SIZE, lock, 60)
+    return UsbFeed(webcam(fake), SIZE, lock, 60, settle_seconds=0)
 
 
 @pytest.mark.parametrize("backend", [V4l2, DirectShow])
@@ -165,7 +159,7 @@ def test_macos_is_asked_from_the_main_thread():
 
 def test_a_webcam_may_be_missing_then_come_and_go_while_the_clock_runs_on():
     (fake := V4l2()).plugged = False
-    with LiveCamera(partial(feed, fake, lock=False), wait=True) as camera:
+    with LiveCamera(partial(feed, fake, lock=False), wait=True, retry_seconds=0.02) as camera:
         frames, times = camera.frames(), []
         for fake.plugged in (False, True, False, True):
             times.append(eventually(lambda: ((it := next(frames)).picture is not None) == fake.plugged and it).t)

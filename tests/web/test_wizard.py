@@ -2,7 +2,6 @@
 
 import sys
 import threading
-from contextlib import contextmanager
 
 import pytest
 
@@ -14,7 +13,7 @@ from companion.web.context import PageContext
 from companion.wizard import LAYOUT, NUMERALS, Wizard
 from companion.wizard.cameras import cameras
 from companion.wizard.host import Host
-from tests.web.webcam import PADS, TILES, VIEWPOINT, moved
+from tests.web.webcam import PADS, TILES, VIEWPOINT, glowing, moved
 
 STRIP = [(file, rank) for file in (3, 4) for rank in range(12)]  # not wired as the settings expect
 
@@ -30,28 +29,6 @@ def owner(tmp_path, webcam, wled, visitors):
     yield visitors(PageContext(MatchLog(tmp_path), wizard=wizard))[0]
     wizard.stop()
     loop.join()
-
-
-@contextmanager
-def glowing(wled, webcam):
-    """The table glows as the controller is told."""
-    done = threading.Event()
-
-    def follow():
-        shown = None
-        while not done.is_set():
-            if (frame := wled.recv(2000)[10:]) != shown:
-                colours = (tuple(min(255, 4 * level) for level in frame[at : at + 3]) for at in range(0, len(frame), 3))
-                webcam.show(
-                    {}, glow={(x + 0.5, y + 0.5): colour for (x, y), colour in zip(STRIP, colours, strict=True)}
-                )
-                shown = frame
-
-    thread = threading.Thread(target=follow, daemon=True)
-    thread.start()
-    yield
-    done.set()
-    thread.join()
 
 
 def refusal(owner, path, **body):
@@ -103,7 +80,7 @@ def test_the_wizard_refuses_what_cannot_work_and_saves_only_at_the_end(owner, we
     assert not list(tmp_path.iterdir())
 
     webcam.show({})
-    with glowing(wled, webcam):
+    with glowing(wled, webcam, STRIP):
         owner.do("/setup/leds/find")
         leds = owner.until("setup", lambda setup: setup["leds"]["found"] or setup["advice"])["leds"]
     assert leds["found"] == 24

@@ -1,9 +1,10 @@
 """The virtual table as a network camera on this computer, so that the page's tests use the real camera code."""
 
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from select import select
 
 from calibration.calibrate import TeachingPhoto, calibrate
 from companion.photos import encode_photo
@@ -74,3 +75,27 @@ class Webcam:
         self._closed.set()
         self._server.shutdown()
         self._server.server_close()
+
+
+@contextmanager
+def glowing(wled, webcam, cells):
+    """The table glows as the controller is told. `cells` says where each LED lies."""
+    done = threading.Event()
+
+    def follow():
+        shown = None
+        while not done.is_set():
+            if select([wled], [], [], 0.1)[0] and (frame := wled.recv(2000)[10:]) != shown:
+                colours = (tuple(min(255, 4 * level) for level in frame[at : at + 3]) for at in range(0, len(frame), 3))
+                webcam.show(
+                    {}, glow={(x + 0.5, y + 0.5): colour for (x, y), colour in zip(cells, colours, strict=True)}
+                )
+                shown = frame
+
+    thread = threading.Thread(target=follow, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

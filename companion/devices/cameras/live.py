@@ -21,12 +21,14 @@ _logger = logging.getLogger(__name__)
 class LiveCamera(Camera):
     live = True
 
-    def __init__(self, connect: Callable[[], Feed], wait: bool, patience: float = 0, rest: bool = True) -> None:
+    def __init__(
+        self, connect: Callable[[], Feed], wait: bool, patience: float = 0, retry_seconds: float = RETRY_SECONDS
+    ) -> None:
         """Start the camera's thread. Without `wait`, raise BadInput if no picture comes within `patience` seconds.
 
-        One try is always made. `rest` pauses between tries, which a feed that is slow to fail does not need.
+        One try is always made. `retry_seconds` may be 0 for a feed that takes time to fail.
         """
-        self._connect, self._rest = connect, rest
+        self._connect, self._retry_seconds = connect, retry_seconds
         self._changed = threading.Condition()
         self._closed = threading.Event()
         self._newest: Picture | None = None
@@ -80,8 +82,7 @@ class LiveCamera(Camera):
                 with self._changed:
                     self.problem = problem
                     self._changed.notify_all()
-                if self._rest:
-                    self._closed.wait(LOCKED_OUT_SECONDS if isinstance(error, LockedOut) else RETRY_SECONDS)
+                self._closed.wait(LOCKED_OUT_SECONDS if isinstance(error, LockedOut) else self._retry_seconds)
 
     def _publish(self, picture: Picture) -> None:
         if self.problem:

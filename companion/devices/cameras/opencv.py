@@ -104,7 +104,9 @@ class StreamFeed(_CaptureFeed):
 
 
 class UsbFeed(_CaptureFeed):
-    def __init__(self, webcam: Webcam, size: tuple[int, int] | None, lock: bool, fps: int) -> None:
+    def __init__(
+        self, webcam: Webcam, size: tuple[int, int] | None, lock: bool, fps: int, settle_seconds: float = SETTLE_SECONDS
+    ) -> None:
         super().__init__(capture := webcam.open(), fps, _why_missing(webcam))
         self._directshow = webcam.system == "win32"
         width, height = size or DEFAULT_SIZE
@@ -118,7 +120,7 @@ class UsbFeed(_CaptureFeed):
         self._sharpest = 0.0
         if webcam.system == "linux":  # other systems number the controls differently, where they have them at all
             self._release_controls()
-            self._lock_at = time.monotonic() + SETTLE_SECONDS if lock else None
+            self._lock_at = time.monotonic() + settle_seconds if lock else None
 
     def read(self) -> Picture:
         picture = super().read()

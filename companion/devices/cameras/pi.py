@@ -57,8 +57,11 @@ class Mode(NamedTuple):
 
 
 class PiFeed:
-    def __init__(self, size: tuple[int, int] | None, lock: bool, fps: int) -> None:
+    def __init__(
+        self, size: tuple[int, int] | None, lock: bool, fps: int, silence_seconds: float = SILENCE_SECONDS
+    ) -> None:
         self._cutter = JpegCutter()
+        self._silence_seconds = silence_seconds
         try:
             mode = _widest(_modes(), size or _LEAST_SIZE)
             width, height = size or (mode.width, mode.height)
@@ -80,7 +83,7 @@ class PiFeed:
     def read(self) -> Picture:
         assert self._process.stdout
         pipe = self._process.stdout.fileno()
-        deadline = time.monotonic() + SILENCE_SECONDS
+        deadline = time.monotonic() + self._silence_seconds
         while (left := deadline - time.monotonic()) > 0 and select.select([pipe], [], [], left)[0]:
             if not (piece := os.read(pipe, 1 << 20)):
                 break

@@ -28,7 +28,7 @@ class PhoneCamera(LiveCamera):
             options = {"ssl_certfile": certificate, "ws": "none", "limit_concurrency": _CONNECTIONS}
             stack.enter_context(serve(app, listener, "phone", **options))
             self._server = stack.pop_all()
-        super().__init__(lambda: self._inbox, wait, patience=SCAN_SECONDS, rest=False)
+        super().__init__(lambda: self._inbox, wait, patience=SCAN_SECONDS, retry_seconds=0)
 
     def close(self) -> None:
         self._closed.set()
