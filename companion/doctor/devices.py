@@ -18,16 +18,21 @@ from firmware.protocol import BUTTONS
 PATIENCE_SECONDS = 20.0  # time to press every button
 SOUND_SECONDS = 2.5  # for the sample to end before the next check
 
+Sleep = Callable[[float], None]
 
-def check_devices(settings: Settings, hands_on: bool) -> Iterator[Finding]:
+
+def check_devices(
+    settings: Settings, hands_on: bool, patience: float = PATIENCE_SECONDS, sleep: Sleep = time.sleep
+) -> Iterator[Finding]:
+    """`patience` is the seconds to wait for the owner's hands, and `sleep` lets a show or a sound run its course."""
     with DeviceSet(settings) as device_set:
         for worker in device_set.workers:
             with suppress(BadInput):  # reported below, part by part
                 worker.require()
-        yield from _check_leds(settings, device_set)
-        yield from _check_buttons(settings, device_set, hands_on)
-        yield from _check_die_reader(settings, device_set, hands_on)
-        yield from _check_sound(settings, device_set)
+        yield from _check_leds(settings, device_set, sleep)
+        yield from _check_buttons(settings, device_set, hands_on, patience)
+        yield from _check_die_reader(settings, device_set, hands_on, patience)
+        yield from _check_sound(settings, device_set, sleep)
 
 
 def _failure(device_set: DeviceSet, part: str, *devices: str) -> Finding | None:
@@ -35,7 +40,7 @@ def _failure(device_set: DeviceSet, part: str, *devices: str) -> Finding | None:
     return Finding("FAIL", part, broken.problem or "No answer. Check the cable and the power.") if broken else None
 
 
-def _check_leds(settings: Settings, device_set: DeviceSet) -> Iterator[Finding]:
+def _check_leds(settings: Settings, device_set: DeviceSet, sleep: Sleep) -> Iterator[Finding]:
     leds = settings.leds
     if device_set.leds is None:
         yield Finding("-", "LEDs", "None are set up (leds.driver).")
@@ -52,7 +57,7 @@ def _check_leds(settings: Settings, device_set: DeviceSet) -> Iterator[Finding]:
         )
         (canvas := Canvas(cells)).begin_wiring_check(time.monotonic())
         device_set.leds.paint(canvas.paint)
-        time.sleep(WIRING_CHECK_SECONDS)
+        sleep(WIRING_CHECK_SECONDS)
     yield _failure(device_set, "LEDs", device) or Finding(
         "ok",
         "LEDs",
@@ -63,7 +68,7 @@ def _check_leds(settings: Settings, device_set: DeviceSet) -> Iterator[Finding]:
         yield Finding("warn", "LEDs", f"No LED is under {' '.join(unlit)}. Check leds.count and the LED map.")
 
 
-def _check_buttons(settings: Settings, device_set: DeviceSet, hands_on: bool) -> Iterator[Finding]:
+def _check_buttons(settings: Settings, device_set: DeviceSet, hands_on: bool, patience: float) -> Iterator[Finding]:
     driver = settings.buttons.driver
     if driver == "none":
         yield Finding("-", "buttons", "None are set up (buttons.driver).")
@@ -74,14 +79,14 @@ def _check_buttons(settings: Settings, device_set: DeviceSet, hands_on: bool) ->
     else:
         fitted = list(BUTTONS if driver == "pico" else settings.buttons.pins)
         yield Finding("-", "buttons", f"Press each once: {', '.join(fitted)}.")
-        _wait_for(lambda: set(fitted) <= set(device_set.presses.copy()))
+        _wait_for(lambda: set(fitted) <= set(device_set.presses.copy()), patience)
         if silent := [button for button in fitted if button not in device_set.presses.copy()]:
             yield Finding("FAIL", "buttons", f"No press of {', '.join(silent)}. Each must join its own pin to ground.")
         else:
             yield Finding("ok", "buttons", "Each one was pressed.")
 
 
-def _check_die_reader(settings: Settings, device_set: DeviceSet, hands_on: bool) -> Iterator[Finding]:
+def _check_die_reader(settings: Settings, device_set: DeviceSet, hands_on: bool, patience: float) -> Iterator[Finding]:
     if not settings.pico.die_reader:
         yield Finding("-", "die reader", "None is set up (pico.die-reader).")
     elif failure := _failure(device_set, "die reader", "pico", "die-reader"):
@@ -90,7 +95,7 @@ def _check_die_reader(settings: Settings, device_set: DeviceSet, hands_on: bool)
         yield Finding("ok", "die reader", "The Pico answers and knows your die. Add --hands-on to try it.")
     else:
         yield Finding("-", "die reader", "Lift the die and set it in the socket.")
-        _wait_for(lambda: bool(device_set.rolls))
+        _wait_for(lambda: bool(device_set.rolls), patience)
         if device_set.rolls:
             yield Finding(
                 "ok", "die reader", f"It read {device_set.rolls[-1]}. If that is wrong, run `island teach-socket`."
@@ -99,21 +104,21 @@ def _check_die_reader(settings: Settings, device_set: DeviceSet, hands_on: bool)
             yield Finding("FAIL", "die reader", "It read no die. Check its wiring, then run `island teach-socket`.")
 
 
-def _check_sound(settings: Settings, device_set: DeviceSet) -> Iterator[Finding]:
+def _check_sound(settings: Settings, device_set: DeviceSet, sleep: Sleep) -> Iterator[Finding]:
     words = say(Message("call.trial"), settings.game.language)
     if not (device_set.tones or device_set.speech):
         yield Finding("-", "sound", "None is set up (sound.tones, sound.speech).")
     for part, sound, sample in (("tones", device_set.tones, "result"), ("speech", device_set.speech, words)):
         if sound and sound.state.working:
             sound.play(sample)
-            time.sleep(SOUND_SECONDS)
+            sleep(SOUND_SECONDS)
         if sound:
             yield _failure(device_set, part, part) or Finding(
                 "ok", part, "Played. If you heard nothing, raise the volume."
             )
 
 
-def _wait_for(done: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+def _wait_for(done: Callable[[], bool], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
     while not done() and time.monotonic() < deadline:
         time.sleep(0.05)

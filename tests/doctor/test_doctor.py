@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from calibration.calibrate import TeachingPhoto, calibrate
 from companion.cli.app import app
-from companion.doctor import devices
+from companion.doctor.devices import check_devices
 from companion.settings import Settings, changed
 from companion.sim import Renderer, lay, teach_photo
 from companion.vision.profile import save_profile
@@ -25,7 +25,6 @@ from tests.matches.games import add, random_game
 
 @pytest.fixture
 def doctor(tmp_path, monkeypatch):
-    monkeypatch.setattr(devices, "WIRING_CHECK_SECONDS", 0.1)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "settings.toml").touch()
     save_profile(profile(), tmp_path / "table.profile")
@@ -105,22 +104,18 @@ def test_each_missing_device_is_named(doctor):
     assert code == 1 and said.endswith("To cure: LEDs, die reader.")
 
 
-def test_the_leds_are_shown_the_wiring_check_and_left_dark(doctor, monkeypatch):
+def test_the_leds_are_shown_the_wiring_check_and_left_dark(monkeypatch):
     monkeypatch.setitem(sys.modules, "spidev", spi := Spidev())
-    monkeypatch.setattr(
-        devices,
-        "time",
-        SimpleNamespace(monotonic=devices.time.monotonic, sleep=lambda _: eventually(lambda: any(spi.wire[-1]))),
-    )
-    code, said = doctor("--leds", "spi", "--set", "leds.count=142")
-    assert code == 0 and "warn LEDs No LED is under a12 b12" in said
+    settings = changed(Settings(), {"leds.driver": "spi", "leds.count": 142})
+    findings = check_devices(settings, hands_on=False, sleep=lambda _: eventually(lambda: any(spi.wire[-1])))
+    said = {finding.grade: finding.text for finding in findings if finding.part == "LEDs"}
+    assert list(said) == ["-", "ok", "warn"] and said["warn"].startswith("No LED is under a12 b12")
     assert not any(spi.wire[-1])
 
 
 def test_hands_on_names_the_button_that_is_not_wired(monkeypatch):
     monkeypatch.setitem(sys.modules, "RPi", SimpleNamespace(GPIO=(gpio := Gpio())))
-    monkeypatch.setattr(devices, "PATIENCE_SECONDS", 0)
-    findings = devices.check_devices(changed(Settings(), {"buttons.driver": "gpio"}), hands_on=True)
+    findings = check_devices(changed(Settings(), {"buttons.driver": "gpio"}), hands_on=True, patience=0)
     next(finding for finding in findings if "Press each" in finding.text)
     for grounded in ({5, 6, 16, 20}, set()):
         gpio.grounded, reads = grounded, gpio.reads
