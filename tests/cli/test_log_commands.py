@@ -5,15 +5,22 @@ import re
 import socket
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from typer.main import get_command
 
 from companion.cli import main
 from companion.cli.app import app
+from companion.cli.replay import display_of_action
+from companion.lights import lit
 from companion.matches import MatchLog
-from companion.rules import game_text
+from companion.rules import game_text, start
+from tests.devices.fakes import Spidev
+from tests.devices.support import eventually
+from tests.devices.test_game_devices import squares_alight
 from tests.matches.games import AWKWARD_NAMES, add, random_game, record
 
 GAME = random_game(1)
@@ -135,14 +142,38 @@ def test_nothing_is_written_over_the_log(island, data):
     assert "Copied 2 matches whole" in island("restore", "b.zip", "--data-dir", "other")[1]
 
 
-def test_replay_shows_every_action_on_the_leds_too(island, data, monkeypatch):
-    lit = []
-    monkeypatch.setattr("companion.devices.game_devices.GameDevices.display", lambda _, display: lit.append(display))
+def test_replay_shows_every_action(island, data):
     status, text = island("replay", 1)
-    assert (status, len(lit)) == (0, len(GAME.actions))
-    assert all(f"{number}/{len(lit)}  {action}:" in text for number, action in enumerate(GAME.actions, 1))
-    move, display = next(pair for pair in zip(GAME.actions, lit, strict=True) if pair[0].verb == "move")
-    assert (display.cues["move"], lit[-1].result) == (list(move.words[:2]), GAME.final().result)
+    assert status == 0
+    assert all(f"{number}/{len(GAME.actions)}  {action}:" in text for number, action in enumerate(GAME.actions, 1))
+
+
+def test_replay_shows_each_step_on_the_leds_too(island, data, monkeypatch):
+    positions = [start(GAME.options), *GAME.positions()]
+    displays = list(map(display_of_action, positions, GAME.actions, positions[1:]))
+    move = next(index for index, action in enumerate(GAME.actions) if action.verb == "move")
+    assert (displays[move].cues["move"], displays[-1].result) == (
+        list(GAME.actions[move].words[:2]),
+        GAME.final().result,
+    )
+
+    def shows(display):
+        seen = set()
+
+        def all_of_it():  # a result's wave lights its squares in turn
+            seen.update(now := squares_alight(spi))
+            return now <= lit(display) <= seen
+
+        eventually(all_of_it)
+
+    def keys():
+        for index, key in [(0, ""), (1, move + 1), (move, len(displays)), (-1, "q")]:
+            shows(displays[index])
+            yield f"{key}\n"
+
+    monkeypatch.setitem(sys.modules, "spidev", spi := Spidev())
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True, readline=partial(next, keys())))
+    assert island("replay", 1, "--leds", "spi", "--set", "leds.layout=serpentine")[0] == 0
 
 
 def test_replay_steps_by_keys(island, data, monkeypatch):
