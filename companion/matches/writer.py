@@ -10,7 +10,7 @@ import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from sqlite3 import Connection
@@ -44,17 +44,25 @@ from companion.matches.spares import SpareFile, spares_of
 from companion.message import Message
 from companion.rules import Action, Game, Position, start
 
-RETRY_SECONDS = 5.0  # between tries at a log that fails; each holds up a frame
-_PATIENCE_SECONDS = 4.0  # for another program's write; the players are waiting too
-_RETRY_PATIENCE_SECONDS = 0.1  # the players have waited once already
-
 _logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Patience:
+    """How many seconds a writer waits for a log that is busy or failing."""
+
+    first_try: float = 4.0  # for another program's write; the players are waiting too
+    later_try: float = 0.1  # the players have waited once already
+    between_tries: float = 5.0  # each holds up a frame
+
+
+PATIENCE = Patience()
 
 
 class MatchWriter:
     """Writes one match. It enters the log with its first action, so a table that nobody plays on leaves no trace."""
 
-    def __init__(self, folder: Path, info: MatchInfo, started: float) -> None:
+    def __init__(self, folder: Path, info: MatchInfo, started: float, patience: Patience = PATIENCE) -> None:
         check_name(info.title)
         check_players(info.south, info.north)
         self.info = replace(info, notes={"date": date.fromtimestamp(started).isoformat(), **info.notes})
@@ -66,6 +74,7 @@ class MatchWriter:
         self.spare = SpareFile(folder, self.uid)
         self._record = RunningRecord()
         self._folder = folder
+        self._patience = patience
         self._photos = Photos(folder)
         self._entries = [opening_entry(self.uid, started, self.info)]
         self._position = start(info.options)
@@ -223,7 +232,7 @@ class MatchWriter:
             self._disconnect()
             if str(error) != self.problem:
                 _logger.warning("%s", error)
-            self.problem, self._retry_at = str(error), time.monotonic() + RETRY_SECONDS
+            self.problem, self._retry_at = str(error), time.monotonic() + self._patience.between_tries
         else:
             self.problem, self._stamp = None, store.stamp(self._folder)
 
@@ -231,7 +240,7 @@ class MatchWriter:
         if not self._unchanged():  # connecting again checks that it is still whole
             self._disconnect()
         self._log = self._log or store.OpenLog(self._folder)
-        patience = _RETRY_PATIENCE_SECONDS if self.problem else _PATIENCE_SECONDS
+        patience = self._patience.later_try if self.problem else self._patience.first_try
         self._log.database.execute(f"PRAGMA busy_timeout = {1000 * patience:.0f}")
         return self._log
 

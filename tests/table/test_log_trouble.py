@@ -1,15 +1,19 @@
-"""The game goes on whatever happens to the log."""
+"""The game goes on whatever happens to the log. The slow tests sit out a table's real patience with it."""
 
 import sqlite3
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
 
 from companion.errors import BadInput
 from companion.game.inputs import Enter
-from companion.matches import MatchLog, import_games
+from companion.matches import MatchInfo, MatchLog, MatchWriter, import_games
+from companion.matches.writer import Patience
 from companion.rules import act
+from tests.devices.support import eventually
+from tests.matches.games import NOON, play_on, random_game
 from tests.matches.test_damage import full_disk
 from tests.table.scripted import Room, first_move, notices, play, played, table_in
 
@@ -20,26 +24,49 @@ MOVED = ["roll 2", "move c1 c3"]
 def own_temporary_folder(tmp_path, monkeypatch):
     (tmp_path / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
-    monkeypatch.setattr("companion.matches.writer.RETRY_SECONDS", 0)
 
 
+@contextmanager
+def held(folder):
+    """By another program, so that the log can be read but not written."""
+    with closing(sqlite3.connect(folder / "matches.sqlite")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@pytest.mark.parametrize("trouble", [held, lambda _: full_disk()], ids=["held", "full"])
+@pytest.mark.parametrize(("between_tries", "logged"), [(0, 5), (3600, 3)])
+def test_a_writer_tries_a_failing_log_again_once_that_is_due(tmp_path, trouble, between_tries, logged):
+    game, patience = random_game(1), Patience(first_try=0, between_tries=between_tries)
+    with closing(MatchWriter(tmp_path, MatchInfo(game.options), NOON, patience)) as writer:
+        play_on(writer, game, 3)
+        with trouble(tmp_path):
+            play_on(writer, game, 5)
+        assert writer.problem
+        writer.save()
+        assert (len(MatchLog(tmp_path).match(1).record), writer.problem is None) == (logged, logged == 5)
+    assert MatchLog(tmp_path).match(1).game.actions == game.actions[:5]
+
+
+@pytest.mark.slow
 def test_a_full_disk_is_told_once_and_the_log_catches_up_by_itself(tmp_path):
     def script(room, table):
         with full_disk():
             yield from first_move(room, table)
         assert (played(table.game), table.snapshot.devices[1].working) == (MOVED, False)
-        yield
-        assert played(MatchLog(tmp_path).match(1).game) == MOVED
+        with ThreadPoolExecutor() as watcher:
+            back = watcher.submit(eventually, lambda: table.snapshot.devices[1].working)
+            while not back.done():
+                yield
+        assert back.result() and played(MatchLog(tmp_path).match(1).game) == MOVED
 
     assert notices(play(tmp_path, script)) == ["table.log-failed", "table.log-back"]
 
 
-def test_a_program_that_holds_the_log_does_not_hold_the_game(tmp_path, monkeypatch):
-    monkeypatch.setattr("companion.matches.writer._PATIENCE_SECONDS", 0.01)
-
+@pytest.mark.slow
+def test_a_program_that_holds_the_log_does_not_hold_the_game(tmp_path):
     def script(room, table):
-        with closing(sqlite3.connect(tmp_path / "matches.sqlite")) as other:
-            other.execute("BEGIN IMMEDIATE")
+        with held(tmp_path):
             yield from first_move(room, table)
             assert "Another program" in table.snapshot.devices[1].problem
         yield
@@ -79,23 +106,14 @@ def test_a_newer_log_is_refused_before_play(tmp_path):
         play(tmp_path, first_move)
 
 
-@contextmanager
-def held(folder):
-    """By another program, so that the log can be read but not written."""
-    with closing(sqlite3.connect(folder / "matches.sqlite")) as other:
-        other.execute("BEGIN IMMEDIATE")
-        yield
-
-
 def resign(_, table):
     table.tell(Enter(act("resign", "north")))
     yield 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [first_move, resign])
-def test_a_spare_copy_outlives_every_start_until_the_log_has_all_of_it(tmp_path, monkeypatch, ending):
-    monkeypatch.setattr("companion.matches.writer._PATIENCE_SECONDS", 0.01)
-    monkeypatch.setattr("companion.matches.database._PATIENCE_SECONDS", 0.01)
+def test_a_spare_copy_outlives_every_start_until_the_log_has_all_of_it(tmp_path, ending):
     play(tmp_path, lambda *_: ())
     with held(tmp_path):
         room = Room()
