@@ -1,5 +1,7 @@
 """Photos of procedural boards, of the kinds that trouble a reader. `python -m tests.vision.strange_boards N` scores N
 of each kind. They come from the generator that the networks learnt from, with seeds that they never saw.
+
+Given two more numbers, the fewest whole photos and the most wrong squares, it fails outside them.
 """
 
 import sys
@@ -57,7 +59,7 @@ def photo_of(table, kinds, corners, rng, shine=False):
 
 
 def sitting(kind, seed, photos=2):
-    """Teaches from two of each kind of piece, then gives each square that was not read right, with what was read."""
+    """Teaches from two of each kind of piece. Gives the reader, and further photos with their layouts."""
     rng = np.random.default_rng([KINDS.index(kind), seed])
     table = table_of(kind, rng)
     corners = np.array([(100, 460), (460, 460), (460, 100), (100, 100)]) + rng.uniform(-25, 25, (4, 2))
@@ -70,20 +72,33 @@ def sitting(kind, seed, photos=2):
 
     empty = photo_of(table, table.scatter(0), corners, rng)
     teaching_photo = TeachingPhoto(*laid([*range(len(table.box.faces))] * 2))
-    reader, faults = PhotoReader(calibrate([teaching_photo], empty, corners, GRID).profile), []
-    for _ in range(photos):
-        picture, layout = laid(rng.integers(len(table.box.faces), size=20))
-        reading = reader.read(picture)
-        read = reading.tiles | dict.fromkeys(reading.unsure, "unsure")
-        faults.append(
-            {square: read.get(square, "empty") for square in GRID.centres if read.get(square) != layout.get(square)}
+    reader = PhotoReader(calibrate([teaching_photo], empty, corners, GRID).profile)
+    return reader, [laid(rng.integers(len(table.box.faces), size=20)) for _ in range(photos)]
+
+
+def faults(reading, layout):
+    """Each square that was not read right, with what was read."""
+    read = reading.tiles | dict.fromkeys(reading.unsure, "unsure")
+    return {square: read.get(square, "empty") for square in GRID.centres if read.get(square) != layout.get(square)}
+
+
+def main(sittings, fewest_whole=0, most_wrong=np.inf):
+    total = Counter()
+    for kind in KINDS:
+        count = Counter()
+        for seed in range(sittings):
+            reader, photos = sitting(kind, 1000 + seed)
+            for picture, layout in photos:
+                found = faults(reader.read(picture), layout).values()
+                count.update(photos=1, whole=int(not found))
+                count.update("unsure" if read == "unsure" else "wrong" for read in found)
+        print(
+            f"{kind}: {count['whole']} of {count['photos']} photos whole; "
+            f"squares unsure {count['unsure']}, wrong {count['wrong']}"
         )
-    return faults
+        total += count
+    return total["whole"] < fewest_whole or total["wrong"] > most_wrong
 
 
 if __name__ == "__main__":
-    for kind in KINDS:
-        photos = [photo for seed in range(int(sys.argv[1])) for photo in sitting(kind, 1000 + seed)]
-        squares = Counter(read == "unsure" for photo in photos for read in photo.values())
-        whole = sum(not photo for photo in photos)
-        print(f"{kind}: {whole} of {len(photos)} photos whole; squares unsure {squares[True]}, wrong {squares[False]}")
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,8 +1,15 @@
-"""Dice in three dimensions, which can lean. The training code draws them, from other seeds."""
+"""Dice in three dimensions, which can lean. The training code draws them, from other seeds.
+
+`python -m tests.vision.die.solid N [FEWEST]` counts how many of N dice on their edge are refused in a photo, and fails
+if that is under FEWEST.
+"""
+
+import sys
 
 import cv2
 import numpy as np
 
+from companion.vision.die import read_die
 from training.die.faces import pip_faces
 from training.die.solid import SPRITE, paint_die, shape_from
 from training.paint import flat, mix
@@ -26,5 +33,25 @@ def lying(faces, camera, spin, tilt=0, towards=0, at=(100, 100), look=0):
     return cv2.warpAffine(cv2.convertScaleAbs(die, alpha=255), shift, (SIZE, SIZE), borderValue=FELT.tolist())
 
 
+def level(camera, look):
+    """A close photo of a die that shows a 4."""
+    return lying([4, 2, 1], camera, spin=37 * look, look=look)[40:160, 40:160]
+
+
+def on_edge(camera, look):
+    """A close photo of a die that shows a 4 and a 1 equally."""
+    return lying([4, 2, 1], camera, spin=0, tilt=45, towards=90, look=look)[40:160, 40:160]
+
+
 def _about(axis, degrees):
     return cv2.Rodrigues(np.eye(3)[axis] * np.radians(degrees))[0]
+
+
+def main(dice, fewest=0):
+    refused = sum(read_die(on_edge(camera=number % 20, look=1000 + number)) is None for number in range(dice))
+    print(f"{refused} of {dice} dice on their edge were refused.")
+    return refused < fewest
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
