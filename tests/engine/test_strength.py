@@ -13,9 +13,9 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("levels", [["master", "casual"], ["strong", "beginner"]])
-def test_a_level_outplays_the_one_two_below(levels):
+def test_a_level_outplays_the_one_two_below_in_every_game_luck_aside(levels):
     games = [calls(levels, "skirmish", game, 0)[0] for game in range(8)]
-    assert np.mean([game.won_without_luck for game in games]) > 0.65
+    assert min(game.won_without_luck for game in games) > 0.5
 
 
 def test_the_networks_chances_are_honest_in_every_tenth():
