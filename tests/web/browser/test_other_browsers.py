@@ -87,6 +87,7 @@ def test_the_wizard_shows_the_camera_and_its_corners_can_be_dragged(browser, isl
     browser.open(island.start("--profile", island.profile, "--camera", webcam.address))
     browser.until(A_PICTURE)
     browser.tap("Use this camera")
+    browser.sees("The island is in view")  # this advice moves the button
     browser.tap("Take the photo")
     browser.until(A_PICTURE)
     x, y = browser.middle("Corner 1 of the grid")
