@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import threading
-import time
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -35,6 +34,7 @@ from companion.settings import Settings
 from companion.sim.players.strategy import choose
 from companion.table import Start, open_table
 from companion.words import say
+from tests.devices.support import eventually
 from tests.referee.tabletop import Tabletop
 from tests.table.scripted import SET_UP as SKIRMISH_SET_UP
 
@@ -227,10 +227,7 @@ def test_only_a_bad_move_is_warned_of_and_only_if_asked(warns, move, warned):
 
 
 def until(table, done):
-    deadline = time.monotonic() + 30
-    while not done(table.snapshot.view):
-        assert time.monotonic() < deadline
-        table.step()
+    eventually(lambda: table.step() or done(table.snapshot.view), 30, pause=0)
 
 
 def told(table, what):

@@ -9,7 +9,6 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from companion.game.events import Refused
 from companion.game.inputs import Enter, RollForMe
 from companion.matches import MatchInfo, MatchLog
 from companion.rules import Options
@@ -99,7 +98,6 @@ def test_a_whole_game_on_two_devices_by_keyboard_and_by_mouse(serve, island, vis
     expect(north.locator(".bar")).to_have_text("Waiting for Ann.")
     hands["north"].tap("e5")
     expect(north.locator("#toast")).to_contain_text("You play Bo, and it is Ann's turn")
-    assert isinstance(events.get(timeout=20)[0], Refused)
     for hand in hands.values():
         hand.press("Set up for me")
         events.get(timeout=20)
@@ -107,8 +105,10 @@ def test_a_whole_game_on_two_devices_by_keyboard_and_by_mouse(serve, island, vis
     press(north, "Resign or agree a draw")
     press(north, "Offer a draw")
     events.get(timeout=20)
-    expect(south.locator(".bar")).to_contain_text("Accept the draw")
-    hands["south"].press("Play on")
+    expect(south.locator(".banner")).to_contain_text("Bo offers a draw.")
+    expect(north.locator(".bar")).to_have_text("Withdraw the offer")
+    hands["south"].press("Decline")
+    events.get(timeout=20)
     result = play_out(table, events, 120, hands.get)
     for page in (south, north):
         expect(page.locator(".banner")).to_contain_text(result)
