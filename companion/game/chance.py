@@ -16,7 +16,7 @@ def rolled(chance: Random) -> DieRoll:
 
 
 def turned_over(position: Position, chance: Random) -> Reveal:
-    """The first waiting block, whose face is drawn only now, so that there is never a secret to keep.
+    """Turn over the first waiting block. Its face is drawn only now, so that there is never a secret to keep.
 
     Blocks that left unseen still count as live or safe ones that are left, which gives the right odds.
     """
@@ -35,7 +35,7 @@ def set_up_step(position: Position, chance: Random) -> Action:
 
 
 def _merit(position: Position, action: Action) -> int:
-    """Blocks keep off the ranks where pads launch. Characters face the enemy, with room, and each in its own file."""
+    """Score a step: blocks keep off the launching ranks, and characters face the enemy with room, one to a file."""
     match action:
         case Block(square):
             return 0 < PLACE[square][1] < SIZE - 1

@@ -9,7 +9,7 @@ from companion.reading import Reading
 
 
 class Controller(Protocol):
-    """It knows nothing of seats or of undo. Each call is given the time in seconds, and returns what happened."""
+    """Follows play, knowing nothing of seats. Each call is given the time in seconds, and returns what happened."""
 
     @property
     def mode(self) -> Mode: ...

@@ -22,7 +22,7 @@ def helps_with(level: Help, wanted: Help) -> bool:
 
 
 def cues_for(position: Position, level: Help, in_hand: str | None = None) -> Cues:
-    """`in_hand` is the square of a tile that the player has picked up."""
+    """The squares to light at this level of help. `in_hand` is the square of a tile that has been picked up."""
     side = position.turn
     guided = helps_with(level, "moves") and not position.waiting
     fighting = position.step not in (*SET_UP, Step.OVER)

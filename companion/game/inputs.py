@@ -28,7 +28,7 @@ Record = tuple[Entry, ...]
 
 
 class Input:
-    """Each kind is a frozen dataclass, and is saved as its name and its fields."""
+    """Something told to a table. Each kind is a frozen dataclass, and is saved as its name and its fields."""
 
 
 def _read(stored: Any) -> Input:

@@ -38,7 +38,7 @@ class Lesson:
         return Game(Options(variant=self.variant), tuple(entry.action for entry in self.record)).final()
 
     def marked(self, position: Position, cues: Cues) -> Cues:
-        """With the task's marks in place of the moves and hits, which would give the answer away."""
+        """The cues with the task's marks in place of the moves and hits, which would give the answer away."""
         targets = tuple(square for square in self.marks.hit if square in position.tiles)
         return replace(cues, move=self.marks.move, hit=targets)
 
@@ -53,7 +53,7 @@ def _stands(square: str, facing: str) -> Goal:
 
 
 def _takes(count: int) -> Goal:
-    """So many enemies, with no loss."""
+    """The goal of taking so many enemies, with no loss."""
     return lambda first, now: now.lost[NORTH] - first.lost[NORTH] >= count and now.lost[SOUTH] == first.lost[SOUTH]
 
 
@@ -93,7 +93,7 @@ def lesson_after(lesson: Lesson) -> Lesson | None:
 
 
 def attempt(lesson: Lesson, actions: Iterable[Action]) -> Attempt:
-    """Actions after the verdict are ignored. Raises IllegalAction."""
+    """Judge these actions. Any after the verdict are ignored. Raises IllegalAction."""
     position = lesson.position
     for action in actions:
         position = apply(position, action)
@@ -119,7 +119,7 @@ def solution(lesson: Lesson, position: Position) -> tuple[Action, ...] | None:
 
 
 def blasted(position: Position) -> Position:
-    """Once each block that waits has proved live."""
+    """The position once each block that waits has proved live."""
     while position.waiting:
         position = after(position, Reveal(position.waiting[0].square, "live"))
     return position

@@ -47,7 +47,7 @@ Keep = Callable[[float, Reading | Input | None], None]  # None: time passed
 
 
 class Match:
-    """It takes inputs whose sender may give them. `keep` hears all that it is given, with chance already decided."""
+    """Runs a match on readings, and on inputs that the seats have allowed. `keep` records both, with rolls drawn."""
 
     def __init__(
         self, controller: Controller, chance: Random, memory: MatchMemory | None = None, keep: Keep = lambda *_: None

@@ -28,7 +28,7 @@ SHOT_SECONDS = 20.0  # for which it waits on a person who has only an optional s
 
 
 class Computer(Player):
-    """With `own_die` it rolls for itself even where a thrown die could be read."""
+    """The computer. With `own_die` it rolls for itself even where a thrown die could be read."""
 
     def __init__(self, side: str, match: Match, guide: Guide, choose: Choose, own_die: bool) -> None:
         super().__init__(side, match)
@@ -39,7 +39,7 @@ class Computer(Player):
         self._losing: Thought[Offer, bool] = Thought()
 
     def agrees_at_once(self, offer: Offer) -> bool:
-        """It agrees to anything but a draw, or a match in which a person takes its side."""
+        """Agree to anything but a draw, or a match in which a person takes its side."""
         if isinstance(offer.wanted, NewMatch):
             return self.side in computer_seats(offer.wanted.names or {})
         return offer.kind != "draw"

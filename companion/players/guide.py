@@ -43,7 +43,7 @@ class _Request(NamedTuple):
         return actions[length:] if actions[:length] == [entry.action for entry in self.record] else None
 
     def is_met_by(self, made: Action) -> bool:
-        """A pad may be loaded in any order. The camera cannot see who fired, and victims are lifted one by one."""
+        """Whether this will do. A pad is loaded in any order, and a shot shows only as its victims are lifted."""
         if isinstance(made, Shoot) and isinstance(self.action, Shoot):
             return made.target in (self.action.target, *victims(self.position, self.action))
         return made == self.action or isinstance(self.action, Load)

@@ -18,7 +18,7 @@ _ORDER = ("block", *(f"{side}-{kind}" for side in SIDES for kind in ("tank", "je
 
 
 def misplaced(position: Position, reading: Reading) -> Tiles | None:
-    """None if the table matches, whichever army each player has. A square that cannot be read holds nobody up."""
+    """The tiles that are out of place, if any, whichever army each player has. An unreadable square passes."""
     wanted, seen = position.tiles, {square: reading.squares.get(square, NOTHING).sure for square in SQUARES}
     ways = seen, {square: tile and swap_armies(tile) for square, tile in seen.items()}
     found = ({at: it for at, it in way.items() if it is not None and it != wanted.get(at, EMPTY)} for way in ways)
@@ -28,7 +28,7 @@ def misplaced(position: Position, reading: Reading) -> Tiles | None:
 
 
 def next_step(position: Position, tiles: Tiles, *, at_once: bool) -> tuple[str, Cues, Message]:
-    """Its name, lights and sentence. One kind of tile is laid at a time, since a light cannot say which it wants.
+    """The next step's name, lights and sentence. It is one kind of tile, since a light cannot say which it wants.
 
     Players who have only just moved the tiles remember which is which, and are shown all the steps `at_once`.
     """

@@ -21,7 +21,7 @@ _JUDGED = Move | Turn | Launch | Slide | End
 
 
 class Person(Player):
-    """What the coach says goes to their own seat, and to the table's screen only if they are playing from it."""
+    """A person. The coach speaks to their own seat, and to the table's screen only if they are playing from it."""
 
     is_here = True
 

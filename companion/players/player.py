@@ -13,7 +13,7 @@ Acts = Iterator[Event | tuple[Input, Seat]]
 
 
 class Player:
-    """It plays one side of one match. It looks at the match, and acts only by what `follow` yields."""
+    """Plays one side of one match. It looks at the match, and acts only by what `follow` yields."""
 
     is_here = False  # a person, whose inputs come from this table's screens and buttons
 
@@ -27,7 +27,7 @@ class Player:
         return False
 
     def follow(self, t: float, *, may_act: bool) -> Acts:
-        """Called after every frame and every input, on the loop's thread, so it must not wait."""
+        """Look at the match, and act. The loop calls this after each frame and input, so it must not wait."""
         yield from ()
 
     def takes(self, told: Input, seat: Seat) -> bool:
@@ -35,8 +35,8 @@ class Player:
         return False
 
     def agrees_at_once(self, offer: Offer) -> bool:
-        """If not, the offer stands in the view until there is a Reply."""
+        """Whether it accepts the other's offer unasked. If not, the offer stands in the view until a Reply."""
         return False
 
     def stop(self) -> None:
-        """The match is being left."""
+        """End any work in hand, since the match is being left."""

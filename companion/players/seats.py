@@ -39,7 +39,7 @@ def seat_players(
 
 
 class Seats:
-    """`carry_out` is given each input that its sender may give, or that both have agreed. `say` is given events."""
+    """Both players. `carry_out` gets each input that its sender may give or that both agree, and `say` gets events."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class Seats:
 
     @property
     def overlays(self) -> tuple[Overlay, ...]:
-        """The last one that a seat may see is the one that it does."""
+        """What the players and the guide draw over the match. Each seat is shown the last one that is for it."""
         return tuple(filter(None, (*(player.overlay for player in self._players.values()), self._guide.overlay)))
 
     def tell(self, told: Input, seat: Seat, t: float) -> None:

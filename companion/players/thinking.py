@@ -24,7 +24,7 @@ class Thought(Generic[Subject, Answer]):
 
     @property
     def answer(self) -> Answer | None:
-        """None until it is done. This raises whatever the work raised."""
+        """The work's result, or None until it is done. This raises whatever the work raised."""
         return self._future.result() if self.done else None
 
     def start(self, about: Subject, work: Callable[[Stop], Answer]) -> None:

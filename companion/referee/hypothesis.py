@@ -108,7 +108,7 @@ class Hypothesis(NamedTuple):
     passed: frozenset[Shoot] = frozenset()  # shots that were there when something else was done
     gesture: str = "a throw"  # the latest, as it is counted
     handled: bool = False  # there has been a gesture since the observation before
-    trial: int | None = None  # it went on from a table that no play led to, and is not shown before this many turns
+    hidden_until: int | None = None  # turns; set if it went on from a table that no play led to
     account: Account = None
 
     @property

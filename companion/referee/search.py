@@ -48,7 +48,7 @@ class Search:
     def advance(self, sources: Sequence[Hypothesis]) -> list[Hypothesis]:
         """What the sources may have become, the cheapest first.
 
-        Those on trial are searched apart, and only while plain play leaves something out of place.
+        Hidden ones are searched apart, and only while plain play leaves something out of place.
         """
         die_gone = self._seen.die == "away" and self._before.die != "away"
         sources = [(self._prices.next(it, "die gone") if die_gone else it)._replace(handled=False) for it in sources]
@@ -56,13 +56,13 @@ class Search:
         sources += [loaded(self._prices.next(it, "rearranged"), {}, self._seen) for it in begun]
         for _ in self._seen.throws:  # none of these is a roll
             sources = [self._prices.next(it, "idle") if it.position.step in SET_UP else it for it in sources]
-        plain = [_Node(it, it) for it in sources if it.trial is None and it.position.step not in SET_UP]
+        plain = [_Node(it, it) for it in sources if it.hidden_until is None and it.position.step not in SET_UP]
         set_up = self._set_ups(unfought) if (unfought := [it for it in sources if not it.fought]) else ()
         found = self._run(plain, [it for it in set_up if not (plain and it.of_kind(WRONG))], math.inf)
         if not found or found[0].of_kind(OUT_OF_PLACE):
             limit = found[0].cost + MARGIN if found else math.inf
-            on_trial = [_Node(it, it) for it in sources if it.trial is not None]
-            found += self._run([*on_trial, *self._gone_on(sources, limit)], [], limit)
+            hidden = [_Node(it, it) for it in sources if it.hidden_until is not None]
+            found += self._run([*hidden, *self._gone_on(sources, limit)], [], limit)
         return sorted(found, key=lambda it: it.cost)
 
     def _run(self, starts: list[_Node], found: list[Hypothesis], limit: float) -> list[Hypothesis]:
@@ -82,7 +82,7 @@ class Search:
         while queue and queue[0][0] <= limit and next(order) < budget * (10 if limit == math.inf else 1):
             node = heappop(queue)[-1]
             it = node.hypothesis
-            key = it.key(), it.trial, it.handled, node.throws, node.begun, node.hanging
+            key = it.key(), it.hidden_until, it.handled, node.throws, node.begun, node.hanging
             if visited.get(key, math.inf) <= it.cost:
                 continue
             visited[key] = it.cost
@@ -207,8 +207,8 @@ class Search:
             position, kinds = source.position, {tile.kind for tile in source.loose}
             if kinds <= HARMLESS | {"lifted"} or position.result:
                 continue
-            paid = self._prices.next(source, "gone on")._replace(spare=(), trial=source.turns + _PROOF)
-            if paid.cost <= limit and (key := (source.early, position.roll, paid.trial)) not in done:
+            paid = self._prices.next(source, "gone on")._replace(spare=(), hidden_until=source.turns + _PROOF)
+            if paid.cost <= limit and (key := (source.early, position.roll, paid.hidden_until)) not in done:
                 done.add(key)
                 with suppress(Refusal):
                     ways = paid.gone_on(before, "inferred")[: 2 if position.roll is None else 3]

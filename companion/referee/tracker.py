@@ -48,7 +48,7 @@ class Tracker:
     @property
     def rivals(self) -> list[Hypothesis]:
         """The hypotheses that could be shown."""
-        return [it for it in self.hypotheses if it.trial is None]
+        return [it for it in self.hypotheses if it.hidden_until is None]
 
     def believe(self, *hypotheses: Hypothesis) -> None:
         """Start again from these. The last turn stays open, back to whatever was entered, confirmed or revealed."""
@@ -78,12 +78,12 @@ class Tracker:
         search = Search(seen, self.seen, self._costs, self.first_is_known, keep)
         found: dict[Hashable, Hypothesis] = {}
         for it in search.advance([with_loads_read(it, seen, self.confirmed) for it in self.hypotheses]):
-            if (it.key(), None) not in found:  # one on trial is worth keeping only while it beats plain play
-                found.setdefault((it.key(), it.trial), it if self._oracle else it._replace(account=None))
+            if (it.key(), None) not in found:  # a hidden one is worth keeping only while it beats plain play
+                found.setdefault((it.key(), it.hidden_until), it if self._oracle else it._replace(account=None))
         self.seen = seen
         if seen.fresh:
             self.changed_at, self.waits = seen.t, 0
-        if any(it.trial is None for it in found.values()):
+        if any(it.hidden_until is None for it in found.values()):
             least = min(it.cost for it in found.values())
             self.hypotheses = [it._replace(cost=it.cost - least) for it in found.values()]
         self._choose()
@@ -120,9 +120,11 @@ class Tracker:
     def _choose(self) -> None:
         disputed = bool(self.believed.of_kind(WRONG))
         best = min(self.hypotheses, key=lambda it: _rank(it, disputed, self.waits))
-        if best.trial is not None and (best.turns >= best.trial or best.position.result):  # the table has won
-            self.hypotheses = [it._replace(trial=None) for it in self.hypotheses]
-        going_on = disputed and self.hypotheses[0].trial is not None  # from the foul, most likely
+        if best.hidden_until is not None and (
+            best.turns >= best.hidden_until or best.position.result
+        ):  # the table has won
+            self.hypotheses = [it._replace(hidden_until=None) for it in self.hypotheses]
+        going_on = disputed and self.hypotheses[0].hidden_until is not None  # from the foul, most likely
         rivals = [it for it in self.rivals if going_on and it.of_kind(WRONG)] or self.rivals
         best = min(rivals, key=lambda it: _rank(it, disputed, self.waits))
         if best.of_kind(["tried"]):  # a move that looks whole is shown at once, though never for the sake of a foul

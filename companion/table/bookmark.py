@@ -20,7 +20,7 @@ _logger = logging.getLogger(__name__)
 
 
 class Bookmark(BaseModel):
-    """It names a match in the log, or else holds all of one that is not there yet."""
+    """The match that the players are at: its id in the log, or else all of one that is not there yet."""
 
     model_config = ConfigDict(defer_build=True)
 
@@ -40,7 +40,7 @@ class Bookmark(BaseModel):
 
 
 def load_bookmark(folder: Path) -> Bookmark | None:
-    """None if it is missing or damaged, which costs only a new match. One of a later release is refused."""
+    """Read the bookmark. One that is missing or damaged costs only a new match, but a later release's is refused."""
     try:
         return load_versioned(folder / _NAME, Bookmark, "bookmark", FORMAT, "It is passed over.")
     except NewerFormat:

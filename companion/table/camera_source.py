@@ -32,9 +32,9 @@ class CameraSource:
         new_watcher: Callable[..., Watcher] = Watcher,
         save: Callable[[Profile, Path], None] = save_profile,
     ) -> None:
-        """The camera is by default the settings'. A `patient` source only reports one that is missing or has ended.
+        """Open nothing until `wake`. By default the camera is the settings'.
 
-        Changes to the profile are saved at `profile_path`.
+        A `patient` source only reports one that is missing or has ended. Changes to the profile go to `profile_path`.
         """
         if profile:
             check_for_play(profile)
@@ -130,7 +130,7 @@ class CameraSource:
         self.t += _IDLE_SECONDS
 
     def _no_picture(self) -> Reading | None:
-        """A lost camera is one more blind reading, so that it is told, saved and replayed like the others."""
+        """Give a blind reading once when the camera is lost, so that it is told, saved and replayed like the others."""
         news, self._lost = not self._lost, True
         return Reading(self.t, _ALL_HIDDEN, clear=False, blind="no-picture") if news else None
 

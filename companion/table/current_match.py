@@ -49,7 +49,7 @@ _NOT_NOW = {Phase.LAYING_OUT: Message("mode.lay-out-first"), Phase.LESSON: Messa
 
 
 class CurrentMatch:
-    """`take_up` gives it the log's match. `recording` is given all that a match before the camera is."""
+    """The match that is on. Call `take_up` first. A `recording` keeps all that a match before the camera is given."""
 
     state: TableState
 

@@ -26,7 +26,7 @@ class LessonView(NamedTuple):
 
 
 class TableLesson:
-    """At the end the table is cleared for a game with the options `cleared`. With None, a match is laid out instead."""
+    """Runs lessons. At the end it has the table cleared for a game with the options `cleared`, unless that is None."""
 
     shown: LessonView
 

@@ -40,7 +40,7 @@ _FOUL_PHOTO = (1280, 80)  # one may have to settle which way a tile faced
 
 
 class LogKeeper:
-    """With no folder it keeps the match in memory only. `passed_over` is an open match that was not wanted."""
+    """Keeps the match that is on in the log, or with no folder in memory only."""
 
     writer: MatchWriter
 
@@ -48,7 +48,7 @@ class LogKeeper:
         self.war: War | None = None
         self.foul_photo: bytes | None = None
         self.notices: list[events.Notice] = []  # for the players, until they are taken and given their time
-        self.passed_over: int | None = None
+        self.passed_over: int | None = None  # an open match that was not wanted at the start
         self.bookmark: BookmarkKeeper | None = None
         self._folder, self._photo_cap = folder, photo_cap
         self._turn: str | None = None  # whose turn was last photographed
@@ -65,7 +65,7 @@ class LogKeeper:
         self.notices.append(events.Notice(0, Message(code, values)))
 
     def leave_passed_over(self, at: float) -> None:
-        """Done once the table runs and no sooner, since a start can still fail."""
+        """Mark the match that was passed over as left. This waits until the table runs, since a start can fail."""
         match, self.passed_over = self.passed_over, None
         if match and self._folder:
             with suppress(BadInput), closing(MatchWriter.reopen(self._folder, match)) as writer:
@@ -172,7 +172,7 @@ class LogKeeper:
                 writer.note(at, "photo", photo=photo)
 
     def save(self, state: TableState, at: float) -> None:
-        """When this returns all is on the disk, or there is a notice of why not."""
+        """Put the entries and the state on the disk, or add a notice of why not."""
         if state != self._state:
             self._keep_state(self.writer, state, at)
         if self._folder:
@@ -208,7 +208,7 @@ class LogKeeper:
         self.notices.append(events.MatchLeft(0, Message("table.left", {"match": match}), match))
 
     def _keep_state(self, writer: MatchWriter, state: TableState, at: float) -> None:
-        """The mode is also an entry, since it is part of the match's history, and a backup holds no state."""
+        """Give the writer the state. A change of mode is an entry too, since a restored match has no state."""
         self._state = state
         save_state(state, writer)
         if state.mode != writer.mode:

@@ -19,7 +19,7 @@ _SPARE_BYTES = 500_000_000  # the video stops while the match log still has room
 
 class Recording:
     def __init__(self, folder: Path, fps: int, video_file: Path | None) -> None:
-        """A camera that is a video file already is copied, not filmed."""
+        """Start a recording. If the camera is a `video_file`, that is copied in place of filming."""
         self.problem: str | None = None
         self._folder, self._fps = folder, fps
         try:
@@ -52,7 +52,7 @@ class Recording:
                 self._file.close()
 
     def film(self, t: float, picture: Picture) -> None:
-        """A slow computer drops frames from the video, never from the game."""
+        """Add a frame to the video. A slow computer drops frames from that, never from the game."""
         if self._encoder:
             self._dropped = None
             try:
@@ -90,7 +90,7 @@ class Recording:
 
 
 def _fitted(picture: Picture, size: tuple[int, int]) -> Picture:
-    """A video keeps its first size and drops frames of any other, so scale those to fit, with black beside them."""
+    """Scale a frame to fit the video's size, with black beside it. The encoder would drop one of another size."""
     if size_of(picture) == size:
         return picture
     scale = min(room / side for room, side in zip(size, size_of(picture), strict=True))

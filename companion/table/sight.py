@@ -14,7 +14,7 @@ class SightMonitor:
         self._since: float | None = None
 
     def check(self, t: float, reading: Reading | None, camera_problem: str | None) -> list[Event]:
-        """Call as time passes, with the newest reading."""
+        """Give any news of sight being lost or back. Call it as time passes, with the newest reading."""
         cause, told = reading.blind if reading else None, self.blind is not None
         if cause is None:
             self.blind = self._since = None

@@ -15,7 +15,7 @@ from companion.table.state import TableState
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A new one is made for every change, so `is` tells whether anything changed."""
+    """The table at one moment. A new one is made for every change, so `is` tells whether anything changed."""
 
     revision: int  # it moves on whenever the game does, and is not used again after a restart
     t: float  # seconds, on the clock of the events

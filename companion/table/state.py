@@ -69,7 +69,7 @@ class TableState:
         return self.mode == "direct" or self.phase in (Phase.LAYING_OUT, Phase.LESSON)
 
     def in_mode(self, mode: Mode) -> "TableState":
-        """A referee's memory is of no use after a change of mode, and who was first is then known."""
+        """The state in this mode. After a change, the referee starts afresh and knows who was first."""
         return self if mode == self.mode else replace(self, mode=mode, referee=RefereeMemory(first_is_known=True))
 
 
@@ -77,7 +77,7 @@ _STATE = TypeAdapter(TableState)
 
 
 def save_state(state: TableState, writer: MatchWriter) -> None:
-    """It reaches the disk with the log's next save, in one step with the actions."""
+    """Give the writer the state, which reaches the disk with its next save, in one step with the actions."""
     writer.keep_table_state(_STATE.dump_python(state, mode="json"))
 
 
@@ -95,7 +95,7 @@ def load_state(writer: MatchWriter) -> TableState:
 
 
 def _from_format_1(stored: Mapping[str, Any], length: int) -> dict[str, Any]:
-    """Format 1 had one `memory` for the match, the referee and the computer. `length` is the record's."""
+    """Migrate format 1, which had one `memory` for the match, referee and computer. `length` is the record's."""
     memory = TypeAdapter(dict[str, Any]).validate_python(stored.get("memory") or {})
     match = dict(memory)
     if stored.get("mode") == "direct":  # its undos did not say how long they left the record, and its offer was a draw

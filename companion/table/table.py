@@ -48,7 +48,7 @@ class Stale(BadInput):
 
 
 class Table:
-    """With `saved` readings it replays those, in place of looking through the camera."""
+    """A running table. With `saved` readings it replays those, in place of looking through the camera."""
 
     snapshot: Snapshot
 

@@ -10,11 +10,10 @@ from companion.privacy import public_address
 from companion.web.context import Context
 from companion.web.json import Body, Correction, Face, Json, Point, in_every_language
 from companion.web.refusal import refused
-from companion.wizard import LAYOUT, NUMERALS, PATTERN, Step, Wizard, square_in
+from companion.wizard import LAYOUT, NUMERALS, PATTERN, GoodNews, Step, Wizard, square_in
 
 routes = APIRouter(prefix="/api/setup")
 
-_GOOD_NEWS = ("setup.well-aimed", "setup.corners-found", "setup.tile-beside")
 Quad = tuple[Point, Point, Point, Point]
 
 
@@ -137,7 +136,7 @@ def setup_json(wizard: Wizard) -> Json:
         "optional": wizard.optional,
         "cameras": [{"source": key, "name": name, "chosen": key == chosen} for key, name in offered.items()],
         "seeing": progress.seeing,
-        "advice": [{"good": said.code in _GOOD_NEWS, "text": in_every_language(said)} for said in advice],
+        "advice": [{"good": isinstance(said, GoodNews), "text": in_every_language(said)} for said in advice],
         "marks": [mark._asdict() for mark in progress.marks],
         "photos": progress.photos,
         "battle": wizard.battle,

@@ -11,7 +11,7 @@ from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
 from companion.vision.board.top_view import Rectifier
 from companion.wizard.marks import marks_of
-from companion.wizard.progress import Mark
+from companion.wizard.progress import GoodNews, Mark
 
 _GRID = Grid()
 
@@ -22,7 +22,7 @@ def aiming_advice(picture: Array) -> tuple[tuple[Message, ...], tuple[Mark, ...]
     # The pads' strips may be either pair of edges.
     faults = min((check_picture(picture, np.roll(corners, turn, axis=0), _GRID) for turn in (0, 1)), key=len)
     advice, marks = not_empty(picture, corners)
-    return (*(fault.worded_for("setup") for fault in faults), *advice) or (Message("setup.well-aimed"),), marks
+    return (*(fault.worded_for("setup") for fault in faults), *advice) or (GoodNews("setup.well-aimed"),), marks
 
 
 def not_empty(picture: Array, corners: Array) -> tuple[tuple[Message, ...], tuple[Mark, ...]]:

@@ -34,7 +34,7 @@ def is_stream(source: str) -> bool:
 
 
 def live_frames(source: str, settings: CameraSettings) -> Generator[tuple[Frame, str | None], None, None]:
-    """For ever: each frame, with the reason if it has no picture."""
+    """Yield frames for ever, each with the reason if it has no picture."""
     try:
         # Focus and exposure stay free, as the camera is still being aimed.
         with open_camera(source, None, settings.model_copy(update={"lock": False}), wait=True) as camera:

@@ -15,7 +15,7 @@ _CENTRES = Grid().centres
 
 
 def marks_of(places: Iterable[str], geometry: Geometry, *, named: bool = True) -> tuple[Mark, ...]:
-    """A place is a square, or the edge of a pad, which is marked where it starts."""
+    """The outline of each place: a square, or a side, whose pad is marked where it starts."""
     marks = []
     for place in dict.fromkeys(places):
         outline = _SQUARE * (SLOTS, 1) + STARTS[place] if place in STARTS else _SQUARE + _CENTRES[place]

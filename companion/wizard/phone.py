@@ -7,7 +7,7 @@ from companion.wizard import Wizard
 
 
 def camera_link(running: Table | Wizard) -> str | None:
-    """None unless its camera is a phone."""
+    """The link for the phone to open. None unless the camera is a phone."""
     settings = running.settings.camera
     source = running.progress.source if isinstance(running, Wizard) else settings.source
     return phone_link(settings) if is_phone(source) else None

@@ -23,6 +23,10 @@ LAYOUT = {f"{file}{rank}": tile.format(kind) for rank, tile in _RANKS.items() fo
 NUMERALS = tuple(f"{file}{rank}" for rank in (4, 8) for file in _KINDS)
 
 
+class GoodNews(Message):
+    """Advice that asks for nothing."""
+
+
 class Mark(NamedTuple):
     """A square or a pad's place, to be drawn on the picture."""
 

@@ -14,7 +14,7 @@ _TARGETS = ("b12", "l1", "f6", "i12", "c6", "i1", "e12", "i6", "c1", "l12", "f1"
 
 
 def tasks_for(doubted: Collection[str], taken: Collection[str]) -> tuple[Task, ...]:
-    """The usual few, and the tile of each `doubted` square of the layout, each turned and on a square not `taken`."""
+    """The tiles to lay: the usual few and each `doubted` one of the layout, turned, on squares not `taken`."""
     free = (square for square in _TARGETS if square not in taken)
     sources = dict.fromkeys((*_ALWAYS, *(square for square in LAYOUT if square in doubted)))
     return tuple(
@@ -23,7 +23,7 @@ def tasks_for(doubted: Collection[str], taken: Collection[str]) -> tuple[Task, .
 
 
 def advanced(proof: Proof, reading: Reading) -> Proof:
-    """What has once been read stays done."""
+    """The proof with each task that this reading shows marked as done, for good."""
     tasks = tuple(task._replace(done=task.done or reading.tiles.get(task.square) == task.tile) for task in proof.tasks)
     if proof.thrown is False and reading.die and reading.die.throws and reading.die.face is not None:
         return proof._replace(tasks=tasks, thrown=True)

@@ -17,14 +17,14 @@ from companion.vision import PhotoReader, Watcher
 from companion.vision.die import FaceReader, cut_out_die
 from companion.vision.profile import Profile
 from companion.wizard.marks import marks_of
-from companion.wizard.progress import LAYOUT, Corners, Mark, Proof
+from companion.wizard.progress import LAYOUT, Corners, GoodNews, Mark, Proof
 from companion.wizard.proof import advanced, failures, tasks_for
 
 _NEEDED = Counter(CHARACTER_LABELS * 2 + BLOCK_LABELS)  # looks: both sides of a character
 
 
 class Teaching:
-    """Raises CalibrationFailed if the photos make no profile."""
+    """A profile that is being learnt and proved. Raises CalibrationFailed if the photos make no profile."""
 
     reading: Reading | None
     _proof: Proof
@@ -58,14 +58,14 @@ class Teaching:
         if proof.done:  # the owner has shown that the tiles which the armies disagreed on are right
             standing = [advice for advice in standing if advice.code not in ("turned", "swapped", "other-army")]
         failed = dict(failures(proof, self.reading) if self.reading and proof.sound else ())
-        said = [*failed.values(), *(advice.worded_for("setup") for advice in standing)][:MOST_SAID]
+        said = [*failed.values(), *map(_worded, standing)][:MOST_SAID]
         places = [*failed, *(place for advice in standing for place in _places(advice))]
         if not self.complete:
             said.append(Message("setup.incomplete"))
         return tuple(said), marks_of(places, self.watcher.geometry)
 
     def see(self, t: float, picture: Array, lit: frozenset[str]) -> bool:
-        """Whether there is a new reading."""
+        """Read a frame, and say whether that gave a new reading."""
         reading = self.watcher.see(t, picture, lit)
         if not (reading and reading.clear):
             return False
@@ -73,7 +73,7 @@ class Teaching:
         return True
 
     def correct(self, square: str, tile: str) -> None:
-        """While the tiles lie as they did in the photo, the mistake was in laying them; later it is the reader's."""
+        """Say what a square holds. If the tiles still lie as in the photo, learn from it again; if not, add a look."""
         tiles = self.reading.tiles if self.reading else {}
         if not tile and Advice("tile-left", {"square": square}) in self._warnings and square not in self._layout:
             self._printed.add(square)
@@ -88,7 +88,7 @@ class Teaching:
             self.watcher.teach(square, tile)
 
     def teach_die(self, face: int | None, picture: Array) -> None:
-        """The die in the tray shows this face. With None, forget every face."""
+        """Learn that the die in the tray shows this face. With None, forget every face."""
         faces = {}
         if face is not None:
             try:
@@ -124,6 +124,11 @@ class Teaching:
         taken = [*self._layout, *(square for advice in self._warnings for square in advice.squares)]
         self._proof = Proof(tasks_for(doubted, taken), None if self._tray is None else False)
         self.reading = None
+
+
+def _worded(advice: Advice) -> Message:
+    said = advice.worded_for("setup")
+    return GoodNews(said.code, said.values) if advice.code == "tile-beside" else said
 
 
 def _places(advice: Advice) -> list[str]:

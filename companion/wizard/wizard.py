@@ -24,7 +24,7 @@ from companion.vision.profile import save_profile
 from companion.wizard.aiming import aiming_advice, not_empty
 from companion.wizard.cameras import cameras, is_stream, live_frames
 from companion.wizard.leds import PATTERN, LedTest
-from companion.wizard.progress import STEPS, Corners, Progress, Step, square_in
+from companion.wizard.progress import STEPS, Corners, GoodNews, Progress, Step, square_in
 from companion.wizard.teaching import Teaching
 
 _ADVICE_SECONDS = 1.0  # between judgements of the picture: slow enough to read, and cheap
@@ -53,7 +53,7 @@ class Wizard:
         self._done = threading.Event()
 
     def run(self) -> Settings:
-        """Until the owner finishes or gives up. Returns the settings to play with."""
+        """Watch the camera until the owner finishes or gives up. Returns the settings to play with."""
         with closing(self.leds):
             while not self._done.is_set():
                 if self._find_leds:
@@ -83,7 +83,7 @@ class Wizard:
                 self._update(source=source, seeing=False, problem=None, photos=())
 
     def go_to(self, step: Step) -> None:
-        """Back to any step, or on from one that only has to be looked at or whose photo is in hand."""
+        """Go back to any step, or on from one that only has to be looked at or whose photo is in hand."""
         with self._at(*STEPS):
             now = self.progress.step
             if (now, step) == ("camera", "aim"):
@@ -106,7 +106,7 @@ class Wizard:
             self._update(size=size, corners=corners, tray=tray, photos=tuple({"aim", *before.photos}))
             self._enter("corners")
             advice, marks = ((), ()) if found is None else not_empty(self.empty, found)
-            said = Message("setup.corners-guessed" if found is None else "setup.corners-found")
+            said = Message("setup.corners-guessed") if found is None else GoodNews("setup.corners-found")
             self._update(advice=(said, *advice), marks=marks)
 
     def set_corners(self, corners: Corners) -> None:
@@ -131,7 +131,7 @@ class Wizard:
             self._report()
 
     def teach_die(self, face: int | None) -> None:
-        """The die in the tray shows this face. With None, forget every face."""
+        """Learn that the die in the tray shows this face. With None, forget every face."""
         with self._at("check"):
             assert self._teaching
             self._teaching.teach_die(face, self._newest())
@@ -208,7 +208,7 @@ class Wizard:
         self._report()
 
     def _place(self, **outlines: Corners | None) -> None:
-        """What was learnt stays, unless an outline has moved."""
+        """Set the grid's or the tray's corners. If they have moved, the tiles must be learnt again."""
         if replace(self.progress, **outlines) != self.progress:  # type: ignore[arg-type]
             self._teaching = None
             self._update(**outlines)

@@ -150,7 +150,7 @@ def charges(seed: int, weights: Weights) -> Counter[Charge]:
         ):
             continue
         if caught_up := truth.level_with(true, tracker.hypotheses):
-            level = tracker.hypotheses = [it._replace(trial=None) for it in caught_up]
+            level = tracker.hypotheses = [it._replace(hidden_until=None) for it in caught_up]
         else:
             found.update([_LOST, *_paid(level)])
             tracker, level = tracking(true), []
