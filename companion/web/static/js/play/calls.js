@@ -9,21 +9,24 @@ import { percent, playerName, said, t, warTerms } from "../text.js";
 import { button, dialog } from "../widgets.js";
 
 const CALLS_SHOWN = 4;
+const LONG_PROMPT = 80; // characters; about two lines on a phone
 
 export const latestCalls = (calls) => calls.slice(-CALLS_SHOWN).map(({ text }) => html("li", {}, said(text)));
 
 /** A correction or a warning is shown like a foul, but blames nobody. */
 export function banner({ players, turn, prompt, waiting, foul, offer, question, roll, result, paused, news }) {
   const called = foul && { ...foul, gentle: waiting !== "foul" };
+  const sentence = said(question?.text ?? foul?.text ?? offer?.text ?? prompt);
+  const look = called && !called.gentle ? "foul" : result ? "over" : turn;
   const words = [
     html("p", { class: "whose" }, question ? t("word.question") : heading({ players, turn, called, result, paused })),
-    html("p", { class: "prompt" }, said(question?.text ?? (called ? foul.text : prompt))),
+    html("p", { class: "prompt" }, sentence),
     called && html("p", { class: "cure" }, said(foul.cure)),
-    (offer || news) && html("p", { class: "news" }, offer ? said(offer.text) : news),
+    news && !offer && html("p", { class: "news" }, news),
   ];
   return html(
     "div",
-    { class: classes("card banner", called && !called.gentle ? "foul" : result ? "over" : turn) },
+    { class: classes("card banner", look, (offer || foul || sentence.length > LONG_PROMPT) && "tall") },
     html("div", {}, words),
     roll !== null && thumbnail(`die-${roll}`, t("die.shows", { face: roll })),
   );
