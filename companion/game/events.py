@@ -98,7 +98,7 @@ class Warned(Said):
 
 
 class Offered(Said):
-    """An offer was made, accepted or declined."""
+    """An offer was made, declined or withdrawn. One that is accepted shows by what it does."""
 
 
 class Refused(Said):

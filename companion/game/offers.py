@@ -17,6 +17,10 @@ from companion.rules import SIDES, Position
 from companion.rules.action import Amend, DieRoll, Draw, HouseRule, Resign
 
 
+class NotForASeat(Message):
+    """The reason for refusing an input that one side may not even offer."""
+
+
 def offer_kind(told: Input, side: str, match: Match, names: Mapping[str, str]) -> str | None:
     """The offer that one side makes with this input, or None if it may act alone. Raises Refusal if it may not ask."""
     view = match.view
@@ -50,7 +54,7 @@ def offer_kind(told: Input, side: str, match: Match, names: Mapping[str, str]) -
             return None
         case inputs.RollForMe() | inputs.SetUpForMe() | inputs.Redo():
             return None
-    raise Refusal(Message("seat.both"))
+    raise Refusal(NotForASeat("seat.both"))
 
 
 def check_own(told: Input, sides: Seat, view: View, *, moves_tiles: bool) -> None:

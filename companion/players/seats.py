@@ -1,13 +1,13 @@
 """The two seats of a match. Every input passes here, so that a seat acts only for itself."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 
 from companion.game import inputs
 from companion.game.computer import computer_seats
-from companion.game.events import Event, Offered
+from companion.game.events import Event, Offered, Refused
 from companion.game.inputs import Input
 from companion.game.match import Match
 from companion.game.offers import check_own, offer_kind, offer_message
@@ -21,7 +21,6 @@ from companion.players.guide import Guide
 from companion.players.person import Person
 from companion.players.player import Acts, Player
 from companion.rules import opponent
-from companion.rules.action import Draw
 from companion.settings.model import GameSettings
 
 
@@ -84,11 +83,13 @@ class Seats:
             if isinstance(act, Event):
                 self._say([act])
             else:
-                with suppress(Refusal):  # the table changed meanwhile, and the player will see that
+                try:
                     self._take(*act, t, at_table=act[1] == BOTH)
+                except Refusal as refusal:
+                    self._say([Refused(t, refusal.message, to=(act[1],))])
 
     def _take(self, told: Input, sides: Seat, t: float, *, at_table: bool) -> None:
-        """Carry out an input for these sides, or make it an offer. From the table, only a draw needs consent."""
+        """Carry out an input for these sides, or make it an offer to the other. `at_table`: from its own screens."""
         match, moves_tiles = self._match, at_table and self._match.mode == "camera"
         if isinstance(told, inputs.Hint):
             raise Refusal(Message("coach.no-hint"))
@@ -102,10 +103,13 @@ class Seats:
                 told = inputs.Undo(kept_by_undo(match.view, match.mode, sides, moves_tiles))
             case inputs.SetUpForMe():
                 told = inputs.SetUpForMe(sides)
-        if sides == BOTH or (at_table and told != inputs.Enter(Draw())):
-            return self._carry_out(told)
-        side = min(sides)
-        if (kind := offer_kind(told, side, match, self.names)) is None:
+        side, kind = min(sides, default=""), None
+        if len(sides) == 1 and not (at_table and isinstance(told, inputs.NewMatch)):  # a table may always leave a match
+            with (
+                suppress(Refusal) if at_table else nullcontext()
+            ):  # and it has the last word on what its own camera saw
+                kind = offer_kind(told, side, match, self.names)
+        if kind is None:
             return self._carry_out(told)
         offer, other = Offer(kind, side, told), opponent(side)
         if match.view.offer == Offer(kind, other, told) or self._players[other].agrees_at_once(offer):

@@ -208,7 +208,7 @@ class LogKeeper:
         self.notices.append(events.MatchLeft(0, Message("table.left", {"match": match}), match))
 
     def _keep_state(self, writer: MatchWriter, state: TableState, at: float) -> None:
-        """Give the writer the state. A change of mode is an entry too, since a restored match has no state."""
+        """Give the writer the state. A change of mode is an entry too, as part of the match's history."""
         self._state = state
         save_state(state, writer)
         if state.mode != writer.mode:

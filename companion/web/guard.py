@@ -11,14 +11,12 @@ from companion.game.seats import Seat
 from companion.network.limits import RateLimit, TooLarge, limited_body
 from companion.web.access import Access, Role, from_our_page
 from companion.web.limits import Limits
-from companion.web.refusal import ApiError
+from companion.web.play import gives_an_input
+from companion.web.refusal import ApiError, not_for_a_seat
 
 _SPECTATOR_PATHS = ("/api/state", "/api/live")
 _HISTORY_PATHS = ("/api/matches", "/api/players", "/api/ratings", "/api/wars", "/api/statistics", "/api/export")
 _SEAT_READS = (*_SPECTATOR_PATHS, *_HISTORY_PATHS, "/api/options")
-# The table itself decides which of these a seat may do alone, and which become offers.
-_SEAT_PLAY = ("action", "roll", "quick-set-up", "undo", "redo", "back", "house-rule", "games", "offer")
-_SEAT_COACHING = ("help", "hint", "let-stand")  # the last answers a warning
 _POLICY_VIOLATION = 1008  # a WebSocket close code
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
@@ -78,7 +76,7 @@ class Guard:
                 403, "spectator", "A spectator's link shows the drawn board only. Ask for the players' link."
             )
         if role is Role.SEATED and not _is_open_to_a_seat(path, reading):
-            raise ApiError(403, "seat", "A seat's link plays one side and nothing more. Ask for the players' link.")
+            raise not_for_a_seat()
         return role, seat
 
 
@@ -89,7 +87,7 @@ def _is_open_to_a_seat(path: str, reading: bool) -> bool:
             or path in _SEAT_READS
             or re.fullmatch("/api/matches/[^/]*(/text|/review)?", path) is not None
         )
-    return path.removeprefix("/api/") in (*_SEAT_PLAY, *_SEAT_COACHING)
+    return gives_an_input(path)
 
 
 def _is_public(path: str) -> bool:

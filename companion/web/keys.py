@@ -6,7 +6,7 @@ import secrets
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from companion.errors import BadInput
+from companion.errors import BadInput, NewerFormat
 from companion.files import read_bytes, write_whole
 
 FORMAT = 1
@@ -36,8 +36,8 @@ def load_keys(data_dir: Path) -> Keys:
         return renew_keys(data_dir)
     try:
         data = json.loads(read_bytes(path, "key file", limit=10_000))
-        if data["format"] != FORMAT:
-            raise BadInput(f"{path} is in format {data['format']}, and this Island reads format {FORMAT}. {_CURE}")
+        if data["format"] > FORMAT:
+            raise NewerFormat(f"{path} is in format {data['format']}; this Island reads {FORMAT}. Update Island.")
         keys = Keys(data["player"], data["spectator"])
         if not all(key.isascii() and len(key) >= _RANDOM_BYTES for key in (keys.player, keys.spectator)):
             raise ValueError

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request
+from fastapi.routing import APIRoute
 from pydantic import Field
 
 from companion.errors import BadInput
 from companion.game import inputs
 from companion.game.computer import Level, computer_seats, seated
 from companion.game.inputs import Help, Input, Mode, WarKind
+from companion.game.offers import NotForASeat
 from companion.game.record import roll_of
+from companion.game.seats import BOTH
 from companion.game.stored import options_of
 from companion.matches import LONGEST_NAME
 from companion.message import Message
@@ -19,7 +22,7 @@ from companion.table import Snapshot, Table
 from companion.web.coach import lesson_named
 from companion.web.context import Context, PageContext
 from companion.web.json import Body, Correction, Json, Side, ThrownFace
-from companion.web.refusal import ApiError, refused
+from companion.web.refusal import ApiError, not_for_a_seat, refused
 from companion.web.revision import revision_seen
 from companion.web.state import last_roll
 from companion.words import say
@@ -116,7 +119,9 @@ def _teller(context: Context, request: Request) -> Callable[[Input], Snapshot]:
         future = table.tell(told, request.scope["seat"], revision_seen(request, context))
         try:
             if reason := future.result(_PATIENCE_SECONDS):
-                raise refused(reason, table.snapshot.info.names)
+                raise (
+                    not_for_a_seat() if isinstance(reason, NotForASeat) else refused(reason, table.snapshot.info.names)
+                )
         except TimeoutError:
             future.cancel()
             raise ApiError(503, "busy", say(Message("screen.error.busy"))) from None
@@ -126,6 +131,12 @@ def _teller(context: Context, request: Request) -> Callable[[Input], Snapshot]:
 
 
 Tell = Annotated[Callable[[Input], Snapshot], Depends(_teller)]
+
+
+def gives_an_input(path: str) -> bool:
+    """Whether a route hands the table an input. A seat may ask for any of those, since the table decides."""
+    found = (route for route in routes.routes if isinstance(route, APIRoute) and route.path_regex.fullmatch(path))
+    return any(needed.call is _teller for route in found for needed in route.dependant.dependencies)
 
 
 @routes.get("/options")
@@ -156,9 +167,9 @@ def resume(context: Context, tell: Tell, number: int) -> None:
 
 
 @routes.post("/mode")
-def change_mode(context: Context, tell: Tell, body: ModeChange) -> None:
+def change_mode(context: Context, request: Request, tell: Tell, body: ModeChange) -> None:
     _check_mode(context, body.mode)
-    if body.mode == "direct" and (wizard := context.wizard):
+    if body.mode == "direct" and request.scope["seat"] == BOTH and (wizard := context.wizard):
         wizard.skip()
     else:
         tell(inputs.ChangeMode(body.mode))

@@ -26,6 +26,10 @@ def not_found(what: str) -> ApiError:
     return ApiError(404, "missing", f"There is no such {what}. Check the address.")
 
 
+def not_for_a_seat() -> ApiError:
+    return ApiError(403, "seat", "A seat's link plays one side and nothing more. Ask for the players' link.")
+
+
 def refused(message: Message, names: Mapping[str, str] | None = None) -> ApiError:
     """The request was understood, but the game or the wizard does not allow it just now."""
     text = in_every_language(message, names)

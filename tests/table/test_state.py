@@ -58,6 +58,14 @@ def test_format_1_before_the_camera_keeps_its_redo_and_leads_the_tile_back(tmp_p
     assert (played(table.game), view.cues.belongs, view.can_redo) == (["roll 2"], ("c1",), True)
 
 
+def test_format_2_opens(tmp_path):
+    left_with(tmp_path, json.loads(Path(__file__).with_name("state-format-2.json").read_text()))
+    with direct_table(tmp_path) as table:
+        assert (table.snapshot.view.offer.kind, table.snapshot.view.can_redo) == ("draw", True)
+        tell(table, RollForMe())
+        assert played(table.game)[2:] == ["roll 4"]
+
+
 def test_an_offer_and_a_withdrawn_roll_outlast_a_restart(tmp_path):
     play(tmp_path, first_move)
     with direct_table(tmp_path) as table:

@@ -1,6 +1,7 @@
 import json
 import stat
 import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -44,7 +45,7 @@ def test_only_its_owner_can_read_the_key_file(tmp_path):
     assert stat.S_IMODE((tmp_path / "page-keys.json").stat().st_mode) == 0o600
 
 
-@pytest.mark.parametrize("text", ["", "[]", json.dumps({"format": 1, "player": "", "spectator": ""}), '{"format": 2}'])
+@pytest.mark.parametrize("text", ["", "[]", json.dumps({"format": 1, "player": "", "spectator": ""}), '{"format": 1}'])
 def test_damaged_keys_are_refused_with_the_cure(tmp_path, text):
     (tmp_path / "page-keys.json").write_text(text)
     with pytest.raises(BadInput, match="island link --renew"):
@@ -63,3 +64,12 @@ def test_the_cameras_code_holds_a_token_of_its_own_which_lasts_until_renewed(tmp
     assert "Show Details" in first and token not in link(tmp_path, "--renew")
     assert link(tmp_path, "--phone") == first
     assert token not in link(tmp_path, "--phone", "--renew")
+
+
+def test_keys_of_format_1_open_and_later_ones_are_refused(tmp_path):
+    saved = Path(__file__).with_name("page-keys-format-1.json").read_text()
+    (tmp_path / "page-keys.json").write_text(saved)
+    assert load_keys(tmp_path).player == "players-token-for-a-test"
+    (tmp_path / "page-keys.json").write_text(saved.replace("1", "2"))
+    with pytest.raises(BadInput, match=r"format 2.*reads 1\. Update"):
+        load_keys(tmp_path)

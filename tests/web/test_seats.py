@@ -128,3 +128,20 @@ def test_a_change_that_names_its_revision_is_made_once(seats):
         200,
         ["a3", "b4"],
     )
+
+
+def test_a_seat_cannot_run_the_table_by_any_route(seats):
+    both, south, _ = seats
+    both.do("/quick-set-up")
+    before = state_of(both)
+    asked = {
+        "/pause": {"paused": True},
+        "/warning": {"on": True},
+        "/mode": {"mode": "direct"},
+        "/tray": {"used": False},
+    }
+    asked |= {
+        path: {} for path in ("/accept", "/lay-out", "/lessons/hit", "/lights/key", "/matches/1/resume", "/setup")
+    }
+    assert {south.post(path, json=body).status_code for path, body in asked.items()} == {403}
+    assert (south.delete("/matches/1").status_code, state_of(both)) == (403, before)
