@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 EMPTY = ""
 CHARACTER_LABELS = tuple(f"{side}-{kind}" for side in ("south", "north") for kind in ("soldier", "jeep", "tank"))
@@ -28,21 +28,24 @@ class Sight:
         """What is there, or None when unsure."""
         return None if self.doubt else self.candidates[0]
 
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        from pydantic_core import core_schema  # here, since most commands never load pydantic
 
-        return core_schema.no_info_wrap_validator_function(_stored_sight, handler(source))
+class _MayBeATile:
+    """Tells pydantic how saved readings hold a sight: a sure one is its tile alone."""
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        from pydantic import WrapValidator  # here, since most commands never load pydantic
+
+        return WrapValidator(self._read).__get_pydantic_core_schema__(source, handler)
+
+    @staticmethod
+    def _read(stored: object, check: Callable[[object], Sight]) -> Sight:
+        sight = Sight((stored,)) if isinstance(stored, str) else check(stored)
+        if not (sight.candidates or sight.doubt):
+            raise ValueError("neither a tile nor a doubt")
+        return sight
 
 
-def _stored_sight(stored: object, check: Callable[[object], Sight]) -> Sight:
-    """Read a sight from saved readings, where a sure one is its tile alone."""
-    sight = Sight((stored,)) if isinstance(stored, str) else check(stored)
-    if not (sight.candidates or sight.doubt):
-        raise ValueError("neither a tile nor a doubt")
-    return sight
-
-
+_Sight = Annotated[Sight, _MayBeATile()]
 NOTHING = Sight()
 HIDDEN = Sight((), "hidden")
 UNKNOWN = Sight((), "unknown")
@@ -51,7 +54,7 @@ UNKNOWN = Sight((), "unknown")
 @dataclass(frozen=True)
 class PadReading:
     centre: str | None  # the file of slot 3; None when hidden or not found
-    slots: tuple[Sight, ...]  # five, west to east; a facing means nothing here
+    slots: tuple[_Sight, ...]  # five, west to east; a facing means nothing here
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ class DieReading:
 @dataclass(frozen=True)
 class Reading:
     t: float  # the camera's clock, in seconds
-    squares: Mapping[str, Sight]  # by name ("c2"); a square that is left out is surely empty
+    squares: Mapping[str, _Sight]  # by name ("c2"); a square that is left out is surely empty
     pads: Mapping[str, PadReading] = field(default_factory=dict)  # by edge ("south"); none if the table has none
     die: DieReading | None = None  # None when no tray is watched
     clear: bool = True  # no hand is over the grid

@@ -6,7 +6,6 @@ from itertools import takewhile
 from companion.game.cues import prompt_for
 from companion.game.narration import narrate
 from companion.game.record import history
-from companion.game.seats import BOTH
 from companion.game.view import Correction, Foul, MoveWarning
 from companion.message import Message
 from companion.rules import SIDES
@@ -32,7 +31,7 @@ def reasons_for(snapshot: Snapshot) -> Iterator[Message]:
     if isinstance(view.waiting, Foul | MoveWarning | Correction):
         yield from (view.waiting.message, view.waiting.cure)
         return
-    if (calls := snapshot.calls_for(BOTH)) and calls[-1].kind == "refused":
+    if (calls := snapshot.calls()) and calls[-1].kind == "refused":
         yield calls[-1].message
     elif past := [it for it in history(view) if it.action != END]:
         turn = takewhile(lambda it: it.before.turn == past[-1].before.turn, reversed(past))

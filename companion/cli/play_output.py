@@ -13,7 +13,6 @@ from companion.errors import BadInput
 from companion.files import write_whole
 from companion.game.computer import computer_seats
 from companion.game.events import Event, MatchLeft, event_json
-from companion.game.seats import BOTH
 from companion.message import Message
 from companion.rules import Game, game_text
 from companion.table import Snapshot
@@ -36,10 +35,10 @@ class Commentary:
         self._prompt: Message | None = None
 
     def __call__(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
-        view, calls, lines = snapshot.shown, snapshot.calls_for(BOTH, after=self._said), []
+        view, calls, lines = snapshot.shown, snapshot.calls(after=self._said), []
         worded = partial(say, language=self._language, names=snapshot.info.names)
         left = {event.message: event.match for event in events if isinstance(event, MatchLeft)}
-        for number, kind, message, _ in calls:
+        for number, kind, message in calls:
             self._said = number
             lines.append(_MARKS.get(kind, "> " if message == view.prompt else "") + worded(message))
             if kind == "ask" and view.question:

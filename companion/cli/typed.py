@@ -140,7 +140,7 @@ def obey(line: str, table: "Table") -> str | None:
         case ["level", level] if level in inputs.HELP_LEVELS:
             for side in SIDES:
                 obey(f"level {side} {level}", table)
-        case ["yes" | "no" as word] if view.offer and not view.question:
+        case ["yes" | "no" as word] if not view.question and (view.offer or snapshot.state.mode == "direct"):
             table.tell(inputs.Reply(word == "yes")).result()
         case _:
             try:

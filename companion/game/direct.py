@@ -11,7 +11,20 @@ from random import Random
 from companion.game.chance import turned_over
 from companion.game.cues import cues_for, hits, prompt_for
 from companion.game.events import Actions, Event, Result
-from companion.game.inputs import CorrectRoll, Enter, Entry, Help, Input, Mode, Record, Rewrite, Roll, SetHelp, Throw
+from companion.game.inputs import (
+    CorrectRoll,
+    Enter,
+    Entry,
+    Help,
+    Input,
+    LetStand,
+    Mode,
+    Record,
+    Rewrite,
+    Roll,
+    SetHelp,
+    Throw,
+)
 from companion.game.record import Refusal, check_legal, help_of, only_step, roll_of
 from companion.game.view import OVER, Choice, View
 from companion.message import Message
@@ -53,6 +66,8 @@ class DirectController:
             case SetHelp(side, level):
                 self._help[side] = help_of(side, level)
                 return self._play(length, (), t)
+            case LetStand():
+                raise Refusal(Message("refused.no-foul"))
         raise Refusal(Message("direct.undo-the-roll" if isinstance(told, CorrectRoll) else "direct.needs-camera"))
 
     def tick(self, t: float) -> list[Event]:

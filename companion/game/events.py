@@ -129,10 +129,9 @@ class MatchLeft(Notice):
 
 @dataclass(frozen=True)
 class Hinted(Said):
-    """A side was given a hint. `action` is what the log keeps of it, and is empty if the hint is private."""
+    """A side was given a hint. The log keeps only that, since the other seat can read it."""
 
     side: str
-    action: str
 
 
 @dataclass(frozen=True)

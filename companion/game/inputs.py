@@ -217,6 +217,7 @@ class NewMatch(Input):
     mode: Mode | None = None
     computer: Mapping[str, Level] | None = None  # the sides that it plays, in place of any that it played before
     help: Mapping[str, Help] = field(default_factory=dict)
+    crosses: bool = False  # a seat asked for it and somebody changes sides, so the seats' links and help go with them
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class MatchMemory:
     drawn: Mapping[str, StoredAction] = field(default_factory=dict)  # withdrawn rolls, by their names in `rolls_in`
     set_up_for: Seat = frozenset()  # the sides that have left their set-up to the program
     offer: Offer | None = None
-    real_die: bool = False  # both have agreed that a seat may enter its own rolls
+    real_die_agreed: bool = False  # so a seat may enter its own rolls
 
 
 Keep = Callable[[float, Reading | Input | None], None]  # None: time passed
@@ -86,7 +86,7 @@ class Match:
 
     def set_offer(self, offer: Offer | None, *, real_die: bool = False) -> None:
         """Make or end an offer. A `real_die`, once agreed, stays so."""
-        self._remember(replace(self.memory, offer=offer, real_die=real_die or self.memory.real_die))
+        self._remember(replace(self.memory, offer=offer, real_die_agreed=real_die or self.memory.real_die_agreed))
 
     def _obey(self, told: Input, t: float) -> list[Event]:
         view, undone = self.view, self.memory.undone

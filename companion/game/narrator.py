@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from companion.game import events
@@ -9,7 +10,7 @@ from companion.game.events import Actions, Event
 from companion.game.inputs import Record
 from companion.game.narration import narrate
 from companion.game.record import SILENT
-from companion.game.seats import BOTH, Audience
+from companion.game.seats import BOTH, EVERYONE
 from companion.game.view import View
 from companion.message import Message
 from companion.rules import Game, Position
@@ -22,10 +23,9 @@ _KEPT_CALLS = 80  # more than a whole set-up causes at once, so that no listener
 class Call(NamedTuple):
     """One sentence for the players."""
 
-    number: int  # counts up for as long as the table runs
+    number: int  # counts up, for each seat apart, for as long as the table runs
     kind: str  # action, undo, foul, cure, ask or result; or else the name of its event, such as reminder
     message: Message
-    to: Audience
 
     @property
     def is_spoken(self) -> bool:
@@ -35,7 +35,7 @@ class Call(NamedTuple):
 
 class Narrator:
     def __init__(self) -> None:
-        self.calls: deque[Call] = deque(maxlen=_KEPT_CALLS)
+        self.calls = {seat: deque[Call](maxlen=_KEPT_CALLS) for seat in EVERYONE}
 
     def narrate(self, happened: Sequence[Event], before: View) -> None:
         """Add the calls for some events. `before` is the match as it stood before them."""
@@ -43,8 +43,8 @@ class Narrator:
         for event in happened:
             said = _actions(event, record, position) if isinstance(event, Actions) else _sentences(event)
             to = (BOTH,) if isinstance(event, events.Notice) else event.to
-            for kind, message in said:
-                self.calls.append(Call(self.calls[-1].number + 1 if self.calls else 1, kind, message, to))
+            for (kind, message), calls in product(said, (self.calls[seat] for seat in set(to))):
+                calls.append(Call(calls[-1].number + 1 if calls else 1, kind, message))
             if isinstance(event, Actions):
                 record, position = record[: len(record) - event.undo] + event.entries, event.position
 

@@ -7,14 +7,15 @@ give it a case in `offer_kind`, and its sentence under `offer` in each language'
 from collections.abc import Mapping
 
 from companion.game import inputs
-from companion.game.inputs import Enter, Input, NewMatch, Record
+from companion.game.inputs import Enter, Input, NewMatch, Record, WarTerms
 from companion.game.match import Match
-from companion.game.record import Refusal, check_legal, history, house_rule_of, kept_by_going_back, roll_of
+from companion.game.narration import narrate
+from companion.game.record import SHARED, Refusal, check_legal, history, house_rule_of, roll_of
 from companion.game.seats import Seat, seat_of
 from companion.game.view import Choice, Offer, View
 from companion.message import Message
 from companion.rules import SIDES, Position
-from companion.rules.action import Amend, DieRoll, Draw, HouseRule, Resign
+from companion.rules.action import ROLLS, Amend, DieRoll, Draw, HouseRule, Resign, Reveal
 
 
 class NotForASeat(Message):
@@ -34,10 +35,10 @@ def offer_kind(told: Input, side: str, match: Match, names: Mapping[str, str]) -
             return action.verb
         case Enter(action) if not isinstance(action, Amend):
             check_legal(_open(view), action)  # or a camera table would supply whichever roll the action needs
-            return "real-die" if isinstance(action, DieRoll) and not match.memory.real_die else None
-        case inputs.BackToTurn(whose):
-            check_side(seat_of(side), whose)
-            return offer_kind(inputs.Undo(kept_by_going_back(view, match.mode, side)), side, match, names)
+            return "real-die" if isinstance(action, DieRoll) and not match.memory.real_die_agreed else None
+        case inputs.RollForMe():
+            check_legal(_open(view), ROLLS[0])  # or a camera table would end the turn, and roll for the other side
+            return None
         case inputs.Undo(int(keep)):
             return "undo-result" if view.position.result else "undo" if _touches_other(match, side, keep) else None
         case inputs.Redo() if view.can_redo and _touches_other(match, side, *match.memory.undone[-1]):
@@ -45,14 +46,16 @@ def offer_kind(told: Input, side: str, match: Match, names: Mapping[str, str]) -
         case NewMatch():
             if view.record and not view.position.result:
                 raise Refusal(Message("seat.not-over"))
-            check_side(seat_of(side), min(told.help.keys() - {side}, default=None))
+            for whose, level in told.help.items():
+                offer_kind(inputs.SetHelp(whose, level), side, match, names)
             if told.mode == match.mode:
                 swapped = dict(zip(SIDES, map(names.get, SIDES[::-1]), strict=True))
                 return "rematch" if told.names == names else "swap" if told.names == swapped else "new-match"
-        case inputs.SetHelp(whose):
+        case inputs.SetHelp(whose, level):
             check_side(seat_of(side), whose)
-            return None
-        case inputs.RollForMe() | inputs.SetUpForMe() | inputs.Redo():
+            if level != "log" or match.mode == "direct":  # at a real table, that would hide the side's own fouls
+                return None
+        case inputs.SetUpForMe() | inputs.Redo():
             return None
     raise Refusal(NotForASeat("seat.both"))
 
@@ -81,13 +84,16 @@ def offer_message(offer: Offer, view: View) -> Message:
     match offer.wanted:
         case inputs.Roll(face) | Enter(DieRoll(face)):
             values["face"] = face
+        case inputs.Undo(int(keep)):
+            first = next(it for it in history(view)[keep:] if not it.is_silent)
+            values["action"] = (narrate(first.before, first.action, first.how),)
         case inputs.ChangeRule(name, value) | Enter(HouseRule(name, value)):
             values["terms"] = (option_words(name, value),)
         case NewMatch(names, options, war) if names and options:
             usual = view.position.options.headers() | {"variant": ""}  # the variant is always named
             terms = [option_words(name, value) for name, value in options.headers().items() if value != usual[name]]
             values |= {side: names[side] or "?" for side in SIDES}
-            values["terms"] = (*terms, *([Message("offer.in-a-war")] if war else []))
+            values["terms"] = (*terms, _war_words(war))
     return Message(f"offer.{offer.kind}", values)
 
 
@@ -96,12 +102,20 @@ def option_words(name: str, value: str) -> Message:
     return Message("offer.option", words)
 
 
+def _war_words(war: int | WarTerms | None) -> Message:
+    if isinstance(war, WarTerms):
+        return Message(f"offer.war.{war.kind}", {"target": war.target})
+    return Message("offer.war.none" if war is None else "offer.war.old", {"war": war or 0})
+
+
 def _open(view: View) -> Position:
     """The position in which the next choice is made."""
     return view.waiting.position if isinstance(view.waiting, Choice) else view.position
 
 
 def _touches_other(match: Match, side: str, start: int, more: Record = ()) -> bool:
-    """Whether any entry from that number on was the other side's choice, or was drawn and so is now known."""
-    past = history(match.view, more)[start:]
-    return any(it.how == "drawn" or it.chosen_by(match.mode) - {side} for it in past)
+    """Whether any entry from that number on is more than this side's own choice, entered by hand."""
+    shown = (it for it in history(match.view, more)[start:] if not it.is_silent)
+    return any(
+        it.before.to_act != side or it.how == "seen" or isinstance(it.action, DieRoll | Reveal | SHARED) for it in shown
+    )

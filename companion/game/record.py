@@ -34,7 +34,7 @@ from companion.rules.effects import after
 from companion.rules.turn_progress import is_roll_due
 
 SILENT = End | Nominate | Stuck | DieRoll  # no tile shows these
-_SHARED = Resign | Draw | HouseRule | Amend  # these touch both players, whoever entered them
+SHARED = Resign | Draw | HouseRule | Amend  # these touch both players, whoever entered them
 
 
 class Refusal(Exception):
@@ -61,7 +61,7 @@ class Past(NamedTuple):
         supplied = self.how == "inferred" or isinstance(self.action, Reveal) or self.action == only_step(self.before)
         if self.is_silent or (mode == "direct" and supplied):
             return frozenset()
-        return BOTH if isinstance(self.action, _SHARED) else seat_of(self.before.to_act or "")
+        return BOTH if isinstance(self.action, SHARED) else seat_of(self.before.to_act or "")
 
 
 def history(view: View, more: Record = ()) -> list[Past]:
@@ -102,7 +102,7 @@ def kept_by_going_back(view: View, mode: Mode, side: str) -> int:
         raise Refusal(Message("refused.no-such-side"))
 
     def plays_a_tile(it: Past) -> bool:
-        return not (isinstance(it.action, SILENT | _SHARED) or it.before.step in SET_UP)
+        return not (isinstance(it.action, SILENT | SHARED) or it.before.step in SET_UP)
 
     past = history(view)
     earlier = dropwhile(lambda it: it.before.turn != side or not plays_a_tile(it), reversed(past))
@@ -113,8 +113,8 @@ def kept_by_going_back(view: View, mode: Mode, side: str) -> int:
 
 
 def _with_lead_in(past: list[Past], kept: int, mode: Mode) -> int:
-    """Also withdraw the steps that a camera inferred from the first withdrawn one. A drawn block's face must stay."""
-    if any(it.how == "drawn" and isinstance(it.action, Reveal) for it in past[kept:]):
+    """Also withdraw what a camera inferred from the first withdrawn step. No block's face may be drawn twice."""
+    if any(isinstance(it.action, Reveal) and (it.how == "drawn" or mode == "direct") for it in past[kept:]):
         raise Refusal(Message("direct.block-stands"))
     while kept and mode == "camera" and past[kept - 1].is_silent:
         kept -= 1

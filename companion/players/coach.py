@@ -34,9 +34,10 @@ def chosen_action(level: str, seed: int, position: Position, stop: Stop) -> Acti
 
 
 def is_losing(position: Position, side: str, stop: Stop) -> bool:
+    """Whether a side is well behind. Nobody is before the first loss, whatever the engine thinks of a set-up."""
     from companion.engine import chance_of_winning
 
-    return chance_of_winning(position, side, stop) <= 0.5 - MUCH
+    return any(position.lost.values()) and chance_of_winning(position, side, stop) <= 0.5 - MUCH
 
 
 def best_advice(position: Position, stop: Stop) -> Advice:

@@ -39,9 +39,9 @@ class Computer(Player):
         self._losing: Thought[Offer, bool] = Thought()
 
     def agrees_at_once(self, offer: Offer) -> bool:
-        """Agree to anything but a draw, or a match in which a person takes its side."""
+        """Agree to anything but a draw, or a match between two people."""
         if isinstance(offer.wanted, NewMatch):
-            return self.side in computer_seats(offer.wanted.names or {})
+            return bool(computer_seats(offer.wanted.names or {}))
         return offer.kind != "draw"
 
     def follow(self, t: float, *, may_act: bool) -> Acts:

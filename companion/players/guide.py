@@ -19,7 +19,7 @@ from companion.players.laying_out import misplaced, next_step
 from companion.players.player import Acts
 from companion.reading import EMPTY, Reading
 from companion.rules import Action, Position
-from companion.rules.action import DieRoll, Load, Shoot
+from companion.rules.action import Amend, DieRoll, HouseRule, Load, Shoot
 from companion.rules.effects import after
 
 SLIP_SECONDS = 1.0  # before a correction, since the tile may be on its way
@@ -126,8 +126,8 @@ class Guide:
 def _correction(view: View, request: _Request) -> Overlay | None:
     """What to show if another action was made in the request's place. Once play goes on from that, the table wins."""
     later = request.followed_by(view) or []
-    made = [action for action in later if not isinstance(action, SILENT)]
-    went_on = len(made) != 1 or any(isinstance(action, DieRoll) for action in later)
+    made = [action for action in later if not isinstance(action, SILENT | HouseRule | Amend)]
+    went_on = len(made) != 1 or any(action.verb == "roll" for action in (request.action, *later))
     if went_on or request.is_met_by(made[0]) or not isinstance(view.waiting, Choice | Tiles):
         return None
     position, wanted, _ = request

@@ -6,7 +6,7 @@ from functools import partial
 from companion.game.events import Hinted, Reminder, Warned
 from companion.game.inputs import Enter, Hint, Input, LetStand
 from companion.game.match import Match
-from companion.game.seats import BOTH, Audience, Seat
+from companion.game.seats import BOTH, Seat
 from companion.game.view import Choice, Cues, MoveWarning, Overlay, Tiles
 from companion.message import Message
 from companion.players.coach import Advice, Blunder, best_advice, blunder_in
@@ -28,7 +28,7 @@ class Person(Player):
     def __init__(self, side: str, match: Match, warns: Callable[[], bool]) -> None:
         super().__init__(side, match)
         self._warns = warns
-        self._screen = BOTH  # the seat of their latest input in this turn
+        self._entered_on = self._moved_on = self._asked_on = BOTH  # the screens of an input, a move and a hint
         self._advice: Thought[Position, Advice] = Thought()
         self._hint_for: Position | None = None
         self._hint: Overlay | None = None
@@ -42,13 +42,13 @@ class Person(Player):
     def holds_turn(self) -> bool:
         return bool(self._blunder.about or self._warning)
 
-    def takes(self, told: Input, seat: Seat) -> bool:
+    def handle(self, told: Input, seat: Seat) -> bool:
         waiting = (self.overlay or self._match.view).waiting
         match told, waiting:
             case Enter(), Choice(position) if position.to_act == self.side:
-                self._screen = seat
+                self._entered_on = seat
             case Hint(), Choice(position) if position.to_act == self.side:
-                self._screen, self._hint_for, self._asked_again = seat, position, self._hint is not None
+                self._asked_on, self._hint_for, self._asked_again = seat, position, self._hint is not None
                 return True
             case LetStand(), MoveWarning():
                 self._warning = None
@@ -64,12 +64,8 @@ class Person(Player):
         self._advice.stop()
         self._blunder.stop()
 
-    @property
-    def _audience(self) -> Audience:
-        return self._seat, self._screen
-
     def _give_hint(self, t: float) -> Acts:
-        waiting, position = self._match.view.waiting, self._hint_for
+        waiting, position, to = self._match.view.waiting, self._hint_for, (self._seat, self._asked_on)
         if not (position and isinstance(waiting, Choice) and waiting.position == position):
             self._hint_for = self._hint = None
             self._advice.stop()
@@ -79,15 +75,16 @@ class Person(Player):
                 what = direction_for(position, advice.action, tiles=self._match.mode == "camera")
                 said = Message("coach.hint", {"what": (what,), "why": (advice.why,)})
                 said = what if advice.action.verb == "roll" else said
-                self._hint = Overlay(Choice(position), said, lights_for(position, advice.action), to=self._audience)
-                yield Hinted(t, said, self.side, str(advice.action) if self._screen == BOTH else "", to=self._audience)
+                self._hint = Overlay(Choice(position), said, lights_for(position, advice.action), to=to)
+                yield Hinted(t, said, self.side, to=to)
         elif self._asked_again:
-            self._asked_again, self._hint = False, self._hint._replace(to=self._audience)
-            yield Reminder(t, self._hint.prompt, to=self._audience)
+            self._asked_again, self._hint = False, self._hint._replace(to=to)
+            yield Reminder(t, self._hint.prompt, to=to)
 
     def _give_warning(self, t: float) -> Acts:
         if self._match.view.record is not self._record:
             self._judge_move()
+        self._entered_on, to = BOTH, (self._seat, self._moved_on)
         lapsed = self._match.mode == "camera" and t - self._warned_at >= WARNING_SECONDS
         self._warning = None if lapsed or not self._warns() else self._warning
         if not self._blunder.done:
@@ -97,9 +94,9 @@ class Person(Player):
         if blunder:
             said = Message("coach.warning", {"before": round(100 * blunder.before), "now": round(100 * blunder.now)})
             warning = MoveWarning(said, Message("coach.think-again"), self._judged[-1].action.squares[-1:], self.side)
-            self._warning = Overlay(warning, warning.cure, Cues(self.side, differ=warning.squares), to=self._audience)
+            self._warning = Overlay(warning, warning.cure, Cues(self.side, differ=warning.squares), to=to)
             self._warned_at = t
-            yield from (Warned(t, message, to=self._audience) for message in (warning.message, warning.cure))
+            yield from (Warned(t, message, to=to) for message in (warning.message, warning.cure))
 
     def _judge_move(self) -> None:
         """Drop the last warning, and have the engine judge any new move."""
@@ -111,4 +108,5 @@ class Person(Player):
         self._judged, self._warning, is_new = record, None, record != before[: len(record)]
         self._blunder.stop()
         if is_new and self._warns() and not position.result and isinstance(record[-1].action, _JUDGED):
+            self._moved_on = self._entered_on
             self._blunder.start(len(record), partial(blunder_in, position.options, record, self.side))

@@ -30,7 +30,7 @@ class Player:
         """Look at the match, and act. The loop calls this after each frame and input, so it must not wait."""
         yield from ()
 
-    def takes(self, told: Input, seat: Seat) -> bool:
+    def handle(self, told: Input, seat: Seat) -> bool:
         """Hear an input that was given for its side. True if it was for this player, and not for the match."""
         return False
 

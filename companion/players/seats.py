@@ -10,9 +10,9 @@ from companion.game.computer import computer_seats
 from companion.game.events import Event, Offered, Refused
 from companion.game.inputs import Input
 from companion.game.match import Match
-from companion.game.offers import check_own, offer_kind, offer_message
-from companion.game.record import Refusal, kept_by_undo
-from companion.game.seats import BOTH, EVERYONE, Seat, seat_of
+from companion.game.offers import check_own, check_side, offer_kind, offer_message
+from companion.game.record import Refusal, kept_by_going_back, kept_by_undo
+from companion.game.seats import BOTH, EVERYONE, SPECTATOR, Seat, seat_of
 from companion.game.view import Choice, Correction, Offer, Overlay, View
 from companion.message import Message
 from companion.players.coach import chosen_action
@@ -59,13 +59,16 @@ class Seats:
         """What the players and the guide draw over the match. Each seat is shown the last one that is for it."""
         return tuple(filter(None, (*(player.overlay for player in self._players.values()), self._guide.overlay)))
 
-    def tell(self, told: Input, seat: Seat, t: float) -> None:
-        """Take an input from a screen or a button, which speak only for people. Raises Refusal."""
+    def tell(self, told: Input, seat: Seat, t: float) -> bool:
+        """Take an input from a screen or button, for people only. Raises Refusal, or says if it was private."""
         sides, shown = seat & self._people, self._guide.overlay
+        if any(self._players[side].handle(told, seat) for side in sides):
+            return True
         if isinstance(told, inputs.LetStand) and seat == BOTH and shown and isinstance(shown.waiting, Correction):
             self._say([self._guide.let_stand(t)])
-        elif not any(self._players[side].takes(told, seat) for side in sides):
+        else:
             self._take(told, sides, t, at_table=seat == BOTH)
+        return isinstance(told, inputs.SetHelp)
 
     def follow(self, t: float) -> None:
         """Let the guide and each player act."""
@@ -101,6 +104,9 @@ class Seats:
                 return self._reply(accept, sides, t)
             case inputs.Undo():
                 told = inputs.Undo(kept_by_undo(match.view, match.mode, sides, moves_tiles))
+            case inputs.BackToTurn(side) if sides != BOTH:
+                check_side(BOTH if at_table else sides, side if side in BOTH else None)
+                told = inputs.Undo(kept_by_going_back(match.view, match.mode, side))
             case inputs.SetUpForMe():
                 told = inputs.SetUpForMe(sides)
         side, kind = min(sides, default=""), None
@@ -136,8 +142,9 @@ class Seats:
 
 
 def views_of(view: View, overlays: Iterable[Overlay]) -> dict[Seat, View]:
-    """The match as each seat may see it. The danger that a side's help marks is kept from the other side."""
+    """The match as each seat may see it. The danger that a side's help marks is kept from the others."""
     views = dict.fromkeys(EVERYONE, view)
     if view.cues.danger and isinstance(view.waiting, Choice):
-        views[seat_of(opponent(view.waiting.position.turn))] = replace(view, cues=replace(view.cues, danger=()))
+        others = seat_of(opponent(view.waiting.position.turn)), SPECTATOR
+        views |= dict.fromkeys(others, replace(view, cues=replace(view.cues, danger=())))
     return views | {seat: overlay.over(view) for overlay in overlays for seat in overlay.to}

@@ -30,7 +30,7 @@ from companion.players.guide import Guide
 from companion.players.seats import Seats, seat_players
 from companion.reading import Reading
 from companion.referee import Referee, RefereeMemory
-from companion.rules import SET_UP, Game, Position
+from companion.rules import SET_UP, Game, Position, opponent
 from companion.rules.pieces import swap_armies
 from companion.settings.model import GameSettings
 from companion.table.camera_source import CameraSource
@@ -141,9 +141,9 @@ class CurrentMatch:
     def tell(self, told: Input, seat: Seat) -> Message | None:
         """Take an input from a seat. If it is refused nothing changes, and this gives the reason."""
         try:
-            told = self._completed(told) if isinstance(told, NewMatch) else told
+            told, private = self._completed(told, seat) if isinstance(told, NewMatch) else told, False
             if self.state.phase not in _NOT_NOW:
-                self._seats.tell(told, seat, self.t)
+                private = self._seats.tell(told, seat, self.t)
             elif seat == BOTH:
                 self._carry_out(told)
             else:
@@ -151,7 +151,7 @@ class CurrentMatch:
         except Refusal as refusal:
             self.note([Refused(self.t, refusal.message, to=(seat,))])
             return refusal.message
-        self.revision += not isinstance(told, inputs.Hint)  # a hint is its asker's own affair
+        self.revision += not private
         return None
 
     def replay(self, item: Item) -> None:
@@ -160,6 +160,9 @@ class CurrentMatch:
         if isinstance(item, Begin):
             self._previous, self.reading = self.game, None
             self._log.begin(self._log.new_writer(MatchInfo(item.options), self.now()), TableState(), self.now())
+            if item.record:
+                position = Game(item.options, tuple(entry.action for entry in item.record)).final()
+                self._log.write([Actions(self.t, 0, item.record, position)], self._match.view, None, self.now())
             self.close()
             self.take_up(TableState(), tiles_away=False, begin=item)
         elif isinstance(item, Input):
@@ -184,6 +187,7 @@ class CurrentMatch:
             if computer_seats(names) != computer_seats(self._seats.names):
                 self._take_up_again(tiles_away=self.state.tiles_away)
             self._seats.names = names
+            self._match.set_offer(None)  # it may name the players
         if self.state.phase not in _NOT_NOW:
             self._seats.follow(self.t)
         self._go(Trigger.RESULT if self._match.view.position.result else Trigger.NO_RESULT)
@@ -305,15 +309,20 @@ class CurrentMatch:
         if lesson.shown.step == "over":
             self._take_up_again(tiles_away=True)
 
-    def _completed(self, asked: NewMatch) -> NewMatch:
-        mode = self._checked(asked.mode or self.state.mode)
-        return replace(self._log.completed(asked), mode=mode)
+    def _completed(self, asked: NewMatch, seat: Seat = BOTH) -> NewMatch:
+        done, now = self._log.completed(asked), self._log.writer.info.names
+        moved = any(name and name == now[opponent(side)] for side, name in (done.names or {}).items())
+        return replace(done, mode=self._checked(asked.mode or self.state.mode), crosses=moved and seat != BOTH)
 
     def _start(self, asked: NewMatch) -> None:
         """Start a match whose request has been completed."""
         assert asked.names and asked.options and asked.mode
         now, last, previous = self.now(), self._remembered(), self.game
-        state = TableState(mode=asked.mode, help={**last.help, **asked.help}, warns=last.warns, misreads=last.misreads)
+        help = {**self._match.view.help, **asked.help}
+        help = {opponent(side): level for side, level in help.items()} if asked.crosses else help
+        stays = asked.names.items() & self._log.writer.info.names.items()  # somebody keeps their side
+        crossed = not last.crossed if asked.crosses else last.crossed and bool(stays)
+        state = TableState(mode=asked.mode, help=help, warns=last.warns, misreads=last.misreads, crossed=crossed)
         war, terms = (None, asked.war) if isinstance(asked.war, inputs.WarTerms) else (asked.war, None)
         info = MatchInfo(asked.options, asked.names["south"], asked.names["north"], war=war)
         self._log.begin(self._log.new_writer(info, now, terms), state, now)

@@ -40,8 +40,10 @@ class Inbox:
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(work())
-                except BadInput as error:
+                except Exception as error:
                     future.set_exception(error)
+                    if not isinstance(error, BadInput):
+                        raise
 
     def close(self) -> None:
         with self._lock:

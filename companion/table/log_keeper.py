@@ -160,9 +160,8 @@ class LogKeeper:
                     writer.note(at, event.kind, None if isinstance(event, events.Fixed) else event.message)
                 case events.Ask(_, question):
                     writer.note(at, "question", question.message)
-                case events.Hinted(_, _, side, action):
-                    code = "coach.logged" if action else "coach.logged-privately"
-                    writer.note(at, "hint", Message(code, {"side": side, "action": action}), side=side)
+                case events.Hinted(side=side):
+                    writer.note(at, "hint", Message("coach.given", {"side": side}), side=side)
                 case events.Result(_, result, score):
                     writer.note(at, "result", result=result, score=dict(score))
         played = any(isinstance(event, events.Actions) for event in happened)

@@ -34,6 +34,7 @@ class Begin:
     released_move_is_final: bool
     first_is_known: bool = True
     memory: RefereeMemory | None = None
+    # Saved readings may instead have this among the keys of `memory`.
     match: Annotated[MatchMemory | None, Field(validation_alias=AliasChoices("match", "memory"))] = None
 
 

@@ -22,7 +22,7 @@ class Snapshot:
     state: TableState
     views: Mapping[Seat, View]  # the match as each seat may see it
     lesson: LessonView | None  # while one has the real board, and the match waits
-    calls: tuple[Call, ...]  # the latest, oldest first, for every seat
+    said: Mapping[Seat, tuple[Call, ...]]  # the latest calls to each seat, oldest first
     info: MatchInfo
     uid: str  # of the match, from its start
     match: int | None  # its id in the log, which it gets with its first action
@@ -43,5 +43,6 @@ class Snapshot:
         """What the real board is being used for: a lesson, or else the match."""
         return (self.lesson or self).view
 
-    def calls_for(self, seat: Seat, after: int = 0) -> list[Call]:
-        return [call for call in self.calls if seat in call.to and call.number > after]
+    def calls(self, after: int = 0) -> list[Call]:
+        """The latest calls to the table's own outputs, after the one with this number."""
+        return [call for call in self.said[BOTH] if call.number > after]

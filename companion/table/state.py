@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from companion.errors import NewerFormat
 from companion.game.inputs import Help, Mode
 from companion.game.match import MatchMemory
+from companion.game.seats import BOTH, Seat
 from companion.matches import MatchWriter
 from companion.referee import RefereeMemory
 
@@ -62,6 +63,7 @@ class TableState:
     warns: bool | None = None  # of a bad move; None leaves it to the settings
     seed: int = 0  # of the computer's choices, once it has a seat
     misreads: tuple[MadeMisread, ...] = ()
+    crossed: bool = False  # the players agreed to swap sides, so each seat's link now plays the other side
 
     @property
     def tiles_away(self) -> bool:
@@ -69,8 +71,12 @@ class TableState:
         return self.mode == "direct" or self.phase in (Phase.LAYING_OUT, Phase.LESSON)
 
     def in_mode(self, mode: Mode) -> "TableState":
-        """The state in this mode. After a change, the referee starts afresh and knows who was first."""
-        return self if mode == self.mode else replace(self, mode=mode, referee=RefereeMemory(first_is_known=True))
+        """The state in this mode. After a change, an offer lapses and the referee starts afresh."""
+        referee, match = RefereeMemory(first_is_known=True), replace(self.match, offer=None)
+        return self if mode == self.mode else replace(self, mode=mode, referee=referee, match=match)
+
+    def seat_for(self, link: Seat) -> Seat:
+        return BOTH - link if self.crossed and len(link) == 1 else link
 
 
 _STATE = TypeAdapter(TableState)

@@ -176,9 +176,9 @@ class Table:
         if not (self._take_snapshot(bool(events)) or self._lit is None):
             return
         snapshot, events = self.snapshot, [event for event in events if BOTH in event.to]
-        calls = snapshot.calls_for(BOTH, after=self._said)
+        calls = snapshot.calls(after=self._said)
         self._said = calls[-1].number if calls else self._said
-        for _, kind, message, _ in calls:
+        for _, kind, message in calls:
             if kind == "notice":
                 _logger.info("%s %s", message.code, dict(message.values))
             else:  # with no values, which may be players' names
@@ -208,7 +208,7 @@ class Table:
                 state=match.state,
                 views=views_of(*match.shown),
                 lesson=lesson,
-                calls=tuple(match.narrator.calls),
+                said={seat: tuple(calls) for seat, calls in match.narrator.calls.items()},
                 info=writer.info,
                 uid=writer.uid,
                 match=writer.id,

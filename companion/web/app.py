@@ -2,6 +2,7 @@
 
 import logging
 import mimetypes
+from dataclasses import asdict
 from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request, Response
@@ -52,7 +53,9 @@ def page_app(context: PageContext, access: Access) -> ASGIApp:
     def links(request: Request) -> Json:
         if not access.lan:
             return {"lan": False}
-        found = vars(links_to(home_address(), request.scope["server"][1], access.keys))
+        found = asdict(links_to(home_address(), request.scope["server"][1], access.keys))
+        if context.table and context.table.snapshot.state.crossed:
+            found["south"], found["north"] = found["north"], found["south"]
         return {"lan": True} | {role: {"link": link, "qr": qr_svg(link)} for role, link in found.items()}
 
     app.add_api_websocket_route("/api/live", live.serve)

@@ -23,7 +23,7 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, str_max_length=1000)
 
 
-class Correction(Body):
+class MisreadBody(Body):
     square: str = Field(pattern=r"^[a-l](1[0-2]|[1-9])$")
     tile: str = Field(pattern=r"^((south|north)-(soldier|jeep|tank) [NESW]|block|block-live|block-safe|)$")
 

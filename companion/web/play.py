@@ -21,7 +21,7 @@ from companion.rules import CHOICES, BadText, parse_action
 from companion.table import Snapshot, Table
 from companion.web.coach import lesson_named
 from companion.web.context import Context, PageContext
-from companion.web.json import Body, Correction, Json, Side, ThrownFace
+from companion.web.json import Body, Json, MisreadBody, Side, ThrownFace
 from companion.web.refusal import ApiError, not_for_a_seat, refused
 from companion.web.revision import revision_seen
 from companion.web.state import last_roll
@@ -89,7 +89,7 @@ class WentBack(Body):
     side: Side
 
 
-class Warned(Body):
+class WarningBody(Body):
     on: bool
 
 
@@ -116,7 +116,7 @@ def _teller(context: Context, request: Request) -> Callable[[Input], Snapshot]:
 
     def tell(told: Input) -> Snapshot:
         table = _table(context)
-        future = table.tell(told, request.scope["seat"], revision_seen(request, context))
+        future = table.tell(told, table.snapshot.state.seat_for(request.scope["seat"]), revision_seen(request, context))
         try:
             if reason := future.result(_PATIENCE_SECONDS):
                 raise (
@@ -196,7 +196,7 @@ def hint(tell: Tell) -> None:
 
 
 @routes.post("/warning")
-def set_warning(tell: Tell, body: Warned) -> None:
+def set_warning(tell: Tell, body: WarningBody) -> None:
     tell(inputs.SetWarning(body.on))
 
 
@@ -274,7 +274,7 @@ def answer(tell: Tell, body: Answered) -> None:
 
 
 @routes.post("/correction")
-def correct(tell: Tell, body: Correction) -> None:
+def correct(tell: Tell, body: MisreadBody) -> None:
     tell(inputs.Misread(body.square, body.tile))
 
 

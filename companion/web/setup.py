@@ -8,7 +8,7 @@ from companion.led_drivers import LED_DRIVER_NAMES, LedDriverName, needs_host
 from companion.message import Message
 from companion.privacy import public_address
 from companion.web.context import Context
-from companion.web.json import Body, Correction, Face, Json, Point, in_every_language
+from companion.web.json import Body, Face, Json, MisreadBody, Point, in_every_language
 from companion.web.refusal import refused
 from companion.wizard import LAYOUT, NUMERALS, PATTERN, GoodNews, Step, Wizard, square_in
 
@@ -95,7 +95,7 @@ def tiles(wizard: Running) -> None:
 
 
 @routes.post("/correction")
-def correction(wizard: Running, body: Correction) -> None:
+def correction(wizard: Running, body: MisreadBody) -> None:
     wizard.correct(body.square, body.tile)
 
 

@@ -31,10 +31,11 @@ _GENTLE_RULES = {MoveWarning: "warning", Correction: "not-mine"}
 _WAITING = {kind: kind.__name__.removeprefix("Move").lower() for kind in get_args(Waiting)}
 
 
-def state_json(context: PageContext, role: Role, seat: Seat) -> Json:
+def state_json(context: PageContext, role: Role, link: Seat) -> Json:
     table, wizard, hands = context.table, context.wizard, context.hands
     snapshot = table and table.snapshot
-    calls, names = (snapshot.calls_for(seat), snapshot.info.names) if snapshot else ([], None)
+    seat = snapshot.state.seat_for(link) if snapshot else link
+    calls, names = (snapshot.said[seat], snapshot.info.names) if snapshot else ((), None)
     state: Json = {
         "version": API_VERSION,
         "revision": snapshot and snapshot.revision,

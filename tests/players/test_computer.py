@@ -15,7 +15,19 @@ from companion.game.computer import LEVELS, computer_name, seated
 from companion.game.cues import hits
 from companion.game.direct import DirectController
 from companion.game.events import Hinted, Instruction, Warned
-from companion.game.inputs import Enter, Entry, Hint, LetStand, NewMatch, RollForMe, SetUpForMe, SetWarning, Undo
+from companion.game.inputs import (
+    Accept,
+    ChangeRule,
+    Enter,
+    Entry,
+    Hint,
+    LetStand,
+    NewMatch,
+    RollForMe,
+    SetUpForMe,
+    SetWarning,
+    Undo,
+)
 from companion.game.match import Match
 from companion.game.record import Refusal
 from companion.game.seats import BOTH
@@ -158,6 +170,17 @@ def test_another_move_stands_if_they_say_so_or_play_on(asked, answer):
     assert isinstance(asked.view.waiting, Choice) and "move c12 c9" in asked.played and asked.view.turn == "south"
 
 
+@pytest.mark.parametrize("gestures", [(), ("3",)], ids=["asking for the die", "asking for a move"])
+@pytest.mark.parametrize("told", [ChangeRule("crossfire", "off"), Accept("north")])
+def test_the_last_word_is_no_slip(gestures, told):
+    table = real_table(choose=always("move l12 l10 W")).do("2", "c1 c3")
+    wait(table)
+    wait(table.do(*gestures))
+    table.tell(told)
+    wait(table, 3)
+    assert not isinstance(table.view.waiting, Correction) and spoken(table)[-1].startswith(("Please", "My turn"))
+
+
 def test_its_shot_is_not_taken_back_when_the_next_roll_would_explain_the_lifted_tile_too():
     tiles = dict.fromkeys(("a11", "e11"), Character("south", "S", "N")) | {"e6": Character("north", "T", "N")}
     table = real_table(record=[Entry(table_action("north", tiles, frozenset(), {}), "entered")])
@@ -251,7 +274,7 @@ def test_the_seat_the_warning_and_hints_outlast_a_restart(tmp_path):
         assert table.snapshot.view.record == ()
         told(table, SetUpForMe())
     (hint,) = (entry for entry in MatchLog(tmp_path).match(1).entries if entry.kind == "hint")
-    assert said(hint).startswith("South was given a hint: block ")
+    assert said(hint) == "South was given a hint."
 
 
 def test_two_levels_play_each_other_with_no_camera():

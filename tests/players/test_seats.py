@@ -76,7 +76,7 @@ def test_what_is_refused_changes_nothing_and_is_told_only_to_its_sender(table, t
     assert tell(table, told, NORTH) == code
     after = table.snapshot
     assert (after.revision, after.views, after.state) == (before.revision, before.views, before.state)
-    assert [after.calls_for(seat) != before.calls_for(seat) for seat in EVERYONE] == [it == NORTH for it in EVERYONE]
+    assert [after.said[seat] != before.said[seat] for seat in EVERYONE] == [it == NORTH for it in EVERYONE]
 
 
 def test_a_seat_cannot_choose_its_roll_by_entering_a_move_or_by_drawing_again(table):
@@ -113,7 +113,7 @@ def test_a_real_die_stays_agreed_for_the_match_and_no_longer(table):
     assert [tell(table, "move c1 c3", SOUTH), tell(table, Roll(1), NORTH)] == [None, None]
     assert played(table.game) == ["roll 2", "move c1 c3", "roll 1"]
     tell(table, NewMatch())
-    assert not table.snapshot.state.match.real_die
+    assert not table.snapshot.state.match.real_die_agreed
 
 
 def test_what_the_other_has_answered_comes_back_only_by_consent_and_their_roll_with_it(table):
@@ -180,8 +180,37 @@ def test_a_hint_reaches_its_side_and_the_screen_that_asked(table, asker, shown_t
     think(table)
     after = table.snapshot
     assert {seat for seat in EVERYONE if after.views[seat] != before.views[seat]} == shown_to
-    assert {seat for seat in EVERYONE if after.calls_for(seat) != before.calls_for(seat)} == shown_to
+    assert {seat for seat in EVERYONE if after.said[seat] != before.said[seat]} == shown_to
     assert after.revision == before.revision
+
+
+def test_at_a_real_table_a_seat_cannot_take_back_its_throw_hide_its_fouls_or_roll_for_the_other(tmp_path):
+    room = Room({"c2": "south-tank N", "c9": "north-tank S"})
+    room.script = iter(lambda: 0.5, None)
+    with table_in(room, tmp_path) as table:
+        tell(table, "table turn south blocks south Tc2N north Tc9S")
+        room.throw(3)
+        think(table)
+        tell(table, Undo(), SOUTH)
+        assert (table.snapshot.view.offer.kind, played(table.game)[1:]) == ("undo", ["roll 3"])
+        assert tell(table, inputs.SetHelp("south", "log"), SOUTH) == "seat.both"
+        room.move("c2", "c5")
+        think(table)
+        assert (tell(table, RollForMe(), SOUTH), played(table.game)[-1]) == ("rule.step-moved", "move c2 c5")
+
+
+def test_what_a_seat_does_in_private_leaves_the_others_input_fresh(table):
+    revision = table.snapshot.revision
+    tell(table, inputs.SetHelp("south", "danger"), SOUTH)
+    marked = {seat for seat, view in table.snapshot.views.items() if view.cues.danger}
+    assert (table.snapshot.revision, marked) == (revision, {SOUTH, BOTH})
+
+
+def test_an_offer_lapses_with_a_change_of_mode(table):
+    tell(table, "resign south")
+    tell(table, NewMatch(), SOUTH)
+    tell(table, inputs.ChangeMode("direct" if table.snapshot.state.mode == "camera" else "camera"))
+    assert table.snapshot.view.offer is None
 
 
 def battle(tmp_path, info, armies):
@@ -200,7 +229,7 @@ def test_a_warning_reaches_only_the_seat_that_moved(tmp_path):
         views = table.snapshot.views
         assert isinstance(views[SOUTH].waiting, MoveWarning)
         assert all(isinstance(views[seat].waiting, Choice) for seat in (NORTH, BOTH, SPECTATOR))
-        assert "warned" not in {call.kind for seat in (NORTH, BOTH) for call in table.snapshot.calls_for(seat)}
+        assert "warned" not in {call.kind for seat in (NORTH, BOTH) for call in table.snapshot.said[seat]}
         assert [tell(table, inputs.LetStand(), seat) is None for seat in (NORTH, SOUTH)] == [False, True]
 
 

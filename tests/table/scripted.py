@@ -159,8 +159,8 @@ def new_match(info, **more):
 
 
 def spoken(table):
-    return " ".join(say(call.message) for call in table.snapshot.calls if call.is_spoken)
+    return " ".join(say(call.message) for call in table.snapshot.calls() if call.is_spoken)
 
 
 def notices(table):
-    return [call.message.code for call in table.snapshot.calls if call.kind == "notice"]
+    return [call.message.code for call in table.snapshot.calls() if call.kind == "notice"]

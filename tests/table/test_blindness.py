@@ -67,7 +67,7 @@ def test_a_new_cause_is_shown_but_not_called():
             yield 2
             assert table.snapshot.blind == ("no-picture" if room.problem else room.blind)
 
-    assert [call.message.code for call in play(None, script).snapshot.calls if call.kind != "action"] == [
+    assert [call.message.code for call in play(None, script).snapshot.calls() if call.kind != "action"] == [
         "blind.covered"
     ]
 
@@ -83,7 +83,7 @@ def test_a_lost_camera_is_named_in_writing_only(profile):
 
     table = play(None, script, room := Room(), profile=profile)
     assert news(room.events) == [(Blind, 4.5), (Sighted, 5.5)]
-    assert "camera 7" in say(table.snapshot.calls[-2].message)
+    assert "camera 7" in say(table.snapshot.calls()[-2].message)
     assert "camera 7" not in spoken(table)
 
 

@@ -9,7 +9,7 @@ from tests.table.scripted import Room, first_move, play, played
 
 
 def told(table):
-    return [say(call.message) for call in table.snapshot.calls]
+    return [say(call.message) for call in table.snapshot.calls()]
 
 
 def incidents(folder):

@@ -171,7 +171,7 @@ def test_yes_gives_the_hint_of_an_unsolved_lesson(tmp_path):
         yield 1
 
     snapshot = play(tmp_path, script, Room({})).snapshot
-    assert snapshot.lesson.step == "solving" and snapshot.calls[-1].message.code == "screen.lesson.hit.hint"
+    assert snapshot.lesson.step == "solving" and snapshot.calls()[-1].message.code == "screen.lesson.hit.hint"
 
 
 def test_a_table_with_no_camera_refuses(tmp_path):

@@ -86,7 +86,7 @@ def test_a_match_that_the_log_cannot_take_is_kept_elsewhere(tmp_path):
 def test_with_no_room_anywhere_the_game_text_is_shown(tmp_path):
     with full_disk():
         table = play(tmp_path, first_move)
-    assert "move c1 c3" in table.snapshot.calls[-1].message.values["text"]
+    assert "move c1 c3" in table.snapshot.calls()[-1].message.values["text"]
 
 
 def test_a_match_is_resumed_out_of_a_damaged_log(tmp_path):

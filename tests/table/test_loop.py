@@ -34,7 +34,7 @@ def test_an_action_is_in_the_log_before_anyone_hears_of_it(tmp_path):
     table = play(tmp_path, script)
     assert logged == [True, True]
     assert played(table.game) == ["roll 2", "move c1 c3"]
-    assert "South's soldier goes from c1 to c3." in [say(call.message) for call in table.snapshot.calls]
+    assert "South's soldier goes from c1 to c3." in [say(call.message) for call in table.snapshot.calls()]
 
 
 def test_a_foul_and_each_turn_are_kept_with_a_photo(tmp_path):

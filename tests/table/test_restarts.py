@@ -229,7 +229,7 @@ def test_an_undo_is_told_in_words(tmp_path):
         yield
 
     snapshot = play(None, script).snapshot
-    (call,) = (call for call in snapshot.calls if call.kind == "undo")
+    (call,) = (call for call in snapshot.calls() if call.kind == "undo")
     assert say(call.message, names=snapshot.info.names) == "Taken back: Ann's soldier goes from c1 to c3."
 
 
@@ -248,8 +248,9 @@ def test_a_recording_that_begins_at_a_restart_replays_what_was_recalled(tmp_path
         yield
 
     def redo(_, table):
-        table.tell(Redo())
-        yield
+        for told in (Redo(), parse_input("undo"), parse_input("undo"), Redo(), Redo()):
+            table.tell(told)
+            yield
 
     play(tmp_path, undo, room := Room())
     table = play(tmp_path, redo, room, record=tmp_path / "kept")

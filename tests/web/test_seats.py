@@ -145,3 +145,15 @@ def test_a_seat_cannot_run_the_table_by_any_route(seats):
     }
     assert {south.post(path, json=body).status_code for path, body in asked.items()} == {403}
     assert (south.delete("/matches/1").status_code, state_of(both)) == (403, before)
+
+
+def test_after_a_swap_each_phone_and_its_help_follow_its_player(seats):
+    both, ann, bo = seats
+    both.do("/games", south="Ann", north="Bo")
+    ann.do("/games", south="Bo", north="Ann", help={"south": "danger"})
+    bo.do("/offer", accept=True)
+    assert (state_of(ann)["seat"], state_of(ann)["game"]["help"]) == ("north", {"south": "hits", "north": "danger"})
+    assert "You play Ann" in refusal(ann.post("/action", json={"action": "resign south"}))
+    assert both.get("/links").json()["north"]["link"].endswith(ann.headers["authorization"].split()[1])
+    both.do("/games", south="Cy", north="Di")
+    assert state_of(ann)["seat"] == "south"

@@ -56,7 +56,7 @@ function destination() {
 function show() {
   if (!state) return;
   const [name, argument] = destination();
-  const key = JSON.stringify([name, argument, language(), state.role, name === "play" && state.game?.mode]);
+  const key = JSON.stringify([name, argument, language(), state.role, state.seat, name === "play" && state.game?.mode]);
   if (key !== screenKey) {
     screenKey = key;
     screen = SCREENS[name](argument, state);
