@@ -109,19 +109,22 @@ class Seats:
                 told = inputs.Undo(kept_by_going_back(match.view, match.mode, side))
             case inputs.SetUpForMe():
                 told = inputs.SetUpForMe(sides)
-        side, kind = min(sides, default=""), None
-        if len(sides) == 1 and not (at_table and isinstance(told, inputs.NewMatch)):  # a table may always leave a match
-            with (
-                suppress(Refusal) if at_table else nullcontext()
-            ):  # and it has the last word on what its own camera saw
-                kind = offer_kind(told, side, match, self.names)
-        if kind is None:
+        if (offer := self._offer_for(told, sides, at_table)) is None:
             return self._carry_out(told)
-        offer, other = Offer(kind, side, told), opponent(side)
-        if match.view.offer == Offer(kind, other, told) or self._players[other].agrees_at_once(offer):
+        other = opponent(offer.side)
+        if match.view.offer == replace(offer, side=other) or self._players[other].agrees_at_once(offer):
             return self._agree(offer)
         match.set_offer(offer)
         return self._say([Offered(t, offer_message(offer, match.view))])
+
+    def _offer_for(self, told: Input, sides: Seat, at_table: bool) -> Offer | None:
+        """The offer that an input is, if any. The table may always leave a match, or overrule its own camera."""
+        if len(sides) != 1 or (at_table and isinstance(told, inputs.NewMatch)):
+            return None
+        with suppress(Refusal) if at_table else nullcontext():
+            if kind := offer_kind(told, min(sides), self._match, self.names):
+                return Offer(kind, min(sides), told)
+        return None
 
     def _reply(self, accept: bool, sides: Seat, t: float) -> None:
         offer = self._match.view.offer

@@ -117,7 +117,7 @@ class CurrentMatch:
     def see(self, reading: Reading) -> None:
         self.reading, view, laying_out = reading, self._match.view, self.state.phase is Phase.LAYING_OUT
         if self.lesson:
-            self._teach(self.lesson, reading)
+            self._give_lesson(self.lesson, reading)
         elif (shows := self._watcher.see(view, reading, laying_out=laying_out)) == "another":
             self._start(self._completed(NewMatch()))
         elif shows == "packed away":
@@ -132,7 +132,7 @@ class CurrentMatch:
     def tick(self, *, final: bool = False) -> None:
         """Let time pass. If it is `final`, no more will be seen."""
         if self.lesson:
-            self._teach(self.lesson, None)
+            self._give_lesson(self.lesson, None)
         elif self.state.phase is not Phase.LAYING_OUT:
             self.note(self._match.finish(self.t) if final else self._match.tick(self.t))
             if self._watcher.is_cleared(self._match.view, self.reading, self.t) and not final:
@@ -140,8 +140,9 @@ class CurrentMatch:
 
     def tell(self, told: Input, seat: Seat) -> Message | None:
         """Take an input from a seat. If it is refused nothing changes, and this gives the reason."""
+        private = False  # such as a hint, which must not make the other seat's input stale
         try:
-            told, private = self._completed(told, seat) if isinstance(told, NewMatch) else told, False
+            told = self._completed(told, seat) if isinstance(told, NewMatch) else told
             if self.state.phase not in _NOT_NOW:
                 private = self._seats.tell(told, seat, self.t)
             elif seat == BOTH:
@@ -256,11 +257,11 @@ class CurrentMatch:
                 cleared = None if _has_tiles_to_lay(position) else position.options
                 self.lesson = TableLesson(LESSONS[name], cleared, self.t)
                 self._go(Trigger.LESSON_BEGUN)
-                self._teach(self.lesson, self.reading)
+                self._give_lesson(self.lesson, self.reading)
             case inputs.SetWarning(on):
                 self.state = replace(state, warns=on)
             case _ if self.lesson:
-                self._teach(self.lesson, told)
+                self._give_lesson(self.lesson, told)
             case inputs.Resume() | inputs.ChangeMode() | inputs.SetLesson():
                 pass  # it is so already
             case inputs.UndoMisread():
@@ -304,12 +305,13 @@ class CurrentMatch:
         self.note([Instruction(self.t, Message("mode.laid-out"))])
         self.note(self._match.see(replace(self.reading, t=self.t)) if self.reading else [])
 
-    def _teach(self, lesson: TableLesson, item: Reading | Input | None) -> None:
+    def _give_lesson(self, lesson: TableLesson, item: Reading | Input | None) -> None:
         self.note(lesson.give(item, self.t), logged=False)
         if lesson.shown.step == "over":
             self._take_up_again(tiles_away=True)
 
     def _completed(self, asked: NewMatch, seat: Seat = BOTH) -> NewMatch:
+        """The request with all that it left out filled in, so that an offer of it can state every term."""
         done, now = self._log.completed(asked), self._log.writer.info.names
         moved = any(name and name == now[opponent(side)] for side, name in (done.names or {}).items())
         return replace(done, mode=self._checked(asked.mode or self.state.mode), crosses=moved and seat != BOTH)
@@ -332,13 +334,14 @@ class CurrentMatch:
         self._take_up_again(tiles_away=False, state=state)
 
     def _checked(self, mode: Mode) -> Mode:
+        """The mode, if this table can play in it. Raises Refusal if not."""
         if mode != self.state.mode and (self._replaying or (mode == "camera" and self._source.profile is None)):
             raise Refusal(Message("mode.fixed" if self._replaying else "mode.no-profile"))
         return mode
 
     def _use_mode(self, mode: Mode) -> None:
         """Take up the camera, or put it down."""
-        if mode == "camera" != self.state.mode:
+        if mode == "camera" and self.state.mode == "direct":
             self._source.wake(self.t)
         elif mode == "direct":
             self._source.rest()
