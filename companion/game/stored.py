@@ -14,7 +14,10 @@ def options_of(headers: dict[str, str]) -> Options:
 
 
 StoredAction = Annotated[
-    Action, GetPydanticSchema(lambda _, schema: schema(str)), AfterValidator(parse_action), PlainSerializer(str)
+    Action,
+    GetPydanticSchema(lambda _, schema: schema(str)),
+    AfterValidator(parse_action),
+    PlainSerializer(Action.__str__),
 ]
 StoredOptions = Annotated[
     Options,
