@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     t: float = 0.0
 
 
-Record = tuple[Entry, ...]
+Record = Annotated[tuple[Entry, ...], PlainSerializer(lambda record: [(str(it.action), it.how) for it in record])]
 
 
 class Input:
