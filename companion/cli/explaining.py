@@ -6,7 +6,7 @@ from itertools import takewhile
 from companion.game.cues import prompt_for
 from companion.game.narration import narrate
 from companion.game.record import history
-from companion.game.view import Correction, Foul, MoveWarning
+from companion.game.view import Objection
 from companion.message import Message
 from companion.rules import SIDES
 from companion.rules.action import END
@@ -28,7 +28,7 @@ def score_of(snapshot: Snapshot) -> Iterator[Message]:
 def reasons_for(snapshot: Snapshot) -> Iterator[Message]:
     """The call that is being made. With none, a refusal just given, or else the last turn and how it is known."""
     view = snapshot.shown
-    if isinstance(view.waiting, Foul | MoveWarning | Correction):
+    if isinstance(view.waiting, Objection):
         yield from (view.waiting.message, view.waiting.cure)
         return
     if (calls := snapshot.calls()) and calls[-1].kind == "refused":

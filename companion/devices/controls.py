@@ -23,7 +23,7 @@ from companion.game.inputs import (
     UseTray,
 )
 from companion.game.offers import option_words
-from companion.game.view import Correction, Foul, MoveWarning, Question, View
+from companion.game.view import Objection, Question, View
 from companion.lights import FACES, FOUR, Glyph
 from companion.message import Message
 from companion.rules import CHOICES, SIDES
@@ -100,7 +100,7 @@ class Controls:
             case "hold undo":
                 return [BackToTurn(view.last_player)]
             case "accept":
-                return [LetStand() if isinstance(view.waiting, Foul | Correction | MoveWarning) else Accept()]
+                return [LetStand() if isinstance(view.waiting, Objection) else Accept()]
             case "hold accept":
                 return [SetHelp(side, level) for side, level in self._other_help(view).items()]
             case "yes" if view.paused:

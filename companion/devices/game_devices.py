@@ -14,7 +14,7 @@ from companion.devices.leds import Canvas, stated_wiring, wiring
 from companion.devices.tones import tone_for
 from companion.devices.worker import DeviceState
 from companion.errors import BadInput
-from companion.game.events import Confirmed, Event, Lights, Notice
+from companion.game.events import Confirmed, Event, Notice
 from companion.game.inputs import Input, Throw
 from companion.game.narrator import Call
 from companion.game.view import View
@@ -27,7 +27,7 @@ __all__ = ["DeviceState", "GameDevices", "Quit"]
 
 
 class GameDevices:
-    """Use it in a `with`, from one thread; `states`, `test_leds` and `play_key` are safe from any."""
+    """Use it in a `with`, from one thread; `states` and `play_key` are safe from any."""
 
     def __init__(self, settings: Settings, *, terminal: bool = False) -> None:
         self._settings = settings
@@ -79,12 +79,6 @@ class GameDevices:
             self._canvas.show(display, time.monotonic())
             self._device_set.leds.paint(self._canvas.paint)
 
-    def test_leds(self) -> None:
-        """Run a few seconds of colours and sweeping lines, then go back to the game."""
-        if self._canvas and self._device_set.leds:
-            self._canvas.begin_wiring_check(time.monotonic())
-            self._device_set.leds.paint(self._canvas.paint)
-
     def play_key(self) -> None:
         """Show and say each light in turn, until something happens in the game or a button is pressed."""
         self._key_began = time.monotonic()
@@ -99,7 +93,7 @@ class GameDevices:
     def announce(self, events: Sequence[Event], calls: Sequence[Call], names: Mapping[str, str]) -> None:
         """Sound the events, and speak the narrator's new calls. `names` are the players', by side."""
         self._names = names
-        if not all(isinstance(event, Lights | Confirmed | Notice) for event in events):
+        if not all(isinstance(event, Confirmed | Notice) for event in events):
             self._key_began = None
         if self._device_set.tones and (tone := tone_for(events)):
             self._device_set.tones.play(tone)

@@ -25,11 +25,11 @@ from companion.game.inputs import (
     SetHelp,
     Throw,
 )
-from companion.game.record import Refusal, check_legal, help_of, only_step, roll_of
+from companion.game.record import Refusal, check_legal, help_of, only_step, position_after, roll_of
 from companion.game.view import OVER, Choice, View
 from companion.message import Message
 from companion.reading import Reading
-from companion.rules import SIDES, Game, Options, Position, Step, legal_actions, score
+from companion.rules import SIDES, Options, Position, Step, legal_actions, score
 from companion.rules.action import Amend, Reveal
 from companion.rules.board import neighbours
 from companion.rules.effects import after
@@ -45,7 +45,7 @@ class DirectController:
     ) -> None:
         self._chance, record = chance, tuple(record)
         self._help: dict[str, Help] = {side: (help or {}).get(side, "hits") for side in SIDES}
-        self.view = self._view(Game(options, tuple(entry.action for entry in record)).final(), record)
+        self.view = self._view(position_after(options, record), record)
         self._started = False
 
     def see(self, reading: Reading) -> list[Event]:
@@ -81,7 +81,7 @@ class DirectController:
         before, added = self.view, list(entries)
         undo, position = len(before.record) - keep, before.position
         if undo:
-            position = Game(position.options, tuple(entry.action for entry in before.record[:keep])).final()
+            position = position_after(position.options, before.record[:keep])
         for entry in entries:
             position = after(position, entry.action)
         while not position.result and (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from companion.game.inputs import Record
-from companion.game.seats import EVERYONE, Audience
+from companion.game.seats import BOTH, EVERYONE, Audience
 from companion.game.view import Cues, Foul, Question, Squares
 from companion.message import Message
 from companion.reading import Blindness
@@ -112,8 +112,11 @@ class Overruled(Said):
     evident: bool = False  # the change to the record says as much, so the narrator need not
 
 
+@dataclass(frozen=True)
 class Notice(Said):
     """News of the program itself, such as a lost device. It may name a file, so only the table's screens show it."""
+
+    to: Audience = field(default=(BOTH,), kw_only=True)
 
 
 class Sighted(Said):

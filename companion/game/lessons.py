@@ -9,8 +9,9 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from companion.game.inputs import Entry, Record
+from companion.game.record import position_after
 from companion.game.view import Cues
-from companion.rules import Action, Game, Options, Position, apply, legal_actions, parse_action
+from companion.rules import Action, Options, Position, apply, legal_actions, parse_action
 from companion.rules.action import ROLLS, DieRoll, Reveal
 from companion.rules.effects import after
 from companion.rules.pieces import NORTH, SOUTH
@@ -35,7 +36,7 @@ class Lesson:
 
     @property
     def position(self) -> Position:
-        return Game(Options(variant=self.variant), tuple(entry.action for entry in self.record)).final()
+        return position_after(Options(variant=self.variant), self.record)
 
     def marked(self, position: Position, cues: Cues) -> Cues:
         """The cues with the task's marks in place of the moves and hits, which would give the answer away."""

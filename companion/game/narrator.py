@@ -9,11 +9,11 @@ from companion.game import events
 from companion.game.events import Actions, Event
 from companion.game.inputs import Record
 from companion.game.narration import narrate
-from companion.game.record import SILENT
-from companion.game.seats import BOTH, EVERYONE
+from companion.game.record import SILENT, position_after
+from companion.game.seats import EVERYONE
 from companion.game.view import View
 from companion.message import Message
-from companion.rules import Game, Position
+from companion.rules import Position
 from companion.rules.action import HouseRule
 from companion.rules.effects import after
 
@@ -42,8 +42,7 @@ class Narrator:
         record, position = before.record, before.position
         for event in happened:
             said = _actions(event, record, position) if isinstance(event, Actions) else _sentences(event)
-            to = (BOTH,) if isinstance(event, events.Notice) else event.to
-            for (kind, message), calls in product(said, (self.calls[seat] for seat in set(to))):
+            for (kind, message), calls in product(said, (self.calls[seat] for seat in set(event.to))):
                 calls.append(Call(calls[-1].number + 1 if calls else 1, kind, message))
             if isinstance(event, Actions):
                 record, position = record[: len(record) - event.undo] + event.entries, event.position
@@ -73,11 +72,11 @@ def _actions(event: Actions, record: Record, position: Position) -> Iterator[tup
     gone = [it for it in withdrawn if not (back[it[:2]] or isinstance(it.action, SILENT))]
     if gone or (withdrawn and not event.entries):
         first = (gone or withdrawn)[0]
-        earlier = tuple(it.action for it in (*standing, *withdrawn[: withdrawn.index(first)]))
-        told = narrate(Game(position.options, earlier).final(), first.action, first.how)
+        earlier = standing + withdrawn[: withdrawn.index(first)]
+        told = narrate(position_after(position.options, earlier), first.action, first.how)
         yield "undo", Message("table.withdrawn-from" if gone[1:] else "table.withdrawn", {"actions": (told,)})
     if withdrawn or position.options != event.position.options:
-        position = Game(event.position.options, tuple(entry.action for entry in standing)).final()
+        position = position_after(event.position.options, standing)
     for entry in event.entries:
         back[entry[:2]] -= 1
         if back[entry[:2]] < 0:

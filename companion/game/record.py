@@ -9,7 +9,7 @@ from companion.game.inputs import HELP_LEVELS, Entry, Help, How, Mode, Record
 from companion.game.seats import BOTH, Seat, seat_of
 from companion.game.view import View
 from companion.message import Message
-from companion.rules import SET_UP, SIDES, Action, Position, act, legal_actions, refusal, start
+from companion.rules import SET_UP, SIDES, Action, Game, Options, Position, act, legal_actions, refusal, start
 from companion.rules.action import (
     END,
     PAD,
@@ -43,6 +43,11 @@ class Refusal(Exception):
         self.message = message
 
 
+def is_silent(action: Action, how: How) -> bool:
+    """Whether nothing showed it, so that it is in the record only because of what followed."""
+    return how == "inferred" and isinstance(action, SILENT)
+
+
 class Past(NamedTuple):
     """An entry of a record, in its place."""
 
@@ -53,8 +58,7 @@ class Past(NamedTuple):
 
     @property
     def is_silent(self) -> bool:
-        """Nothing showed it: it is there only because of what followed."""
-        return self.how == "inferred" and isinstance(self.action, SILENT)
+        return is_silent(self.action, self.how)
 
     def chosen_by(self, mode: Mode) -> Seat:
         """The sides whose choice it was. None, for a step that would come back by itself if it were withdrawn."""
@@ -62,6 +66,11 @@ class Past(NamedTuple):
         if self.is_silent or (mode == "direct" and supplied):
             return frozenset()
         return BOTH if isinstance(self.action, SHARED) else seat_of(self.before.to_act or "")
+
+
+def position_after(options: Options, record: Record) -> Position:
+    """Where the record leads. Raises IllegalGame if it is not legal play."""
+    return Game(options, tuple(entry.action for entry in record)).final()
 
 
 def history(view: View, more: Record = ()) -> list[Past]:

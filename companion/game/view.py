@@ -126,7 +126,8 @@ class Over:
 
 
 THINKING, PAUSED, OVER = Thinking(), Paused(), Over()
-Waiting = Choice | Tiles | Foul | Question | Correction | MoveWarning | Thinking | Paused | Over
+Objection = Foul | Correction | MoveWarning  # each has a message and a cure, and can be let stand
+Waiting = Choice | Tiles | Objection | Question | Thinking | Paused | Over
 
 
 @dataclass(frozen=True)

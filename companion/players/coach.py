@@ -4,9 +4,10 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from companion.game.inputs import Record
+from companion.game.record import position_after
 from companion.message import Message
 from companion.players.thinking import Stop
-from companion.rules import SET_UP, Action, Game, Options, Position, Step
+from companion.rules import SET_UP, Action, Options, Position, Step
 from companion.rules.effects import after
 from companion.rules.pieces import KIND_NAMES
 
@@ -53,7 +54,7 @@ def blunder_in(options: Options, record: Record, side: str, stop: Stop) -> Blund
     """Whether the last action of a record was this side's, and threw away much."""
     from companion.engine import chance_of_winning, rank
 
-    before = Game(options, tuple(entry.action for entry in record[:-1])).final()
+    before = position_after(options, record[:-1])
     if before.to_act != side:
         return None
     best, now = rank(before, stop)[0].win, chance_of_winning(after(before, record[-1].action), side, stop)

@@ -87,18 +87,17 @@ class Guide:
     def follow(self, match: Match, t: float) -> Acts:
         """Lead the tiles after the players' word, and check what has become of the request."""
         view, request, shown = match.view, self._request, self.overlay
-        correction, self.overlay = request and _correction(view, request), None
+        self.overlay, later = None, request.followed_by(view) if request else None
         if isinstance(view.waiting, Tiles) and (view.waiting.found or view.waiting.pads):
             self._request = self._slipped_at = None
             yield from self._lead(view.position, view.waiting, t, view.cues)
             return
         self._step = ""
-        if request and correction:
+        if request and later and (correction := _correction(view, request, later)):
             yield from self._correct(request, correction, shown, match.is_clear, t)
             return
         self._slipped_at = None
         if request and isinstance(view.waiting, Choice):
-            later = request.followed_by(view)
             if view.waiting.position == request.position:
                 self.overlay = request.overlay
             elif match.is_clear and isinstance(request.action, Shoot) and request.action in (later or ()):
@@ -123,9 +122,8 @@ class Guide:
             yield from (Instruction(t, waiting.message), Instruction(t, waiting.cure))
 
 
-def _correction(view: View, request: _Request) -> Overlay | None:
+def _correction(view: View, request: _Request, later: list[Action]) -> Overlay | None:
     """What to show if another action was made in the request's place. Once play goes on from that, the table wins."""
-    later = request.followed_by(view) or []
     made = [action for action in later if not isinstance(action, SILENT | HouseRule | Amend)]
     went_on = len(made) != 1 or any(action.verb == "roll" for action in (request.action, *later))
     if went_on or request.is_met_by(made[0]) or not isinstance(view.waiting, Choice | Tiles):

@@ -105,7 +105,8 @@ class Seats:
             case inputs.Undo():
                 told = inputs.Undo(kept_by_undo(match.view, match.mode, sides, moves_tiles))
             case inputs.BackToTurn(side) if sides != BOTH:
-                check_side(BOTH if at_table else sides, side if side in BOTH else None)
+                if side in BOTH and not at_table:
+                    check_side(sides, side)
                 told = inputs.Undo(kept_by_going_back(match.view, match.mode, side))
             case inputs.SetUpForMe():
                 told = inputs.SetUpForMe(sides)

@@ -10,7 +10,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from companion.game.inputs import Entry, How, Record
-from companion.game.record import SILENT, Refusal
+from companion.game.record import Refusal, is_silent
 from companion.game.view import Foul
 from companion.message import Message
 from companion.referee.costs import Charge
@@ -55,8 +55,7 @@ class Played:
 
     @property
     def is_silent(self) -> bool:
-        """Nothing showed it: it is there only because of what followed."""
-        return self.how == "inferred" and isinstance(self.action, SILENT)
+        return is_silent(self.action, self.how)
 
     @property
     def lead_in(self) -> "Played":

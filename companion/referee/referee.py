@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from companion.game import inputs
 from companion.game.events import Ask, Event, FoulCalled, Overruled
 from companion.game.inputs import Entry, Help, How, Input, Mode
-from companion.game.record import Refusal, help_of, roll_of
+from companion.game.record import Refusal, help_of, position_after, roll_of
 from companion.game.view import Squares, View
 from companion.message import Message
 from companion.reading import Reading
@@ -20,7 +20,7 @@ from companion.referee.observation import Observation, Thrown, changed_places, t
 from companion.referee.observer import Observer
 from companion.referee.timing import STILL
 from companion.referee.tracker import Tracker
-from companion.rules import SET_UP, SIDES, Action, Game, Options, Step, start
+from companion.rules import SET_UP, SIDES, Action, Options, Step, start
 from companion.rules.action import DieRoll, HouseRule
 from companion.rules.board import PLACE
 from companion.rules.turn_progress import next_to_move
@@ -58,7 +58,7 @@ class Referee:
         memory: RefereeMemory | None = None,
     ) -> None:
         options, record = options or Options(), tuple(record)
-        Game(options, tuple(entry.action for entry in record)).final()
+        position_after(options, record)
         believed = Hypothesis(start(options)).replayed(record)
         self._paused = False
         self._due = math.inf  # when there could next be something to say

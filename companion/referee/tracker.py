@@ -120,9 +120,8 @@ class Tracker:
     def _choose(self) -> None:
         disputed = bool(self.believed.of_kind(WRONG))
         best = min(self.hypotheses, key=lambda it: _rank(it, disputed, self.waits))
-        if best.hidden_until is not None and (
-            best.turns >= best.hidden_until or best.position.result
-        ):  # the table has won
+        if best.hidden_until is not None and (best.turns >= best.hidden_until or best.position.result):
+            # The table has won.
             self.hypotheses = [it._replace(hidden_until=None) for it in self.hypotheses]
         going_on = disputed and self.hypotheses[0].hidden_until is not None  # from the foul, most likely
         rivals = [it for it in self.rivals if going_on and it.of_kind(WRONG)] or self.rivals

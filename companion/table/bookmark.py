@@ -55,11 +55,11 @@ class BookmarkKeeper:
         self._path = folder / _NAME
         self._kept: dict[str, Any] | None = None
 
-    def keep(self, writer: MatchWriter) -> None:
+    def keep(self, writer: MatchWriter, mode: Mode) -> None:
         """Mark the writer's match. A table at which nothing has been played or chosen leaves the mark as it was."""
         info, untouched = writer.info, self._kept is None and writer.id is None
         now: dict[str, Any] = {**info.names, "title": info.title, "war": info.war, "options": info.options.headers()}
-        now |= {"mode": writer.mode, "match": writer.id, "table_state": {} if writer.id else writer.table_state}
+        now |= {"mode": mode, "match": writer.id, "table_state": {} if writer.id else writer.table_state}
         if now != self._kept and not untouched:
             try:
                 write_whole(self._path, Bookmark.model_validate(now).model_dump_json().encode(), "bookmark")

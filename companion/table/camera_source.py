@@ -28,7 +28,6 @@ class CameraSource:
         *,
         camera: Camera | None = None,
         patient: bool = False,
-        new_camera: Callable[..., Camera] = open_camera,
         new_watcher: Callable[..., Watcher] = Watcher,
         save: Callable[[Profile, Path], None] = save_profile,
     ) -> None:
@@ -45,7 +44,7 @@ class CameraSource:
         self.name = None if camera else settings.camera.source  # None for a camera that we cannot open again
         self._camera, self._frames = camera, camera.frames() if camera else iter(())
         self._settings, self._profile_path, self._patient = settings, profile_path, patient
-        self._new_camera, self._new_watcher, self._save = new_camera, new_watcher, save
+        self._new_watcher, self._save = new_watcher, save
         self._watcher: Watcher | None = None
         self._camera_began = 0.0
         self._throws = self._earlier_throws = 0
@@ -75,7 +74,7 @@ class CameraSource:
             late = (settings.leds.driver, settings.buttons.driver) != ("none", "none") or is_phone(self.name)
             size = self.profile.picture_size if self.profile else None
             try:
-                self._camera = self._new_camera(self.name, size, settings.camera, wait=late or not strict)
+                self._camera = open_camera(self.name, size, settings.camera, wait=late or not strict)
                 self._frames, self._camera_began = self._camera.frames(), t
             except BadInput as error:
                 if strict:

@@ -21,7 +21,7 @@ from companion.game.inputs import Help, Input, Mode, NewMatch
 from companion.game.lessons import LESSONS
 from companion.game.match import Match
 from companion.game.narrator import Narrator
-from companion.game.record import Refusal
+from companion.game.record import Refusal, position_after
 from companion.game.seats import BOTH, Seat
 from companion.game.view import Overlay, View
 from companion.matches import MatchInfo
@@ -90,7 +90,7 @@ class CurrentMatch:
     def take_up(self, state: TableState, tiles_away: bool, resumed: bool = False, begin: Begin | None = None) -> None:
         """Give the log's match to a new controller and players. If it was `resumed`, the table may show another."""
         game, computers = self._log.writer.game, computer_seats(self._log.writer.info.names)
-        lay_out = tiles_away and state.mode == "camera" and _has_tiles_to_lay(game.final())
+        lay_out = tiles_away and state.mode == "camera" and has_tiles_to_lay(game.final())
         seed = state.seed or (self._chance.getrandbits(32) if computers else 0)
         self.state, self.lesson = replace(state, seed=seed), None
         self._begin = begin or Begin(
@@ -162,7 +162,7 @@ class CurrentMatch:
             self._previous, self.reading = self.game, None
             self._log.begin(self._log.new_writer(MatchInfo(item.options), self.now()), TableState(), self.now())
             if item.record:
-                position = Game(item.options, tuple(entry.action for entry in item.record)).final()
+                position = position_after(item.options, item.record)
                 self._log.write([Actions(self.t, 0, item.record, position)], self._match.view, None, self.now())
             self.close()
             self.take_up(TableState(), tiles_away=False, begin=item)
@@ -247,14 +247,14 @@ class CurrentMatch:
                 self._use_mode(self._checked(mode))
                 self.note([Notice(self.t, Message(f"mode.{mode}"))])
                 self._take_up_again(tiles_away=True, state=self._remembered().in_mode(mode))
-            case inputs.LayOut() if state.mode == "direct" or self._replaying or not _has_tiles_to_lay(position):
+            case inputs.LayOut() if state.mode == "direct" or self._replaying or not has_tiles_to_lay(position):
                 raise Refusal(Message("mode.nothing-to-lay-out" if state.mode == "camera" else "direct.needs-camera"))
             case inputs.LayOut():
                 self._take_up_again(tiles_away=True)
             case inputs.SetLesson(str(name)):
                 if state.mode == "direct" or self._source.profile is None:
                     raise Refusal(Message("lesson.needs-table"))
-                cleared = None if _has_tiles_to_lay(position) else position.options
+                cleared = None if has_tiles_to_lay(position) else position.options
                 self.lesson = TableLesson(LESSONS[name], cleared, self.t)
                 self._go(Trigger.LESSON_BEGUN)
                 self._give_lesson(self.lesson, self.reading)
@@ -348,7 +348,7 @@ class CurrentMatch:
             self.reading = self._log.foul_photo = None
 
 
-def _has_tiles_to_lay(position: Position) -> bool:
+def has_tiles_to_lay(position: Position) -> bool:
     return bool(position.tiles) and not position.result
 
 

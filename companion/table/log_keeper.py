@@ -101,7 +101,7 @@ class LogKeeper:
         """Leave this match for a new one. It is bookmarked first, so that a restart finds one or the other."""
         self._keep_state(writer, state, at)
         if self.bookmark:
-            self.bookmark.keep(writer)
+            self.bookmark.keep(writer, state.mode)
         self._change_to(writer, at)
 
     def resume(self, match: int, at: float) -> TableState:
@@ -178,7 +178,7 @@ class LogKeeper:
             self.writer.save()
             self._report()
             if self.bookmark:
-                self.bookmark.keep(self.writer)
+                self.bookmark.keep(self.writer, state.mode)
             if self._standings_changed:
                 self._count_war()
 

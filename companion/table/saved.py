@@ -14,10 +14,10 @@ from pydantic_core import from_json
 from companion.errors import BadInput, NewerFormat
 from companion.game.inputs import Help, Input, Record, StoredInput, input_json
 from companion.game.match import MatchMemory
+from companion.game.record import position_after
 from companion.game.stored import StoredOptions
 from companion.reading import Reading
 from companion.referee import RefereeMemory
-from companion.rules import Game
 
 FORMAT = 1
 FIRST_LINE = json.dumps({"island": "readings", "format": FORMAT})
@@ -85,7 +85,7 @@ def _item(line: str) -> tuple[float, Item]:
             return _adapter(Reading).validate_python((t, reading))
         case {"t": t, "begin": stored}:
             t, begin = _adapter(Begin).validate_python((t, stored))
-            Game(begin.options, tuple(entry.action for entry in begin.record)).final()  # raises if it is not legal play
+            position_after(begin.options, begin.record)  # raises if it is not legal play
             return t, begin
         case {"t": t} as told:
             return _adapter(StoredInput).validate_python((t, told))

@@ -200,26 +200,24 @@ class Table:
         facts = match.revision, match.shown, match.state, match.reading, lesson, writer.info, log.war, devices, blind
         if facts == self._published and not anyway:
             return False
-        self._published, self.snapshot = (
-            facts,
-            Snapshot(
-                revision=match.revision,
-                t=match.t,
-                state=match.state,
-                views=views_of(*match.shown),
-                lesson=lesson,
-                said={seat: tuple(calls) for seat, calls in match.narrator.calls.items()},
-                info=writer.info,
-                uid=writer.uid,
-                match=writer.id,
-                war=log.war,
-                warns=match.warns,
-                devices=devices,
-                reading=match.reading,
-                blind=blind,
-                foul_photo=log.foul_photo,
-            ),
+        self.snapshot = Snapshot(
+            revision=match.revision,
+            t=match.t,
+            state=match.state,
+            views=views_of(*match.shown),
+            lesson=lesson,
+            said={seat: tuple(calls) for seat, calls in match.narrator.calls.items()},
+            info=writer.info,
+            uid=writer.uid,
+            match=writer.id,
+            war=log.war,
+            warns=match.warns,
+            devices=devices,
+            reading=match.reading,
+            blind=blind,
+            foul_photo=log.foul_photo,
         )
+        self._published = facts
         return True
 
     def _device_states(self) -> tuple[DeviceState, ...]:

@@ -9,7 +9,7 @@ from companion.game.events import why_blind
 from companion.game.inputs import How
 from companion.game.offers import offer_message
 from companion.game.seats import Seat
-from companion.game.view import Correction, Foul, MoveWarning, Question, View, Waiting
+from companion.game.view import Correction, Foul, MoveWarning, Objection, Question, View, Waiting
 from companion.rules import Position
 from companion.rules.action import (
     DieRoll,
@@ -120,7 +120,7 @@ def _blocks_json(position: Position) -> Json:
 
 def _call_json(called: Waiting, photo: bytes | None, names: dict[str, str]) -> Json | None:
     """Whatever the players may let stand: a foul, a warning, or a correction of somebody else's move."""
-    if not isinstance(called, Foul | MoveWarning | Correction):
+    if not isinstance(called, Objection):
         return None
     return {
         "rule": called.rule if isinstance(called, Foul) else _GENTLE_RULES[type(called)],

@@ -11,6 +11,7 @@ from companion.errors import BadInput
 from companion.game.inputs import Mode
 from companion.settings import Settings
 from companion.table.camera_source import CameraSource, playable_profile
+from companion.table.current_match import has_tiles_to_lay
 from companion.table.opening import Start, mode_as_left, open_table
 from companion.table.table import Table
 from companion.vision.profile import Profile
@@ -44,8 +45,7 @@ class Host:
         battle = False  # one was under way when the wizard began
         while True:
             if self._wizard_wanted.is_set():
-                position = self._table and self._table.snapshot.view.position
-                battle = bool(position and position.tiles and not position.result)
+                battle = self._table is not None and has_tiles_to_lay(self._table.snapshot.view.position)
                 self._table, optional = None, profile is not None
                 wizard = Wizard(
                     self._settings, self._settings_file, self._profile_file, optional=optional, battle=battle

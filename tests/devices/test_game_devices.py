@@ -69,7 +69,6 @@ def test_with_nothing_set_up_it_starts_no_thread(referee):
     before = set(threading.enumerate())
     with GameDevices(Settings()) as devices:
         devices.show(referee.view)
-        devices.test_leds()
         assert (devices.poll(), devices.lit, devices.states) == ([], frozenset(), ())
         assert set(threading.enumerate()) <= before
 
