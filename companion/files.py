@@ -13,6 +13,7 @@ from pathlib import Path
 
 from companion.errors import BadInput
 
+APP_NAME = "island-referee"  # of the package, and of its folders on each system
 MEGABYTE = 1_000_000  # bytes
 DIAGNOSTICS_FILE = "diagnostics.log"  # in the data folder
 _SCRATCH_NAMES = ".writing-" + "[0-9a-f]" * 8  # a glob for the folders that `scratch` makes

@@ -5,6 +5,13 @@ import pytest
 from companion.settings import CameraSettings
 
 
+@pytest.fixture(autouse=True)
+def own_state_folder(tmp_path_factory, monkeypatch):
+    """Where a spare copy goes when the data folder fails, which must not be the real user's."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder := tmp_path_factory.mktemp("state")))
+    return folder
+
+
 @pytest.fixture
 def wled():
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as controller:

@@ -13,8 +13,7 @@ from pathlib import Path
 from statistics import median
 
 from companion.bench.figure import Figure
-from companion.matches import Filter, LoggedAction, MatchInfo, MatchLog, MatchWriter, rows, store
-from companion.matches.database import transaction
+from companion.matches import Filter, LoggedAction, MatchInfo, MatchLog, MatchWriter, rows, settling, store
 from companion.matches.match import opening_entry
 from companion.matches.record import RunningRecord
 from companion.rules import Action, Options, Position, apply, legal_actions, start
@@ -48,22 +47,18 @@ def log_figures(folder: Path) -> Iterator[Figure]:
 
 
 def filled(folder: Path, count: int) -> MatchLog:
-    """Make a log of `count` copies of one game's summary. It has no entries, as no figure here reads them."""
+    """Make a log of `count` copies of one game's summary. Each has one entry, as no figure here reads them."""
     chance, info = random.Random(0), MatchInfo(Options(variant="skirmish"))
     steps = list(_random_play(info.options, shooting=True))
     record = RunningRecord(LoggedAction(action, "seen", _FIRST_DAY) for action, _ in steps)
     columns = rows.outcome(info, record, [], steps[-1][1])
-    with store.writing(folder) as database, transaction(database):
+    with store.writing(folder) as database:
         for number in range(count):
             south, north = (f"Player {player}" for player in chance.sample(range(_PLAYERS), 2))
-            uid, at, named = (
-                uuid.uuid4().hex,
-                _FIRST_DAY + number * _APART_SECONDS,
-                replace(info, south=south, north=north),
-            )
-            rows.update(
-                database, rows.add_match(database, uid, opening_entry(uid, at, named), named, at, None), columns
-            )
+            uid, at = uuid.uuid4().hex, _FIRST_DAY + number * _APART_SECONDS
+            named = replace(info, south=south, north=north)
+            rows.add(database, columns | {"uid": uid, "origin": uid}, [opening_entry(uid, at, named)])
+            settling.describe(database, uid, named, at)
     return MatchLog(folder)
 
 

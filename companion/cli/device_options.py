@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import platformdirs
 import typer
 
-from companion.cli.options import APP_NAME
 from companion.errors import BadInput
+from companion.files import APP_NAME
 from companion.led_drivers import LED_DRIVER_NAMES, needs_host
 from companion.privacy import public_address
 

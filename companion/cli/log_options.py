@@ -10,8 +10,8 @@ from typing import Annotated, Any
 import platformdirs
 import typer
 
-from companion.cli.options import APP_NAME
 from companion.errors import BadInput
+from companion.files import APP_NAME
 from companion.rules import CHOICES, SIDES
 
 DataDirOption = Annotated[

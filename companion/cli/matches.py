@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from companion.cli import log_options as flags
-from companion.cli.display import columns, confirm, counted, shown
+from companion.cli.display import columns, confirm, shown
 from companion.cli.log_options import DataDirOption, JsonOption, MatchArgument, data_folder, group_folder
+from companion.cli.merge_report import repair_text
 from companion.errors import BadInput
 from companion.message import Message
 from companion.rules import SIDES, diagram
 from companion.words import say
 
 if TYPE_CHECKING:
-    from companion.matches import CopyReport, LoggedMatch, Summary
+    from companion.matches import LoggedMatch, Summary
 
 SCREENFUL = 30  # matches
 
@@ -34,9 +35,7 @@ def list_matches(
     war: flags.WarFilter = None,
     since: flags.SinceFilter = None,
     until: flags.UntilFilter = None,
-    deleted: Annotated[
-        bool, typer.Option("--deleted", help="Those deleted on the page, which can be recovered.")
-    ] = False,
+    deleted: Annotated[bool, typer.Option("--deleted", help="Those in the bin, which can be recovered.")] = False,
     limit: Annotated[
         int | None,
         typer.Option(
@@ -118,16 +117,20 @@ def delete(
 ) -> None:
     """Remove a match and its photos for good."""
     from companion.matches import MatchLog
+    from companion.table.bookmark import forget_bookmark
 
     log = MatchLog(group_folder(context, data_dir))
     confirm(f"{headline(log.match(match_id).summary)}. Delete it for good?", yes)
-    log.delete(match_id)
+    remains = log.delete(match_id)
+    forget_bookmark(log.folder, match_id)
     print(f"Deleted match {match_id}.")
+    for file in remains:
+        print(shown(f"The older file {file} may still hold it. Remove that too if you wish."), file=sys.stderr)
 
 
 @matches.command()
 def recover(context: typer.Context, match_id: MatchArgument, data_dir: DataDirOption = None) -> None:
-    """Bring back a match that was deleted on the page."""
+    """Bring a match back from the bin."""
     from companion.matches import MatchLog
 
     log = MatchLog(group_folder(context, data_dir))
@@ -137,11 +140,11 @@ def recover(context: typer.Context, match_id: MatchArgument, data_dir: DataDirOp
 
 @matches.command()
 def repair(context: typer.Context, data_dir: DataDirOption = None) -> None:
-    """Check the whole log. If it is damaged, copy what can be read into a new one and keep the old file."""
+    """Check the whole log. If it is damaged, rebuild it from its copies, and keep the old file."""
     from companion.matches import repair_if_damaged, take_in_spares
 
-    copied = repair_if_damaged(folder := group_folder(context, data_dir))
-    print(f"{copied_text(copied)} The damaged file is as it was." if copied else "The match log is whole.")
+    repaired = repair_if_damaged(folder := group_folder(context, data_dir))
+    print(repair_text(repaired) if repaired else "The match log is whole.")
     for match_id in take_in_spares(folder):
         print(say(Message("log.spare-taken", {"match": match_id})))
 
@@ -164,19 +167,6 @@ def outcome(summary: "Summary") -> str:
     points = f"{summary.south_points}-{summary.north_points}"
     told = {None: "unfinished", "draw": f"draw {points}"}.get(summary.result, f"{summary.result} won {points}")
     return told + (", amended" if summary.amended else "")
-
-
-def copied_text(copied: "CopyReport") -> str:
-    counts = {"only in part": copied.partial, "already there": copied.present, "unreadable": copied.lost}
-    others = "".join(f"; {count:,} {what}" for what, count in counts.items() if count)
-    sentences = {
-        f"Copied {counted(copied.whole, 'match', 'matches')} whole{others}.": True,
-        f"Of those, {copied.longer:,} went further than the log's own record, and took its place.": copied.longer,
-        f"Of those, {copied.diverged:,} disagreed with the log's own record, so both are kept.": copied.diverged,
-        f"{counted(copied.lost_wars, 'war')} could not be read.": copied.lost_wars,
-        "The lists of matches or wars were damaged too, so more may be lost.": copied.uncounted,
-    }
-    return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
 def _story(match: "LoggedMatch") -> Iterator[str]:

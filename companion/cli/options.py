@@ -11,7 +11,7 @@ from companion.errors import BadInput
 if TYPE_CHECKING:
     from companion.game.inputs import Mode
 
-APP_NAME = "island-referee"
+from companion.files import APP_NAME
 
 ProfileOption = Annotated[
     Path | None,

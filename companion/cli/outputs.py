@@ -22,5 +22,5 @@ def check_outputs(outputs: list[Path], inputs: list[Path], folder: Path) -> None
 
 def check_is_not_the_log(target: Path, folder: Path) -> None:
     place = target.resolve()
-    if place.parent == folder.resolve() and place.match("matches*.sqlite*"):
+    if place.parent in (folder.resolve(), folder.resolve() / "copies") and place.match("*.sqlite*"):
         raise BadInput(f"{target} is the match log itself. Choose another name.")

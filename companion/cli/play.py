@@ -17,7 +17,7 @@ from companion.cli.outputs import check_outputs
 from companion.cli.page_options import BrowserOption, LanOption, PortOption
 from companion.cli.phone import invite_phone
 from companion.errors import BadInput
-from companion.game.computer import LEVELS, computer_name
+from companion.game.computer import LEVELS
 from companion.message import Message
 from companion.rules import CHOICES, SIDES, Options
 from companion.words import say
@@ -96,9 +96,9 @@ def play(
     rules = _given(first=first, variant=variant, blocks=blocks, chain=chain, crossfire=crossfire)
     rules |= _given(own_targets=own_targets, after_zero=after_zero)
     who = _given(south=south, north=north, title=title, war=war)
-    who |= _computer(computer, computer_side, who)
+    asked = MatchInfo(Options(**rules), **who).with_computer(_computer(computer, computer_side, who))
     board = board and sys.stderr.isatty()
-    resuming: Resume = resume if resume is not None else lambda left: not new and _agrees(left, rules, who)
+    resuming: Resume = resume if resume is not None else lambda left: not new and _agrees(left, asked, rules, who)
     mode = asked_mode(camera, no_camera) or mode_as_left(folder, resuming, bookmarked=not headless)
     direct, replaying = mode == "direct", mode == "camera" and is_saved_readings(source)
     if no_camera and record:
@@ -109,7 +109,7 @@ def play(
     opening = open_table(
         settings,
         None if replaying else folder,
-        Start(MatchInfo(Options(**rules), **who), mode, first is not None, resuming, scripted=direct and headless),
+        Start(asked, mode, first is not None, resuming, scripted=direct and headless),
         source=CameraSource(settings, taught, profile_path),
         devices=GameDevices(settings, terminal=board),
         record=record,
@@ -151,13 +151,17 @@ def _computer(level: str | None, side: str | None, who: dict[str, Any]) -> dict[
     side = side or "north"
     if level and side in who:
         raise BadInput(f"The computer plays {side}. Leave out --{side}, or give --computer-side the other side.")
-    return {side: computer_name(level)} if level else {}
+    return {side: level} if level else {}
 
 
 def _given(**flags: Any) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
-def _agrees(info: "MatchInfo", rules: dict[str, Any], who: dict[str, Any]) -> bool:
+def _agrees(info: "MatchInfo", asked: "MatchInfo", rules: dict[str, Any], who: dict[str, Any]) -> bool:
     """Flags that ask for other rules or players mean a new match."""
-    return (vars(info) | who) == vars(info) and replace(info.options, **rules) == info.options
+    from companion.matches import folded
+
+    same = (folded(str(getattr(info, flag))) == folded(str(value)) for flag, value in who.items())
+    computer = asked.computer.items() <= info.computer.items()
+    return all(same) and computer and replace(info.options, **rules) == info.options

@@ -11,7 +11,6 @@ from typing import Any
 from companion.cli.display import counted, result_sentence, shown_lines
 from companion.errors import BadInput
 from companion.files import write_whole
-from companion.game.computer import computer_seats
 from companion.game.events import Event, MatchLeft, event_json
 from companion.message import Message
 from companion.rules import Game, game_text
@@ -45,7 +44,7 @@ class Commentary:
                 lines += [f"  {n}. {worded(choice)}" for n, choice in enumerate(view.question.choices, 1)]
             if message in left:  # the page shows these calls too, so they name nothing to type themselves
                 lines.append(worded(Message("typed.resume", {"match": left[message]})))
-            elif kind == "offered" and view.offer and not computer_seats(snapshot.info.names):
+            elif kind == "offered" and view.offer and not snapshot.info.computer:
                 lines.append(worded(Message("typed.reply")))
         is_news = view.prompt not in (self._prompt, *(call.message for call in calls))
         told = view.foul or view.question or any(call.kind == "result" for call in calls)

@@ -16,7 +16,7 @@ players = typer.Typer()
 
 @players.callback(invoke_without_command=True)
 def list_players(context: typer.Context, as_json: JsonOption = False, data_dir: DataDirOption = None) -> None:
-    """List the players with their ratings; rename one, or merge two."""
+    """List the players with their ratings; rename one, merge two, or part them again."""
     if context.invoked_subcommand:
         return
     from companion.matches import MatchLog
@@ -57,6 +57,15 @@ def merge(
     from companion.matches import MatchLog
 
     log = MatchLog(group_folder(context, data_dir))
-    confirm(shown(f"Count all that {name} played as {into}'s, for good?"), yes)
+    confirm(shown(f"Count all that {name} played as {into}'s?"), yes)
     log.merge_players(name, into)
     print(shown(f"{name} is now {into}."))
+
+
+@players.command()
+def part(context: typer.Context, name: NameArgument, data_dir: DataDirOption = None) -> None:
+    """Undo the merges that made a player. Each gets back their own matches and wars."""
+    from companion.matches import MatchLog
+
+    labels = MatchLog(group_folder(context, data_dir)).part_player(name)
+    print(shown(f"{name} is now {' and '.join(labels)}."))

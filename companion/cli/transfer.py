@@ -15,7 +15,7 @@ from companion.cli import log_options as flags
 from companion.cli.device_options import SettingsOption, chosen_settings
 from companion.cli.display import counted, shown, shown_lines
 from companion.cli.log_options import DataDirOption, data_folder, one_of
-from companion.cli.matches import copied_text
+from companion.cli.merge_report import repair_text, restore_lines
 from companion.cli.outputs import check_is_not_the_log
 from companion.errors import BadInput
 from companion.files import MEGABYTE, write_whole
@@ -129,19 +129,20 @@ def backup(
 
 
 def restore(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Backups, or logs' own .sqlite files.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Backups, data folders, or logs' own files.")],
     data_dir: DataDirOption = None,
     settings: SettingsOption = None,
 ) -> None:
-    """Merge backups, from this table or others, into the log. No match is removed."""
+    """Merge backups, from this table or others, into the log. A match that either has deleted goes to the bin."""
     from companion import matches
 
     cap = chosen_settings(settings).log.photo_megabytes * MEGABYTE
     for file in files:
-        copied = matches.restore(data_folder(data_dir), file, cap)
-        if copied.repair:
-            print(f"The log was damaged, so it was repaired first. {copied_text(copied.repair)}", file=sys.stderr)
-        print(shown(f"{file}: ") * (len(files) > 1) + copied_text(copied))
+        restored = matches.restore(data_folder(data_dir), file, cap)
+        if restored.repair:
+            print(f"The log was damaged, so it was repaired first. {repair_text(restored.repair)}", file=sys.stderr)
+        for line in restore_lines(restored):
+            print(shown(f"{file}: " * (len(files) > 1) + line))
 
 
 def _unused_backup_name(folder: Path) -> Path:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.options import APP_NAME
+from companion.files import APP_NAME
 
 
 def _print_version(wanted: bool) -> None:

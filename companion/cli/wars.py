@@ -61,9 +61,11 @@ def show(context: typer.Context, war_id: WarArgument, data_dir: DataDirOption = 
     from companion.matches import Filter, MatchLog
 
     log = MatchLog(group_folder(context, data_dir))
-    print(_table([log.war(war_id)]))
+    print(_table([war := log.war(war_id)]))
     if battles := log.matches(Filter(war=war_id)):
         print("", match_table(battles[::-1]), sep="\n")
+    for late in war.finished[len(war.battles) :]:
+        print(f"Match {late.match} does not count, since the war was decided without it.")
 
 
 @wars.command()

@@ -215,7 +215,7 @@ class NewMatch(Input):
     options: StoredOptions | None = None
     war: int | WarTerms | None = None  # the id of a war, or the terms of a new one
     mode: Mode | None = None
-    computer: Mapping[str, Level] | None = None  # the sides that it plays, in place of any that it played before
+    computer: Mapping[str, Level] | None = None  # the sides that it plays, in place of whoever `names` puts there
     help: Mapping[str, Help] = field(default_factory=dict)
     crosses: bool = False  # a seat asked for it and somebody changes sides, so the seats' links and help go with them
 

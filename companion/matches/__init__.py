@@ -4,27 +4,25 @@
 players, wars and statistics. The functions move matches in and out. docs/formats.md describes what is stored.
 """
 
-from companion.matches.backup import back_up, restore
+from companion.matches.backup import Restored, back_up, restore
 from companion.matches.database import LogDamaged, LogUnavailable
 from companion.matches.edits import NotInLog
 from companion.matches.export import csv_text, json_text, match_json, said, summary_json, workbook
 from companion.matches.importing import Imported, import_games
 from companion.matches.log import MatchLog
 from companion.matches.match import Incident, LogEntry, LoggedAction, LoggedMatch, MatchInfo, Summary
-from companion.matches.names import LONGEST_NAME, is_one_player
+from companion.matches.merging import MergeReport
+from companion.matches.names import LONGEST_NAME, folded, is_one_player
 from companion.matches.ratings import Player
 from companion.matches.refusal import LogRefusal
-from companion.matches.repair import repair_if_damaged
-from companion.matches.salvage import CopyReport
+from companion.matches.repair import repair_if_damaged, safeguard, take_in_spares
 from companion.matches.search import Filter
-from companion.matches.spares import take_in_spares
 from companion.matches.statistics import Statistics
 from companion.matches.wars import War, WarKind, check_war
 from companion.matches.writer import MatchWriter
 
 __all__ = [
     "LONGEST_NAME",
-    "CopyReport",
     "Filter",
     "Imported",
     "Incident",
@@ -37,8 +35,10 @@ __all__ = [
     "MatchInfo",
     "MatchLog",
     "MatchWriter",
+    "MergeReport",
     "NotInLog",
     "Player",
+    "Restored",
     "Statistics",
     "Summary",
     "War",
@@ -46,12 +46,14 @@ __all__ = [
     "back_up",
     "check_war",
     "csv_text",
+    "folded",
     "import_games",
     "is_one_player",
     "json_text",
     "match_json",
     "repair_if_damaged",
     "restore",
+    "safeguard",
     "said",
     "summary_json",
     "take_in_spares",

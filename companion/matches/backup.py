@@ -1,94 +1,149 @@
-"""The log and its photos in one zip file, and back. Restoring never removes a match, so it also merges logs."""
+"""The log and its photos in one zip file, and back. Restoring is a merge, so it also joins the logs of two tables."""
 
 import shutil
 import sqlite3
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
-from pathlib import Path
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
 
-from companion.errors import BadInput
+from companion.errors import BadInput, NewerFormat
 from companion.files import replacing, scratch
-from companion.matches import store
-from companion.matches.database import LogDamaged, NewerFormat, check_whole, open_to_read
-from companion.matches.photos import LARGEST_BYTES, Photos
-from companion.matches.repair import repair_if_damaged
-from companion.matches.salvage import CopyReport, copy_log, reader_of
+from companion.matches import places, store
+from companion.matches.database import explained
+from companion.matches.log_files import open_sources
+from companion.matches.merging import MergeReport, merge
+from companion.matches.photos import LARGEST_BYTES, Photos, is_photo
+from companion.matches.repair import check_whole, copy_log, keep_copy, repair_if_damaged
+from companion.matches.source import Source
 
 LARGEST_LOG_BYTES = 4_000_000_000  # about 100,000 matches; more is a zip made to fill the disk
-_LOG = "matches.sqlite"
-_NOT_A_ZIP = (zipfile.BadZipFile, KeyError, zlib.error, EOFError, NotImplementedError, RuntimeError)
+_NOT_A_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+
+_PhotoReaders = Mapping[str, Callable[[int], bytes]]  # by name; each reads up to so many bytes
+
+
+@dataclass
+class Restored:
+    """What a restore did."""
+
+    merged: MergeReport
+    repair: MergeReport | None  # of the log, if it had to be repaired first
+    photos: int = 0  # that the backup holds
+    photos_unreadable: int = 0
+    photos_without_room: int = 0  # of the backup's or the log's own: over the cap, or on a full disk
 
 
 def back_up(folder: Path, target: Path) -> int:
     """Write the backup, and return its number of matches. Safe while a match is being played."""
-    if not store.current(folder).exists():
+    if not store.exists(folder):
         raise BadInput(f"There is no match log in {folder} to back up. Check --data-dir.")
     try:
-        if target.exists() and not (target.is_file() and (zipfile.is_zipfile(target) or not target.stat().st_size)):
+        if target.exists() and not _is_backup(target):
             raise BadInput(f"{target} is not a backup, and would be overwritten. Choose another name.")
         with replacing(target) as draft:
-            log = draft.with_name(f"{draft.name}.sqlite")
-            with store.as_stored(folder) as database, closing(sqlite3.connect(log)) as copy:
-                check_whole(database, store.current(folder))
-                (count,) = database.execute("SELECT count(*) FROM matches").fetchone()
-                database.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")
+            with closing(sqlite3.connect(log := draft.with_name(f"{draft.name}.sqlite"))) as copy:
+                copy_log(folder, copy, migrating=False)
+                with explained(places.current(folder)):
+                    count = check_whole(copy)
             with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
-                archive.write(log, _LOG, zipfile.ZIP_DEFLATED)
+                archive.write(log, places.LOG, zipfile.ZIP_DEFLATED)
                 for photo in Photos(folder).all():
                     with suppress(FileNotFoundError):  # it has just made way for a newer one
                         archive.write(photo, f"photos/{photo.name}")
-    except OSError as error:
-        raise BadInput(f"Cannot write the backup {target}: {error.strerror}. Choose another place.") from None
-    return int(count)
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", error)
+        raise BadInput(
+            f"Cannot write the backup {target}: {cause}. Free some space, or choose another place."
+        ) from None
+    return count
 
 
-def restore(folder: Path, source: Path, photo_cap_bytes: int) -> CopyReport:
-    """Merge a backup, or a log's own file, into the log. A damaged log is repaired first."""
-    with _opened(source) as (archive, backup):
+def restore(folder: Path, source: Path, photo_cap_bytes: int) -> Restored:
+    """Merge a backup, a log's own file or a folder that holds one. A damaged log is repaired first."""
+    with _opened(source) as (sources, readers):
         repair = repair_if_damaged(folder)
         with store.writing(folder) as database:
-            empty = not database.execute("SELECT 1 FROM matches UNION ALL SELECT 1 FROM wars").fetchone()
-            copied = copy_log(reader_of(backup), database, folder, keep_ids=empty)
-        copied.repair = repair
-        if archive:
-            _restore_photos(archive, Photos(folder), photo_cap_bytes)
-    return copied
+            restored = Restored(merge(database, folder, sources), repair, len(readers))
+        _restore_photos(readers, Photos(folder), photo_cap_bytes, restored)
+    keep_copy(folder)
+    return restored
 
 
-def _restore_photos(archive: zipfile.ZipFile, photos: Photos, cap_bytes: int) -> None:
-    for member in archive.infolist():
-        name = member.filename.removeprefix("photos/")
-        path = photos.path(name)
-        if path and not path.exists() and member.file_size <= LARGEST_BYTES:
-            with suppress(*_NOT_A_ZIP):
-                photos.keep(name, archive.read(member), cap_bytes)
+def _is_backup(file: Path) -> bool:
+    """Whether the file holds nothing that a backup would not."""
+    if not (file.is_file() and file.stat().st_size):
+        return file.is_file()
+    with suppress(*_NOT_A_ZIP), zipfile.ZipFile(file) as archive:
+        return [name for name in archive.namelist() if not is_photo(name.removeprefix("photos/"))] == [places.LOG]
+    return False
+
+
+def _restore_photos(readers: _PhotoReaders, photos: Photos, cap_bytes: int, restored: Restored) -> None:
+    wanted = {path.name for path in photos.all()}
+    for name in sorted(readers.keys() - wanted):
+        try:
+            if len(jpeg := readers[name](LARGEST_BYTES + 1)) > LARGEST_BYTES:
+                raise EOFError
+        except (*_NOT_A_ZIP, OSError):
+            restored.photos_unreadable += 1
+        else:
+            photos.keep(name, jpeg, cap_bytes)
+            wanted.add(name)
+    restored.photos_without_room = len(wanted - {path.name for path in photos.all()})
 
 
 @contextmanager
-def _opened(source: Path) -> Iterator[tuple[zipfile.ZipFile | None, sqlite3.Connection]]:
-    refusal = f"{source} is not a whole backup. Give a file that `island backup` wrote."
+def _opened(source: Path) -> Iterator[tuple[list[Source], _PhotoReaders]]:
     with ExitStack() as stack:
         try:
-            archive, log = None, source
-            if source.suffix.lower() != ".sqlite" or not source.is_file():
+            log = places.current(source) if source.is_dir() else source
+            files: list[Path | zipfile.Path] = [*Photos(log.parent).all()]
+            if zipfile.is_zipfile(log):
                 archive = stack.enter_context(zipfile.ZipFile(source))
-                if archive.getinfo(_LOG).file_size > LARGEST_LOG_BYTES:
-                    raise BadInput(f"The log in {source} is over 4 GB, too large. Check that it is the right file.")
-                log = stack.enter_context(scratch(Path(tempfile.gettempdir()))) / _LOG
-                with archive.open(_LOG) as packed, log.open("wb") as unpacked:
-                    shutil.copyfileobj(packed, unpacked)
-            backup = stack.enter_context(closing(open_to_read(log)))
-            backup.execute("BEGIN")  # one steady view, in case its table is playing
-        except (*_NOT_A_ZIP, sqlite3.DatabaseError, LogDamaged):
-            raise BadInput(refusal) from None
+                log = _unpacked(archive, source, stack)
+                files = [zipfile.Path(archive, name) for name in archive.namelist()]
+            sources = open_sources(log, stack)
+            if not any(it.format for it in sources):
+                raise zipfile.BadZipFile
+        except _NOT_A_ZIP:
+            raise BadInput(f"{source} is not a whole backup. Give a file that `island backup` wrote.") from None
         except NewerFormat as error:
-            raise NewerFormat(source, error.version) from None
-        except OSError as error:
-            raise BadInput(
-                f"Cannot read the backup {source}: {error.strerror}. Check the name and the folder."
-            ) from None
-        yield archive, backup
+            raise NewerFormat(str(error).replace(str(log), str(source))) from None
+        except (OSError, sqlite3.OperationalError) as error:
+            cause = getattr(error, "strerror", error)
+            raise BadInput(f"Cannot read the backup {log}: {cause}. Check the name and the folder.") from None
+        yield sources, {file.name: partial(_start_of, file) for file in files if is_photo(file.name)}
+
+
+def _unpacked(archive: zipfile.ZipFile, source: Path, stack: ExitStack) -> Path:
+    """Unpack the log and the files beside it. They may be inside a folder, as when a backup was zipped again."""
+    members = {PurePosixPath(member.filename): member for member in archive.infolist()}
+    found = [path for path in members if places.log_among([path.name])]
+    if not found:
+        raise zipfile.BadZipFile
+    inside = min(found, key=lambda path: len(path.parts)).parent
+    log = places.log_among(path.name for path in found if path.parent == inside) or places.LOG
+    wanted = {
+        name: members[inside / name] for name in (log, f"{log}-wal", f"{log}-journal") if inside / name in members
+    }
+    if sum(member.file_size for member in wanted.values()) > LARGEST_LOG_BYTES:
+        raise BadInput(f"The log in {source} is over 4 GB, too large. Check that it is the right file.")
+    place = Path(tempfile.gettempdir())
+    try:
+        folder = stack.enter_context(scratch(place))
+        for name, member in wanted.items():
+            with archive.open(member) as packed, (folder / name).open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+    except OSError as error:
+        raise BadInput(f"Cannot unpack {source} into {place}: {error.strerror}. Free some space there.") from None
+    return folder / log
+
+
+def _start_of(file: Path | zipfile.Path, most_bytes: int) -> bytes:
+    with file.open("rb") as opened:
+        return opened.read(most_bytes)

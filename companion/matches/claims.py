@@ -1,13 +1,11 @@
 """Locks between programs that share a data folder. The system frees them when a program dies."""
 
-import errno
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-_MAKING_SECONDS = 600.0  # long enough for another program to salvage a very large log on a small computer
+_POLL_SECONDS = 0.005  # about as long as one write takes
 
 
 def claim_match(folder: Path, match_uid: str) -> BaseFileLock | None:
@@ -26,14 +24,9 @@ def forget_claim(folder: Path, match_uid: str) -> None:
         (folder / "locks" / match_uid).unlink()
 
 
-@contextmanager
-def making_a_log(folder: Path) -> Iterator[None]:
-    """Hold the lock under which a log is made, migrated or repaired."""
-    try:
-        with _lock(folder, "making").acquire(_MAKING_SECONDS):
-            yield
-    except Timeout:
-        raise OSError(errno.EBUSY, "another program is still making it") from None
+def turn_at(folder: Path, job: str, seconds: float) -> AbstractContextManager[object]:
+    """Wait for the sole right to do a job in this folder, or raise TimeoutError."""
+    return _lock(folder, job).acquire(seconds, _POLL_SECONDS)
 
 
 def _lock(folder: Path, name: str) -> BaseFileLock:

@@ -1,29 +1,23 @@
-"""The SQLite file: opening it, its generations, and what its errors mean to a person.
+"""The SQLite file: opening it, rows that carry a checksum, and what its errors mean to a person.
 
-Invariants:
-- `entries` is append-only, which triggers enforce. A row of `matches` only sums up its entries, and changes in the
-  same transaction as they do.
-- Every commit is synced to the disk before it returns.
-- Every commit replaces a random token, and keeps the one before beside it. So a write-ahead file holds the token of
-  the log that it goes on from, and one that lies beside another log is known by not holding it.
-- A damaged file is never written, moved or removed. The log goes on in the next generation (matches-2.sqlite), because
-  renaming a file that another program has open is itself a way to damage SQLite.
+It uses a rollback journal, not a write-ahead file. So the log is one file at rest, and is safe from the race between
+two connections that can corrupt a write-ahead log in SQLite before 3.51.3.
 """
 
-import re
-import secrets
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from companion.errors import BadInput
-from companion.files import replacing
-from companion.matches.schema import APPLICATION_ID, FORMAT, PAGE_BYTES, REVISION_MARK, SCHEMAS
+from companion.errors import BadInput, NewerFormat
+from companion.matches.schema import APPLICATION_ID, FORMAT, SCHEMA
 
-_PATIENCE_SECONDS = 10.0  # for another program's write to end
-_TOKEN_BYTES = 16  # too many to occur in a file by chance
-_AHEAD_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24  # as SQLite lays out a write-ahead file
+Row = Mapping[str, Any]
+
+PATIENCE_SECONDS = 10.0  # for another program's write to end
+_LARGEST_ID = 2**63 - 1  # SQLite's largest integer
 
 
 class LogUnavailable(BadInput):
@@ -32,23 +26,14 @@ class LogUnavailable(BadInput):
 
 class LogDamaged(LogUnavailable):
     def __init__(self, path: Path, how: str = "is damaged") -> None:
-        super().__init__(
-            f"The match log {path} {how}. `island matches repair` copies what can be read into a new log "
-            "and leaves this file as it is."
-        )
-        self.path = path
-
-
-class NewerFormat(BadInput):
-    def __init__(self, path: Path, version: int) -> None:
-        super().__init__(
-            f"{path} is in match log format {version}, and this Island reads format {FORMAT}. Update Island."
-        )
-        self.version = version
+        super().__init__(f"The match log {path} {how}. `island matches repair` rebuilds it from its copies.")
 
 
 class Unreadable(Exception):
     """Raised for a row that SQLite can read but that we could not have written."""
+
+
+FAULTS = (sqlite3.DatabaseError, UnicodeDecodeError, Unreadable)  # what reading a damaged file can raise
 
 
 @contextmanager
@@ -60,15 +45,14 @@ def decoding() -> Iterator[None]:
         raise Unreadable from error
 
 
-def newest_generation(folder: Path) -> Path:
-    """The folder's log, which may not exist yet. Any older ones were found damaged."""
-    names = (re.fullmatch(r"matches-([0-9]{1,9})\.sqlite", path.name) for path in folder.glob("matches-*.sqlite"))
-    newest = max(filter(None, names), key=lambda name: int(name[1]), default=None)
-    return folder / (newest[0] if newest else "matches.sqlite")
+def error_code(error: BaseException) -> int:
+    return int(getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)) & 0xFF
 
 
-def generation_after(log: Path) -> Path:
-    return log.with_name(f"matches-{int(log.stem.partition('-')[2] or 1) + 1}.sqlite")
+def is_damage(error: Exception) -> bool:
+    """Whether one of FAULTS comes from what a file holds, and not from its disk or another program."""
+    damage = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+    return error_code(error) in damage
 
 
 @contextmanager
@@ -76,134 +60,92 @@ def explained(path: Path) -> Iterator[None]:
     """Turn SQLite's and the system's errors into ones that name the cause and the cure."""
     try:
         yield
-    except OSError as error:
-        raise LogUnavailable(
-            f"Cannot use the match log {path}: {error.strerror}. Free some space, or use another data folder."
-        ) from None
-    except (UnicodeDecodeError, Unreadable):
-        raise LogDamaged(path) from None
-    except sqlite3.DatabaseError as error:
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
-            raise LogDamaged(path) from None
-        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+    except (OSError, *FAULTS) as error:
+        if isinstance(error, TimeoutError) or error_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             raise LogUnavailable(f"Another program is holding the match log {path}. Let it finish.") from None
+        if not isinstance(error, OSError) and is_damage(error):
+            raise LogDamaged(path) from None
         raise LogUnavailable(
-            f"Cannot use the match log {path}: {error}. Free some space, and check that you may write there."
+            f"Cannot use the match log {path}: {getattr(error, 'strerror', error)}. "
+            "Free some space, and check that you may write there."
         ) from None
 
 
-def ahead_file(path: Path) -> Path:
-    """The path of a log's write-ahead (WAL) file."""
-    return path.with_name(f"{path.name}-wal")
+def connect(path: Path, how: str = "mode=rw", patience: float = PATIENCE_SECONDS) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.absolute().as_uri()}?{how}", uri=True, timeout=patience, isolation_level=None)
 
 
-def has_foreign_ahead_file(path: Path) -> bool:
-    """Whether the write-ahead file is another log's, as when a copy is put back by hand. SQLite would mix the two."""
-    return _seems_foreign(path) and _seems_foreign(path)  # twice, since a checkpoint can come between its two reads
+def format_of(database: sqlite3.Connection, path: Path) -> int:
+    """The log's format. Raises Unreadable if this is no log, and NewerFormat if a later release wrote it."""
+    application, version = (database.execute(f"PRAGMA {it}").fetchone()[0] for it in ("application_id", "user_version"))
+    if application != APPLICATION_ID or version < 1:
+        raise Unreadable
+    if version > FORMAT:
+        raise NewerFormat(f"{path} is in match log format {version}, and this Island reads {FORMAT}. Update Island.")
+    return int(version)
 
 
-def _seems_foreign(path: Path) -> bool:
-    with suppress(OSError, sqlite3.DatabaseError, TypeError):  # no such file; or damage, which other checks report
-        if not ahead_file(path).stat().st_size:
-            return False
-        token, ahead = _own_token(path), ahead_file(path).read_bytes()
-        frame = _FRAME_HEADER_BYTES + PAGE_BYTES
-        commits = any(any(ahead[at + 4 : at + 8]) for at in range(_AHEAD_HEADER_BYTES, len(ahead) - frame + 1, frame))
-        return commits and (token not in ahead if token else REVISION_MARK in ahead)
-    return False
-
-
-def _own_token(path: Path) -> bytes:
-    """The main file's revision token, ignoring the write-ahead file. Format 1 has none."""
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as alone:
-        if format_of(alone) == 1:
-            return b""
-        return bytes(alone.execute("SELECT tokens FROM revision").fetchone()[0])[-_TOKEN_BYTES:]
-
-
-def format_of(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
-
-
-def open_to_read(path: Path) -> sqlite3.Connection:
-    """A connection that cannot change the file, not even by a checkpoint when it closes."""
-    if has_foreign_ahead_file(path):
-        raise LogDamaged(path, f"was replaced, and {ahead_file(path).name} belongs to the log that was there before")
+def create(place: Path | str) -> sqlite3.Connection:
+    """A new log, which is quick and unsafe to write, since nobody sees it unfinished."""
+    database = sqlite3.connect(place, isolation_level=None)
     try:
-        return _checked(path, "mode=ro")
-    except sqlite3.OperationalError:
-        # A full or read-only disk has no room for the write-ahead index. With nothing written ahead, none is needed.
-        ahead = ahead_file(path)
-        if ahead.exists() and ahead.stat().st_size:
-            raise
-        return _checked(path, "immutable=1")
-
-
-def open_to_write(path: Path) -> sqlite3.Connection:
-    connection = _checked(path, "mode=rw")
-    # With no size limit, old tokens would linger at the end of a write-ahead file that has started again.
-    for pragma in ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "journal_size_limit = 0"):
-        connection.execute(f"PRAGMA {pragma}")
-    return connection
-
-
-def check_whole(connection: sqlite3.Connection, path: Path) -> None:
-    if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        raise LogDamaged(path)
-
-
-def create(place: Path | str, version: int = FORMAT) -> sqlite3.Connection:
-    connection = sqlite3.connect(place, isolation_level=None, check_same_thread=False)
-    for pragma in (f"page_size = {PAGE_BYTES}", "synchronous = OFF", "foreign_keys = ON"):  # nobody sees it unfinished
-        connection.execute(f"PRAGMA {pragma}")
-    with transaction(connection, "DEFERRED"):
-        for statement in SCHEMAS[version]:
-            connection.execute(statement)
-        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        connection.execute(f"PRAGMA user_version = {version}")
-    return connection
-
-
-@contextmanager
-def drafted(path: Path, like: Path | None = None) -> Iterator[sqlite3.Connection]:
-    """Fill a new log, which appears at `path` whole or not at all."""
-    with replacing(path, like) as draft, closing(create(draft)) as connection:
-        connection.execute("PRAGMA journal_mode = MEMORY")
-        yield connection
-        connection.execute("PRAGMA journal_mode = WAL")  # so that no reader ever holds up the game
-
-
-@contextmanager
-def transaction(connection: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
-    """Run a transaction: IMMEDIATE to write, which also replaces the revision token, or DEFERRED to read."""
-    connection.execute(f"BEGIN {mode}")
-    with connection:
-        if mode == "IMMEDIATE":
-            with decoding():
-                last = bytes(connection.execute("SELECT tokens FROM revision").fetchone()[0])[-_TOKEN_BYTES:]
-            tokens = REVISION_MARK + last + secrets.token_bytes(_TOKEN_BYTES)
-            connection.execute("UPDATE revision SET tokens = ?", (tokens,))
-        yield connection
-
-
-def _checked(path: Path, how: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?{how}",
-        uri=True,
-        timeout=_PATIENCE_SECONDS,
-        isolation_level=None,
-        check_same_thread=False,
-    )
-    try:
-        application, version = (
-            connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
-        )
-        if application != APPLICATION_ID or version < 1:
-            raise LogDamaged(path)
-        if version > FORMAT:
-            raise NewerFormat(path, version)
+        database.executescript(f"PRAGMA synchronous = OFF; PRAGMA foreign_keys = ON; BEGIN; {SCHEMA} COMMIT;")
+        insert(database, "players", {"id": 0, "uid": "", "person": "", "label": ""})  # for a side that nobody named
     except BaseException:
-        connection.close()
+        database.close()
         raise
-    return connection
+    return database
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[sqlite3.Connection]:
+    """Run a transaction: IMMEDIATE to write, or DEFERRED to read."""
+    database.execute(f"BEGIN {mode}")
+    with database:
+        yield database
+
+
+def storable(number: int | None) -> int:
+    """The id itself, or 0, which no match or war has, if it is out of SQLite's range."""
+    return number if number and 0 < number <= _LARGEST_ID else 0
+
+
+def checksum(values: Iterable[object]) -> int:
+    """A row's checksum. SQLite cannot notice a changed byte inside a value."""
+    return zlib.crc32(ascii(tuple(values)).encode())
+
+
+def is_sound(row: tuple[Any, ...]) -> bool:
+    return bool(row[-1] == checksum(row[:-1]))
+
+
+def select(database: sqlite3.Connection, table: str, condition: str = "1", *values: object) -> list[Row]:
+    """Whole rows, by column. Raises Unreadable if one has changed since it was written."""
+    found = database.execute(f"SELECT * FROM {table} WHERE {condition}", values)
+    rows, names = found.fetchall(), [column[0] for column in found.description]
+    if not all(map(is_sound, rows)):
+        raise Unreadable
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def insert(database: sqlite3.Connection, table: str, columns: Row) -> int:
+    """Insert a row and return its id, which is the one in `columns` if that is free."""
+    if database.execute(f"SELECT 1 FROM {table} WHERE id = ?", (columns.get("id"),)).fetchone():
+        columns = {**columns, "id": None}
+    statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+    return _seal(database, table, database.execute(statement, tuple(columns.values())).lastrowid or 0)
+
+
+def update(database: sqlite3.Connection, table: str, row: Row, columns: Row) -> None:
+    """Change a row that `select` gave, and so has checked."""
+    if any(row[name] != value for name, value in columns.items()):
+        assignments = ", ".join(f"{name} = ?" for name in columns)
+        database.execute(f"UPDATE {table} SET {assignments} WHERE id = ?", (*columns.values(), row["id"]))
+        _seal(database, table, row["id"])
+
+
+def _seal(database: sqlite3.Connection, table: str, row_id: int) -> int:
+    if (row := database.execute(f"SELECT * FROM {table} WHERE id = ?", (row_id,)).fetchone()) is None:
+        raise Unreadable
+    database.execute(f"UPDATE {table} SET checksum = ? WHERE id = ?", (checksum(row[:-1]), row_id))
+    return row_id

@@ -1,16 +1,16 @@
-"""Edits of names, wars and players. The caller holds the transaction."""
+"""Edits of matches, wars and players. Each states a fact and settles what follows. The caller holds the transaction."""
 
-import time
 import uuid
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from itertools import combinations
 from sqlite3 import Connection
 
 from companion.errors import BadInput
-from companion.matches import details, rows
-from companion.matches.match import Summary
+from companion.matches import duplicates, facts, players, rows, settling
+from companion.matches.database import Row, select
+from companion.matches.facts import FIRST, Fact
+from companion.matches.match import COMPUTERS
 from companion.matches.names import check_name, check_players, folded
-from companion.matches.players import PlayerRow, merge_player, name_of, player_called, rows_of
 from companion.matches.refusal import LogRefusal
 from companion.matches.wars import War, WarKind, check_war
 
@@ -19,122 +19,176 @@ class NotInLog(BadInput):
     """No match, war or player is known by that number or name."""
 
 
-def summary_of(database: Connection, match_id: int) -> Summary:
-    summary = rows.find_summary(database, rows.storable(match_id))
-    if summary is None:
+def match_row(database: Connection, match_id: int) -> Row:
+    row = rows.find(database, match_id)
+    if row is None or row["hidden"] == rows.DUPLICATE:
         raise NotInLog(f"There is no match {match_id}. `island matches` lists them.")
-    return summary
+    return row
 
 
 def war_of(database: Connection, war_id: int) -> War:
-    war = rows.find_war(database, war_id)
+    war = settling.find_war(database, war_id)
     if war is None:
         raise NotInLog(f"There is no war {war_id}. `island wars` lists them.")
-    return rows.with_battles(database, war)
-
-
-def player_names(database: Connection) -> list[str]:
-    """Every spelling that a match or a war goes by."""
-    sat = (f"EXISTS (SELECT 1 FROM matches WHERE {side} = players.id AND NOT deleted)" for side in ("south", "north"))
-    at_war = "id IN (SELECT one FROM wars UNION SELECT other FROM wars)"
-    query = f"SELECT name FROM players WHERE {' OR '.join(sat)} OR {at_war}"
-    return [name for (name,) in database.execute(query) if name.strip()]
+    return settling.with_battles(database, war)
 
 
 def rename_match(database: Connection, match_id: int, title: str | None, south: str | None, north: str | None) -> None:
-    """Change a match's title or players. In a war, it counts as before unless the two names are swapped."""
-    match = summary_of(database, match_id)
-    known = details.match_details(database, match_id)
-    values: dict[str, object] = {} if title is None else {"title": title}
+    """Change a match's title or players. In a war, it counts as before unless the two players are swapped."""
+    match = rows.summary_of(database, row := match_row(database, match_id))
     check_name(title or "")
+    if title not in (None, match.title):
+        facts.state(database, "title", row["origin"], title)
     names = (match.south if south is None else south, match.north if north is None else north)
-    if names != (match.south, match.north):
+    if [*map(folded, names)] != [folded(match.south), folded(match.north)]:
         check_players(*names)
-        values["players"] = _uids(database, names)
-        if (war := rows.find_war(database, match.war)) and war.is_between(*names):
-            values["war"] = (war.uid, war.seat_of_south(*names))
-    _edit_match(database, match_id, known, **values)
+        facts.state(database, "players", row["origin"], _entered(database, names))
+        war = settling.find_war(database, match.war)
+        if war and war.is_between(*names) and war.seat_of_south(*names) != row["south_in_war"]:
+            _set_war(database, row, war.uid, war.seat_of_south(*names))
+    settling.settle_match(database, row["origin"])
 
 
-def start_war(database: Connection, players: tuple[str, str], kind: WarKind, target: int, name: str) -> War:
-    war = War(0, uuid.uuid4().hex, time.time(), name, players, kind, target)
-    values = {"name": name, "players": _uids(database, players), "terms": (kind, target)}
-    terms = {key: (details.UNEDITED, value) for key, value in values.items()}
-    return replace(war, id=details.set_war_details(database, war.uid, war.started, terms, None))
+def set_deleted(database: Connection, row: Row, *, deleted: bool) -> None:
+    deletion = settling.deletion(row["fingerprint"], rows.read_entries(database, row), deleted=deleted)
+    facts.state(database, "deleted", row["origin"], deletion)
+    settling.settle_match(database, row["origin"])
+
+
+def erase_match(database: Connection, row: Row) -> list[Row]:
+    """Remove a match and every name that only it held, keeping the fact that it was deleted. Returns other versions."""
+    set_deleted(database, row, deleted=True)
+    for text in duplicates.text_ids(database, row) - {row["origin"]}:  # so that the deletion reaches imports of it
+        if duplicates.same_matches(database, text) == [text] and not select(database, "matches", "origin = ?", text):
+            duplicates.link(database, row["origin"], text)
+    rows.remove(database, row)
+    origins = duplicates.same_matches(database, row["origin"])
+    others = [it for origin in origins for it in select(database, "matches", "origin = ?", origin)]
+    versions = [it for it in others if it["hidden"] != rows.DUPLICATE]
+    if not versions:
+        for duplicate in others:
+            rows.remove(database, duplicate)
+        facts.forget(database, origins, "order", "title", "players", "war", "text")
+    players.forget_unseated(database)
+    return versions
+
+
+def start_war(database: Connection, names: tuple[str, str], kind: WarKind, target: int, title: str) -> int:
+    uid = uuid.uuid4().hex
+    ids = _entered(database, names)
+    facts.add(database, [Fact("players", uid, FIRST, ids), Fact("title", uid, FIRST, title)])
+    facts.add(database, [Fact("terms", uid, FIRST, [kind, target])])
+    facts.state(database, "order", uid, None)
+    return settling.number_war(database, uid)
 
 
 def change_war(database: Connection, before: War, war: War) -> None:
     check_name(war.name)
     check_war(war.players, war.kind, war.target)
-    players = {"players": _uids(database, war.players)} if war.players != before.players else {}
-    changed = details.edited(
-        details.war_details(database, war.id), name=war.name, terms=(war.kind, war.target), **players
-    )
-    details.set_war_details(database, war.uid, war.started, changed, None)
+    if war.name != before.name:
+        facts.state(database, "title", war.uid, war.name)
+    if (war.kind, war.target) != (before.kind, before.target):
+        facts.state(database, "terms", war.uid, [war.kind, war.target])
+    if war.players != before.players:
+        facts.state(database, "players", war.uid, _entered(database, war.players))
+    settling.settle_players(database)
+    settling.note_decision(database, war_of(database, war.id))
 
 
 def add_to_war(database: Connection, war_id: int, match_ids: Sequence[int]) -> None:
-    for match_id in match_ids:
-        war, match = war_of(database, war_id), summary_of(database, match_id)
+    found = [match_row(database, match_id) for match_id in match_ids]
+    for row in sorted(found, key=lambda row: [row[column] for column in rows.ORDER]):
+        war, match = war_of(database, war_id), rows.summary_of(database, row)
         if match.war == war_id:
             continue
         if not war.is_between(match.south, match.north):
             one, other = war.players
             raise BadInput(
-                f"Nothing was added: match {match_id} is not between {one!r} and {other!r}. "
-                f"If they played it, name them with `island matches rename {match_id}`."
+                f"Nothing was added: match {match.id} is not between {one!r} and {other!r}. "
+                f"If they played it, name them with `island matches rename {match.id}`."
             )
-        seat = (war.uid, war.seat_of_south(match.south, match.north))
-        _edit_match(database, match_id, details.match_details(database, match_id), war=seat)
-        if war.over and match_id not in (battle.match for battle in war_of(database, war_id).battles):
-            raise LogRefusal("log.war-over", war=war_id, match=match_id)
+        _set_war(database, row, war.uid, war.seat_of_south(match.south, match.north))
+        if war.over and match.id not in (battle.match for battle in war_of(database, war_id).battles):
+            raise LogRefusal("log.war-over", war=war_id, match=match.id)
+    settling.note_decision(database, war_of(database, war_id))
 
 
 def remove_from_war(database: Connection, war_id: int, match_ids: Sequence[int]) -> None:
     for match_id in match_ids:
-        if summary_of(database, match_id).war != war_id:
+        if (row := match_row(database, match_id))["war"] != war_id:
             raise BadInput(
                 f"Nothing was removed: match {match_id} is not in war {war_id}. "
                 f"`island wars show {war_id}` lists its battles."
             )
-        _edit_match(database, match_id, details.match_details(database, match_id), war=())
+        _set_war(database, row, None, 0)
 
 
-def rename_player(database: Connection, name: str, new_name: str, *, merge: bool) -> None:
-    """Rename a player everywhere. With `merge`, the new name is another player's, and the two become one."""
+def erase_war(database: Connection, war: War) -> None:
+    facts.state(database, "deleted", war.uid, True)
+    facts.forget(database, [war.uid], "title", "players")
+    for row in select(database, "matches", "war = ?", war.id):
+        settling.settle_match(database, row["origin"])
+    players.forget_unseated(database)
+
+
+def rename_player(database: Connection, name: str, new_name: str) -> None:
     check_name(new_name)
-    known = {folded(spelling): spelling for spelling in player_names(database)}
-    for player in (name, new_name) if merge else (name,):
-        if folded(player) not in known:
-            raise NotInLog(f"There is no player called {player!r}. `island players` lists them.")
-    if not new_name.strip():
+    ids = _person(database, name)
+    if not folded(new_name):
         raise LogRefusal("log.needs-name")
-    ids = rows_of(database, name)
-    if folded(new_name) != folded(name) and folded(new_name) in known:
-        if not merge:
-            raise LogRefusal("log.name-taken", name=new_name)
-        _check_never_met(database, name, new_name)
-    elif merge:
-        raise LogRefusal("log.one-already", one=name, other=new_name)
-    for row in ids:
-        uid, renamed = database.execute("SELECT uid, renamed FROM players WHERE id = ?", (row,)).fetchone()
-        merge_player(database, PlayerRow(uid, new_name, details.after(renamed)))
+    if players.id_called(database, new_name) not in (None, *ids):
+        raise LogRefusal("log.name-taken", name=new_name)
+    _name(database, ids, new_name)
 
 
-def _check_never_met(database: Connection, one: str, other: str) -> None:
-    for what, sides, table in (
-        ("match", ("south", "north"), "matches WHERE NOT deleted"),
-        ("war", ("one", "other"), "wars"),
-    ):
-        for number, *names in database.execute(f"SELECT id, {', '.join(map(name_of, sides))} FROM {table}"):
-            if set(map(folded, names)) == {folded(one), folded(other)}:
-                raise LogRefusal(f"log.met-in-{what}", one=one, other=other, number=number)
+def merge_players(database: Connection, name: str, into: str) -> None:
+    """Make two players one, under the second's name."""
+    ids, kept = _person(database, name), _person(database, into)
+    if ids == kept:
+        raise LogRefusal("log.one-already", one=name, other=into)
+    if COMPUTERS.keys() & {*ids, *kept}:
+        raise LogRefusal("log.computer-merged")
+    between = "south IN ({0}) AND north IN ({1}) OR south IN ({1}) AND north IN ({0})"
+    met = between.format(*(", ".join(map(str, person.values())) for person in (ids, kept)))
+    for row in select(database, "matches", f"({met}) AND hidden != ? ORDER BY hidden, id LIMIT 1", rows.DUPLICATE):
+        raise LogRefusal(f"log.met-in-{row['hidden'] or 'match'}", one=name, other=into, number=row["id"])
+    for war in settling.find_wars(database):
+        if war.is_between(name, into):
+            raise LogRefusal("log.met-in-war", one=name, other=into, number=war.id)
+    facts.state(database, "same player", *players.same_player(min(ids), min(kept)))
+    if fact := players.name_fact(database, kept):
+        _name(database, kept, fact.value)
 
 
-def _uids(database: Connection, names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(player_called(database, name).uid for name in names)
+def part_player(database: Connection, name: str) -> list[str]:
+    """Undo every join that made this player. Returns the ids of those that they were made of."""
+    ids = list(_person(database, name))
+    if len(ids) == 1:
+        raise BadInput(
+            f"{name!r} was never joined with another player, so there is nothing to part. "
+            "`island matches rename` gives a match to somebody else."
+        )
+    for pair in combinations(ids, 2):
+        facts.state(database, "same player", *players.same_player(*pair, same=False))
+    return ids
 
 
-def _edit_match(database: Connection, match_id: int, known: details.Details, **values: object) -> None:
-    (origin,) = database.execute("SELECT origin FROM matches WHERE id = ?", (match_id,)).fetchone()
-    details.set_match_details(database, origin, details.edited(known, **values))
+def _person(database: Connection, name: str) -> dict[str, int]:
+    if not (folded(name) and (ids := players.called(database, name))):
+        raise NotInLog(f"There is no player called {name!r}. `island players` lists them.")
+    return ids
+
+
+def _name(database: Connection, ids: Collection[str], name: str) -> None:
+    """Name a person. Only the id whose name they went by gets it, so that parting gives the others theirs back."""
+    fact = players.name_fact(database, ids)
+    facts.state(database, "name", fact.subject if fact else min(ids), name)
+
+
+def _entered(database: Connection, names: Sequence[str]) -> list[str]:
+    return [players.enter(database, name) for name in names]
+
+
+def _set_war(database: Connection, row: Row, uid: str | None, seat: int) -> None:
+    facts.state(database, "war", row["origin"], [uid, seat])
+    settling.settle_match(database, row["origin"])

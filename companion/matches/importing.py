@@ -10,16 +10,20 @@ from sqlite3 import Connection
 
 from companion.errors import BadInput
 from companion.game_file import illegal_line, read_game
-from companion.matches import rows, store
-from companion.matches.database import transaction
+from companion.matches import edits, rows, settling, store
+from companion.matches.database import select
+from companion.matches.duplicates import text_id, text_ids
 from companion.matches.match import LogEntry, MatchInfo, actions_entry, opening_entry, record_of
+from companion.matches.merging import merge_version
 from companion.matches.names import check_name
-from companion.matches.players import name_of, names_text
 from companion.matches.record import RunningRecord
-from companion.matches.spares import merge_spare, read_spare
+from companion.matches.repair import keep_copy, merge_spare
+from companion.matches.source import Version
+from companion.matches.spares import read_spare
 from companion.rules import Game, IllegalGame, Position
 
 _DATE_FORMS = ("%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y")  # 01/02/2026 is two dates
+_Known = dict[str, dict[str, int]]  # `_matches_by_text` by fingerprint, kept since a folder may hold many alike
 
 
 @dataclass(frozen=True)
@@ -37,23 +41,24 @@ class Imported:
 
 def import_games(folder: Path, files: Iterable[Path]) -> Iterator[Imported]:
     """Import each file, and yield what became of it. A bad one adds nothing and does not stop the others."""
-    with store.writing(folder) as database:
-        for file in files:
-            if file.is_file() and (spare := read_spare(file)):
-                with transaction(database):
-                    match_id, verdict = merge_spare(database, folder, spare)
-                players = spare.match.summary.south, spare.match.summary.north
-                yield Imported(file, match_id, new=verdict != "present", players=players)
-                continue
-            try:
-                game = read_game(file)
-                info, position = _match_info(game, file), game.final()
-            except IllegalGame as error:
-                yield Imported(file, problem=illegal_line(file, error), illegal=True)
-            except BadInput as error:
-                yield Imported(file, problem=str(error))
-            else:
-                yield _add(database, file, info, game, position)
+    known: _Known = {}
+    for file in files:
+        if file.is_file() and (spare := read_spare(file)) and spare.exact:
+            with store.writing(folder) as database:
+                match_id, verdict = merge_spare(database, folder, spare, own=False)
+            yield Imported(file, match_id, new=verdict != "present", players=(spare.info.south, spare.info.north))
+            continue
+        try:
+            game = read_game(file)
+            info, position = _match_info(game, file), game.final()
+        except IllegalGame as error:
+            yield Imported(file, problem=illegal_line(file, error), illegal=True)
+        except BadInput as error:
+            yield Imported(file, problem=str(error))
+        else:
+            yield _add(folder, file, info, game, position, known)
+    if store.exists(folder):
+        keep_copy(folder)
 
 
 def _match_info(game: Game, file: Path) -> MatchInfo:
@@ -69,34 +74,36 @@ def _match_info(game: Game, file: Path) -> MatchInfo:
     return MatchInfo(game.options, south, north, title, notes)
 
 
-def _add(database: Connection, file: Path, info: MatchInfo, game: Game, position: Position) -> Imported:
-    played, now = _when(info.notes.get("date", "")), time.time()
-    uid, at = info.text_hash(game.actions), played or now  # so two tables that import one file have one match
-    entries = [opening_entry(uid, at, info), actions_entry(at, 0, [(action, "imported") for action in game.actions])]
-    if not position.result:
-        entries.append(LogEntry(at, "left", {}))
-    columns = rows.outcome(info, RunningRecord(record_of(entries)), entries, position)
-    players = info.south, info.north
-    with transaction(database):
-        if known := _known(database, info, uid, columns["fingerprint"]):
-            rows.update(database, known, {"deleted": False})
-            return Imported(file, known, players=players)
-        match_id = rows.add_match(database, uid, entries[0], info, now, None)
-        rows.append(database, match_id, entries)
-        rows.update(database, match_id, columns)
-    return Imported(file, match_id, new=True, players=players, undated=None if played else info.notes.get("date"))
+def _add(folder: Path, file: Path, info: MatchInfo, game: Game, position: Position, known: _Known) -> Imported:
+    played = _when(info.notes.get("date", ""))
+    at = played or time.time()
+    actions = actions_entry(at, 0, [(action, "imported") for action in game.actions])
+    record = RunningRecord(record_of([actions]))
+    fingerprint = record.fingerprint(info)
+    uid = text_id(fingerprint, info.title, info.south, info.north)  # so two tables that import one file have one match
+    entries = [opening_entry(uid, at, info), actions, *([] if position.result else [LogEntry(at, "left", {})])]
+    columns = rows.outcome(info, record, entries, position) | {"id": None, "uid": uid, "origin": uid}
+    with store.writing(folder) as database:
+        if fingerprint not in known:
+            known[fingerprint] = _matches_by_text(database, fingerprint)
+        match_id = known[fingerprint].get(uid) or known[fingerprint].get(info.text_hash(game.actions))
+        if new := not (match_id and rows.find(database, match_id)):
+            match_id, verdict = merge_version(database, folder, Version(columns, entries), own=False)
+            settling.describe(database, uid, info, at, dated=played is not None)
+            known[fingerprint][uid], new = match_id, verdict != "present"
+        if (row := rows.find(database, match_id or 0)) and row["hidden"] == rows.BIN:  # to import it is to want it
+            edits.set_deleted(database, row, deleted=False)
+            settling.settle_players(database)
+    undated = info.notes.get("date") if new and not played else None
+    return Imported(file, match_id, new=new, players=(info.south, info.north), undated=undated)
 
 
-def _known(database: Connection, info: MatchInfo, text_hash: str, fingerprint: str) -> int | None:
-    """The match that began as this text, or that has its play under these names, now or formerly."""
-    names = (info.title, info.south, info.north)
-    # Format 1 kept a hash of the whole text in place of the former names.
-    query = f"""SELECT id FROM matches WHERE origin = ?1 OR fingerprint = ?2 AND (
-        (title, {name_of("south")}, {name_of("north")}) = (?4, ?5, ?6)
-        OR EXISTS (SELECT 1 FROM former_names WHERE origin = matches.origin AND names IN (?1, ?3))
-    ) ORDER BY deleted, id"""
-    row = database.execute(query, (text_hash, fingerprint, names_text(*names), *names)).fetchone()
-    return int(row[0]) if row else None
+def _matches_by_text(database: Connection, fingerprint: str) -> dict[str, int]:
+    """The matches with this play, by the id of each text that could have been written of them."""
+    found = select(
+        database, "matches", "fingerprint = ? AND hidden != ? ORDER BY hidden DESC", fingerprint, rows.DUPLICATE
+    )
+    return {text: row["id"] for row in found for text in text_ids(database, row)}
 
 
 def _when(text: str) -> float | None:

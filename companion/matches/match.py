@@ -3,11 +3,12 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
+from companion.game.computer import LEVELS, Level, computer_name
 from companion.game.inputs import Mode
 from companion.message import Message
 from companion.rules import Action, Game, Options, parse_action
@@ -22,6 +23,14 @@ _ENDINGS = ("fixed", "stood", "retracted")  # of a foul
 _action = lru_cache(maxsize=8192)(parse_action)  # a large log repeats the same few thousand lines
 
 
+def computer_id(level: str) -> str:
+    """The computer is the same player at every table, so each level's id is fixed."""
+    return f"computer-{level}"
+
+
+COMPUTERS = {computer_id(level): level for level in LEVELS}
+
+
 @dataclass(frozen=True)
 class MatchInfo:
     """Who plays what."""
@@ -32,6 +41,18 @@ class MatchInfo:
     title: str = ""
     notes: Mapping[str, str] = field(default_factory=dict)  # the other headers of its game text
     war: int | None = None
+    ids: Mapping[str, str] = field(default_factory=dict, compare=False)  # by side; any other player goes by their name
+
+    @property
+    def computer(self) -> dict[str, Level]:
+        """The level of each side that the computer plays."""
+        return {side: COMPUTERS[uid] for side, uid in self.ids.items() if uid in COMPUTERS}
+
+    def with_computer(self, levels: Mapping[str, str]) -> "MatchInfo":
+        """The match with the computer on these sides, in place of whoever sat there."""
+        names = self.names | {side: computer_name(level) for side, level in levels.items()}
+        ids = {**self.ids, **{side: computer_id(level) for side, level in levels.items()}}
+        return replace(self, south=names["south"], north=names["north"], ids=ids)
 
     @property
     def names(self) -> dict[str, str]:
@@ -47,7 +68,7 @@ class MatchInfo:
         return Game(self.options, tuple(actions), self.all_notes)
 
     def text_hash(self, actions: Iterable[Action]) -> str:
-        """A hash that is equal for matches whose game text says the same."""
+        """The hash by which a log of format 1 knew a game's text."""
         said = [self.options.headers(), self.all_notes, [str(action) for action in actions]]
         return hashlib.sha256(json.dumps(said, sort_keys=True).encode()).hexdigest()[:32]
 
@@ -107,20 +128,22 @@ class Summary:
     def player(self, side: str) -> str:
         """The name of the side's player, or of the side if they gave none."""
         name = self.south if side == "south" else self.north
-        return name if name.strip() else side.title()
+        return name or side.title()
+
+    def naming(self, info: MatchInfo, ids: Mapping[str, str]) -> MatchInfo:
+        """The match with this row's title, players and war."""
+        return replace(info, south=self.south, north=self.north, title=self.title, war=self.war, ids=ids)
 
 
 @dataclass(frozen=True)
 class LoggedMatch:
     summary: Summary
     entries: tuple[LogEntry, ...]
+    ids: Mapping[str, str] = field(default_factory=dict)  # of the players, by side
 
     @cached_property
     def info(self) -> MatchInfo:
-        summary = self.summary
-        options = [entry.data["options"] for entry in self.entries if entry.kind in ("begin", "options")][-1]
-        notes = self.entries[0].data["notes"]
-        return MatchInfo(Options.from_headers(options), summary.south, summary.north, summary.title, notes, summary.war)
+        return self.summary.naming(info_of(self.entries), self.ids)
 
     @cached_property
     def record(self) -> tuple[LoggedAction, ...]:
@@ -172,6 +195,19 @@ def mode_of(entries: Sequence[LogEntry]) -> Mode:
     """How the match was last played."""
     latest = next((entry.data.get("mode") for entry in reversed(entries) if entry.kind == "mode"), None)
     return "direct" if latest == "direct" else "camera"
+
+
+def info_of(entries: Sequence[LogEntry]) -> MatchInfo:
+    """The match by its entries alone, with the title and the names that it began with."""
+    began = entries[0].data
+    options = [entry.data["options"] for entry in entries if entry.kind in ("begin", "options")][-1]
+    return MatchInfo(Options.from_headers(options), began["south"], began["north"], began["title"], began["notes"])
+
+
+def play_of(entries: Sequence[LogEntry]) -> list[str]:
+    """Every action and undo in turn. Other entries, such as `left`, do not make two versions of a match differ."""
+    changes = (entry.data for entry in entries if entry.kind == "actions")
+    return [step for data in changes for step in ["undo"] * data["undo"] + [line for line, _ in data["actions"]]]
 
 
 def record_of(entries: Sequence[LogEntry]) -> tuple[LoggedAction, ...]:

@@ -1,112 +1,184 @@
-"""Merges a copy of a match into a log. The result is the same in any order, and however often it is done.
+"""Merges other logs into this one. The result is the same in any order, and however often it is done.
 
-Copies of one match share an origin. One version gives way to another that has all its play, so the log keeps exactly
-those versions that no other goes on from: one as a rule, and more where two tables played on differently. A version
-in the bin cannot take the place of one that is not, so a merge never deletes.
+A merge takes every fact, and every version of a match that no other goes on from: one as a rule, and more where two
+tables played on differently. It destroys nothing. A match that either log has deleted ends in the bin.
 """
 
 import json
 import uuid
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, Literal
+from typing import Literal
 
-from companion.matches import rows
+from companion.matches import facts, players, rows, settling
 from companion.matches.claims import claim_match
-from companion.matches.details import Details, joined, match_details, set_match_details
-from companion.matches.match import LogEntry, LoggedMatch
-from companion.matches.players import PlayerRow, add_former_names, merge_player, row_id
+from companion.matches.database import Row, insert, select
+from companion.matches.duplicates import find_duplicates
+from companion.matches.match import LogEntry, info_of, play_of
+from companion.matches.players import Pair
+from companion.matches.source import Source, Version
 
-Merged = Literal["new", "present", "longer", "diverged"]
-
-
-@dataclass(frozen=True)
-class MatchCopy:
-    """A match apart from any log. The ids in its summary are those of the log that it came from."""
-
-    match: LoggedMatch
-    origin: str
-    added: float
-    columns: Mapping[str, Any]  # those that sum up its entries, and the table's state
-    details: Details
-    players: Sequence[PlayerRow]  # that the details name
-    former_names: Sequence[str] = ()
-    whole: bool = True
+Merged = Literal["new", "present", "longer", "diverged", "busy"]
 
 
-@dataclass(frozen=True)
-class _Version:
-    entries: Sequence[LogEntry]
-    deleted: bool
+@dataclass
+class MergeReport:
+    """What a restore, repair or migration did. Matches and wars are given by their numbers."""
 
-    @cached_property
-    def play(self) -> list[str]:
-        """Every action and undo in turn. Other entries, such as `left`, do not make two versions differ."""
-        changes = (entry.data for entry in self.entries if entry.kind == "actions")
-        return [step for data in changes for step in ["undo"] * data["undo"] + [line for line, _ in data["actions"]]]
+    verdicts: Counter[str] = field(default_factory=Counter)  # the number of matches for each `Merged`
+    lost: int = 0  # matches that are known of, and could not be read
+    uncounted: bool = False  # the lists themselves were damaged, so more may be lost
+    binned: list[int] = field(default_factory=list)
+    waiting: list[int] = field(default_factory=list)  # unfinished, and not to be resumed unless asked for
+    wars_changed: list[int] = field(default_factory=list)  # they were over, and now have another outcome
+    wars_deleted: list[int] = field(default_factory=list)
+    renamed: list[Pair] = field(default_factory=list)  # each label before and after
+    namesakes: list[Pair] = field(default_factory=list)  # a numbered label, and the name that somebody else has
+    joined: list[str] = field(default_factory=list)  # each is a player of both logs, who had another id in each
+    rivals: list[Pair] = field(default_factory=list)  # joined in one log, but they have met in the other
+    kept: Path | None = None  # the file that a repair or a migration set aside
 
-    def covers(self, other: "_Version") -> bool:
-        """Whether this version has all the other's play, and so may take its place."""
-        if self.deleted > other.deleted or self.play[: len(other.play)] != other.play:
-            return False
-        return self._rank() >= other._rank()
+    @property
+    def copied(self) -> int:
+        return self.verdicts.total() - self.verdicts["present"]
 
-    def _rank(self) -> tuple[int, bool, int, str]:
-        return len(self.play), not self.deleted, len(self.entries), json.dumps(self.entries, sort_keys=True)
-
-
-def merge_match(database: Connection, folder: Path, copy: MatchCopy, *, keep_id: bool = False) -> tuple[int, Merged]:
-    """Merge a copy. Returns its id in this log, and what became of it. The caller holds the transaction."""
-    summary, details, added = copy.match.summary, copy.details, copy.added
-    for player in copy.players:
-        merge_player(database, player)
-    ours = {}
-    query = "SELECT id, uid, added, deleted FROM matches WHERE origin = ? ORDER BY id"
-    for match_id, uid, our_added, deleted in database.execute(query, (copy.origin,)).fetchall():
-        ours[match_id, uid] = _Version(tuple(rows.read_entries(database, match_id)), bool(deleted))
-        details, added = joined(details, match_details(database, match_id)), min(added, our_added)
-    theirs = _Version(copy.match.entries, summary.deleted)
-    verdict: Merged
-    if covering := [match_id for (match_id, _), version in ours.items() if version.covers(theirs)]:
-        match_id, verdict = covering[0], "present"
-    else:
-        with ExitStack() as claims:
-            outgrown = [key for key, version in ours.items() if theirs.covers(version) and _claim(claims, folder, key)]
-            for match_id, _ in outgrown:
-                rows.remove(database, match_id)
-            match_id = _add(database, copy, *(outgrown or [(summary.id if keep_id else None, summary.uid)])[0])
-        verdict = _verdict(theirs, [ours[key] for key in outgrown]) if outgrown else "diverged" if ours else "new"
-    database.execute("UPDATE matches SET added = ? WHERE origin = ?", (added, copy.origin))
-    set_match_details(database, copy.origin, details)
-    add_former_names(database, copy.origin, copy.former_names)
-    return match_id, verdict
+    @property
+    def complete(self) -> bool:
+        return not (self.lost or self.uncounted)
 
 
-def _verdict(theirs: _Version, outgrown: Sequence[_Version]) -> Merged:
-    played = [len(version.play) for version in outgrown if not version.deleted]
-    if not played:
-        return "present" if theirs.deleted else "new"
-    return "longer" if len(theirs.play) > max(played) else "present"
+def merge(database: Connection, folder: Path | None, sources: Sequence[Source]) -> MergeReport:
+    """Merge all that can be read. A log with nothing in it also takes the sources' numbers, labels and open matches.
+
+    `folder` holds the locks on its matches, and is None for a new log that no table can have open.
+    """
+    own = not database.execute("SELECT 1 FROM facts").fetchone()
+    before, ours = _Standing(database), _origins(database)
+    verdicts: dict[int, Merged] = {}
+    were_open, infos = set(), {}
+    for source in sources:
+        facts.add(database, source.facts())
+        for table, row in source.numbering() if own else ():
+            _adopt(database, table, row)
+        for version in source.versions():
+            facts.add(database, version.facts)
+            match_id, verdict = merge_version(database, folder, version, own=own)
+            verdicts.setdefault(match_id, verdict)
+            if verdict != "present" and version.columns["state"] == "open":
+                were_open.add(match_id)
+            if version.info:
+                infos[match_id] = version.info
+    settling.settle_all(database)
+    described = "SELECT subject FROM facts WHERE field = 'players'"
+    for row in select(database, "matches", f"listed = 0 OR origin NOT IN ({described}) ORDER BY id"):
+        info = infos.get(row["id"]) or info_of(rows.read_entries(database, row))
+        settling.describe(database, row["origin"], info, row["started"])
+    find_duplicates(database, [ours, *(source.origins for source in sources)])
+    settling.settle_all(database)
+    lost = set().union(*(source.origins for source in sources)) - _origins(database)
+    facts.forget(database, lost, "order")  # or every later merge would report them again
+
+    report = _changes(database, before, after := _Standing(database))
+    report.lost, report.uncounted = len(lost), any(source.damaged for source in sources)
+    report.waiting = sorted(were_open & _ids(database, "state = 'left' AND hidden = ''"))
+    doubles = len(after.duplicates - before.duplicates)  # each came as a new match, and proved not to be one
+    report.verdicts = Counter[str](verdicts.values()) - Counter({"new": doubles}) + Counter({"present": doubles})
+    return report
 
 
-def _claim(claims: ExitStack, folder: Path, key: tuple[int, str]) -> bool:
-    """Lock a match until `claims` closes; False if it is being played, and so must stay as its table has it."""
-    if claim := claim_match(folder, key[1]):
-        claims.callback(claim.release)
-    return claim is not None
+def merge_version(database: Connection, folder: Path | None, version: Version, *, own: bool) -> tuple[int, Merged]:
+    """Merge one version, and return its id here and what became of it. Only our `own` match is resumed unasked."""
+    columns, theirs = dict(version.columns), _Play(version.entries)
+    found, checksum = select(database, "matches", "origin = ?", columns["origin"]), rows.checksum(version.entries)
+    if same := [row for row in found if (row["entries"], row["entries_checksum"]) == (len(version.entries), checksum)]:
+        return same[0]["id"], "present"
+    ours = [(row, _Play(rows.read_entries(database, row))) for row in found]
+    if covering := [row for row, play in ours if play.covers(theirs)]:
+        return covering[0]["id"], "present"
+    verdict: Merged = "diverged" if found else "new"
+    resumed, columns["id"] = False, columns["id"] if own else None
+    with ExitStack() as claims:
+        for row, play in ours:
+            if not theirs.covers(play):
+                continue
+            verdict = "present" if play.steps == theirs.steps else "longer"
+            claim = claim_match(folder, row["uid"]) if folder else None
+            if claim:
+                claims.callback(claim.release)
+            if claim or not folder:
+                rows.remove(database, row)
+                columns |= {"id": row["id"], "uid": row["uid"]}
+                resumed |= row["state"] == "open"
+            elif verdict == "present" or own:  # it is being played, and so must stay as its table has it
+                return row["id"], "busy" if own else "present"
+            else:
+                verdict = "diverged"
+        if not own and columns["state"] != "finished":
+            columns["state"] = "open" if resumed else "left"
+        if rows.find(database, columns["uid"]):
+            columns["uid"] = uuid.uuid4().hex
+        return rows.add(database, columns, version.entries), verdict
 
 
-def _add(database: Connection, copy: MatchCopy, wanted_id: int | None, uid: str) -> int:
-    summary = copy.match.summary
-    south, north = (row_id(database, player) for player in copy.details["players"][1])
-    columns = {"uid": uuid.uuid4().hex if rows.find_summary(database, uid) else uid, "origin": copy.origin}
-    columns_of_row = {"started": summary.started, "added": copy.added, "variant": summary.variant}
-    names = {"title": summary.title, "south": south, "north": north, "south_in_war": 0}
-    match_id = rows.insert(database, wanted_id, columns | columns_of_row | names)
-    rows.append(database, match_id, copy.match.entries)
-    rows.update(database, match_id, {**copy.columns, "deleted": summary.deleted})
-    return match_id
+class _Play:
+    def __init__(self, entries: Sequence[LogEntry]) -> None:
+        self.steps = play_of(entries)
+        self._rank = len(self.steps), len(entries), json.dumps(entries, sort_keys=True)
+
+    def covers(self, other: "_Play") -> bool:
+        """Whether this has all the other's play, and so may take its place."""
+        return self.steps[: len(other.steps)] == other.steps and self._rank >= other._rank
+
+
+class _Standing:
+    """As much of a log as it takes to say what a merge has changed."""
+
+    def __init__(self, database: Connection) -> None:
+        self.rivals = settling.settle_players(database)
+        self.players = {row["uid"]: row for row in select(database, "players", "label > ''")}
+        self.wars = {war.id: war for war in settling.all_wars(database)}
+        self.bin, self.duplicates = (_ids(database, f"hidden = '{why}'") for why in (rows.BIN, rows.DUPLICATE))
+
+
+def _changes(database: Connection, before: _Standing, after: _Standing) -> MergeReport:
+    report = MergeReport(binned=sorted(after.bin - before.bin))
+    report.rivals = [pair for pair in after.rivals if pair not in before.rivals]
+    report.wars_deleted = sorted(before.wars.keys() - after.wars.keys())
+    report.wars_changed = [
+        number
+        for number, war in sorted(before.wars.items())
+        if war.over and number in after.wars and after.wars[number].outcome != war.outcome
+    ]
+    people = defaultdict(list)
+    for uid, row in after.players.items():
+        people[row["label"]].append(uid)
+    for label, ids in people.items():
+        had = [before.players[uid] for uid in ids if uid in before.players]
+        labels = {row["label"] for row in had}
+        if had and (len(had) < len(ids) or len(labels) > 1):
+            report.joined.append(label)
+        report.renamed += [(old, label) for old in sorted(labels - {label})]
+        if (name := players.name_fact(database, ids)) and name.value != label and label not in labels:
+            report.namesakes.append((label, name.value))
+    return report
+
+
+def _ids(database: Connection, condition: str) -> set[int]:
+    return {match_id for (match_id,) in database.execute(f"SELECT id FROM matches WHERE {condition}")}
+
+
+def _origins(database: Connection) -> set[str]:
+    return {origin for (origin,) in database.execute("SELECT origin FROM matches")}
+
+
+def _adopt(database: Connection, table: str, row: Row) -> None:
+    if table == "sqlite_sequence":  # so that the number of a deleted match or war is not used again
+        database.execute("DELETE FROM sqlite_sequence WHERE name = :name AND seq < :seq", row)
+        unless = "WHERE :name NOT IN (SELECT name FROM sqlite_sequence)"
+        database.execute(f"INSERT INTO sqlite_sequence SELECT :name, :seq {unless}", row)
+    elif not select(database, table, "uid = ?", row["uid"]):
+        insert(database, table, row)

@@ -1,13 +1,15 @@
 """Players' names and titles: any text, within a length."""
 
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 
 from companion.errors import BadInput
 from companion.matches.refusal import LogRefusal
 
 LONGEST_NAME = 200  # characters; room for a title that is a sentence
+# What phones and word processors put in place of ' and ".
+_QUOTES = dict.fromkeys(map(ord, "\u2018\u2019\u02bc\u2032\u00b4`"), "'") | dict.fromkeys(map(ord, "\u201c\u201d"), '"')
+_EMOJI_STYLES = "\ufe0e\ufe0f"  # they ask for the sign before them in black or in colour
 
 
 def check_name(name: str) -> None:
@@ -28,13 +30,9 @@ def is_one_player(south: str, north: str) -> bool:
     return folded(south) == folded(north) != ""
 
 
-def best_spellings(names: Iterable[str]) -> dict[str, str]:
-    """One spelling for each player, by folded name: in mixed case if there is such a one."""
-    ranked = sorted(set(names), key=lambda name: (name.isupper() or name.islower(), len(name), name), reverse=True)
-    return {folded(name): name for name in ranked}
-
-
 @lru_cache(maxsize=4096)  # a large log repeats the same few names
 def folded(name: str) -> str:
-    """The name's key for comparing, which ignores case, spacing and how an accent was typed."""
-    return unicodedata.normalize("NFC", " ".join(name.split()).casefold())
+    """The name's key for comparing. It ignores case, spacing, letters that do not show, and how a sign was typed."""
+    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", name.translate(_QUOTES)).casefold())
+    shown = (letter for letter in plain if unicodedata.category(letter) != "Cf" and letter not in _EMOJI_STYLES)
+    return " ".join("".join("-" if unicodedata.category(letter) == "Pd" else letter for letter in shown).split())

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,8 +14,8 @@ _RECOUNT_EVERY = 50  # photos, since another program may be adding its own
 _NAME = re.compile(r"[0-9]{13}-[0-9a-f]{32}\.jpg")  # milliseconds first, so that names sort by age
 
 
-def photo_name(at: float, match_uid: str) -> str:
-    return f"{round(at * 1000):013}-{match_uid}.jpg"
+def is_photo(name: str) -> bool:
+    return bool(_NAME.fullmatch(name))
 
 
 class Photos:
@@ -22,6 +23,14 @@ class Photos:
         self._folder = data_dir / "photos"
         self._used = 0
         self._kept = 0
+        self._newest: int | None = None  # the number that begins the last photo's name
+
+    def next_name(self, at: float, match_uid: str) -> str:
+        """A name that sorts after all the others, even if the clock is behind. Or the new photo would go first."""
+        if self._newest is None:
+            self._newest = max((int(path.name.partition("-")[0]) for path in self.all()[-1:]), default=0)
+        self._newest = max(round(at * 1000), self._newest + 1)
+        return f"{self._newest:013}-{match_uid}.jpg"
 
     def path(self, name: str) -> Path | None:
         """Where a photo is or would be; None for a name that no photo can have."""
@@ -56,9 +65,10 @@ class Photos:
         self._kept += 1
         return True
 
-    def forget(self, match_uid: str) -> None:
+    def forget(self, names: Container[object], match_uids: Container[str]) -> None:
+        """Remove these photos, and all of these matches."""
         for path in self.all():
-            if path.stem.endswith(match_uid):
+            if path.name in names or path.stem.partition("-")[2] in match_uids:
                 path.unlink(missing_ok=True)
 
     def _make_room(self, allowed: int) -> None:

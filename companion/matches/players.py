@@ -1,100 +1,155 @@
-"""Players. A match or a war names a row of `players`, so one rename reaches them all.
+"""Players: who is one person with whom, and the label by which this log shows each.
 
-A row's uid comes from the name that it began with, so two tables that never met still agree on who Ann is. Rows whose
-names are now the same, but for case and spacing, are one player. A merge is therefore only a rename, and logs agree
-on it in whatever order they meet.
+A player is an id. Two ids are one person only where a fact says so, and never if they have played each other. Labels
+are unique in a log, so a second person with one name is shown as "Ann (2)". They are the log's own, as numbers are.
 """
 
-import hashlib
-import json
 import uuid
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, count
 from sqlite3 import Connection
-from typing import NamedTuple
 
-from companion.matches.database import Unreadable
+from companion.game.computer import LEVELS, computer_name
+from companion.matches import facts
+from companion.matches.database import Row, insert, select, update
+from companion.matches.facts import FIRST, Fact
+from companion.matches.match import COMPUTERS, MatchInfo, computer_id
 from companion.matches.names import folded
 
+NOBODY = ""  # the id of a side that nobody named
+Pair = tuple[str, str]
 
-class PlayerRow(NamedTuple):
-    uid: str
-    name: str  # empty for a side that nobody named
-    renamed: float = 0.0  # seconds since 1970; the later name wins when logs are merged
-
-
-def name_of(column: str) -> str:
-    """SQL for the name of the player in a column."""
-    return f"(SELECT name FROM players WHERE id = {column})"
+_COMPUTER_CALLED = {folded(computer_name(level)): computer_id(level) for level in LEVELS}  # whatever its label is now
+_NAMELESS = "?"  # for a player whose name was lost to damage
 
 
-def uid_of(column: str) -> str:
-    return f"(SELECT uid FROM players WHERE id = {column})"
+def label_of(column: str) -> str:
+    """SQL for the label of the player in a column."""
+    return f"(SELECT label FROM players WHERE id = {column})"
 
 
-def first_called(name: str) -> PlayerRow:
-    """The row of a player who began with this name. Its uid is the same in every log."""
-    return PlayerRow(hashlib.sha256(name.encode()).hexdigest()[:32], name)
+def row_of(database: Connection, uid: str) -> Row:
+    """The player's row, made if there is none. It has no label until `label_players` is next called."""
+    if not (found := select(database, "players", "uid = ?", uid)):
+        found = select(database, "players", "id = ?", insert(database, "players", {"uid": uid}))
+    return found[0]
 
 
-def player_from(row: Iterable[object]) -> PlayerRow:
-    uid, name, renamed = row
-    if not (isinstance(uid, str) and isinstance(name, str) and isinstance(renamed, float)):
-        raise Unreadable
-    return PlayerRow(uid, name, renamed)
+def called(database: Connection, name: str) -> dict[str, int]:
+    """The ids, each with its row's, of the person who has this label. It is empty if nobody has."""
+    key, rows = folded(name), database.execute("SELECT uid, id, label FROM players WHERE label NOT NULL ORDER BY id")
+    if key in _COMPUTER_CALLED:
+        return {uid: row for uid, row, _ in rows if uid == _COMPUTER_CALLED[key]}
+    return {uid: row for uid, row, label in rows if folded(str(label)) == key}
 
 
-def player_called(database: Connection, name: str) -> PlayerRow:
-    """The row that has this very name now, made if there is none."""
-    if row := database.execute(
-        "SELECT uid, name, renamed FROM players WHERE name = ? ORDER BY uid", (name,)
-    ).fetchone():
-        return player_from(row)
-    player = first_called(name)
-    if row_id(database, player.uid):  # they have been renamed, so this is somebody else
-        player = PlayerRow(uuid.uuid4().hex, name)
-    merge_player(database, player)
-    return player
+def id_called(database: Connection | None, name: str) -> str | None:
+    if not folded(name):
+        return NOBODY
+    return _COMPUTER_CALLED.get(folded(name)) or next(iter(called(database, name) if database else ()), None)
 
 
-def follow_names(database: Connection, names: Iterable[str], uids: dict[int, str]) -> Iterator[str]:
-    """What these players are called now. `uids` remembers who each was, by their place, from one call to the next."""
-    for place, name in enumerate(names):
-        column, key = ("uid", uids[place]) if place in uids else ("name", name)
-        if row := database.execute(f"SELECT uid, name FROM players WHERE {column} = ? ORDER BY uid", (key,)).fetchone():
-            uids[place], name = row
-        yield name
+def recognised(database: Connection | None, info: MatchInfo) -> MatchInfo:
+    """The match with the id and the present label of each player who is known. With no log, only the computer is."""
+    ids = {side: uid for side, name in info.names.items() if (uid := info.ids.get(side) or id_called(database, name))}
+    rows = {side: select(database, "players", "uid = ? AND label NOT NULL", ids[side]) for side in ids if database}
+    names = info.names | {side: found[0]["label"] for side, found in rows.items() if found}
+    return replace(info, ids=ids, south=names["south"], north=names["north"])
 
 
-def row_id(database: Connection, uid: str) -> int | None:
-    row = database.execute("SELECT id FROM players WHERE uid = ?", (uid,)).fetchone()
-    return int(row[0]) if row else None
+def enter(database: Connection, name: str, uid: str | None = None) -> str:
+    """The id of the player with this id or else this label. Anybody else is a new player."""
+    uid = uid or id_called(database, name)
+    if uid is None:
+        uid = uuid.uuid4().hex
+        insert(database, "players", {"uid": uid, "person": uid, "label": name})
+    if uid not in (NOBODY, *COMPUTERS) and not facts.history(database, "name", uid):
+        facts.add(database, [Fact("name", uid, FIRST, name)])
+    return uid
 
 
-def rows_of(database: Connection, name: str) -> list[int]:
-    """The ids of every row of the player who goes by this name."""
-    wanted = folded(name)
-    return [found for found, known in database.execute("SELECT id, name FROM players") if folded(known) == wanted]
+def name_fact(database: Connection, ids: Collection[str]) -> Fact | None:
+    """A person's latest name. Of names that are as old, one in mixed case is best."""
+    names = facts.history(database, "name", *ids)
+    return max(names, key=lambda it: (it.counter, it.value not in (it.value.lower(), it.value.upper())), default=None)
 
 
-def merge_player(database: Connection, player: PlayerRow) -> None:
-    known = database.execute("SELECT id, renamed, name FROM players WHERE uid = ?", (player.uid,)).fetchone()
-    if known is None:
-        database.execute("INSERT INTO players (uid, name, renamed) VALUES (?, ?, ?)", player)
-    elif (player.renamed, player.name) > known[1:]:
-        remember_names(database, "?1 IN (south, north)", known[0])
-        database.execute("UPDATE players SET name = ?2, renamed = ?3 WHERE uid = ?1", player)
+def same_player(one: str, other: str, *, same: bool = True) -> tuple[str, list[object]]:
+    """The subject and the value of the fact that two ids are one person, or are not."""
+    return min(one, other), [max(one, other), same]
 
 
-def names_text(title: str, south: str, north: str) -> str:
-    return json.dumps([title, south, north])
+def label_players(database: Connection, met: Iterable[Pair], binned: Iterable[Pair]) -> list[Pair]:
+    """Work out who is who, and label all who sit in a match or a war. Returns the labels of joins that cannot hold."""
+    met = list(met)
+    seated = {*chain(*met, *binned)}
+    person, refused = _people(facts.history(database, "same player"), met)
+    members: dict[str, list[Row]] = defaultdict(list)
+    for row in select(database, "players", "id > 0 ORDER BY id"):
+        members[person.get(row["uid"]) or row["uid"]].append(row)
+    shown = {uid: rows for uid, rows in members.items() if uid in COMPUTERS or seated & {row["uid"] for row in rows}}
+    labels = _labels({uid: _name(database, rows) for uid, rows in shown.items()}, shown)
+    for uid, rows in members.items():
+        for row in rows:
+            update(database, "players", row, {"person": uid, "label": labels.get(uid)})
+    return [(labels[one], labels[other]) for one, other in sorted(refused) if one in labels and other in labels]
 
 
-def remember_names(database: Connection, condition: str, value: object) -> None:
-    """Record these matches' names before they change, so that an earlier export is still known as a duplicate."""
-    query = f"SELECT origin, title, {name_of('south')}, {name_of('north')} FROM matches WHERE {condition}"
-    for origin, *names in database.execute(query, (value,)).fetchall():
-        add_former_names(database, origin, [names_text(*names)])
+def forget_unseated(database: Connection) -> None:
+    """Remove the name of everyone whom no match or war has ever seated."""
+    seated = {uid for fact in facts.history(database, "players") for uid in fact.value} | {NOBODY, *COMPUTERS}
+    rows = select(database, "players")
+    people = {row["person"] for row in rows if row["uid"] in seated}
+    kept = seated | {row["uid"] for row in rows if row["person"] and row["person"] in people}
+    facts.forget(database, {fact.subject for fact in facts.history(database, "name")} - kept, "name")
+    database.executemany("DELETE FROM players WHERE uid = ?", [(row["uid"],) for row in rows if row["uid"] not in kept])
 
 
-def add_former_names(database: Connection, origin: str, texts: Iterable[str]) -> None:
-    database.executemany("INSERT OR IGNORE INTO former_names VALUES (?, ?)", [(origin, text) for text in texts])
+def _people(said: Sequence[Fact], met: Sequence[Pair]) -> tuple[dict[str, str], set[Pair]]:
+    """The least id of each joined id's person, and the pairs of people whom only a meeting keeps apart."""
+    person: dict[str, str] = {}
+    parted: list[Pair] = []
+    refused: list[Pair] = []
+
+    def people(pair: Iterable[str]) -> Pair:
+        one, other = sorted(person.get(uid, uid) for uid in pair)
+        return one, other
+
+    for fact in reversed(said):  # the latest has the last word
+        pair = fact.subject, fact.value[0]
+        one, other = both = people(pair)
+        if not fact.value[1]:
+            parted.append(pair)
+        elif one == other or both in map(people, parted):
+            continue
+        elif both in map(people, met):
+            refused.append(pair)
+        else:
+            person = {uid: one if whose == other else whose for uid, whose in person.items()} | {other: one}
+    return person, set(map(people, refused))
+
+
+def _name(database: Connection, rows: Sequence[Row]) -> str:
+    if fact := name_fact(database, [row["uid"] for row in rows]):
+        return str(fact.value)
+    return computer_name(COMPUTERS[rows[0]["uid"]]) if rows[0]["uid"] in COMPUTERS else rows[0]["label"] or _NAMELESS
+
+
+def _labels(names: Mapping[str, str], members: Mapping[str, Sequence[Row]]) -> dict[str, str]:
+    """A label for each person. Whoever had one keeps it if they can, so that typing it goes on meaning them."""
+    had = {uid: [row["label"] or "" for row in rows] for uid, rows in members.items()}
+    labels: dict[str, str] = {}
+    taken = set()
+    for wishes in (
+        lambda uid: [names[uid]] * (folded(names[uid]) in map(folded, had[uid])),
+        lambda uid: [names[uid]],
+        lambda uid: [label for label in had[uid] if label.startswith(f"{names[uid]} (")],
+        lambda uid: (f"{names[uid]} ({number})" for number in count(2)),
+    ):
+        for uid in names:
+            if uid not in labels and (label := next((it for it in wishes(uid) if folded(it) not in taken), None)):
+                labels[uid] = label
+                taken.add(folded(label))
+    return labels

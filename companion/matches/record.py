@@ -27,6 +27,11 @@ class RunningRecord:
     def amended(self) -> bool:
         return self._sums[-1][1]
 
+    @property
+    def imported(self) -> bool:
+        """Whether it is all from game text, with no play since."""
+        return bool(self.actions) and self.actions[-1].how == "imported"
+
     def fingerprint(self, info: MatchInfo) -> str:
         """A hash that is equal for matches whose game text says the same, but for the title and the players."""
         said = json.dumps([info.options.headers(), info.notes], sort_keys=True)

@@ -1,97 +1,129 @@
-"""Finds damage, and copies all that can be read into a new log."""
+"""Guarding the log against damage: checking all of it, keeping copies of it, and repairing it from those."""
 
 import logging
-import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
-from companion.files import scratch, sweep
-from companion.matches import store
-from companion.matches.claims import making_a_log
-from companion.matches.database import (
-    LogDamaged,
-    ahead_file,
-    check_whole,
-    create,
-    drafted,
-    explained,
-    generation_after,
-    has_foreign_ahead_file,
-    newest_generation,
-)
-from companion.matches.salvage import FAULTS, CopyReport, copy_entries, copy_log, reader_of
-from companion.matches.schema import APPLICATION_ID, PAGE_BYTES, SCHEMAS
-from companion.matches.totals import check_totals
+from companion.files import replacing
+from companion.matches import rows, settling, store
+from companion.matches.claims import turn_at
+from companion.matches.database import LogDamaged, LogUnavailable, Unreadable, explained, select
+from companion.matches.merging import Merged, MergeReport, merge_version
+from companion.matches.places import copies, current
+from companion.matches.rebuilding import rebuild
+from companion.matches.schema import COUNTS, SUMS
+from companion.matches.spares import Spare, spare_files, spares_of
 
 _logger = logging.getLogger(__name__)
 
 
-def repair_if_damaged(folder: Path) -> CopyReport | None:
-    """Read the whole log, and move on to a new one if any of it is damaged; None if it is whole."""
-    path = store.current(folder)
-    sweep(folder)
+def check_whole(database: sqlite3.Connection) -> int:
+    """Check every page and every checksum, and return the number of matches. Raises one of FAULTS on damage."""
+    totals = f"SELECT south, north, {', '.join(COUNTS)} FROM totals WHERE played"
+    sums = f"SELECT south, north, {SUMS} FROM matches WHERE played AND hidden = '' GROUP BY 1, 2"
+    if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+        raise Unreadable
+    if set(database.execute(totals)) != set(database.execute(sums)):
+        raise Unreadable
+    for table in ("facts", "players", "wars"):
+        select(database, table)
+    ids = database.execute("SELECT id, hidden FROM matches").fetchall()
+    for match_id, _ in ids:
+        for row in select(database, "matches", "id = ?", match_id):
+            rows.check_entries(database, row)
+    return sum(hidden != rows.DUPLICATE for _, hidden in ids)
+
+
+def copy_log(folder: Path, copy: sqlite3.Connection, *, migrating: bool = True) -> None:
+    """Copy the log by SQLite's backup API. A failure to write raises SQLite's own error, as the log is not to blame."""
+    copy.execute("PRAGMA synchronous = OFF")  # its caller syncs it, by which time the log is free again
+    failure = None
+    with store.reading(folder, migrating=migrating) as database:
+        try:
+            database.backup(copy)
+        except sqlite3.OperationalError as error:
+            failure = error
+    if failure:
+        raise failure
+
+
+def keep_copy(folder: Path) -> bool:
+    """Make the newest automatic copy, and remove the spare copies that it holds. False if the disk does not allow it.
+
+    A damaged log raises LogDamaged, so damage never reaches the copies.
+    """
+    newest, older = copies(folder)
     try:
-        with store.reading(folder) as database:
-            check_whole(database, path)
-            check_totals(database)
-            reader = reader_of(database)
-            for (war_id,) in database.execute("SELECT id FROM wars"):
-                reader.war(war_id)
-            for (match_id,) in database.execute("SELECT id FROM matches"):
-                reader.whole(match_id)
+        with explained(path := current(folder)), turn_at(folder, "copying", store.REBUILD_SECONDS):
+            spares = {file: size for file, size, _ in _take_in(folder)}
+            with replacing(newest, like=path) as draft, closing(sqlite3.connect(draft)) as copy:
+                copy_log(folder, copy)
+                check_whole(copy)
+                with suppress(FileNotFoundError):
+                    newest.replace(older)
+            for file, size in spares.items():
+                with suppress(OSError):
+                    if file.stat().st_size == size:  # or its table has played on
+                        file.unlink()
     except LogDamaged:
-        return repair(folder, path)
+        raise
+    except LogUnavailable as error:
+        _logger.warning("No copy of the match log was made. %s", error)
+        return False
+    return True
+
+
+def safeguard(folder: Path) -> MergeReport | None:
+    """After play: copy the log if it has changed. If it proves to be damaged, repair it and say what came of that."""
+    try:
+        if spare_files(folder):
+            keep_copy(folder)
+    except LogDamaged:
+        return repair_if_damaged(folder)
     return None
 
 
-def repair(folder: Path, damaged: Path) -> CopyReport:
-    """Make the next generation of the log from what can be read in a damaged one."""
-    with explained(damaged), making_a_log(folder):
-        if newest_generation(folder) != damaged:  # another program has just done so
-            return CopyReport()
-        foreign = has_foreign_ahead_file(damaged)
-        with drafted(generation_after(damaged), like=damaged) as target:
-            for version in _likely_formats(damaged):
-                with _patched_copy(damaged, version, ahead=not foreign) as source:
-                    copied = copy_log(reader_of(source), target, folder, keep_ids=True)
-                if copied.whole or copied.partial:
-                    break
-            if foreign:  # it may still hold the only copy of the last matches of the log that it belonged to
-                with _patched_copy(damaged, version, ahead=True) as source:
-                    copied.partial += copy_entries(source, target, folder)
-    _logger.warning("Repaired %s: %s", damaged, copied)
-    return copied
+def repair_if_damaged(folder: Path) -> MergeReport | None:
+    """Check the whole log, and rebuild it if any of it is damaged; None if it is whole."""
+    if not store.exists(folder):
+        return None
+    with explained(current(folder)), turn_at(folder, "repairing", store.REBUILD_SECONDS):
+        with suppress(LogDamaged), store.reading(folder) as database:
+            check_whole(database)
+            return None
+        with turn_at(folder, "writing", store.REBUILD_SECONDS):
+            report = rebuild(folder, repairing=True)
+    keep_copy(folder)
+    return report
 
 
-def _likely_formats(damaged: Path) -> list[int]:
-    """The formats to try: the one in the file's header, or all if the header is damaged."""
-    with damaged.open("rb") as file:
-        header = file.read(100)
-    version, application = (int.from_bytes(header[at : at + 4]) for at in (60, 68))
-    return [version] if application == APPLICATION_ID and version in SCHEMAS else sorted(SCHEMAS, reverse=True)
+def take_in_spares(folder: Path) -> list[int]:
+    """Add to the log any play that only a spare copy has, and give those matches' ids. Raises if the log fails."""
+    return sorted({match_id for *_, match_id in _take_in(folder) if match_id})
 
 
-@contextmanager
-def _patched_copy(damaged: Path, version: int, *, ahead: bool) -> Iterator[sqlite3.Connection]:
-    """A copy with new pages for the schema. They are the same in every log, and SQLite reads nothing without them."""
-    with scratch(damaged.parent) as folder:
-        copy, fresh = folder / "copy", folder / "fresh"
-        shutil.copyfile(damaged, copy)
-        with closing(create(fresh, version)) as empty:
-            roots = {page for (page,) in empty.execute("SELECT rootpage FROM sqlite_master")}
-        pages = bytearray(fresh.read_bytes())
-        pages[28:32] = bytes(4)  # the page count, which SQLite then takes from the file's size
-        with copy.open("r+b") as file:
-            for start in range(0, len(pages), PAGE_BYTES):
-                if start // PAGE_BYTES + 1 not in roots:
-                    file.seek(start)
-                    file.write(pages[start : start + PAGE_BYTES])
-        if ahead:
-            with suppress(FileNotFoundError):
-                shutil.copyfile(ahead_file(damaged), ahead_file(copy))
-        with closing(sqlite3.connect(copy)) as source:
-            with suppress(*FAULTS):
-                source.execute("PRAGMA writable_schema = ON")  # tolerates a file that was cut short
-            yield source
+def merge_spare(database: sqlite3.Connection, folder: Path, spare: Spare, *, own: bool) -> tuple[int, Merged]:
+    """Merge a spare copy. Only one of this folder's `own` knows its players' ids and its war's number here."""
+    match_id, verdict = merge_version(database, folder, version := spare.version(), own=own)
+    info = spare.info if own else replace(spare.info, war=None, ids={})
+    settling.describe(database, version.columns["origin"], info, spare.entries[0].at)
+    if verdict not in ("present", "busy") and (row := rows.find(database, match_id)) and row["played"]:
+        settling.count_in_war(database, row)
+    return match_id, verdict
+
+
+def _take_in(folder: Path) -> Iterator[tuple[Path, int, int | None]]:
+    """Each spare copy that the log now has all of: its file and size, and its match's id if the log gained by it."""
+    for file, size, spare in sorted(spares_of(folder), key=lambda found: -len(found[2].entries)):
+        with store.reading(folder) as database:
+            row = rows.find(database, spare.uid)
+            held = row and rows.read_entries(database, row)[: len(spare.entries)] == spare.entries
+        match_id, verdict = 0, "present"
+        if not held:
+            with store.writing(folder) as database:
+                match_id, verdict = merge_spare(database, folder, spare, own=True)
+        if verdict != "busy":
+            yield file, size, None if verdict == "present" else match_id

@@ -1,44 +1,50 @@
-"""Spare copies of a match that the log cannot take, and taking them in once it can.
+"""Spare copies: each match as game text, from its first action until a copy of the log holds it.
 
-A spare is game text, with all the match's entries in a closing comment. Each run writes its own file, and only a log
-that holds all of one may remove it.
+A spare is what is left of the latest play when the log is damaged or cannot be written. After each group of actions
+comes a comment with their entries, as JSON. Each run writes its own file.
 """
 
 import json
-import logging
 import os
 import secrets
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from sqlite3 import Connection
 from typing import Any
 
+import platformdirs
+
 from companion.errors import BadInput
-from companion.files import MEGABYTE, read_bytes, write_whole
-from companion.matches import rows, store
-from companion.matches.claims import claim_match
-from companion.matches.database import Unreadable, decoding, transaction
-from companion.matches.details import GUESSED
-from companion.matches.match import LogEntry, LoggedMatch, MatchInfo, record_of
-from companion.matches.merging import MatchCopy, Merged, merge_match
-from companion.matches.players import player_called
+from companion.files import APP_NAME, MEGABYTE, read_bytes, write_whole
+from companion.matches import rows
+from companion.matches.database import Unreadable, decoding
+from companion.matches.match import LogEntry, MatchInfo, info_of, record_of
 from companion.matches.record import RunningRecord
+from companion.matches.source import Source, Version
 from companion.rules import game_text, parse_game
 
 _COMMENT = "# For the match log: "
 _LARGEST_BYTES = 50 * MEGABYTE  # hundreds of times a long match
-
-_logger = logging.getLogger(__name__)
+_RESERVE_BYTES = MEGABYTE // 2  # room for an evening's spare copies
 
 
 @dataclass(frozen=True)
 class Spare:
-    match: LoggedMatch
+    uid: str
+    number: int | None  # of the match in its log
+    info: MatchInfo
+    entries: tuple[LogEntry, ...]
     table_state: Mapping[str, Any]
-    folder: str  # the data folder that it is for, since tables may share the temporary folder
+    folder: str  # the data folder that it is for
+    exact: bool  # nothing follows its last comment, such as half a line or somebody's additions
+
+    def version(self) -> Version:
+        record = RunningRecord(record_of(self.entries))
+        position = self.info.game(played.action for played in record.actions).final()
+        columns = rows.outcome(self.info, record, self.entries, position) | {"id": self.number, "uid": self.uid}
+        columns |= {"origin": self.entries[0].data["uid"], "table_state": json.dumps(self.table_state)}
+        return Version(columns, self.entries, info=self.info)
 
 
 class SpareFile:
@@ -48,82 +54,107 @@ class SpareFile:
         self.path: Path | None = None  # None unless the last write succeeded
         self._folder, self._uid = folder, uid
         self._name = f"island-unsaved-{uid}-{secrets.token_hex(4)}.txt"
+        self._entries = 0  # in the file
+        self._said: dict[str, Any] = {}  # all else that the file says
+        self._info: MatchInfo | None = None
 
-    def write(self, info: MatchInfo, entries: Sequence[LogEntry], table_state: Mapping[str, Any]) -> None:
-        facts = {"folder": str(self._folder.absolute()), "uid": self._uid, "war": info.war}
-        comment = _COMMENT + json.dumps(facts | {"table_state": table_state, "entries": entries})
-        text = game_text(info.game(played.action for played in record_of(entries))) + comment + "\n"
-        self.path = None
-        for place in _places(self._folder):
+    def write(
+        self, info: MatchInfo, number: int | None, entries: Sequence[LogEntry], state: Mapping[str, Any], *, sync: bool
+    ) -> None:
+        """Add what is new, or after an undo or a rename write it all again. `sync` waits for the disk."""
+        new = entries[self._entries :]
+        said: dict[str, Any] = {"folder": str(self._folder.absolute()), "uid": self._uid, "number": number}
+        said |= {"war": info.war, "ids": info.ids, "table_state": state}
+        changed = {key: value for key, value in said.items() if value != self._said.get(key)}
+        appendable = info == self._info and not any(entry.data.get("undo") for entry in new)
+        if not (appendable and self._append(new, changed, sync)):
+            text = game_text(info.game(played.action for played in record_of(entries))) + _comment(entries, said)
+            self._replace(text.encode())
+        self._entries, self._said, self._info = len(entries), said, info
+
+    def _append(self, entries: Sequence[LogEntry], said: Mapping[str, Any], sync: bool) -> bool:
+        if self.path is None:
+            return False
+        lines = "".join(f"{played.action}\n" for played in record_of(entries))
+        with suppress(OSError), self.path.open("r+b") as file:  # which fails if it has been removed
+            file.seek(0, os.SEEK_END)
+            file.write((lines + _comment(entries, said)).encode())
+            file.flush()
+            if sync:
+                os.fsync(file.fileno())
+            return True
+        return False
+
+    def _replace(self, text: bytes) -> None:
+        """Write it in the data folder; failing that in the room reserved there; failing that in the user's own."""
+        home, elsewhere = _places(self._folder)
+        reserve, self.path = home / "reserve", None
+        for attempt, place in enumerate((home, home, elsewhere)):
             with suppress(BadInput):
-                write_whole(place / self._name, text.encode(), "spare copy", private=True)
+                write_whole(place / self._name, text, "spare copy", private=True)
                 self.path = place / self._name
-                return
-
-    def remove(self) -> None:
-        self.path = None
-        for place in _places(self._folder):
             with suppress(OSError):
-                (place / self._name).unlink()
+                if not self.path:
+                    reserve.unlink()
+                elif attempt == 0 and not reserve.exists():
+                    reserve.write_bytes(secrets.token_bytes(_RESERVE_BYTES))  # which no file system can compress
+            if self.path:
+                return
 
 
 def read_spare(file: Path) -> Spare | None:
-    """Read a spare copy; None for any other game text, and for a spare whose actions somebody has edited."""
+    """Read a spare copy up to its last whole comment; None for other game text, or if its actions were edited."""
     with suppress(BadInput, Unreadable), decoding():
-        text, _, comment = read_bytes(file, "spare copy", _LARGEST_BYTES).decode().rpartition(f"\n{_COMMENT}")
-        facts, game = json.loads(comment), parse_game(text)
-        entries = tuple(rows.entry_from(at, kind, json.dumps(data)) for at, kind, data in facts["entries"])
-        names = {key: game.notes.get(key, "") for key in ("title", "south", "north")}
-        summary = replace(rows.opening_summary(0, entries[0]), uid=facts["uid"], war=facts["war"], **names)  # type: ignore[arg-type]
-        match = LoggedMatch(rows.summary_from(tuple(vars(summary).values())), entries)
-        if match.game.actions == game.actions and match.game.final().options == game.options:
-            return Spare(match, dict(facts["table_state"]), facts["folder"])
+        lines = read_bytes(file, "spare copy", _LARGEST_BYTES).decode(errors="replace").split("\n")
+        comments = [number for number, line in enumerate(lines[:-1]) if line.startswith(_COMMENT)]
+        said: dict[str, Any] = {}
+        entries: list[LogEntry] = []
+        for number in comments:
+            said |= json.loads(lines[number].removeprefix(_COMMENT))
+            entries += (rows.entry_from(*entry) for entry in said["entries"])
+        game = parse_game("\n".join(line for line in lines[: comments[-1]] if not line.startswith(_COMMENT)))
+        names: dict[str, Any] = {key: game.notes.get(key, "") for key in ("title", "south", "north")}
+        info = replace(info_of(entries), **names, war=said["war"], ids=dict(said.get("ids", {})))
+        actions = tuple(played.action for played in record_of(entries))
+        sound = rows.is_uid(said["uid"]) and rows.is_uid(entries[0].data["uid"])
+        if sound and actions == game.actions and info.game(actions).final().options == game.options:
+            exact = not "".join(lines[comments[-1] + 1 :]).strip()
+            state = dict(said["table_state"])
+            return Spare(said["uid"], said.get("number"), info, tuple(entries), state, str(said["folder"]), exact)
     return None
 
 
-def spares_of(folder: Path, uid: str = "*") -> Iterator[tuple[Path, Spare]]:
-    for place in _places(folder):
-        for file in sorted(place.glob(f"island-unsaved-{uid}-*.txt")):
-            with suppress(OSError):
-                ours = place == folder or not hasattr(os, "getuid") or file.stat().st_uid == os.getuid()
-                if ours and (spare := read_spare(file)) and (place == folder or folder.samefile(spare.folder)):
-                    yield file, spare
+def spare_files(folder: Path, uid: str = "*") -> list[Path]:
+    """The files that may be this folder's spare copies."""
+    with suppress(OSError):
+        return [file for place in _places(folder) for file in sorted(place.glob(f"island-unsaved-{uid}-*.txt"))]
+    return []
 
 
-def take_in_spares(folder: Path) -> list[int]:
-    """Add the spare copies that earlier runs left, and give their matches' ids. Raises if the log still fails."""
-    taken = set()
-    for file, spare in list(spares_of(folder)):
-        with store.writing(folder) as database:
-            if (claim := claim_match(folder, spare.match.summary.uid)) is None:  # its table is still running
-                continue
-            claim.release()
-            with transaction(database):
-                taken.add(merge_spare(database, folder, spare)[0])
-        _logger.info("Took the spare copy %s into the log.", file)
+def spares_of(folder: Path, uid: str = "*") -> Iterator[tuple[Path, int, Spare]]:
+    """Each spare copy's file, the size that it had before it was read, and what it holds."""
+    for file in spare_files(folder, uid):
         with suppress(OSError):
-            file.unlink()
-    return sorted(taken)
+            size, spare = file.stat().st_size, read_spare(file)
+            if spare and (file.parent == folder or Path(spare.folder).resolve() == folder.resolve()):
+                yield file, size, spare
 
 
-def merge_spare(database: Connection, folder: Path, spare: Spare) -> tuple[int, Merged]:
-    match, summary = spare.match, spare.match.summary
-    players = [player_called(database, name) for name in (summary.south, summary.north)]
-    war = rows.find_war(database, summary.war)
-    seat = (
-        (war.uid, war.seat_of_south(summary.south, summary.north))
-        if war and war.is_between(summary.south, summary.north)
-        else ()
-    )
-    values = {"title": summary.title, "players": (players[0].uid, players[1].uid), "war": seat}
-    columns = rows.outcome(match.info, RunningRecord(match.record), match.entries, match.game.final())
-    columns["table_state"] = json.dumps(spare.table_state)
-    details = {name: (GUESSED, value) for name, value in values.items()}
-    copy = MatchCopy(match, match.entries[0].data["uid"], summary.started, columns, details, players)
-    return merge_match(database, folder, copy)
+class Spares(Source):
+    """A folder's spare copies, to be merged."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._folder = folder
+
+    def versions(self) -> Iterator[Version]:
+        return (spare.version() for *_, spare in spares_of(self._folder))
 
 
-def _places(folder: Path) -> Iterator[Path]:
-    yield folder
-    with suppress(OSError):  # raised if no temporary folder can be written to
-        yield Path(tempfile.gettempdir())
+def _comment(entries: Sequence[LogEntry], said: Mapping[str, Any]) -> str:
+    return f"{_COMMENT}{json.dumps({**said, 'entries': entries})}\n"
+
+
+def _places(folder: Path) -> tuple[Path, Path]:
+    """The data folder, and one that lasts if that fails. A service's temporary folder goes when the service stops."""
+    return folder, platformdirs.user_state_path(APP_NAME) / "spares"

@@ -2,18 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
-from companion.matches.names import best_spellings, folded
-from companion.matches.tally import LOSS_CAUSES
-from companion.matches.totals import PairTally
+from companion.matches.schema import LOSS_CAUSES, ROLL_COUNTS, SIDE_COUNTS
 from companion.rules import SIDES
 
 FEWEST_ROLLS = 30  # five expected of each face, which the chi-squared test needs
 _SUSPICIOUS = 0.01  # a chance; one fair die in a hundred is accused
-_Sums = defaultdict[str, int]  # several times quicker than a Counter
 
 
 @dataclass(frozen=True)
@@ -54,29 +51,26 @@ class Statistics:
     die: DieStatistics
 
 
-def statistics(tallies: Iterable[PairTally]) -> Statistics:
-    spellings = set()
-    players: dict[str, _Sums] = defaultdict(_sums)
-    pairs: dict[tuple[str, str], dict[str, _Sums]] = defaultdict(lambda: defaultdict(_sums))
-    for south, north, counts in tallies:
-        sitters = [name if name.strip() else side.title() for side, name in zip(SIDES, (south, north), strict=True)]
-        spellings.update(sitters)
-        keys = [folded(name) for name in sitters]
-        pair = pairs[min(keys), max(keys)]
-        for side, key in zip(SIDES, keys, strict=True):
-            own, against = players[key], pair[key]
-            for name, count in counts[side].items():
-                own[name] += count
-            for name in ("won", "drawn", "points"):
-                against[name] += counts[side].get(name, 0)
-    names = best_spellings(spellings)
-    table = [_player(names[key], counts) for key, counts in players.items()]
-    rivalries = [_head_to_head(names, *keys, pair) for keys, pair in pairs.items() if keys[0] != keys[1]]
+def statistics(sums: Sequence[Sequence[Any]]) -> Statistics:
+    """`sums` are the labels of a south and a north, and then each of COUNTS over the matches between them."""
+    sittings, meetings, rolls = defaultdict(list), defaultdict(list), [[0] * len(ROLL_COUNTS)]
+    for south, north, played, *counts in sums:
+        rolls.append(counts[: len(ROLL_COUNTS)])
+        one, other = counts[len(ROLL_COUNTS) : -len(SIDE_COUNTS)], counts[-len(SIDE_COUNTS) :]
+        drawn = played - one[0] - other[0]
+        sides = sorted(zip((south or SIDES[0].title(), north or SIDES[1].title()), (one, other), strict=True))
+        for name, own in sides:
+            sittings[name].append((played, drawn, *own))
+        (first, (wins, points, *_)), (second, (losses, conceded, *_)) = sides
+        if first != second:
+            meetings[first, second].append((wins, losses, drawn, points, conceded))
+    table = [_player(name, *_added(rows)) for name, rows in sittings.items()]
+    rivalries = [_head_to_head(pair, *_added(rows)) for pair, rows in meetings.items()]
     return Statistics(
         sum(player.played for player in table) // 2,
         tuple(sorted(table, key=lambda player: (-player.won, -player.points, player.name))),
         tuple(sorted(rivalries, key=lambda pair: (-sum(pair.wins) - pair.draws, pair.players))),
-        die_statistics(tuple(sum(counts[f"rolled {face}"] for counts in players.values()) for face in range(6))),
+        die_statistics(_added(rolls)),
     )
 
 
@@ -90,28 +84,27 @@ def die_statistics(rolls: tuple[int, ...]) -> DieStatistics:
     return DieStatistics(rolls, chance, "looks uneven" if chance < _SUSPICIOUS else "looks fair")
 
 
-def _sums() -> _Sums:
-    return defaultdict(int)
+def _added(rows: Sequence[Sequence[int]]) -> tuple[int, ...]:
+    return tuple(map(sum, zip(*rows, strict=True)))
 
 
-def _player(name: str, counts: _Sums) -> PlayerStatistics:
+def _player(name: str, played: int, drawn: int, *sums: int) -> PlayerStatistics:
+    counts = dict(zip(SIDE_COUNTS, sums, strict=True))
     return PlayerStatistics(
         name=name,
-        played=counts["played"],
+        played=played,
         won=counts["won"],
-        drawn=counts["drawn"],
-        lost=counts["lost"],
+        drawn=drawn,
+        lost=played - drawn - counts["won"],
         points=counts["points"],
         hits=counts["hits"],
         missed=counts["missed"],
-        losses={cause: counts[f"lost to {cause}"] for cause in LOSS_CAUSES},
+        losses={cause: counts[cause] for cause in LOSS_CAUSES},
         fouls=counts["fouls"],
-        seconds_per_turn=counts["turn ms"] / counts["timed turns"] / 1000 if counts["timed turns"] else None,
+        seconds_per_turn=counts["turn_ms"] / counts["timed_turns"] / 1000 if counts["timed_turns"] else None,
     )
 
 
-def _head_to_head(names: dict[str, str], one: str, other: str, counts: dict[str, _Sums]) -> HeadToHead:
-    first, second = counts[one], counts[other]
-    return HeadToHead(
-        (names[one], names[other]), (first["won"], second["won"]), first["drawn"], (first["points"], second["points"])
-    )
+def _head_to_head(pair: tuple[str, str], *sums: int) -> HeadToHead:
+    wins, losses, draws, points, conceded = sums
+    return HeadToHead(pair, (wins, losses), draws, (points, conceded))

@@ -1,113 +1,108 @@
-"""Connections to whichever file is a data folder's log just now."""
+"""Connections to a data folder's log. Each lasts for one transaction, so the file can be replaced between any two."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from companion.files import sweep
-from companion.matches.claims import making_a_log
+from companion.matches.claims import turn_at
 from companion.matches.database import (
+    PATIENCE_SECONDS,
     LogDamaged,
-    LogUnavailable,
-    check_whole,
+    connect,
     create,
-    drafted,
+    error_code,
     explained,
     format_of,
-    newest_generation,
-    open_to_read,
-    open_to_write,
+    is_damage,
     transaction,
 )
-from companion.matches.migration import convert, migrate
+from companion.matches.log_files import has_beside
+from companion.matches.places import copies, current
+from companion.matches.rebuilding import gather, rebuild
 from companion.matches.schema import FORMAT
 
+REBUILD_SECONDS = 600.0  # long enough for another program to migrate a very large log on a small computer
+# EXTRA also syncs the journal's removal, which is the commit. secure_delete overwrites whatever is deleted.
+_WRITING = ("synchronous = EXTRA", "fullfsync = ON", "foreign_keys = ON", "secure_delete = ON")
 
-def current(folder: Path) -> Path:
-    """The log's file, which may not exist yet."""
+
+def exists(folder: Path) -> bool:
+    """Whether the folder has a log, or has had one."""
     with explained(folder):
-        return newest_generation(folder)
-
-
-def stamp(folder: Path) -> object:
-    """A value that changes when the log's file is replaced, removed or written to, but not on a mere commit."""
-    with suppress(OSError, LogUnavailable):
-        path = current(folder)
-        status = path.stat()
-        return path, status.st_ino, status.st_size, status.st_mtime_ns
-    return None
+        return any(path.exists() for path in (current(folder), *copies(folder)))
 
 
 @contextmanager
-def as_stored(folder: Path) -> Iterator[sqlite3.Connection]:
-    """Read the log in one transaction, in whatever format it has. A folder with no log reads as an empty one."""
-    path = current(folder)
-    with (
-        explained(path),
-        closing(open_to_read(path) if path.exists() else create(":memory:")) as database,
-        transaction(database, "DEFERRED"),
-    ):
+def reading(folder: Path, *, migrating: bool = True) -> Iterator[sqlite3.Connection]:
+    """Read the log in one transaction. An older one is migrated: on the disk if it can be, and else in memory."""
+    with explained(folder):
+        path = current(folder)
+    with explained(path):
+        if (database := _open(path)) is None and migrating and exists(folder):
+            with suppress(OSError, sqlite3.OperationalError), turn_at(folder, "writing", REBUILD_SECONDS):
+                database = _migrated(folder, path)
+        with closing(database or _in_memory(folder, path)) as found, transaction(found, "DEFERRED"):
+            yield found
+
+
+@contextmanager
+def connection(folder: Path, patience: float = PATIENCE_SECONDS) -> Iterator[sqlite3.Connection]:
+    """The log, made or migrated if need be, with the sole right to write it."""
+    with explained(folder):
+        path = current(folder)
+    with explained(path), turn_at(folder, "writing", patience), closing(_migrated(folder, path, patience)) as database:
+        sweep(folder)
+        for pragma in _WRITING:
+            database.execute(f"PRAGMA {pragma}")
         yield database
 
 
 @contextmanager
-def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """Read the log in today's format. An older one is migrated: on the disk if it can be, and else in memory."""
-    with as_stored(folder) as database:
-        if format_of(database) == FORMAT:
-            yield database
-            return
-    path = current(folder)
-    with suppress(LogUnavailable), explained(path):  # damage is met again below
-        migrate(path)
-    with explained(path), closing(open_to_read(path)) as database, closing(create(":memory:")) as converted:
-        if old := format_of(database) != FORMAT:
-            convert(database, converted, path)
-        with transaction(converted if old else database, "DEFERRED") as view:
-            yield view
+def writing(folder: Path, patience: float = PATIENCE_SECONDS) -> Iterator[sqlite3.Connection]:
+    """Write the log in one transaction, which is on the disk when it ends."""
+    with connection(folder, patience) as database, transaction(database):
+        yield database
 
 
-class OpenLog:
-    """The log, made or migrated if need be, and opened to write once it has proved to be whole."""
-
-    def __init__(self, folder: Path) -> None:
-        self.path = path = current(folder)
-        with explained(path), ExitStack() as on_failure:
-            if not path.exists():
-                _make(folder, path)
-            sweep(folder)
-            with closing(open_to_read(path)) as database:
-                version = format_of(database)
-            if version != FORMAT:
-                migrate(path)
-            self._reader = on_failure.enter_context(closing(open_to_read(path)))
-            check_whole(self._reader, path)
-            self.database = open_to_write(path)
-            on_failure.pop_all()
-
-    def close(self, *, trusted: bool) -> None:
-        """Close both connections. Unless `trusted`, the reader goes last, so that SQLite writes nothing to the file."""
-        for connection in (self._reader, self.database) if trusted else (self.database, self._reader):
-            connection.close()
-
-
-@contextmanager
-def writing(folder: Path) -> Iterator[sqlite3.Connection]:
-    """A connection on which the caller makes transactions."""
-    log, trusted = OpenLog(folder), True
+def _open(path: Path, patience: float = PATIENCE_SECONDS) -> sqlite3.Connection | None:
+    """The file as it is; None if it is missing or of an earlier format, or cannot be opened where it lies."""
+    if not path.exists() or has_beside(path, "wal"):  # SQLite would mix that in, whichever log it belongs to
+        return None
+    database = connect(path, patience=patience)
     try:
-        with explained(log.path):
-            yield log.database
-    except LogDamaged:
-        trusted = False
+        if format_of(database, path) == FORMAT:
+            return database
+    except BaseException as error:
+        database.close()
+        disk = isinstance(error, sqlite3.OperationalError) and not is_damage(error)
+        if not disk or error_code(error) == sqlite3.SQLITE_BUSY:
+            raise
+    database.close()
+    return None
+
+
+def _migrated(folder: Path, path: Path, patience: float = PATIENCE_SECONDS) -> sqlite3.Connection:
+    if database := _open(path, patience):
+        return database
+    _check_is_there(folder, path)
+    rebuild(folder, repairing=False)
+    return connect(path, patience=patience)
+
+
+def _in_memory(folder: Path, path: Path) -> sqlite3.Connection:
+    _check_is_there(folder, path)
+    database = create(":memory:")
+    try:
+        if path.exists() and not gather(folder, database)[0].complete:
+            raise LogDamaged(path)
+    except BaseException:
+        database.close()
         raise
-    finally:
-        log.close(trusted=trusted)
+    return database
 
 
-def _make(folder: Path, path: Path) -> None:
-    with making_a_log(folder):
-        if not path.exists():  # unless another program was quicker
-            with drafted(path):
-                pass
+def _check_is_there(folder: Path, path: Path) -> None:
+    if exists(folder) and not path.exists():
+        raise LogDamaged(path, "is missing")

@@ -4,53 +4,44 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from companion.matches.match import LogEntry, LoggedAction, overruled_fouls
-from companion.rules import SIDES, Action, Options, Position, apply, legal_actions, opponent, start
-from companion.rules.action import (
-    DieRoll,
-    End,
-    Reveal,
-    Shoot,
-    Slide,
-    Take,
-    TakeSlot,
-)
+from companion.rules import SIDES, Action, Options, Position, apply, legal_actions, opponent, score, start
+from companion.rules.action import DieRoll, End, Reveal, Shoot, Slide, Take, TakeSlot
 
-Tally = Mapping[str, Mapping[str, int]]  # by side
-
-LOSS_CAUSES = ("shot", "crossfire", "blast", "stuck")
 LONGEST_TURN_SECONDS = 600  # anything longer was a break
 _THROWN = ("seen", "entered", "imported")  # a roll that was inferred, or drawn by the program, says nothing of the die
 
 
-def tally(options: Options, record: Sequence[LoggedAction], entries: Sequence[LogEntry]) -> Tally:
-    counts: dict[str, Counter[str]] = {side: Counter() for side in SIDES}
+def tally(options: Options, record: Sequence[LoggedAction], entries: Sequence[LogEntry]) -> dict[str, int]:
+    """A finished match's counts, by the names of their columns. Some that are 0 are left out."""
+    counts = Counter[str]()
     position = start(options)
     chances: set[str] = set()  # enemies that stood in this turn's sights
     began: float | None = None
-    for action, how, at in record:
+    for action, _, at in record:
         before, position = position, apply(position, action)
-        mine = counts[before.turn]
         chances |= _targets(before)
         _count_losses(counts, before, action, position)
-        if isinstance(action, DieRoll) and how in _THROWN:
-            mine[f"rolled {action.face}"] += 1
         if isinstance(action, End | Slide | Take | TakeSlot):
-            mine["missed"] += len(chances & position.characters.keys())
+            counts[f"{before.turn}_missed"] += len(chances & position.characters.keys())
             chances = set()
             if began is not None and 0 < at - began <= LONGEST_TURN_SECONDS:
-                mine["timed turns"] += 1
-                mine["turn ms"] += round(1000 * (at - began))
+                counts[f"{before.turn}_timed_turns"] += 1
+                counts[f"{before.turn}_turn_ms"] += round(1000 * (at - began))
             began = at
-    for side, fouls in standing_fouls(entries).items():
-        counts[side]["fouls"] = fouls
-    return counts
+    return {**counts, **result_counts(position.result, score(position) or {}), **noted_counts(record, entries)}
 
 
-def standing_fouls(entries: Sequence[LogEntry]) -> dict[str, int]:
-    """Each side's number of fouls, without those that the players overruled."""
+def result_counts(result: str | None, points: Mapping[str, int]) -> dict[str, int]:
+    won = {f"{side}_won": int(result == side) for side in SIDES}
+    return {"played": 1, **won, **{f"{side}_points": count for side, count in points.items()}}
+
+
+def noted_counts(record: Sequence[LoggedAction], entries: Sequence[LogEntry]) -> dict[str, int]:
+    """The counts that take no replay: the rolls of the die, and the fouls that the players did not overrule."""
     overruled = overruled_fouls(entries)
-    fouls = [entry for number, entry in enumerate(entries) if entry.kind == "foul" and number not in overruled]
-    return {side: sum(foul.data.get("side") == side for foul in fouls) for side in SIDES}
+    fouls = [it.data.get("side") for n, it in enumerate(entries) if it.kind == "foul" and n not in overruled]
+    rolls = (action.face for action, how, _ in record if isinstance(action, DieRoll) and how in _THROWN)
+    return {**Counter(f"rolled_{face}" for face in rolls), **{f"{side}_fouls": fouls.count(side) for side in SIDES}}
 
 
 def _targets(position: Position) -> set[str]:
@@ -59,9 +50,9 @@ def _targets(position: Position) -> set[str]:
     return {square for square in shots if square in enemies}
 
 
-def _count_losses(counts: dict[str, Counter[str]], before: Position, action: Action, after: Position) -> None:
+def _count_losses(counts: Counter[str], before: Position, action: Action, after: Position) -> None:
     if isinstance(action, Take | TakeSlot):
-        counts[before.turn]["lost to stuck"] += 1
+        counts[f"{before.turn}_stuck"] += 1
     if not isinstance(action, Shoot | Reveal):
         return
     crossfire = {square for block in before.waiting if block.square == action.square for square in block.crossfire}
@@ -71,5 +62,5 @@ def _count_losses(counts: dict[str, Counter[str]], before: Position, action: Act
             cause = "shot" if square == action.target else "crossfire"
         else:
             cause = "crossfire" if square in crossfire else "blast"
-        counts[victim][f"lost to {cause}"] += 1
-        counts[before.turn]["hits"] += cause == "shot" and victim != before.turn
+        counts[f"{victim}_{cause}"] += 1
+        counts[f"{before.turn}_hits"] += cause == "shot" and victim != before.turn

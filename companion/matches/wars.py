@@ -19,6 +19,7 @@ _TARGETS: dict[str, tuple[Iterable[int], str]] = {
 @dataclass(frozen=True)
 class Battle:
     match: int
+    origin: str  # the match's id in every log
     winner: int | None  # 0 or 1, as in War.players; None for a draw
     points: tuple[int, int]
 
@@ -27,12 +28,11 @@ class Battle:
 class War:
     id: int
     uid: str
-    started: float
     name: str
     players: tuple[str, str]
     kind: WarKind
     target: int
-    finished: tuple[Battle, ...] = ()  # in the order played
+    finished: tuple[Battle, ...] = ()  # in the order that they came to count
 
     @property
     def battles(self) -> tuple[Battle, ...]:
@@ -61,9 +61,14 @@ class War:
         return self._decided(len(self.battles), self.wins, self.points)
 
     @property
-    def leader(self) -> str | None:
+    def outcome(self) -> tuple[bool, int | None]:
+        """Whether it is over, and which of `players` leads."""
         one, other = self.wins if self.kind == "best-of" else self.points
-        return self.players[other > one] if one != other else None
+        return self.over, int(other > one) if one != other else None
+
+    @property
+    def leader(self) -> str | None:
+        return None if (seat := self.outcome[1]) is None else self.players[seat]
 
     @property
     def winner(self) -> str | None:
@@ -99,7 +104,7 @@ def check_war(players: tuple[str, str], kind: str, target: int) -> None:
     check_terms(kind, target)
     for player in players:
         check_name(player)
-    if not all(player.strip() for player in players) or folded(players[0]) == folded(players[1]):
+    if not all(map(folded, players)) or folded(players[0]) == folded(players[1]):
         raise LogRefusal("log.war-players")
 
 

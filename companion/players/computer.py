@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from companion.game.computer import computer_seats
 from companion.game.events import Instruction
 from companion.game.inputs import Enter, NewMatch, Reply, RollForMe
 from companion.game.match import Match
@@ -41,7 +40,7 @@ class Computer(Player):
     def agrees_at_once(self, offer: Offer) -> bool:
         """Agree to anything but a draw, or a match between two people."""
         if isinstance(offer.wanted, NewMatch):
-            return bool(computer_seats(offer.wanted.names or {}))
+            return bool(offer.wanted.computer)
         return offer.kind != "draw"
 
     def follow(self, t: float, *, may_act: bool) -> Acts:

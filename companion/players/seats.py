@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from companion.game import inputs
-from companion.game.computer import computer_seats
+from companion.game.computer import Level
 from companion.game.events import Event, Offered, Refused
 from companion.game.inputs import Input
 from companion.game.match import Match
@@ -20,20 +20,24 @@ from companion.players.computer import Computer
 from companion.players.guide import Guide
 from companion.players.person import Person
 from companion.players.player import Acts, Player
-from companion.rules import opponent
+from companion.rules import SIDES, opponent
 from companion.settings.model import GameSettings
 
 
 def seat_players(
-    match: Match, guide: Guide, names: Mapping[str, str], settings: GameSettings, seed: int, warns: Callable[[], bool]
+    match: Match,
+    guide: Guide,
+    levels: Mapping[str, Level],
+    settings: GameSettings,
+    seed: int,
+    warns: Callable[[], bool],
 ) -> list[Player]:
-    """The player of each side. This is the one place that knows the kinds."""
-    levels = computer_seats(names)
+    """The player of each side. This is the one place that knows the kinds. `levels` are the computer's."""
     return [
         Computer(side, match, guide, partial(chosen_action, levels[side], seed), settings.computer_rolls)
         if side in levels
         else Person(side, match, warns)
-        for side in names
+        for side in SIDES
     ]
 
 

@@ -1,6 +1,7 @@
 """Where the players are between battles, which the log cannot say: at a result, or before the next first action."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +33,12 @@ class Bookmark(BaseModel):
     north: str
     title: str
     war: int | None
+    ids: dict[str, str] = {}  # of the players, by side, so that they are known after a rename
     table_state: dict[str, Any]  # a `TableState`, as the log would hold it
 
     @property
     def info(self) -> MatchInfo:
-        return MatchInfo(self.options, self.south, self.north, self.title, war=self.war)
+        return MatchInfo(self.options, self.south, self.north, self.title, war=self.war, ids=self.ids)
 
 
 def load_bookmark(folder: Path) -> Bookmark | None:
@@ -50,6 +52,13 @@ def load_bookmark(folder: Path) -> Bookmark | None:
         return None
 
 
+def forget_bookmark(folder: Path, match: int) -> None:
+    """Remove the bookmark, which holds the players' names, if it marks this match."""
+    with suppress(BadInput, OSError):
+        if (bookmark := load_bookmark(folder)) and bookmark.match == match:
+            (folder / _NAME).unlink()
+
+
 class BookmarkKeeper:
     def __init__(self, folder: Path) -> None:
         self._path = folder / _NAME
@@ -59,7 +68,12 @@ class BookmarkKeeper:
         """Mark the writer's match. A table at which nothing has been played or chosen leaves the mark as it was."""
         info, untouched = writer.info, self._kept is None and writer.id is None
         now: dict[str, Any] = {**info.names, "title": info.title, "war": info.war, "options": info.options.headers()}
-        now |= {"mode": mode, "match": writer.id, "table_state": {} if writer.id else writer.table_state}
+        now |= {
+            "ids": info.ids,
+            "mode": mode,
+            "match": writer.id,
+            "table_state": {} if writer.id else writer.table_state,
+        }
         if now != self._kept and not untouched:
             try:
                 write_whole(self._path, Bookmark.model_validate(now).model_dump_json().encode(), "bookmark")

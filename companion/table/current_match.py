@@ -14,7 +14,6 @@ from random import Random
 
 from companion.errors import BadInput
 from companion.game import inputs
-from companion.game.computer import computer_seats
 from companion.game.direct import DirectController
 from companion.game.events import Actions, Ask, Event, FoulCalled, Instruction, Notice, Offered, Refused
 from companion.game.inputs import Help, Input, Mode, NewMatch
@@ -89,7 +88,7 @@ class CurrentMatch:
 
     def take_up(self, state: TableState, tiles_away: bool, resumed: bool = False, begin: Begin | None = None) -> None:
         """Give the log's match to a new controller and players. If it was `resumed`, the table may show another."""
-        game, computers = self._log.writer.game, computer_seats(self._log.writer.info.names)
+        game, computers = self._log.writer.game, self._log.writer.info.computer
         lay_out = tiles_away and state.mode == "camera" and has_tiles_to_lay(game.final())
         seed = state.seed or (self._chance.getrandbits(32) if computers else 0)
         self.state, self.lesson = replace(state, seed=seed), None
@@ -184,10 +183,10 @@ class CurrentMatch:
 
     def settle(self) -> list[Event]:
         """Let the players act, save the log, and give the events since the last call."""
-        if (names := self._log.writer.info.names) != self._seats.names:  # they were edited in the log
-            if computer_seats(names) != computer_seats(self._seats.names):
+        if (info := self._log.writer.info).names != self._seats.names:  # they were edited in the log
+            if info.computer != self._levels:
                 self._take_up_again(tiles_away=self.state.tiles_away)
-            self._seats.names = names
+            self._seats.names = info.names
             self._match.set_offer(None)  # it may name the players
         if self.state.phase not in _NOT_NOW:
             self._seats.follow(self.t)
@@ -225,8 +224,10 @@ class CurrentMatch:
         return referee, Match(referee, self._chance, it.match, keep)
 
     def _seat_players(self) -> None:
-        names, self._guide = self._log.writer.info.names, Guide()
-        players = seat_players(self._match, self._guide, names, self._settings, self.state.seed, lambda: self.warns)
+        names, self._levels, self._guide = self._log.writer.info.names, self._log.writer.info.computer, Guide()
+        players = seat_players(
+            self._match, self._guide, self._levels, self._settings, self.state.seed, lambda: self.warns
+        )
         self._seats = Seats(self._match, self._guide, players, names, self._carry_out, self.note)
 
     def _take_up_again(self, *, tiles_away: bool, resumed: bool = False, state: TableState | None = None) -> None:
@@ -327,6 +328,7 @@ class CurrentMatch:
         state = TableState(mode=asked.mode, help=help, warns=last.warns, misreads=last.misreads, crossed=crossed)
         war, terms = (None, asked.war) if isinstance(asked.war, inputs.WarTerms) else (asked.war, None)
         info = MatchInfo(asked.options, asked.names["south"], asked.names["north"], war=war)
+        info = info.with_computer(asked.computer or {})
         self._log.begin(self._log.new_writer(info, now, terms), state, now)
         self._log.notify("table.new-match")
         self._use_mode(asked.mode)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,20 +12,20 @@ import cv2
 
 from companion.errors import BadInput, NewerFormat
 from companion.game import events
-from companion.game.computer import seated
 from companion.game.inputs import Answer, Entry, How, Input, NewMatch, Pause, Record, WarTerms
 from companion.game.record import Refusal
 from companion.game.view import View
 from companion.matches import (
-    CopyReport,
     LogRefusal,
     LogUnavailable,
     MatchInfo,
     MatchLog,
     MatchWriter,
+    MergeReport,
     War,
     check_war,
     is_one_player,
+    safeguard,
     take_in_spares,
 )
 from companion.message import Message
@@ -55,6 +56,8 @@ class LogKeeper:
         self._problem: str | None = None  # as the players were last told
         self._standings_changed = False
         self._state: TableState | None = None  # as last saved
+        self._copier = ThreadPoolExecutor(1, "log copies")  # a large log takes seconds, and the next match is waiting
+        self._copies: list[Future[MergeReport | None]] = []
 
     @property
     def record(self) -> Record:
@@ -77,24 +80,27 @@ class LogKeeper:
         self.follow_log()
         info, war, terms = self.writer.info, self.war, asked.war
         last = {"south": info.south, "north": "" if is_one_player(info.south, info.north) else info.north}
-        names = dict(asked.names or last) if asked.computer is None else seated(asked.names or last, asked.computer)
+        names = asked.names or last | dict.fromkeys(info.computer, "")
+        levels = info.computer if asked.computer is None and not asked.names else asked.computer or {}
+        new = MatchInfo(asked.options or info.options, names["south"], names["north"]).with_computer(levels)
+        names = (new := self._recognised(new)).names
         if terms is None and not asked.names and war and not war.over and war.is_between(*names.values()):
             terms = war.id
         if isinstance(terms, WarTerms):
             if not all(map(str.strip, names.values())) or is_one_player(*names.values()):
                 raise Refusal(Message("page.war-names"))
             check_war((names["south"], names["north"]), *terms)
-        new = MatchInfo(asked.options or info.options, names["south"], names["north"])
         new = self.new_writer(replace(new, war=None if isinstance(terms, WarTerms) else terms), time.time()).info
-        return replace(asked, names=new.names, options=new.options, war=terms, computer=None)
+        return replace(asked, names=new.names, options=new.options, war=terms, computer=new.computer)
 
     def new_writer(self, info: MatchInfo, at: float, terms: WarTerms | None = None) -> MatchWriter:
         """The writer of a new match, in a new war if there are `terms`. A battle with no names takes its war's."""
+        info = self._recognised(info)
         if self._folder and terms:
             info = replace(info, war=MatchLog(self._folder).start_war((info.south, info.north), *terms).id)
         elif self._folder and info.war is not None:
             south, north = MatchLog(self._folder).war(info.war).sides(info.south, info.north)
-            info = replace(info, south=south, north=north)
+            info = self._recognised(replace(info, south=south, north=north))
         return MatchWriter(self._folder or Path(), info, at)
 
     def begin(self, writer: MatchWriter, state: TableState, at: float) -> None:
@@ -183,25 +189,36 @@ class LogKeeper:
                 self._count_war()
 
     def close(self) -> None:
+        """Let the match go, and wait until the log has been copied."""
+        self._let_go()
+        self._copier.shutdown()
+        self._report()
+
+    def _let_go(self) -> None:
         if not self._folder:
             return
         self.writer.close()
         self._report()
+        self._copies.append(self._copier.submit(safeguard, self._folder))
         if self.writer.problem and self.writer.record:
             if spare := self.writer.spare.path:
                 self.notify("table.spare-copy", file=str(spare))
             else:
                 self.notify("table.unsaved", text=game_text(self.writer.game))
 
-    def report_repair(self, damaged: Path, copied: CopyReport | None) -> None:
-        self.notify("table.log-repaired", file=str(damaged))
-        if copied and not copied.complete:
-            self.notify("log.losses", lost=copied.lost, partial=copied.partial)
+    def report_repair(self, repair: MergeReport | None) -> None:
+        if repair:
+            self.notify("table.log-repaired", file=str(self._folder))
+        if repair and not repair.complete:
+            self.notify("log.losses", lost=repair.lost)
 
     def take_in_spares(self) -> None:
         with suppress(LogUnavailable):  # they stay where they are until the log works
             for match in take_in_spares(self._folder) if self._folder else ():
                 self.notify("log.spare-taken", match=match)
+
+    def _recognised(self, info: MatchInfo) -> MatchInfo:
+        return MatchLog(self._folder).recognised(info) if self._folder else info
 
     def _say_left(self, match: int) -> None:
         self.notices.append(events.MatchLeft(0, Message("table.left", {"match": match}), match))
@@ -215,7 +232,7 @@ class LogKeeper:
 
     def _change_to(self, writer: MatchWriter, at: float) -> None:
         self.writer.leave(at)
-        self.close()
+        self._let_go()
         if self.writer.id and not self.writer.finished:
             self._say_left(self.writer.id)
         self.writer, self.foul_photo, self._state = writer, None, None
@@ -226,9 +243,11 @@ class LogKeeper:
 
     def _report(self) -> None:
         writer = self.writer
-        if writer.repaired:
-            self.report_repair(*writer.repaired)
-            writer.repaired = None
+        self.report_repair(writer.repaired)
+        writer.repaired = None
+        while self._copies and self._copies[0].done():
+            with suppress(BadInput):  # the writer meets the same trouble
+                self.report_repair(self._copies.pop(0).result())
         if writer.problem and not self._problem:
             self.notify("table.log-failed", problem=writer.problem)
         elif self._problem and not writer.problem:

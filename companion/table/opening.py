@@ -108,7 +108,7 @@ def mode_as_left(folder: Path, resume: Resume = lambda _: True, *, bookmarked: b
 
 def _wanted_bookmark(folder: Path, resume: Resume) -> Bookmark | None:
     bookmark = load_bookmark(folder)
-    return bookmark if bookmark and callable(resume) and resume(bookmark.info) else None
+    return bookmark if bookmark and callable(resume) and resume(MatchLog(folder).recognised(bookmark.info)) else None
 
 
 def _left_match(log: LogKeeper, folder: Path, resume: Resume, attended: bool) -> MatchWriter | None:
@@ -140,7 +140,7 @@ def _unfinished(log: LogKeeper, folder: Path, resume: Callable[[MatchInfo], bool
     with suppress(*(() if isinstance(resume, int) else (LogUnavailable,))):  # a new match meets it too, and reports it
         try:
             return take_up()
-        except LogDamaged as damage:
-            log.report_repair(damage.path, repair_if_damaged(folder))
+        except LogDamaged:
+            log.report_repair(repair_if_damaged(folder))
             return take_up()
     return None

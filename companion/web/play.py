@@ -9,7 +9,7 @@ from pydantic import Field
 
 from companion.errors import BadInput
 from companion.game import inputs
-from companion.game.computer import Level, computer_seats, seated
+from companion.game.computer import Level
 from companion.game.inputs import Help, Input, Mode, WarKind
 from companion.game.offers import NotForASeat
 from companion.game.record import roll_of
@@ -147,16 +147,15 @@ def options() -> Json:
 @routes.post("/games")
 def new_game(context: Context, tell: Tell, body: NewGameBody) -> None:
     names = {"south": body.south, "north": body.north}
-    names = seated(names, computer_seats(names) | dict(body.computer.items()))
-    if not computer_seats(names):
+    if not body.computer:
         _check_mode(context, body.mode)
-    mode = "direct" if context.hands and computer_seats(names) else body.mode  # the demo's hands play alone
+    mode = "direct" if context.hands and body.computer else body.mode  # the demo's hands play alone
     war = inputs.WarTerms(body.war.kind, body.war.target) if isinstance(body.war, NewWar) else body.war
     try:
         chosen = options_of(body.options)
     except ValueError as error:
         raise BadInput(f"{error}.") from None
-    tell(inputs.NewMatch(names, chosen, war, mode, help=dict(body.help.items())))
+    tell(inputs.NewMatch(names, chosen, war, mode, dict(body.computer.items()), help=dict(body.help.items())))
 
 
 @routes.post("/matches/{number}/resume")

@@ -4,7 +4,6 @@ import zlib
 from dataclasses import asdict
 from typing import get_args
 
-from companion.game.computer import computer_seats
 from companion.game.events import why_blind
 from companion.game.inputs import How
 from companion.game.offers import offer_message
@@ -67,7 +66,7 @@ def _game_json(snapshot: Snapshot, role: Role, view: View) -> Json:
         "phase": snapshot.state.phase,
         "waiting": _WAITING[type(view.waiting)],
         "players": names,
-        "computer": computer_seats(names),
+        "computer": snapshot.info.computer,
         "options": view.position.options.headers(),
         "losses_to_lose": view.position.options.losses_to_lose,
         "actions": len(view.record),

@@ -1,11 +1,14 @@
 """Games for the log's tests."""
 
 import random
+import re
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from companion.matches import Filter, MatchInfo, MatchLog, MatchWriter, import_games
+from companion.matches import Filter, MatchInfo, MatchLog, MatchWriter, import_games, restore, safeguard
 from companion.rules import Game, Options, apply, game_text, legal_actions, parse_game, start
 
 LOG_1 = Path(__file__).with_name("log-format-1.sqlite")  # written by the first release; never open it in place
@@ -36,6 +39,16 @@ def play_on(writer: MatchWriter, game: Game, upto: int | None = None, started: f
     writer.save(insist=True)
 
 
+def won(folder: Path, winner: str, loser: str, started: float = NOON, **more) -> int:
+    """Play a whole match, as a table does, and give its id."""
+    with closing(
+        record(folder, parse_game("resign north"), None, started, south=winner, north=loser, **more)
+    ) as writer:
+        pass
+    safeguard(folder)
+    return writer.id
+
+
 def add(folder: Path, game: Game | str, **notes: str) -> int:
     """Import a game, and give its id."""
     game = parse_game(game) if isinstance(game, str) else game
@@ -47,14 +60,28 @@ def add(folder: Path, game: Game | str, **notes: str) -> int:
     return done.match
 
 
+def merge(folder: Path, *others: Path) -> list:
+    return [restore(folder, other, 0).merged for other in others]
+
+
+def labels(folder: Path) -> list[tuple[str, str]]:
+    """The players of each match that counts, oldest first."""
+    return [(match.south, match.north) for match in MatchLog(folder).matches()[::-1]]
+
+
 def contents(folder: Path) -> list:
-    """All that a person can see of a log, but for the numbers of its matches and wars, which are each log's own."""
+    """All that a person can see of a log, but for what is each log's own: numbers, labels and which match is open."""
     log = MatchLog(folder)
     wars = {war.id: war for war in log.wars()}
+    with closing(sqlite3.connect(folder / "matches.sqlite")) as database:
+        people = database.execute("SELECT label, person FROM players WHERE label NOT NULL").fetchall()
+    who = {label: (re.sub(r" \(\d+\)$", "", label), person) for label, person in people}
     matches = [
-        (replace(match.summary, id=0, uid="", war=match.summary.war and wars[match.summary.war].uid), match.entries)
+        (it.title, who[it.south], who[it.north], it.war and wars[it.war].uid, it.result, it.deleted, match.entries)
         for deleted in (False, True)
         for match in log.each_match(Filter(deleted=deleted))
+        for it in [match.summary]
     ]
-    standings = [(war.uid, war.name, war.players, war.kind, war.target, war.wins, war.points) for war in wars.values()]
-    return [matches, standings, log.statistics(), log.players()]
+    standings = [(it.uid, it.name, [*map(who.get, it.players)], it.target, it.wins, it.points) for it in wars.values()]
+    totals = {who.get(it.name, it.name): replace(it, name="") for it in log.statistics().players}
+    return [matches, standings, totals, {who[it.name]: replace(it, name="") for it in log.players()}]

@@ -27,11 +27,12 @@ def jobs(folder: Path) -> dict:
     restore(folder / "merge", shutil.copy(LOG_1, folder / "old.sqlite"), 0)
     record(folder / "merge", GAME, 20, south="Ann").close()
     other = shutil.copytree(folder / "merge", folder / "other")
-    with closing(MatchWriter.reopen(other, 6)) as writer:
+    with closing(MatchWriter.reopen(other, 7)) as writer:
         play_on(writer, GAME)
     record(other, GAME, 10).close()
     MatchLog(other).rename_player("Bo", "Bowen")
     back_up(other, backup := folder / "backup.zip")
+    shutil.copytree(other / "copies", folder / "repair/copies")
     (folder / "repair/matches.sqlite").write_bytes(bytes(200) + (other / "matches.sqlite").read_bytes()[200:])
     return {
         "restore": lambda data: restore(data, backup, 0),

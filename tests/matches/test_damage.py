@@ -8,8 +8,9 @@ from contextlib import closing, contextmanager
 import pytest
 
 from companion.errors import BadInput
-from companion.matches import LogUnavailable, MatchLog, repair_if_damaged
-from tests.matches.games import LOG_1, NOON, add, play_on, random_game, record
+from companion.game_file import read_game
+from companion.matches import LogUnavailable, MatchLog, MatchWriter, repair_if_damaged, restore, safeguard
+from tests.matches.games import NOON, add, contents, play_on, random_game, record, won
 
 GAME = random_game(1)
 PAGE = 4096
@@ -20,8 +21,16 @@ MATCHES = 12
 def whole(tmp_path_factory):
     folder = tmp_path_factory.mktemp("whole")
     for seed in range(MATCHES):
-        record(folder, random_game(seed % 3), started=NOON + seed, title=f"no. {seed}").close()
+        record(folder, random_game(seed % 3), started=NOON + seed, title=f"no. {seed}", south="Ann").close()
+    safeguard(folder)
+    MatchLog(folder).rename_player("Ann", "Nia")
     return folder / "matches.sqlite"
+
+
+@pytest.fixture
+def data(tmp_path, whole):
+    """A data folder, with its copies."""
+    return shutil.copytree(whole.parent, tmp_path / "data")
 
 
 @contextmanager
@@ -57,26 +66,71 @@ def test_the_log_can_be_read_on_a_full_disk(tmp_path, whole):
 
 
 DAMAGE = {
-    "header": (lambda data: bytes(100) + data[100:], MATCHES),
-    "first page": (lambda data: b"\xff" * PAGE + data[PAGE:], MATCHES),
-    "cut short": (lambda data: data[: -3 * PAGE], MATCHES - 3),
-    "a page of entries": (lambda data: data[: -9 * PAGE] + bytes(PAGE) + data[-8 * PAGE :], MATCHES - 2),
-    "not a database": (lambda data: b"my shopping list", 0),
-    "empty": (lambda data: b"", 0),
+    "header": lambda data: bytes(100) + data[100:],
+    "first page": lambda data: b"\xff" * PAGE + data[PAGE:],
+    "cut short": lambda data: data[: -3 * PAGE],
+    "a page of entries": lambda data: data[: -9 * PAGE] + bytes(PAGE) + data[-8 * PAGE :],
+    "a letter in an entry": lambda data: data.replace(b'"roll 1"', b'"roll 2"', 1),
+    "a letter in a name": lambda data: data.replace(b"Nia", b"Mia"),
+    "a result": lambda data: data.replace(b"finishedsouth", b"finishednorth"),
+    "not a database": lambda data: b"my shopping list",
+    "empty": lambda data: b"",
 }
 
 
 @pytest.mark.parametrize("kind", DAMAGE)
-def test_play_goes_on_beside_a_damaged_log_and_keeps_what_it_can(tmp_path, whole, kind):
-    damage, survivors = DAMAGE[kind]
-    damaged = damage(whole.read_bytes())
-    (tmp_path / "matches.sqlite").write_bytes(damaged)
-    with closing(record(tmp_path, GAME, title="new")) as writer:
-        assert (writer.problem, writer.repaired[0]) == (None, tmp_path / "matches.sqlite")
-    assert (tmp_path / "matches.sqlite").read_bytes() == damaged
-    log = MatchLog(tmp_path)
-    assert log.match(writer.id).game.actions == GAME.actions
-    assert log.statistics().matches >= survivors + 1
+def test_play_goes_on_with_a_damaged_log_and_nothing_is_lost(data, whole, kind):
+    (data / "matches.sqlite").write_bytes(DAMAGE[kind](whole.read_bytes()))
+    with closing(record(data, GAME, title="new")) as writer:
+        assert writer.problem is None
+    repair = safeguard(data) or writer.repaired
+    assert (repair.complete, repair.kept) == (True, data / "matches.damaged.sqlite")
+    assert MatchLog(data).match(MATCHES + 1).game.actions == GAME.actions
+    MatchLog(data).delete(MATCHES + 1)
+    assert contents(data) == contents(whole.parent)
+
+
+def test_a_log_that_has_gone_is_not_taken_for_an_empty_one(data, whole):
+    (data / "matches.sqlite").unlink()
+    with pytest.raises(LogUnavailable, match=r"is missing\. `island matches repair`"):
+        MatchLog(data).matches()
+    assert repair_if_damaged(data).copied == MATCHES
+    assert contents(data) == contents(whole.parent)
+
+
+def test_damage_never_reaches_the_copies(data, whole):
+    copies = {file: file.read_bytes() for file in (data / "copies").iterdir()}
+    (data / "matches.sqlite").write_bytes(DAMAGE["a letter in an entry"](whole.read_bytes()))
+    with pytest.raises(LogUnavailable, match="damaged"):
+        MatchLog(data).rename_player("Nia", "Non")
+    assert (len(copies), {file: file.read_bytes() for file in (data / "copies").iterdir()}) == (2, copies)
+
+
+def test_the_match_that_a_power_cut_leaves_with_a_ruined_log_comes_back_from_its_spare_copy(data, tmp_path):
+    with closing(record(data, GAME, 20, south="Nia", north="Bo")) as writer:
+        play_on(writer, GAME, 30)
+        before, cut = contents(data), shutil.copytree(data, tmp_path / "cut")
+    (cut / "matches.sqlite").write_bytes(b"ruined")
+    (spare,) = cut.glob("island-unsaved-*")
+    spare.write_text(spare.read_text() + 'roll 3\n# For the match log: {"entr')
+    assert repair_if_damaged(cut).complete
+    assert [(it.id, it.south, it.actions, it.state) for it in MatchLog(cut).matches(limit=1)] == [
+        (13, "Nia", 30, "open")
+    ]
+    assert (contents(cut)[0][:-1], contents(cut)[0][-1][1]) == (before[0][:-1], before[0][-1][1])
+
+
+def test_a_spare_copy_is_game_text_at_every_step_and_goes_once_a_copy_holds_it(tmp_path):
+    with closing(record(tmp_path, GAME, 1, south="Ann")) as writer:
+        for upto in (20, 25):
+            play_on(writer, GAME, upto)
+            assert read_game(writer.spare.path) == writer.game
+            writer.played(NOON, 2, [], list(GAME.positions())[upto - 3])
+            writer.save()
+            assert read_game(writer.spare.path) == writer.game
+    safeguard(tmp_path)
+    assert not writer.spare.path.exists()
+    assert restore(tmp_path / "other", tmp_path / "copies/copy-1.sqlite", 0).merged.copied == 1
 
 
 def test_a_log_that_is_removed_in_mid_game_is_written_again(tmp_path):
@@ -95,22 +149,21 @@ def test_damage_in_mid_game_loses_nothing_of_that_game(tmp_path, whole):
         log.write_bytes(damaged)
         play_on(writer, GAME)
     assert MatchLog(tmp_path).match(writer.id).game.actions == GAME.actions
-    assert log.read_bytes() == damaged
+    assert writer.repaired.kept.read_bytes() == damaged
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_scribbles_anywhere_give_a_clear_error_and_a_repair_that_invents_nothing(tmp_path, whole, seed):
+def test_scribbles_anywhere_in_a_log_with_no_copies_give_a_repair_that_invents_nothing(tmp_path, whole, seed):
     chance, data = random.Random(seed), bytearray(whole.read_bytes())
     for _ in range(6):
         place = chance.randrange(100, len(data) - 30)
         data[place : place + 30] = chance.randbytes(30)
     (tmp_path / "matches.sqlite").write_bytes(data)
-    repair_if_damaged(tmp_path)
+    assert repair_if_damaged(tmp_path).kept.read_bytes() == data
     assert repair_if_damaged(tmp_path) is None
-    assert (tmp_path / "matches.sqlite").read_bytes() == data
     originals = [random_game(seed).actions for seed in range(3)]
     for match in MatchLog(tmp_path).each_match():
-        assert match.game.actions in [actions[: len(match.record)] for actions in originals]
+        assert match.game.actions in originals
 
 
 def test_a_changed_letter_that_sqlite_cannot_notice_is_damage_too(tmp_path):
@@ -148,8 +201,8 @@ def test_a_repair_owns_up_to_every_match_that_it_loses_whichever_page_is_gone(tm
         (folder := tmp_path / str(start)).mkdir()
         (folder / "matches.sqlite").write_bytes(data[:start] + bytes(PAGE) + data[start + PAGE :])
         copied, after = repair_if_damaged(folder), list(MatchLog(folder).each_match())
-        assert copied.lost == len(before) - len(after), start
-        assert copied.whole <= sum(match in before for match in after), start
+        assert copied.lost == len(before) - len(after) or copied.uncounted, start
+        assert {str(match.entries) for match in after} <= {str(match.entries) for match in before}, start
 
 
 def test_a_repair_that_cannot_count_its_losses_says_so(tmp_path, whole):
@@ -157,20 +210,23 @@ def test_a_repair_that_cannot_count_its_losses_says_so(tmp_path, whole):
     assert repair_if_damaged(tmp_path).uncounted
 
 
-@pytest.mark.parametrize("put_back", ["an earlier copy", "another log", "format 1"])
-def test_a_log_put_back_beside_a_stale_write_ahead_file_is_noticed_and_repaired(tmp_path, whole, put_back):
-    data, killed, earlier = tmp_path / "data", tmp_path / "killed", tmp_path / "earlier.sqlite"
-    add(data, "draw")
-    shutil.copy(data / "matches.sqlite", earlier)
-    add(data, "block a1")
-    with closing(record(data, GAME, 20, title="Only ahead")):
-        shutil.copytree(data, killed)
-    assert len(MatchLog(killed).matches()) == 3  # its own write-ahead file is no cause for alarm
-    copy, count = {"an earlier copy": (earlier, 1), "another log": (whole, MATCHES), "format 1": (LOG_1, 5)}[put_back]
-    shutil.copy(copy, killed / "matches.sqlite")
-    with pytest.raises(LogUnavailable, match=r"matches\.sqlite-wal belongs to the log that was there before"):
-        MatchLog(killed).matches()
-    assert repair_if_damaged(killed).whole == count
-    assert (killed / "matches.sqlite").read_bytes() == copy.read_bytes()
-    if put_back == "an earlier copy":
-        assert ("Only ahead", 20) in [(match.title, match.actions) for match in MatchLog(killed).matches()]
+def test_a_version_that_is_put_back_by_hand_under_a_running_table_is_kept_beside_its_match(tmp_path):
+    record(ours := tmp_path / "ours", GAME, 20).close()
+    with closing(MatchWriter.reopen(theirs := shutil.copytree(ours, tmp_path / "theirs"), 1)) as writer:
+        writer.played(NOON, 1, [], list(GAME.positions())[18])
+    with closing(MatchWriter.reopen(ours, 1)) as writer:
+        play_on(writer, GAME, 25)
+        shutil.copy(theirs / "matches.sqlite", ours)
+        play_on(writer, GAME, 30)
+    assert sorted(len(match.record) for match in MatchLog(ours).each_match()) == [19, 30]
+
+
+def test_nothing_of_a_deleted_match_stays_in_any_file(tmp_path):
+    log = MatchLog(tmp_path)
+    war = log.start_war(("Gwenllian", "Bo"), "best-of", 3, "Secret war").id
+    won(tmp_path, "Gwenllian", "Bo", title="Secret match", war=war), won(tmp_path, "Bo", "Cai")
+    log.rename_player("Gwenllian", "Myfanwy")
+    log.delete_war(war)
+    assert log.delete(1) == []
+    held = b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
+    assert [word for word in (b"Gwenllian", b"Myfanwy", b"Secret", b"Cai") if word in held] == [b"Cai"]

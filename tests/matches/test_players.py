@@ -1,10 +1,11 @@
 from contextlib import closing
+from datetime import date
 
 import pytest
 
 from companion.errors import BadInput
 from companion.matches import Filter, MatchInfo, MatchLog, MatchWriter
-from tests.matches.games import NOON, add, play_on, random_game, record
+from tests.matches.games import NOON, add, labels, play_on, random_game, record, won
 
 GAME = random_game(1)
 
@@ -79,6 +80,8 @@ def test_a_war_can_be_mended(log):
         (lambda log: log.rename_player("Dai", "Dafydd"), "no player called 'Dai'"),
         (lambda log: log.merge_players("Annie", "Cai"), "met in match 3"),
         (lambda log: log.merge_players("Bo", "bo"), "one player already"),
+        (lambda log: log.rename_player("Bo", "island (Master)"), "merge the two"),
+        (lambda log: log.part_player("Bo"), "nothing to part"),
         (lambda log: log.change_war(1, players=("Bo", "bo")), "two different names"),
         (lambda log: log.remove_from_war(1, 1, 3), "not in war 1"),
     ],
@@ -120,3 +123,64 @@ def test_ratings_rise_with_wins_and_most_with_an_upset(tmp_path):
     assert 1500 < climb[0] < climb[1] < climb[-1]
     assert climb[-1] - fall > climb[-1] - climb[-2]
     assert (ann.rating + bo.rating, cai.rating, dai.rating, eli.rating) == (3000, 1500, 1500, None)
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("O'Neil", "O\u2019Neil", "o\u02bcneil"),
+        ("Siân", "SIA\u0302N", "\ufeffSiân\u200b"),
+        ("Mary-Jo B", "Mary\u2011Jo\u00a0B", "\u200eMary\u2013Jo  \uff22"),
+        ("Bo \u2764", "Bo \u2764\ufe0f", "B\u00ado \u2764"),
+    ],
+)
+def test_one_name_is_one_player_however_it_is_typed(tmp_path, spellings):
+    for name in spellings:
+        won(tmp_path, name, "Sian")
+    assert labels(tmp_path) == [(spellings[0], "Sian")] * 3
+
+
+def test_the_computer_is_the_computer_under_any_name(tmp_path):
+    log = MatchLog(tmp_path)
+    won(tmp_path, "Ann", "Island (casual)")
+    log.rename_player("Island (casual)", "Robo")
+    won(tmp_path, "Robo", "Ann"), won(tmp_path, "Ann", "Island (casual)"), won(tmp_path, "Ann", "Bo")
+    assert [match.info.computer for match in log.each_match()] == [
+        *({it: "casual"} for it in ("north", "south", "north")),
+        {},
+    ]
+    assert {it.name: (it.played, it.computer) for it in log.players()} == {
+        "Ann": (4, None),
+        "Robo": (3, "casual"),
+        "Bo": (1, None),
+    }
+    with pytest.raises(BadInput, match="The computer cannot be one player"):
+        log.merge_players("Robo", "Bo")
+
+
+def test_renaming_and_merging_reach_into_the_bin(log):
+    log.discard(3)
+    with pytest.raises(BadInput, match="merge the two"):
+        log.rename_player("Bo", "Cai")
+    with pytest.raises(BadInput, match="match 3, which is in the bin"):
+        log.merge_players("Annie", "Cai")
+    log.rename_player("Cai", "Caio")
+    log.merge_players("Annie", "Ann")
+    log.recover(3)
+    assert labels(log.folder)[-1] == ("Ann", "Caio")
+
+
+def test_parting_gives_each_their_own_name_and_matches_back(log):
+    before = log.matches(), log.players()
+    log.merge_players("Annie", "Ann")
+    assert log.part_player("ann") == ["Ann", "Annie"]
+    assert (log.matches(), log.players()) == before
+
+
+def test_matches_keep_their_order_and_their_dates_whatever_the_clock_does(tmp_path):
+    year = 365 * 86400
+    for number, shift in enumerate((0, -40 * year, 30 * year, 60, 0)):
+        won(tmp_path, f"Player {number}", "Bo", NOON + shift)
+    log, day = MatchLog(tmp_path), date.fromtimestamp(NOON)
+    assert [match.id for match in log.matches()] == [5, 4, 3, 2, 1]
+    assert [match.id for match in log.matches(Filter(since=day, until=day))] == [5, 4, 1]

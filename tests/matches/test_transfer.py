@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+import shutil
 import zipfile
 from contextlib import closing
 from datetime import date
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -14,6 +16,7 @@ from companion.errors import BadInput
 from companion.matches import Filter, MatchLog, back_up, csv_text, import_games, json_text, restore, workbook
 from companion.rules import game_text, parse_game
 from tests.matches.games import AWKWARD_NAMES, NOON, add, play_on, random_game, record
+from tests.matches.test_damage import full_disk
 
 GAME = random_game(1)
 CAP = 1_000_000
@@ -83,7 +86,7 @@ def test_a_backup_taken_during_play_restores_matches_wars_and_photos(tmp_path):
     with closing(record(old, GAME, 20)) as writer:
         photo = writer.keep_photo(NOON, b"jpeg", CAP)
         assert back_up(old, file) == 2
-    assert restore(new, file, CAP).whole == 2
+    assert restore(new, file, CAP).merged.copied == 2
     assert list(MatchLog(new).each_match()) == list(MatchLog(old).each_match())
     assert (MatchLog(new).wars(), MatchLog(new).statistics()) == (MatchLog(old).wars(), MatchLog(old).statistics())
     assert MatchLog(new).photo(photo) == b"jpeg"
@@ -96,7 +99,7 @@ def test_restoring_adds_what_is_missing_and_removes_nothing(tmp_path):
         back_up(old, early)
         play_on(writer, GAME)
         back_up(old, late)
-    assert [restore(new, file, CAP).present for file in (early, late, early, late)] == [0, 0, 1, 1]
+    assert [restore(new, file, CAP).merged.copied for file in (early, late, early, late)] == [1, 1, 0, 0]
     assert sorted(summary.actions for summary in MatchLog(new).matches()) == [1, len(GAME.actions)]
 
 
@@ -106,7 +109,62 @@ def test_a_backup_restores_over_a_ruined_log(tmp_path):
     (tmp_path / "matches.sqlite").write_bytes(b"ruined")
     restore(tmp_path, tmp_path / "backup.zip", CAP)
     assert MatchLog(tmp_path).match(1).game.actions == GAME.actions
-    assert (tmp_path / "matches.sqlite").read_bytes() == b"ruined"
+    assert (tmp_path / "matches.damaged.sqlite").read_bytes() == b"ruined"
+
+
+@pytest.fixture
+def with_photos(tmp_path):
+    """A data folder with three photos, and its backup."""
+    with closing(record(tmp_path / "old", GAME, 5)) as writer:
+        for number in range(3):
+            writer.keep_photo(NOON, b"photo %d" % number, CAP)
+    back_up(tmp_path / "old", tmp_path / "backup.zip")
+    return tmp_path / "old", tmp_path / "backup.zip"
+
+
+def test_a_restore_counts_the_photos_that_are_damaged_or_find_no_room(tmp_path, with_photos):
+    _, backup = with_photos
+    backup.write_bytes(backup.read_bytes().replace(b"photo 1", b"photo X"))
+    restored = restore(tmp_path / "new", backup, 5000)
+    assert (restored.photos, restored.photos_unreadable, restored.photos_without_room) == (3, 1, 1)
+    assert [file.read_bytes() for file in (tmp_path / "new/photos").iterdir()] == [b"photo 2"]
+
+
+@pytest.mark.parametrize("form", ["unzipped", "zipped again by a Mac", "the log's own file", "a zipped data folder"])
+def test_a_backup_is_restored_with_its_photos_in_any_form_that_it_gets(tmp_path, with_photos, form):
+    folder, backup = with_photos
+    shutil.unpack_archive(backup, source := tmp_path / "stick/island-backup")
+    if form == "the log's own file":
+        source = folder / "matches.sqlite"
+    elif form == "a zipped data folder":
+        source = Path(shutil.make_archive(tmp_path / "data", "zip", tmp_path, "old"))
+    elif form != "unzipped":
+        (marks := tmp_path / "stick/__MACOSX/island-backup").mkdir(parents=True)
+        (marks / "._matches.sqlite").write_bytes(b"\0\5\x16\7")
+        source = Path(shutil.make_archive(tmp_path / "again", "zip", tmp_path / "stick"))
+    assert restore(tmp_path / "new", source, CAP).merged.copied == 1
+    assert len(list((tmp_path / "new/photos").iterdir())) == 3
+
+
+@pytest.mark.parametrize("members", [["holiday.jpg"], ["matches.sqlite", "notes.txt"], []])
+def test_a_backup_replaces_only_a_backup(with_photos, members):
+    folder, backup = with_photos
+    assert back_up(folder, backup) == 1
+    with zipfile.ZipFile(backup, "w") as archive:
+        for member in members:
+            archive.writestr(member, "mine")
+    before = backup.read_bytes()
+    with pytest.raises(BadInput, match="is not a backup"):
+        back_up(folder, backup)
+    assert backup.read_bytes() == before
+
+
+def test_a_full_disk_is_named_as_the_one_that_is_being_written(with_photos):
+    folder, backup = with_photos
+    with full_disk(), pytest.raises(BadInput, match=r"Cannot write the backup .*backup\.zip"):
+        back_up(folder, backup)
+    with full_disk(), pytest.raises(BadInput, match=r"Cannot unpack .*backup\.zip into"):
+        restore(folder, backup, CAP)
 
 
 @pytest.mark.parametrize("member", [None, "notes.txt", "matches.sqlite"])

@@ -1,8 +1,11 @@
+from contextlib import closing
+
 import pytest
 
 from companion.errors import BadInput
-from companion.matches import MatchLog
-from tests.matches.games import add
+from companion.matches import MatchLog, MatchWriter
+from companion.rules import parse_game
+from tests.matches.games import NOON, add, play_on, record, won
 
 PLAYERS = ("Ann", "Bo")
 
@@ -62,3 +65,21 @@ def test_deleting_a_battle_reopens_the_war_and_deleting_the_war_keeps_the_rest(t
 def test_impossible_wars_are_refused(tmp_path, players, kind, target):
     with pytest.raises(BadInput):
         MatchLog(tmp_path).start_war(players, kind, target)
+
+
+def test_a_battle_counts_though_the_clock_was_set_back(tmp_path):
+    war = MatchLog(tmp_path).start_war(PLAYERS, "best-of", 3).id
+    for hours, players in ((0, PLAYERS[::-1]), (-1, PLAYERS), (-2, PLAYERS)):
+        won(tmp_path, *players, NOON + 3600 * hours, war=war)
+    assert [battle.match for battle in MatchLog(tmp_path).war(war).battles] == [1, 2, 3]
+
+
+@pytest.mark.parametrize(("target", "battles"), [(3, [1, 3, 4]), (5, [1, 3, 4, 2])])
+def test_a_battle_counts_when_it_ends_and_so_cannot_turn_a_war_that_is_decided(tmp_path, target, battles):
+    war, late = MatchLog(tmp_path).start_war(PLAYERS, "best-of", target).id, parse_game("block a1\nresign north")
+    won(tmp_path, *PLAYERS, war=war)
+    record(tmp_path, late, 1, south="Ann", north="Bo", war=war).close()
+    won(tmp_path, *PLAYERS[::-1], war=war), won(tmp_path, *PLAYERS[::-1], war=war)
+    with closing(MatchWriter.reopen(tmp_path, 2)) as writer:
+        play_on(writer, late)
+    assert [battle.match for battle in MatchLog(tmp_path).war(war).battles] == battles

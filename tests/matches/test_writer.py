@@ -128,6 +128,13 @@ def test_the_oldest_photos_make_way_under_the_cap(tmp_path):
     assert list((tmp_path / "photos").iterdir()) == []
 
 
+def test_a_new_photo_outlasts_the_old_ones_though_the_clock_is_behind(tmp_path):
+    for at in (NOON, 0):
+        with closing(record(tmp_path, GAME, 1)) as writer:
+            names = [writer.keep_photo(at, bytes(8192), 50_000) for _ in range(5)]
+    assert all(map(MatchLog(tmp_path).photo, names))
+
+
 def test_the_state_of_the_table_outlives_a_restart(tmp_path):
     with closing(record(tmp_path, GAME, 5)) as writer:
         writer.keep_table_state({"paused": True, "help": {"south": "danger"}})

@@ -11,7 +11,7 @@ import pytest
 
 from companion import engine
 from companion.devices.controls import Controls
-from companion.game.computer import LEVELS, computer_name, seated
+from companion.game.computer import LEVELS, computer_name
 from companion.game.cues import hits
 from companion.game.direct import DirectController
 from companion.game.events import Hinted, Instruction, Warned
@@ -279,9 +279,8 @@ def test_the_seat_the_warning_and_hints_outlast_a_restart(tmp_path):
 
 def test_two_levels_play_each_other_with_no_camera():
     match, guide = Match(DirectController(Options(variant="first-five"), Random(3)), Random(3)), Guide()
-    names = {"south": computer_name("beginner"), "north": computer_name("strong")}
-    players = seat_players(match, guide, names, Settings().game, 0, lambda: False)
-    seats = Seats(match, guide, players, names, lambda told: match.tell(told, 0), list)
+    players = seat_players(match, guide, {"south": "beginner", "north": "strong"}, Settings().game, 0, lambda: False)
+    seats = Seats(match, guide, players, {}, lambda told: match.tell(told, 0), list)
     with pytest.raises(Refusal, match="seat-taken"):
         seats.tell(RollForMe(), BOTH, 0)
     for t in range(5000):
@@ -298,9 +297,6 @@ def test_the_buttons_choose_an_opponent_before_a_battle_and_give_hints_in_one(as
         [NewMatch(computer={"north": "casual"})],
     ]
     assert controls.press("yes", asked.view, 0) == [Hint()]
-    names = {"south": computer_name("master"), "north": "Bo"}
-    assert seated(names, {"north": "casual"}) == {"south": "", "north": "Island (casual)"}
-    assert seated(names, {}) == {"south": "", "north": "Bo"}
 
 
 def test_every_level_of_the_engine_can_take_a_seat():

@@ -35,4 +35,4 @@ def test_nothing_is_lost_when_a_restore_a_merge_a_repair_or_a_migration_is_kille
 def test_commits_wait_for_the_disk(tmp_path):
     """A kill cannot show this: only a power cut loses what the system has not written out."""
     with store.writing(tmp_path) as database:
-        assert database.execute("PRAGMA synchronous").fetchone() == (2,)  # FULL
+        assert database.execute("PRAGMA synchronous").fetchone() == (3,)  # EXTRA

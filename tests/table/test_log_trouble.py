@@ -1,7 +1,6 @@
 """The game goes on whatever happens to the log. The slow tests sit out a table's real patience with it."""
 
 import sqlite3
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
@@ -18,12 +17,6 @@ from tests.matches.test_damage import full_disk
 from tests.table.scripted import Room, first_move, notices, play, played, table_in
 
 MOVED = ["roll 2", "move c1 c3"]
-
-
-@pytest.fixture(autouse=True)
-def own_temporary_folder(tmp_path, monkeypatch):
-    (tmp_path / "temporary").mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
 
 
 @contextmanager
@@ -75,11 +68,11 @@ def test_a_program_that_holds_the_log_does_not_hold_the_game(tmp_path):
     assert played(MatchLog(tmp_path).match(1).game) == MOVED
 
 
-def test_a_match_that_the_log_cannot_take_is_kept_elsewhere(tmp_path):
+def test_a_match_that_the_log_cannot_take_is_kept_where_it_lasts(tmp_path, own_state_folder):
     (tmp_path / "file").touch()
     table = play(tmp_path / "file" / "data", first_move)
     assert notices(table) == ["table.log-failed", "table.spare-copy"]
-    (done,) = import_games(tmp_path, (tmp_path / "temporary").iterdir())
+    (done,) = import_games(tmp_path, own_state_folder.rglob("*.txt"))
     assert played(MatchLog(tmp_path).match(done.match).game) == MOVED
 
 
@@ -95,14 +88,23 @@ def test_a_match_is_resumed_out_of_a_damaged_log(tmp_path):
     log.write_bytes(damaged := bytes(200) + log.read_bytes()[200:])
     table = play(tmp_path, first_move)
     assert notices(table) == ["table.log-repaired", "table.resumed"]
-    assert (played(MatchLog(tmp_path).match(1).game), log.read_bytes()) == (MOVED, damaged)
+    assert played(MatchLog(tmp_path).match(1).game) == MOVED
+    assert (tmp_path / "matches.damaged.sqlite").read_bytes() == damaged
+
+
+def test_damage_that_play_never_met_is_found_and_repaired_afterwards(tmp_path):
+    play(tmp_path, resign)
+    log = tmp_path / "matches.sqlite"
+    log.write_bytes(log.read_bytes().replace(b"resign north", b"resign south"))
+    assert notices(play(tmp_path, first_move, resume=None)) == ["table.log-repaired"]
+    assert str(MatchLog(tmp_path).match(1).game.actions[-1]) == "resign north"
 
 
 def test_a_newer_log_is_refused_before_play(tmp_path):
     play(tmp_path, first_move)
     with closing(sqlite3.connect(tmp_path / "matches.sqlite")) as database:
-        database.execute("PRAGMA user_version = 3")
-    with pytest.raises(BadInput, match="match log format 3"):
+        database.execute("PRAGMA user_version = 4")
+    with pytest.raises(BadInput, match="match log format 4"):
         play(tmp_path, first_move)
 
 

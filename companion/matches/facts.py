@@ -1,0 +1,53 @@
+"""Facts: all that people have said about players, matches and wars. docs/formats.md lists the fields.
+
+A fact never changes, so two logs merge by taking every fact of both. An edit is a new fact, with a counter above all
+that its log knows. The highest counter holds, and of two that are equal the greater value. No clock has a say.
+"""
+
+import json
+from collections.abc import Iterable
+from sqlite3 import Connection
+from typing import Any, Literal, NamedTuple
+
+from companion.matches.database import checksum, select
+
+Field = Literal[
+    "name", "same player", "order", "title", "players", "war", "deleted", "text", "same match", "terms", "battles"
+]
+FIRST = 0  # the counter of a value as it first was, which any edit outranks
+
+
+class Fact(NamedTuple):
+    field: Field
+    subject: str  # the id of a player, match or war
+    counter: int
+    value: Any  # which JSON can hold
+
+
+def add(database: Connection, facts: Iterable[Fact]) -> None:
+    rows = ((*fact[:3], json.dumps(fact.value, ensure_ascii=False)) for fact in facts)
+    database.executemany("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?)", ((*it, checksum(it)) for it in rows))
+
+
+def state(database: Connection, field: Field, subject: str, value: Any) -> None:
+    """Add an edit, which outranks all that the log knows."""
+    found = select(database, "facts", "1 ORDER BY counter DESC LIMIT 1")
+    add(database, [Fact(field, subject, found[0]["counter"] + 1 if found else FIRST + 1, value)])
+
+
+def history(database: Connection, field: Field, *subjects: str) -> list[Fact]:
+    """The facts in one field about these subjects, or with none given about all. The one that holds comes last."""
+    about = f"AND subject IN ({', '.join('?' * len(subjects))})" if subjects else ""
+    rows = select(database, "facts", f"field = ? {about} ORDER BY counter, value, subject", field, *subjects)
+    return [Fact(field, row["subject"], row["counter"], json.loads(row["value"])) for row in rows]
+
+
+def latest(database: Connection, field: Field, subject: str, default: Any = None) -> Any:
+    found = history(database, field, subject)
+    return found[-1].value if found else default
+
+
+def forget(database: Connection, subjects: Iterable[str], *fields: Field) -> None:
+    """Remove facts from this log alone. A merge with one that has them brings them back."""
+    pairs = [(field, subject) for subject in subjects for field in fields]
+    database.executemany("DELETE FROM facts WHERE field = ? AND subject = ?", pairs)

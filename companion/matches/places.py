@@ -1,0 +1,30 @@
+"""Where a data folder keeps its log and the log's copies."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+LOG = "matches.sqlite"
+_LOG_NAME = re.compile(r"matches(?:-([0-9]{1,9}))?\.sqlite")
+_COPIES = 2  # the second is for when the disk has spoilt both the log and the first
+
+
+def current(folder: Path) -> Path:
+    """The folder's log, which may not exist yet."""
+    return folder / (log_among(path.name for path in folder.glob("matches-*.sqlite")) or LOG)
+
+
+def log_among(names: Iterable[str]) -> str | None:
+    """Which of these files is the log. After a repair, earlier releases went on in matches-2.sqlite, and so on."""
+    newest = max(filter(None, map(_LOG_NAME.fullmatch, names)), key=lambda name: int(name[1] or 1), default=None)
+    return newest[0] if newest else None
+
+
+def copies(folder: Path) -> list[Path]:
+    """The places of the automatic copies, newest first."""
+    return [folder / "copies" / f"copy-{number + 1}.sqlite" for number in range(_COPIES)]
+
+
+def set_aside(folder: Path) -> list[Path]:
+    """The old and damaged logs that migrations and repairs have left."""
+    return sorted({*folder.glob("matches*.sqlite")} - {current(folder)})

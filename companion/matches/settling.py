@@ -1,0 +1,185 @@
+"""Working out from the facts how each match and war stands. The same facts give the same, however they arrived."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, chain
+from sqlite3 import Connection
+from typing import Any
+
+from companion.matches import facts, players, rows
+from companion.matches.database import Row, decoding, insert, select, storable, update
+from companion.matches.duplicates import same_matches
+from companion.matches.facts import FIRST, Fact, Field
+from companion.matches.match import LogEntry, MatchInfo, play_of
+from companion.matches.players import NOBODY, Pair
+from companion.matches.wars import Battle, War
+from companion.rules import SIDES
+
+_STEP_SECONDS = 0.001  # by which a match is listed after the last one, if the clock is behind that
+
+
+def describe(database: Connection, origin: str, info: MatchInfo, started: float, *, dated: bool = False) -> None:
+    """State the first facts of a match that has none, and settle it.
+
+    It is listed after every match that the log has, whatever the clock says. Only a `dated` text is put among them.
+    """
+    if not facts.history(database, "order", origin):
+        (last,) = database.execute("SELECT ifnull(max(listed), 0) FROM matches").fetchone()
+        with decoding():
+            facts.state(database, "order", origin, started if dated else max(started, last + _STEP_SECONDS))
+    if not facts.history(database, "players", origin):
+        ids = [players.enter(database, name, info.ids.get(side)) for side, name in info.names.items()]
+        facts.add(database, [Fact("players", origin, FIRST, ids), Fact("title", origin, FIRST, info.title)])
+        if war := find_war(database, info.war):
+            facts.add(database, [Fact("war", origin, FIRST, [war.uid, war.seat_of_south(info.south, info.north)])])
+    settle_match(database, origin)
+    if any(players.row_of(database, uid)["label"] is None for uid in facts.latest(database, "players", origin)):
+        settle_players(database)
+
+
+def settle_match(database: Connection, origin: str) -> None:
+    """Give every version and duplicate of a match its place, title, players and war, and hide it or not."""
+    origins = same_matches(database, origin)
+    found = select(database, "matches", f"origin IN ({', '.join('?' * len(origins))})", *origins)
+    found.sort(key=lambda row: (row["imported"], row["origin"]))
+    for number, row in enumerate(found):
+        columns = _described(database, row, origins)
+        if row["imported"] and any(it["actions"] >= row["actions"] for it in found[:number]):
+            columns["hidden"] = rows.DUPLICATE
+        update(database, "matches", row, columns)
+
+
+def settle_players(database: Connection) -> list[Pair]:
+    """Label everyone afresh. Returns the labels of those whom a fact joins, but who have met."""
+    uids = {row["id"]: row["uid"] for row in select(database, "players")}
+    seats: dict[str, list[Pair]] = {"": [], rows.BIN: [], rows.DUPLICATE: []}
+    with decoding():
+        for hidden, south, north in database.execute("SELECT DISTINCT hidden, south, north FROM matches"):
+            seats[hidden].append((uids[south], uids[north]))
+    wars = [ids for row in select(database, "wars") if (ids := _war_players(database, row["uid"]))]
+    for uid in chain(*wars):
+        players.row_of(database, uid)
+    return players.label_players(database, seats[""] + wars, seats[rows.BIN])
+
+
+def settle_all(database: Connection) -> list[Pair]:
+    for fact in facts.history(database, "terms"):
+        number_war(database, fact.subject)
+    for (origin,) in database.execute("SELECT origin FROM matches GROUP BY 1 ORDER BY min(id)").fetchall():
+        settle_match(database, origin)
+    return settle_players(database)
+
+
+def deletion(fingerprint: str, entries: Sequence[LogEntry], *, deleted: bool) -> dict[str, Any]:
+    """The fact that a match was deleted or recovered. It holds for this play or less, but not for play never seen."""
+    return {"deleted": deleted, "fingerprint": fingerprint, "trail": _trail(entries)}
+
+
+def number_war(database: Connection, uid: str, wanted: int | None = None) -> int:
+    """The war's number in this log. One that has none yet gets `wanted`, if that is free."""
+    found = select(database, "wars", "uid = ?", uid)
+    return int(found[0]["id"]) if found else insert(database, "wars", {"id": wanted, "uid": uid})
+
+
+def find_war(database: Connection, war_id: int | None) -> War | None:
+    """The war with this number, without its battles; or None."""
+    for row in select(database, "wars", "id = ?", storable(war_id)):
+        if ids := _war_players(database, uid := row["uid"]):
+            one, other = (players.row_of(database, player)["label"] for player in ids)
+            kind, target = facts.latest(database, "terms", uid)
+            return War(row["id"], uid, facts.latest(database, "title", uid, ""), (one, other), kind, target)
+    return None
+
+
+def find_wars(database: Connection) -> list[War]:
+    return [war for row in select(database, "wars") if (war := find_war(database, row["id"]))]
+
+
+def all_wars(database: Connection) -> list[War]:
+    """Every war with its battles, newest first."""
+    wars = find_wars(database)
+    by_age = sorted(wars, key=lambda war: ([it.counter for it in facts.history(database, "order", war.uid)], war.uid))
+    return [with_battles(database, war) for war in reversed(by_age)]
+
+
+def with_battles(database: Connection, war: War) -> War:
+    """The war with its finished battles: first those that it was decided by, then the rest as they came to count."""
+    deciding = chain.from_iterable(fact.value for fact in facts.history(database, "battles", war.uid))
+    places = {origin: place for place, origin in enumerate(dict.fromkeys(deciding))}
+    query = f"""SELECT {rows.SUMMARY_COLUMNS}, south_in_war, origin FROM matches
+        WHERE war = ? AND played AND hidden = '' ORDER BY war_counter, {", ".join(rows.ORDER)}"""
+    found = database.execute(query, (war.id,)).fetchall()
+
+    def place(row: Sequence[Any]) -> int:
+        return min(places.get(origin, len(places)) for origin in same_matches(database, row[-1]))
+
+    return replace(war, finished=tuple(_battle(war, row) for row in sorted(found, key=place)))
+
+
+def count_in_war(database: Connection, row: Row) -> None:
+    """Count a match that has just finished as its war's latest battle, however long ago it began."""
+    if war := find_war(database, row["war"]):
+        facts.state(database, "war", row["origin"], [war.uid, row["south_in_war"]])
+        settle_match(database, row["origin"])
+        note_decision(database, war)
+
+
+def note_decision(database: Connection, war: War) -> None:
+    """If a war is over, state which battles decided it, so that none from another table can come before them."""
+    war = with_battles(database, war)
+    origins = [battle.origin for battle in war.battles]
+    if war.over and origins != facts.latest(database, "battles", war.uid):
+        facts.state(database, "battles", war.uid, origins)
+
+
+def _described(database: Connection, row: Row, origins: Sequence[str]) -> dict[str, Any]:
+    def said(field: Field) -> list[Fact]:
+        """Its own facts, and any edits that were made to a duplicate."""
+        found = facts.history(database, field, *origins)
+        return [fact for fact in found if fact.subject == row["origin"] or fact.counter != FIRST]
+
+    def latest(found: Sequence[Fact], default: Any) -> tuple[int, Any]:
+        return found[-1][2:] if found else (FIRST, default)
+
+    counter, listed = latest(facts.history(database, "order", row["origin"]), 0.0)
+    ids = latest(said("players"), (NOBODY, NOBODY))[1]
+    war_counter, (war, seat) = latest(said("war"), (None, 0))
+    trail = _trail(rows.read_entries(database, row)) if (deletions := said("deleted")) else ""
+    covering = [
+        it for it in deletions if it.value["fingerprint"] == row["fingerprint"] or it.value["trail"].startswith(trail)
+    ]
+    return {
+        "listed": listed,
+        "counter": counter,
+        "title": latest(said("title"), "")[1],
+        **{side: players.row_of(database, uid)["id"] for side, uid in zip(SIDES, ids, strict=True)},
+        "war": number_war(database, war) if war and _war_players(database, war) else None,
+        "south_in_war": seat,
+        "war_counter": war_counter,
+        "hidden": rows.BIN if covering and covering[-1].value["deleted"] else "",
+    }
+
+
+def _trail(entries: Sequence[LogEntry]) -> str:
+    """A running checksum at each step of play. So a shorter record's trail is the start of a longer one's."""
+    sums = accumulate(play_of(entries), lambda before, step: zlib.crc32(step.encode(), before), initial=0)
+    return "".join(f"{it:08x}" for it in sums)
+
+
+def _war_players(database: Connection, uid: str) -> Pair | None:
+    """The ids of a war's players; None if it has been deleted."""
+    ids = facts.latest(database, "players", uid)
+    stands = ids and facts.latest(database, "terms", uid) and not facts.latest(database, "deleted", uid)
+    return (ids[0], ids[1]) if stands else None
+
+
+def _battle(war: War, row: Sequence[Any]) -> Battle:
+    """A match as a battle of the war. Sides go by who sits there or, if those are others now, by `south_in_war`."""
+    match, (south_in_war, origin) = rows.summary_from(row[:-2]), row[-2:]
+    if war.is_between(match.south, match.north):
+        south_in_war = war.seat_of_south(match.south, match.north)
+    sides = SIDES[::-1] if south_in_war else SIDES
+    points = {"south": match.south_points, "north": match.north_points}
+    winner = sides.index(match.result) if match.result in sides else None
+    return Battle(match.id, origin, winner, (points[sides[0]], points[sides[1]]))
