@@ -138,9 +138,9 @@ def insert(database: sqlite3.Connection, table: str, columns: Row) -> int:
 
 def update(database: sqlite3.Connection, table: str, row: Row, columns: Row) -> None:
     """Change a row that `select` gave, and so has checked."""
-    if any(row[name] != value for name, value in columns.items()):
-        assignments = ", ".join(f"{name} = ?" for name in columns)
-        database.execute(f"UPDATE {table} SET {assignments} WHERE id = ?", (*columns.values(), row["id"]))
+    if changed := {name: value for name, value in columns.items() if row[name] != value}:
+        assignments = ", ".join(f"{name} = ?" for name in changed)
+        database.execute(f"UPDATE {table} SET {assignments} WHERE id = ?", (*changed.values(), row["id"]))
         _seal(database, table, row["id"])
 
 

@@ -73,8 +73,8 @@ def merge(database: Connection, folder: Path | None, sources: Sequence[Source]) 
             if version.info:
                 infos[match_id] = version.info
     settling.settle_all(database)
-    described = "SELECT subject FROM facts WHERE field = 'players'"
-    for row in select(database, "matches", f"listed = 0 OR origin NOT IN ({described}) ORDER BY id"):
+    lacks = (f"origin NOT IN (SELECT subject FROM facts WHERE field = '{it}')" for it in ("order", "title", "players"))
+    for row in select(database, "matches", f"{' OR '.join(lacks)} ORDER BY id"):
         info = infos.get(row["id"]) or info_of(rows.read_entries(database, row))
         settling.describe(database, row["origin"], info, row["started"])
     find_duplicates(database, [ours, *(source.origins for source in sources)])

@@ -25,6 +25,7 @@ ORDER = ("listed", "counter", "origin", "fingerprint", "id")
 # The columns that go with a match's entries from log to log. The others are worked out from the facts.
 CARRIED = ("variant", "state", "result", "actions", "amended", "imported", "fingerprint", *COUNTS, "table_state")
 _SUMMARY_TYPES = (int, str, float, str, str, str, str, int | None, str, str | None, int, int, int, int, int)
+_UID, _STATES = re.compile("[0-9a-f]{32}"), get_args(State)
 _LAST_DAY = 32e9  # the year 2984, in seconds
 
 
@@ -32,7 +33,7 @@ def summary_from(row: Sequence[Any]) -> Summary:
     if not all(map(isinstance, row, _SUMMARY_TYPES)):
         raise Unreadable
     summary = Summary(*row[:-2], bool(row[-2]), bool(row[-1]))  # type: ignore[call-arg]
-    known = summary.state in get_args(State) and summary.result in (None, "draw", *SIDES)
+    known = summary.state in _STATES and summary.result in (None, "draw", *SIDES)
     if not (known and is_uid(summary.uid) and 0 <= summary.started < _LAST_DAY):
         raise Unreadable
     return summary
@@ -40,7 +41,7 @@ def summary_from(row: Sequence[Any]) -> Summary:
 
 def is_uid(value: object) -> bool:
     """Whether this can be a match's id, which names files."""
-    return isinstance(value, str) and bool(re.fullmatch("[0-9a-f]{32}", value))
+    return isinstance(value, str) and bool(_UID.fullmatch(value))
 
 
 def entry_from(at: Any, kind: Any, data: Any) -> LogEntry:

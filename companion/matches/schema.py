@@ -12,14 +12,8 @@ ROLL_COUNTS = tuple(f"rolled_{face}" for face in range(6))
 COUNTS = ("played", *ROLL_COUNTS, *(f"{side}_{count}" for side in SIDES for count in SIDE_COUNTS))
 SUMS = ", ".join(f"sum({count})" for count in COUNTS)
 
-_COUNT_COLUMNS = ", ".join(f"{count} INTEGER NOT NULL DEFAULT 0" for count in COUNTS)
-
-
-def _add_to_totals(row: str, sign: str) -> str:
-    return f"""INSERT INTO totals SELECT {row}.south, {row}.north, {", ".join(f"{sign}{row}.{it}" for it in COUNTS)}
-        WHERE {row}.played AND {row}.hidden = ''
-        ON CONFLICT (south, north) DO UPDATE SET {", ".join(f"{it} = {it} + excluded.{it}" for it in COUNTS)};"""
-
+_COUNTS = ", ".join(COUNTS)
+_COUNTED = f"UPDATE OF south, north, hidden, {_COUNTS} ON matches"
 
 # Keys come first in a table WITHOUT ROWID, or the checks of SQLite 3.40 report damage that is not there.
 SCHEMA = f"""
@@ -57,7 +51,7 @@ CREATE TABLE matches (
     amended INTEGER NOT NULL,
     imported INTEGER NOT NULL,
     fingerprint TEXT NOT NULL,
-    {_COUNT_COLUMNS},
+    {_COUNTS},
     entries INTEGER NOT NULL,
     entries_checksum INTEGER NOT NULL,
     table_state TEXT NOT NULL DEFAULT '{{}}',
@@ -85,11 +79,18 @@ CREATE TRIGGER entries_go_only_with_their_match BEFORE DELETE ON entries
 WHEN EXISTS (SELECT 1 FROM matches WHERE id = OLD.match)
 BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
 
-CREATE TABLE totals (south INTEGER, north INTEGER, {_COUNT_COLUMNS}, PRIMARY KEY (south, north)) WITHOUT ROWID;
-CREATE TRIGGER count_in AFTER INSERT ON matches BEGIN {_add_to_totals("NEW", "+")} END;
-CREATE TRIGGER count_out AFTER DELETE ON matches BEGIN {_add_to_totals("OLD", "-")} END;
-CREATE TRIGGER count_again AFTER UPDATE OF south, north, hidden, played ON matches
-BEGIN {_add_to_totals("OLD", "-")} {_add_to_totals("NEW", "+")} END;
+CREATE TABLE totals (south INTEGER, north INTEGER, {_COUNTS}, PRIMARY KEY (south, north)) WITHOUT ROWID;
+-- To insert into this view adds a match to the totals, or with a sign of -1 takes it out.
+CREATE VIEW counting (match, sign) AS SELECT 0, 0;
+CREATE TRIGGER count_match INSTEAD OF INSERT ON counting BEGIN
+    INSERT INTO totals SELECT south, north, {", ".join(f"NEW.sign * {it}" for it in COUNTS)}
+    FROM matches WHERE id = NEW.match AND played AND hidden = ''
+    ON CONFLICT (south, north) DO UPDATE SET {", ".join(f"{it} = {it} + excluded.{it}" for it in COUNTS)};
+END;
+CREATE TRIGGER count_new AFTER INSERT ON matches BEGIN INSERT INTO counting VALUES (NEW.id, 1); END;
+CREATE TRIGGER count_gone BEFORE DELETE ON matches BEGIN INSERT INTO counting VALUES (OLD.id, -1); END;
+CREATE TRIGGER count_before BEFORE {_COUNTED} BEGIN INSERT INTO counting VALUES (OLD.id, -1); END;
+CREATE TRIGGER count_after AFTER {_COUNTED} BEGIN INSERT INTO counting VALUES (NEW.id, 1); END;
 
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};

@@ -20,7 +20,7 @@ _STEP_SECONDS = 0.001  # by which a match is listed after the last one, if the c
 
 
 def describe(database: Connection, origin: str, info: MatchInfo, started: float, *, dated: bool = False) -> None:
-    """State the first facts of a match that has none, and settle it.
+    """State whichever first facts a match lacks, and settle it.
 
     It is listed after every match that the log has, whatever the clock says. Only a `dated` text is put among them.
     """
@@ -28,9 +28,11 @@ def describe(database: Connection, origin: str, info: MatchInfo, started: float,
         (last,) = database.execute("SELECT ifnull(max(listed), 0) FROM matches").fetchone()
         with decoding():
             facts.state(database, "order", origin, started if dated else max(started, last + _STEP_SECONDS))
+    if not facts.history(database, "title", origin):
+        facts.add(database, [Fact("title", origin, FIRST, info.title)])
     if not facts.history(database, "players", origin):
         ids = [players.enter(database, name, info.ids.get(side)) for side, name in info.names.items()]
-        facts.add(database, [Fact("players", origin, FIRST, ids), Fact("title", origin, FIRST, info.title)])
+        facts.add(database, [Fact("players", origin, FIRST, ids)])
         if war := find_war(database, info.war):
             facts.add(database, [Fact("war", origin, FIRST, [war.uid, war.seat_of_south(info.south, info.north)])])
     settle_match(database, origin)
