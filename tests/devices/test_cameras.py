@@ -1,9 +1,11 @@
+import struct
 import threading
 import time
 from base64 import b64encode
 from collections import Counter
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 
 import cv2
@@ -16,6 +18,8 @@ from companion.devices.cameras.opencv import StreamFeed
 from companion.errors import BadInput
 from companion.settings import CameraSettings
 from tests.devices.support import eventually
+
+VIDEOS = Path(__file__).parent / "videos"
 
 
 def grey(level, size=(64, 48)):
@@ -75,6 +79,58 @@ def test_a_video_is_read_on_past_its_damage(tmp_path):
     (path := tmp_path / "a.mp4").write_bytes(with_a_hole(film(path, "mp4v")))
     with open_camera(str(path)) as camera:
         assert list(camera.frames())[-1].t == 9.9
+
+
+def trimmed(data, start, seconds):
+    """An MP4 as a phone trims it: every frame stays in the file, and an edit list says which to show."""
+    data = bytearray(data)
+    movie, track, media, edits = (data.rindex(box) for box in (b"mvhd", b"tkhd", b"mdhd", b"elst"))
+    movie_rate, media_rate = (struct.unpack_from(">I", data, box + 16)[0] for box in (movie, media))
+    for length in (movie + 20, track + 24, edits + 12):
+        struct.pack_into(">I", data, length, seconds * movie_rate)
+    struct.pack_into(">I", data, edits + 16, start * media_rate)
+    return bytes(data)
+
+
+@pytest.mark.parametrize(("start", "seconds"), [(3, 7), (0, 4), (4, 3)])
+def test_a_trimmed_video_gives_the_part_that_was_kept_and_is_not_called_damaged(tmp_path, start, seconds):
+    data = film(path := tmp_path / "a.mp4", "mp4v")
+    with open_camera(str(path)) as camera:
+        kept = [frame.picture for frame in camera.frames()][10 * start : 10 * (start + seconds)]
+    path.write_bytes(trimmed(data, start, seconds))
+    with open_camera(str(path)) as camera:
+        times, pictures = zip(*camera.frames(), strict=True)
+        assert (times[0], camera.problem) == (0, None)
+        assert np.array_equal(pictures, kept)
+
+
+def test_damage_in_a_trimmed_video_is_measured_against_what_was_kept(tmp_path):
+    (path := tmp_path / "a.mp4").write_bytes(with_a_hole(trimmed(film(path, "mp4v"), 2, 7)))
+    with open_camera(str(path)) as camera:
+        count = len(list(camera.frames()))
+        assert f"is damaged: {count / 10} of its 7.0 seconds" in camera.problem
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "last", "shape"),
+    [
+        ("long-sound.mkv", 20, 1.9, (48, 64)),
+        ("long-sound.mp4", 20, 1.9, (48, 64)),
+        ("paused-and-trimmed.mov", 40, 5.9, (48, 64)),
+        ("upright.mov", 20, 1.9, (64, 48)),
+    ],
+)
+def test_a_video_as_a_phone_saves_it_is_read_whole(name, count, last, shape):
+    with open_camera(str(VIDEOS / name)) as camera:
+        frames = list(camera.frames())
+        assert (len(frames), frames[-1].t, frames[-1].picture.shape[:2], camera.problem) == (count, last, shape, None)
+
+
+def test_a_video_whose_stated_length_is_garbled_is_read_whole(tmp_path):
+    data = (VIDEOS / "long-sound.mkv").read_bytes()
+    (path := tmp_path / "a.mkv").write_bytes(data.replace(b"00:00:02.000000000", b"00:00:02.000o00000"))
+    with open_camera(str(path)) as camera:
+        assert (len(list(camera.frames())), camera.problem) == (20, None)
 
 
 @pytest.mark.parametrize(("name", "data"), [("empty.mp4", b""), ("junk.mp4", b"\1" * 999), ("a.txt", b"move\n" * 999)])

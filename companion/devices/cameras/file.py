@@ -1,7 +1,9 @@
 """A video file, read as fast as it is asked for, on its own clock."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 
@@ -24,6 +26,7 @@ class FileCamera(Camera):
         if self._capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_AS_VIDEO or not self._grab():
             self.close()
             raise BadInput(f"Cannot read {path} as a video. Check that it plays, or save it again as MP4.")
+        self._stated = _stated(path)
 
     def frames(self) -> Iterator[Frame]:
         """Yield each frame that can be read. If any could not, `problem` then says how much was read."""
@@ -38,9 +41,10 @@ class FileCamera(Camera):
             found, picture = self._capture.retrieve()
             if found:
                 yield Frame(t, picture)
-        # Some formats only estimate their count of frames, and some recorders pause, so both must fall short.
-        read, whole = count * step, self._capture.get(cv2.CAP_PROP_FRAME_COUNT) * step
-        if self._skipped or whole - max(read, t + step - gaps) > _SLACK_SECONDS:
+        # The frame rate may be only nominal, and some recorders pause, so both the count and the clock must fall short.
+        read, whole = count * step, self._stated.seconds
+        reached = t + step - (0 if self._stated.indexed else gaps)
+        if self._skipped or whole - max(read, reached) > _SLACK_SECONDS:
             share = f"{read:.1f} of its {whole:.1f} seconds" if whole > read else f"{read:.1f} seconds"
             self.problem = (
                 f"The video {self._path} is damaged: {share} could be read, so some play may be missing. "
@@ -57,3 +61,22 @@ class FileCamera(Camera):
                 self._skipped |= failures > 0
                 return True
         return False
+
+
+class _Stated(NamedTuple):
+    seconds: float  # of picture that the file means to show; 0 if it does not say
+    indexed: bool  # it lists every frame, as MP4 and MOV do, so a lost one fails to decode and a gap is only a pause
+
+
+def _stated(path: Path) -> _Stated:
+    """What the file says of itself. OpenCV's length will not do: it counts frames hidden by a trim, and the sound."""
+    from pymediainfo import MediaInfo  # here, since no other camera needs it
+
+    with path.open("rb") as file:
+        info = MediaInfo.parse(file)
+    lengths = []
+    with suppress(IndexError, ValueError):  # it finds no picture, or a length that is no number
+        track = info.video_tracks[0]
+        # A picture that starts after the sound has the wait counted in its duration, but not in its source's.
+        lengths = [float(ms) for ms in (track.duration, track.source_duration) if ms]
+    return _Stated(min(lengths, default=0) / 1000, info.general_tracks[0].format in ("MPEG-4", "QuickTime"))
