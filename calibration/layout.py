@@ -11,7 +11,7 @@ from companion.vision.board.grid import Grid
 
 LONGEST_LABEL = 60  # characters; anything longer is a line of some other file
 _FACING_WORDS = {"north": "N", "east": "E", "south": "S", "west": "W"}
-_SQUARE = re.compile(r"[a-z]\d+")
+_COLUMNS = ["square", "label", "facing"]  # as a spreadsheet's first row names them
 
 
 def load_layout(path: Path, grid: Grid) -> dict[str, str]:
@@ -23,19 +23,18 @@ def load_layout(path: Path, grid: Grid) -> dict[str, str]:
 
 
 def parse_layout(text: str, grid: Grid) -> dict[str, str]:
-    """Each listed square's tile, as "label" or "label facing". A title above the first tile is skipped."""
-    lines = ((number, _words(line)) for number, line in enumerate(text.splitlines(), 1))
-    rows = [(number, words) for number, words in lines if words]
-    if len(rows) > 1 and _is_title(rows[0][1]):
-        del rows[0]
+    """Each listed square's tile, as "label" or "label facing"."""
     layout: dict[str, str] = {}
-    for number, words in rows:
+    for number, line in enumerate(text.splitlines(), 1):
+        if (words := _words(line)) in ([], _COLUMNS[:2], _COLUMNS):
+            continue
         try:
             square, tile = _parse_line(words, grid)
             if layout.setdefault(square, tile) != tile:
                 raise BadInput(f"{square} already holds {layout[square]}. List each square once.")
         except BadInput as error:
-            raise BadInput(f"line {number}: {error}") from None
+            remark = "" if layout else " If the line is a title, start it with #."
+            raise BadInput(f"line {number}: {error}{remark}") from None
     if not layout:
         raise BadInput("The layout lists no tile. Write a line for each one in the photo, such as 'c2 south-tank N'.")
     return layout
@@ -43,12 +42,7 @@ def parse_layout(text: str, grid: Grid) -> dict[str, str]:
 
 def _words(line: str) -> list[str]:
     plain = unicodedata.normalize("NFC", line.partition("#")[0]).lower()
-    return re.sub(r"[,;\"\u200b]", " ", re.sub(r"[\u2010-\u2014]", "-", plain)).split()
-
-
-def _is_title(words: list[str]) -> bool:
-    # A short line with a digit in its first word is more likely a mistyped tile than a title.
-    return not any(map(str.isdigit, words[0])) or (len(words) > 3 and not _SQUARE.fullmatch(words[0]))
+    return re.sub(r"[,;\"“”„\u200b]", " ", re.sub(r"[\u2010-\u2014]", "-", plain)).split()
 
 
 def _parse_line(words: list[str], grid: Grid) -> tuple[str, str]:

@@ -19,13 +19,15 @@ from companion.errors import BadInput
 from companion.settings.model import plain_name
 
 _TOP = "[.]\n"  # the parser wants a heading before the first entry
-_INVISIBLE = re.compile("[\u200b-\u200d\u2060\x1a]")  # they come with pasted text, or from old editors
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff\x1a]")  # they come with pasted text, or from old editors
 _QUOTES = "\"“”„'\u2018\u2019"
 _VALUE_AND_COMMENT = re.compile(
     rf"""("(?:[^"\\]|\\.)*"|[{_QUOTES}].*?[{_QUOTES}]|.*?)((?:(?<=[{_QUOTES}])|(?<!\s)\s+|^)#.*)?"""
 )
 _UNCLOSED = re.compile(rf"""["'][^{_QUOTES}]*""")
 _WINDOWS_PATH = re.compile(r'"(?:[A-Za-z]:|\.{1,2})\\(?!\\)')  # in "C:\new", the \n is no line end
+# The parser would drop what follows a heading, or a Markdown fence, on the same line.
+_PARTLY_READ = re.compile(r"\[[^]]*]+\s*[^]#;\s]|```+\w*[^`\w]")
 _LONGEST_LINE = 7000  # characters: the longest value with each one escaped; a longer line would slow the parser
 
 
@@ -39,13 +41,13 @@ class Document:
     def __init__(self, text: str, path: Path) -> None:
         self._path = path
         # Indentation goes, or the parser would join a line to the one above.
-        lines = [re.sub(r"\s", " ", line).strip() for line in _INVISIBLE.sub("", text).rstrip().split("\n")]
+        lines = [line.strip() for line in _INVISIBLE.sub("", text).rstrip().split("\n")]
         for number, line in enumerate(lines, 1):
-            if len(line) > _LONGEST_LINE and not line.startswith("#"):
+            if (len(line) > _LONGEST_LINE and not line.startswith("#")) or _PARTLY_READ.match(line):
                 raise self._unreadable(number)
         self._ini = ConfigUpdater(allow_no_value=True, comment_prefixes=("#", ";", "```"), empty_lines_in_values=False)
         try:
-            self._ini.read_string(_TOP + "\n".join(_title_as_comment(lines)) + "\n")
+            self._ini.read_string(_TOP + "\n".join(lines) + "\n")
         except (configparser.DuplicateOptionError, configparser.DuplicateSectionError) as error:
             raise self._unreadable((error.lineno or 1) - 1) from None
         except configparser.ParsingError as error:
@@ -57,14 +59,15 @@ class Document:
     def settings(self) -> Iterator[Setting]:
         seen = set()
         for name, option, line in self._options():
-            if option.value is None or name in seen or _UNCLOSED.fullmatch(option.value):
+            if option.value is None or _UNCLOSED.fullmatch(option.value):
                 raise self._unreadable(line)
-            seen.add(name)
             value = _value(option.value)
-            if isinstance(value, dict):  # leds = {driver = "spi"}
-                yield from (Setting(plain_name(f"{name}.{key}"), inner, line) for key, inner in value.items())
-            else:
-                yield Setting(name, value, line)
+            entries = value if isinstance(value, dict) else {"": value}  # leds = {driver = "spi"}
+            for key, inner in entries.items():
+                if (full_name := plain_name(f"{name}.{key}") if key else name) in seen:
+                    raise self._unreadable(line)
+                seen.add(full_name)
+                yield Setting(full_name, inner, line)
 
     def set(self, name: str, value: object) -> None:
         """Change one setting and keep the comment beside it."""
@@ -90,7 +93,8 @@ class Document:
     def _unreadable(self, line: int) -> BadInput:
         return BadInput(
             f"{self._path}, line {line}, cannot be read as settings. "
-            "Write each setting once, as `name = value`, under a heading such as [leds]."
+            "Write each setting once, on a line of its own, as `name = value` under a heading such as [leds]. "
+            "Start a title or a remark with #."
         )
 
 
@@ -101,13 +105,6 @@ def as_toml(value: object) -> str:
 
 def _section_name(heading: str) -> str:
     return plain_name(heading.partition("]")[0])  # the parser reads on to a bracket in the heading's comment
-
-
-def _title_as_comment(lines: list[str]) -> list[str]:
-    first = next((number for number, line in enumerate(lines[:-1]) if line), None)
-    if first is None or re.search(r"[=#\[]|^[\w.-]+ *:|^```", lines[first]):
-        return lines
-    return [*lines[:first], f"# {lines[first]}", *lines[first + 1 :]]
 
 
 def _split(written: str) -> tuple[str, str]:

@@ -22,7 +22,9 @@ LAYOUT = {"c2": "south-tank N", "e5": "block", "l12": "tile-ö"}
         CLEAN.replace(" ", ",").encode(),
         CLEAN.replace(" N", " North  # the big one").encode(),
         CLEAN.replace("ö", "o\u0308").encode(),
-        ("Our kitchen table, 3 May\n" + CLEAN).encode(),
+        ("# Our kitchen table, 3 May\n" + CLEAN).encode(),
+        ("Square;Label;Facing\n" + CLEAN.replace(" ", ";")).encode(),
+        CLEAN.replace("block", "“block”").encode(),
     ],
 )
 def test_a_layout_reads_the_same_however_it_was_saved(tmp_path, data):
@@ -39,6 +41,10 @@ def test_a_layout_reads_the_same_however_it_was_saved(tmp_path, data):
         ("c2 south tank N", "is not 'square label"),
         ("c2 block\nc2 block-live", "line 2: c2 already holds block"),
         ("2c block\nc3 block", "line 1: '2c' is not a square"),
+        ("cz south-tank N\nc3 block", "line 1: 'cz' is not a square"),
+        ("block c2\nc3 block", "line 1: 'block' is not a square"),
+        ("c 2 south-tank N\nc3 block", "line 1: 'c 2 south-tank n' is not 'square label"),
+        ("Our kitchen table\nc3 block", "line 1: .* If the line is a title, start it with #"),
         ("# nothing", "lists no tile"),
     ],
 )

@@ -26,21 +26,28 @@ def test_untidy_text_is_the_same_game(text):
     assert game_text(parse_game(text)) == TIDY
 
 
+@pytest.mark.parametrize("line", ["Club night", "blockd5", "block d 5", "South Ann", "skirmish", "no crossfire"])
+@pytest.mark.parametrize("rest", [TIDY, "block e5"])
+def test_a_first_line_that_is_no_header_and_no_action_is_never_passed_over(line, rest):
+    with pytest.raises(BadText) as error:
+        parse_game(f"{line}\n{rest}")
+    assert error.value.line == 1
+    assert "start it with “title:”" in say(error.value.message)
+
+
 @pytest.mark.parametrize(
-    "title",
+    ("written", "meant"),
     [
-        "Club night",
-        "End of term final",
-        "Draw for the cup",
-        "Ann v Bob",
-        "First-round game",
-        "South v North",
-        "Big skirmish",
+        ("“Ann”", "Ann"),
+        ("“Table #2” # ours", "Table #2"),
+        ("„Ann“", "Ann"),
+        ("“Big” Bo", "“Big” Bo"),
+        ('"“Bo”"', "“Bo”"),
     ],
 )
-@pytest.mark.parametrize("rest", [TIDY, "block e5"])
-def test_a_title_is_kept_as_a_note(title, rest):
-    assert parse_game(f"{title}\n{rest}").notes == {"title": title}
+def test_curly_quotes_quote_a_value(written, meant):
+    game = parse_game(f"south: {written}")
+    assert game.notes == parse_game(game_text(game)).notes == {"south": meant}
 
 
 def test_other_headers_are_notes():
@@ -58,13 +65,14 @@ def test_other_headers_are_notes():
         ("chain: 7", 1, "one-step, full"),
         ("variant skirmish\nblock e5", 1, "colon"),
         ("variant - skirmish\nblock e5", 1, "“variant:”"),
-        ("Club night\nVarient skirmish\nblock e5", 2, "“variant:”"),
+        ("title: Club night\nVarient skirmish\nblock e5", 2, "“variant:”"),
         ("variant; quick\nblock e5", 1, "“variant:”"),
         ("varient first five\nblock e5", 1, "“variant:”"),
         ("own targets off\nblock e5", 1, "“own-targets:”"),
         ("frist\uff1anorth\nblock e5", 1, "“first:”"),
         ("South = Ann\nblock e5", 1, "“south:”"),
         ("variation: skirmish\nblock e5", 1, "“variant”"),
+        ("variant skirmish:\nblock e5", 1, "“variant”"),
         ("blok e5\nblock f6", 1, "“block”"),
         ("block e5\n\nmvoe c2 c3", 3, "“move”"),
         ("block e5\nreveal e5 lvie", 2, "“live”"),
@@ -74,7 +82,7 @@ def test_other_headers_are_notes():
         ("first: north\nfirst: south", 2, "twice"),
         ('south: "Ann', 1, "JSON string"),
         ('south: "\\ud800"', 1, "JSON string"),
-        ("Dear diary", 0, "not game text"),
+        ("Dear diary", 1, "is no action"),
     ],
 )
 def test_a_mistake_names_its_line_and_the_cure(text, line, hint):

@@ -45,7 +45,7 @@ def test_the_written_file_holds_every_default_and_its_format(load):
         (PLAIN.replace(" ", "\t\u00a0 "), "utf-8"),
         (PLAIN.replace('"', "").replace(" =", ":").replace("-", "_"), "utf-8"),
         (PLAIN.replace('"spi"', "“spi”").replace("0.25", "0,25").replace("true", "yes"), "utf-8"),
-        ("Our kitchen table\n" + PLAIN, "utf-8"),
+        ("# Our kitchen table\u2028" + PLAIN, "utf-8"),
         (PLAIN.replace("colour", "color"), "utf-8"),
         (PLAIN.replace("\n", "  # see [pico]\n").replace("tones", "\ttones"), "utf-8"),
         (f"```toml\n{PLAIN}```\n", "utf-8"),
@@ -70,6 +70,12 @@ def test_files_as_people_save_them(load, text, encoding):
         ("[leds]\ncount = 1\ncount = 2", "line 3"),
         ("[leds]\ncount = 1\n\n# again\nCount = 2", "line 5"),
         ("[leds]\ncount\n", "line 2"),
+        ("leds.max-milliamps 500\n[camera]\nfps = 5", "line 1.*`name = value`"),
+        ("\nmax milliamps - 500\n[camera]\nfps = 5", "line 2.*`name = value`"),
+        ("Our kitchen table\n[camera]\nfps = 5", "line 1.*Start a title or a remark with #"),
+        ("[camera]\n[leds] max-milliamps = 500", "line 2.*a line of its own"),
+        ("```toml leds.max-milliamps = 500\n```", "line 1.*a line of its own"),
+        ("leds = {max-milliamps = 500}\n[leds]\nmax-milliamps = 5000", "line 3.*once"),
         ("[leds]\n= 1\n", "line 2"),
         ("[leds\ncount = 1\n", "line 1"),
         ('[camera]\nsource = "pi\n', "line 2"),
@@ -109,7 +115,7 @@ def test_a_value_is_read_as_it_was_meant(load, written, meant):
 
 
 def test_saving_edits_a_file_that_is_not_toml(tmp_path):
-    (path := tmp_path / "settings.toml").write_text("Our table\n[LEDS]\nDriver: spi # mine\n")
+    (path := tmp_path / "settings.toml").write_text("# Our table\n[LEDS]\nDriver: spi # mine\n")
     save_changes(path, {"leds.driver": "pico", "leds.count": "5"})
     assert path.read_text() == '# Our table\n[LEDS]\nDriver : "pico" # mine\ncount = 5\n'
 
@@ -134,8 +140,10 @@ def test_only_a_file_that_was_asked_for_must_exist(tmp_path):
         chosen_settings(tmp_path / "none.toml")
 
 
-def test_text_stays_text(tmp_path):
-    awkward = 'C:\\films\\"a" # b\n[x]'
+@pytest.mark.parametrize(
+    "awkward", ['C:\\films\\"a" # b\n[x]', "Recording at 7.30.00\u202fPM.mov", "\U0001f468\u200d\U0001f467.mp4"]
+)
+def test_text_stays_text(tmp_path, awkward):
     save_changes(path := tmp_path / "settings.toml", {"camera.source": awkward})
     assert load_settings(path).camera.source == awkward
 
