@@ -16,6 +16,7 @@ from companion.errors import BadInput
 MEGABYTE = 1_000_000  # bytes
 DIAGNOSTICS_FILE = "diagnostics.log"  # in the data folder
 _SCRATCH_NAMES = ".writing-" + "[0-9a-f]" * 8  # a glob for the folders that `scratch` makes
+_LINE_END = re.compile(r"\r{0,2}\n|[\r\v\u2028\u2029]")  # the last three are line breaks from Word and TextEdit
 
 _logger = logging.getLogger(__name__)
 
@@ -51,7 +52,17 @@ def read_text(path: Path, what: str, limit: int = 5 * MEGABYTE) -> str:
             f"The {what} {path} looks like {encoding} text, but part of it cannot be decoded ({error.reason}). "
             "Open it in an editor, check its accented letters, and save it as UTF-8."
         ) from None
-    return re.sub(r"\r{0,2}\n|\r", "\n", text)
+    if text.startswith(r"{\rtf"):
+        raise BadInput(
+            f"{path} is rich text (RTF), so it cannot be a {what}. "
+            "Save it as plain text: in TextEdit, choose Format > Make Plain Text."
+        )
+    return _LINE_END.sub("\n", text)
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a system or an editor put this in a folder unasked: `._game.txt`, `__MACOSX`, Word's `~$game.txt`."""
+    return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
 def write_whole(path: Path, data: bytes, what: str, *, private: bool = False) -> None:

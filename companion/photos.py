@@ -19,6 +19,7 @@ Picture = NDArray[Any]  # height x width x 3 bytes: blue, green, red
 
 MOST_PIXELS = 100_000_000  # more than a phone's usual photo; 300 MB once decoded
 MOST_BYTES = 300 * MEGABYTE  # the largest photo, uncompressed
+_HEIC_MARKS = (b"ftypheic", b"ftypheix")  # 8 and 10 bits a colour; such a photo is often named .jpg
 
 
 def load_photo(path: Path) -> Picture:
@@ -27,6 +28,11 @@ def load_photo(path: Path) -> Picture:
 
 def decode_photo(data: bytes, name: str = "The photo") -> Picture:
     """The picture with its EXIF rotation applied. One over 100 megapixels is refused from its header alone."""
+    if data[4:12] in _HEIC_MARKS:
+        raise BadInput(
+            f"{name} is a HEIC photo, which cannot be read. Export it as JPEG; "
+            "an iPhone takes JPEGs with Settings > Camera > Formats > Most Compatible."
+        )
     unreadable = BadInput(f"{name} is not a whole picture that can be read. Save it again as JPEG or PNG.")
     too_large = BadInput(f"{name} is over {MOST_PIXELS // 10**6} megapixels. Save it at a smaller size.")
     try:

@@ -20,6 +20,18 @@ def test_a_name_survives_in_a_short_file_and_at_the_end_of_a_long_one(tmp_path, 
             assert read_text(file, "game file") == text
 
 
+@pytest.mark.parametrize("line_break", ["\v", "\u2028", "\u2029"])
+def test_a_word_processors_line_break_ends_a_comment(tmp_path, line_break):
+    (file := tmp_path / "game.txt").write_bytes(f"# our game{line_break}variant: skirmish\n".encode())
+    assert read_text(file, "game file") == "# our game\nvariant: skirmish\n"
+
+
+def test_rich_text_is_refused_with_the_cure(tmp_path):
+    (file := tmp_path / "game.txt").write_text("{\\rtf1\\ansi\\ansicpg1252\\cocoartf2761\n\\f0\\fs24 block e5\\\n}")
+    with pytest.raises(BadInput, match=r"rich text.*Make Plain Text"):
+        read_text(file, "game file")
+
+
 def test_a_file_that_is_not_text_is_refused(tmp_path):
     (file := tmp_path / "game.txt").write_bytes(bytes(range(256)))
     with pytest.raises(BadInput, match="not text"):

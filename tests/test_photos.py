@@ -26,6 +26,11 @@ def test_a_phone_held_sideways_gives_an_upright_picture():
     assert picture[5, -5].min() > 240
 
 
+def test_an_iphones_heic_photo_is_refused_with_the_cure():
+    with pytest.raises(BadInput, match=r"HEIC photo.*Export it as JPEG"):
+        decode_photo(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(100))
+
+
 @pytest.mark.parametrize("mode", ["L", "RGBA", "P", "I;16"])
 def test_every_kind_of_png_gives_three_channels_of_bytes(mode):
     picture = decode_photo(saved(Image.new(mode, (60, 40)), "PNG"))

@@ -18,7 +18,7 @@ from companion.cli.log_options import DataDirOption, data_folder, one_of
 from companion.cli.matches import copied_text
 from companion.cli.outputs import check_is_not_the_log
 from companion.errors import BadInput
-from companion.files import MEGABYTE, write_whole
+from companion.files import MEGABYTE, is_clutter, write_whole
 from companion.rules import game_text
 
 _SLASHES = ("/", os.sep)
@@ -152,13 +152,18 @@ def _unused_backup_name(folder: Path) -> Path:
 
 
 def _game_files(given: list[Path]) -> Iterator[Path]:
-    for path in given:
+    """Each file that is named, and the game files in each folder."""
+    endings = (".txt", ".rtf")  # TextEdit saves .rtf unless told otherwise, and such a game must not go unmentioned
+    for path in [path for path in given if path.name != "__MACOSX"] or given:  # `unzipped/*` brings it along
         if not path.is_dir():
             yield path
-        elif found := sorted(path.glob("*.[tT][xX][tT]")):
-            yield from found
-        else:
-            raise BadInput(f"The folder {path} holds no .txt files. Name the game files themselves.")
+            continue
+        files = (file for file in path.iterdir() if not is_clutter(file.name) and not file.is_dir())
+        if not (found := sorted(file for file in files if file.suffix.lower() in endings)):
+            raise BadInput(
+                f"The folder {path} holds no .txt files. Name the game files, or the folder that they are in."
+            )
+        yield from found
 
 
 def _means_a_folder(typed: str, *, one_id: bool) -> bool:

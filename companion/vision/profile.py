@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated, Literal
 
 import numpy as np
@@ -25,6 +25,7 @@ MOST_LOOKS = 1000
 TILE_SIDES = 0.4, 1.1  # squares: the least and the most
 LOOK_SIDE = SCALE * 3 // 2
 FACINGS = "NESW"
+_MANIFEST = "profile.json"
 
 
 def split_tile(tile: str) -> tuple[str, str | None]:
@@ -106,7 +107,7 @@ def save_profile(profile: Profile, path: Path) -> None:
     )
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr("profile.json", stored.model_dump_json(indent=1))
+        archive.writestr(_MANIFEST, stored.model_dump_json(indent=1))
         archive.writestr("scene.jpg", encode_photo(profile.scene, ".jpg"))
         archive.writestr("bare.png", encode_photo(profile.bare))
         archive.writestr("looks.png", encode_photo(np.vstack([look.picture for look in profile.looks])))
@@ -118,14 +119,18 @@ def save_profile(profile: Profile, path: Path) -> None:
 def load_profile(path: Path) -> Profile:
     if not path.exists():
         raise BadInput(f"There is no profile at {path}. Make one with `island calibrate`, or give --profile.")
+    if (path / _MANIFEST).exists():
+        raise BadInput(f"{path} is a profile that has been unpacked. Zip the folder, and give the zip file.")
     data = read_bytes(path, "profile", MOST_BYTES)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
                 raise ValueError("unpacks too large")
-            manifest = json.loads(archive.read("profile.json"))
+            # A profile that was unpacked and zipped again has its parts inside a folder.
+            (name,) = (name for name in archive.namelist() if PureWindowsPath(name).name == _MANIFEST)
+            manifest = json.loads(archive.read(name))
             if manifest["format"] <= FORMAT:
-                return _unpack(_Stored.model_validate(manifest), archive)
+                return _unpack(_Stored.model_validate(manifest), archive, name.removesuffix(_MANIFEST))
     except (zipfile.BadZipFile, zlib.error, BadInput, EOFError, KeyError, RuntimeError, TypeError, ValueError):
         raise BadInput(f"{path} is damaged or is not a profile. Make a new one with `island calibrate`.") from None
     raise BadInput(
@@ -133,9 +138,9 @@ def load_profile(path: Path) -> Profile:
     )
 
 
-def _unpack(stored: _Stored, archive: zipfile.ZipFile) -> Profile:
+def _unpack(stored: _Stored, archive: zipfile.ZipFile, folder: str) -> Profile:
     def picture(name: str) -> Picture:
-        return decode_photo(archive.read(name))
+        return decode_photo(archive.read(folder + name))
 
     grid, bare = Grid(*stored.grid), picture("bare.png")
     if size_of(bare) != TopViewFrame(grid).size or not np.linalg.det(stored.homography):

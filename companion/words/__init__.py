@@ -46,7 +46,7 @@ def catalogue(language: str) -> Mapping[str, str]:
     """Every sentence of a language, by its code."""
     sentences: dict[str, str] = {}
     for file in (files(__name__) / language).iterdir():
-        if file.name.endswith(".toml"):
+        if file.name.endswith(".toml") and not file.name.startswith("."):  # a copy from a Mac has `._rules.toml` too
             sentences.update(_flattened(tomllib.loads(file.read_text(encoding="utf-8"))))
     return sentences
 

@@ -32,6 +32,23 @@ def test_format_1_opens_and_still_reads_its_photo():
     assert PhotoReader(profile).read(load_photo(FIXTURES / "format-1.jpg")).tiles == tables.TILES
 
 
+@pytest.mark.parametrize("folder", ["table/", "Siân's/table.profile/", "table\\"])
+def test_a_profile_that_was_unpacked_and_zipped_again_opens(tmp_path, folder):
+    with zipfile.ZipFile(FIXTURES / "format-1.profile") as old, zipfile.ZipFile(tmp_path / "table.zip", "w") as new:
+        for name in old.namelist():
+            new.writestr(f"__MACOSX/{folder}._{name}", b"\0\5\x16\7")
+            new.writestr(folder + name, old.read(name), zipfile.ZIP_DEFLATED)
+    profile = load_profile(tmp_path / "table.zip")
+    assert PhotoReader(profile).read(load_photo(FIXTURES / "format-1.jpg")).tiles == tables.TILES
+
+
+def test_an_unpacked_profile_is_refused_with_the_cure(tmp_path):
+    with zipfile.ZipFile(FIXTURES / "format-1.profile") as archive:
+        archive.extractall(tmp_path)
+    with pytest.raises(BadInput, match="Zip the folder"):
+        load_profile(tmp_path)
+
+
 def rewritten(path, **changes):
     with zipfile.ZipFile(FIXTURES / "format-1.profile") as old, zipfile.ZipFile(path, "w") as new:
         new.writestr("profile.json", json.dumps(json.loads(old.read("profile.json")) | changes))

@@ -8,6 +8,7 @@ from pathlib import Path
 import firmware
 from companion.devices.pico.port import Port, candidates
 from companion.errors import BadInput
+from companion.files import is_clutter
 from firmware import protocol
 
 _COPY_SECONDS = 60  # a few small files; any longer and the Pico has hung
@@ -26,8 +27,9 @@ def install_firmware(named_port: str) -> str:
         with suppress(OSError):
             port.send(protocol.QUIT)
     steps = [["exec", _MAKE_FOLDER]]
+    sources = (file for file in Path(firmware.__file__).parent.glob("*.py") if not is_clutter(file.name))
     # main.py goes last, so that a first installation that is cut short starts nothing.
-    for file in sorted(Path(firmware.__file__).parent.glob("*.py"), key=lambda file: file.name == "main.py"):
+    for file in sorted(sources, key=lambda file: file.name == "main.py"):
         steps.append(["cp", str(file), ":main.py" if file.name == "main.py" else f":firmware/{file.name}"])
     words = [word for step in steps for word in (*step, "+")]
     command = [sys.executable, "-m", "mpremote", "connect", f"port:{device}", "resume", *words, "reset"]
