@@ -1,3 +1,4 @@
+import re
 import struct
 import threading
 import time
@@ -127,8 +128,8 @@ def test_a_video_as_a_phone_saves_it_is_read_whole(name, count, last, shape):
 
 
 def test_a_video_whose_stated_length_is_garbled_is_read_whole(tmp_path):
-    data = (VIDEOS / "long-sound.mkv").read_bytes()
-    (path := tmp_path / "a.mkv").write_bytes(data.replace(b"00:00:02.000000000", b"00:00:02.000o00000"))
+    data = (VIDEOS / "long-sound.mkv").read_bytes().replace(b"\x44\x89", b"\x44\x88", 1)  # the whole file's length goes
+    (path := tmp_path / "a.mkv").write_bytes(re.sub(rb"(00:00:0\d\.\d{3})0", rb"\1o", data))  # and each track's
     with open_camera(str(path)) as camera:
         assert (len(list(camera.frames())), camera.problem) == (20, None)
 
