@@ -11,7 +11,9 @@ from companion.vision.board.grid import Grid
 
 LONGEST_LABEL = 60  # characters; anything longer is a line of some other file
 _FACING_WORDS = {"north": "N", "east": "E", "south": "S", "west": "W"}
-_COLUMNS = ["square", "label", "facing"]  # as a spreadsheet's first row names them
+_SQUARE = re.compile(r"[a-z]\d+")
+_PLAY_LABEL = re.compile(r"(south|north)-|block($|-)")
+_LONGEST_SLIP = 4  # words: a tile's line with one space too many
 
 
 def load_layout(path: Path, grid: Grid) -> dict[str, str]:
@@ -23,11 +25,13 @@ def load_layout(path: Path, grid: Grid) -> dict[str, str]:
 
 
 def parse_layout(text: str, grid: Grid) -> dict[str, str]:
-    """Each listed square's tile, as "label" or "label facing"."""
+    """Each listed square's tile, as "label" or "label facing". A title above the first tile is skipped."""
+    lines = ((number, _words(line)) for number, line in enumerate(text.splitlines(), 1))
+    rows = [(number, words) for number, words in lines if words]
+    if len(rows) > 1 and _is_title(rows[0][1], {word for _, words in rows[1:] for word in words[1:2]}):
+        del rows[0]
     layout: dict[str, str] = {}
-    for number, line in enumerate(text.splitlines(), 1):
-        if (words := _words(line)) in ([], _COLUMNS[:2], _COLUMNS):
-            continue
+    for number, words in rows:
         try:
             square, tile = _parse_line(words, grid)
             if layout.setdefault(square, tile) != tile:
@@ -43,6 +47,15 @@ def parse_layout(text: str, grid: Grid) -> dict[str, str]:
 def _words(line: str) -> list[str]:
     plain = unicodedata.normalize("NFC", line.partition("#")[0]).lower()
     return re.sub(r"[,;\"“”„\u200b]", " ", re.sub(r"[\u2010-\u2014]", "-", plain)).split()
+
+
+def _is_title(words: list[str], labels: set[str]) -> bool:
+    """Whether a line has no part of a tile's line in it: no square, label or facing. One slip spoils only one part."""
+    if len(words) > _LONGEST_SLIP:
+        return not _SQUARE.fullmatch(words[0])
+    square = any(map(str.isdigit, words[0])) or any(map(_SQUARE.fullmatch, words))
+    label = any(word in labels or _PLAY_LABEL.match(word) for word in words)
+    return not (square or label or words[-1].upper() in _FACING_WORDS.values())
 
 
 def _parse_line(words: list[str], grid: Grid) -> tuple[str, str]:

@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from companion.message import Message
 from companion.rules.action import Action
+from companion.rules.board import PLACE
 from companion.rules.game import Game
-from companion.rules.notation import BadText, nearest, parse_action
+from companion.rules.notation import VERBS, BadText, nearest, parse_action
 from companion.rules.options import CHOICES, Options
 from companion.rules.pieces import SIDES
 
@@ -16,6 +17,7 @@ MOST_ACTIONS = 100_000  # a hundred times a long game, and still judged in secon
 MOST_HEADERS = 200  # lines; a file with more is not a game
 _AMENDED = "amended"  # follows from the actions, so it is written but never kept as a note
 _KNOWN_KEYS = (*CHOICES, *SIDES)
+_KEY_WORDS = {*_KNOWN_KEYS} - {"first"}  # which is too common a word to be a sign of a header
 _HEADER = re.compile(r"([^:#]{1,60}):(.*)")
 _CURLY_QUOTED = re.compile(r'[“„]([^“”"]*)[“”"]\s*(?:#.*)?')  # TextEdit and phones curl quotes as they are typed
 _OTHER_MARK = re.compile(r"([\w -]+?)(?: ?[=;\uff1a\u2013\u2014]| -+>? |- )")  # a name, then what was typed for a colon
@@ -53,6 +55,7 @@ def parse_game(text: str) -> Game:
 
 class _Reader:
     def __init__(self) -> None:
+        self._titles: list[str] = []
         self._headers: dict[str, str] = {}
         self._header_lines = 0
         self._actions: list[Action] = []
@@ -61,11 +64,13 @@ class _Reader:
     def read(self, line: str, number: int) -> None:
         if not line or line.startswith("#"):
             return
-        if len(self._actions) >= MOST_ACTIONS or self._header_lines > MOST_HEADERS:
+        if len(self._actions) >= MOST_ACTIONS or self._header_lines + len(self._titles) > MOST_HEADERS:
             raise BadText(Message("text.too-long", {"actions": MOST_ACTIONS}))
         plain = " ".join(line.partition("#")[0].split())
         if header := _HEADER.match(line):
             self._header(" ".join(header[1].lower().split()), _value(header[2].strip()))
+        elif not self._actions and not self._headers and _is_title(plain):
+            self._titles.append(plain)
         else:
             self._actions.append(parse_action(plain) if self._actions else _first_action(plain))
             self._lines.append(number)
@@ -84,13 +89,17 @@ class _Reader:
             self._headers[key] += f"\n{value}"
 
     def game(self) -> Game:
+        if self._titles and not self._headers and not self._actions:
+            raise BadText(Message("text.no-game"))
         notes = {key: value for key, value in self._headers.items() if key not in (*CHOICES, _AMENDED)}
+        if self._titles:
+            notes["title"] = " ".join([*self._titles, notes.get("title", "")]).strip()
         options = Options.from_headers({key: value for key, value in self._headers.items() if key in CHOICES})
         return Game(options, tuple(self._actions), notes, tuple(self._lines))
 
 
 def _first_action(line: str) -> Action:
-    """The first line that is no header must be an action. Skipped as a title, a mistyped one would be lost unseen."""
+    """Read the first action. If it is none, it may have been meant as a header or a title, which the error says."""
     try:
         return parse_action(line)
     except BadText as error:
@@ -116,6 +125,22 @@ def _option_in(line: str) -> str | None:
 def _option_like(key: str, value: str) -> str | None:
     """The option that a badly misspelt key may mean, among those that take its value; or None."""
     return nearest(key, (option for option, choices in CHOICES.items() if nearest(value, choices, 0.8)), 0.6)
+
+
+def _is_title(line: str) -> bool:
+    """Whether a line cannot be an action or a header, even a mistyped one. As a title, that would be lost unseen."""
+    with suppress(BadText):
+        parse_action(line)
+        return False
+    verb, *rest = words = line[:80].lower().split()
+    glued = re.match(r"([a-z]+?)[a-l][0-9]", "".join(words))  # a word and a square, however they are spaced
+    if _meant_header(line) or (glued and nearest(glued[1], VERBS, 0.75)):
+        return False
+    if len(rest) > 3:
+        return verb != "table" or "blocks" not in rest
+    if len(rest) < 2 and (nearest(verb, VERBS, 0.75) or _KEY_WORDS & {*words}):
+        return False
+    return PLACE.keys().isdisjoint(rest) and not any(line.lower() in choices for choices in CHOICES.values())
 
 
 def _choice(key: str, value: str) -> str:

@@ -10,13 +10,14 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
 from configupdater import ConfigUpdater, Option
 
 from companion.errors import BadInput
-from companion.settings.model import plain_name
+from companion.settings.model import Settings, plain_name
 
 _TOP = "[.]\n"  # the parser wants a heading before the first entry
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\x1a]")  # they come with pasted text, or from old editors
@@ -28,6 +29,10 @@ _UNCLOSED = re.compile(rf"""["'][^{_QUOTES}]*""")
 _WINDOWS_PATH = re.compile(r'"(?:[A-Za-z]:|\.{1,2})\\(?!\\)')  # in "C:\new", the \n is no line end
 # The parser would drop what follows a heading, or a Markdown fence, on the same line.
 _PARTLY_READ = re.compile(r"\[[^]]*]+\s*[^]#;\s]|```+\w*[^`\w]")
+_NAMES = {
+    plain_name(name) for section in Settings().model_dump().values() if isinstance(section, dict) for name in section
+}
+_ALIKE = 0.8  # of 1, by difflib's measure: one wrong letter in a name of five
 _LONGEST_LINE = 7000  # characters: the longest value with each one escaped; a longer line would slow the parser
 
 
@@ -47,7 +52,7 @@ class Document:
                 raise self._unreadable(number)
         self._ini = ConfigUpdater(allow_no_value=True, comment_prefixes=("#", ";", "```"), empty_lines_in_values=False)
         try:
-            self._ini.read_string(_TOP + "\n".join(lines) + "\n")
+            self._ini.read_string(_TOP + "\n".join(_title_as_comment(lines)) + "\n")
         except (configparser.DuplicateOptionError, configparser.DuplicateSectionError) as error:
             raise self._unreadable((error.lineno or 1) - 1) from None
         except configparser.ParsingError as error:
@@ -105,6 +110,18 @@ def as_toml(value: object) -> str:
 
 def _section_name(heading: str) -> str:
     return plain_name(heading.partition("]")[0])  # the parser reads on to a bracket in the heading's comment
+
+
+def _title_as_comment(lines: list[str]) -> list[str]:
+    """A first line of plain words is a title, unless some of them are like a setting's name: then it is a slip."""
+    first = next((number for number, line in enumerate(lines[:-1]) if line), None)
+    if first is None or re.search(r"[=#\[\]]|^[\w.-]+ *:|^```", lines[first]):
+        return lines
+    words = re.findall(r"[^\W\d_]+", lines[first][:200].lower())
+    phrases = ("-".join(words[start : start + length]) for start in range(len(words)) for length in (1, 2, 3))
+    if any(get_close_matches(plain_name(phrase), _NAMES, 1, _ALIKE) for phrase in phrases):
+        return lines
+    return [*lines[:first], f"# {lines[first]}", *lines[first + 1 :]]
 
 
 def _split(written: str) -> tuple[str, str]:

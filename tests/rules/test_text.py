@@ -26,9 +26,9 @@ def test_untidy_text_is_the_same_game(text):
     assert game_text(parse_game(text)) == TIDY
 
 
-@pytest.mark.parametrize("line", ["Club night", "blockd5", "block d 5", "South Ann", "skirmish", "no crossfire"])
+@pytest.mark.parametrize("line", ["blockd5", "blokd 5", "block d 5", "South Ann", "skirmish", "no crossfire"])
 @pytest.mark.parametrize("rest", [TIDY, "block e5"])
-def test_a_first_line_that_is_no_header_and_no_action_is_never_passed_over(line, rest):
+def test_a_first_line_that_may_be_a_mistyped_header_or_action_is_no_title(line, rest):
     with pytest.raises(BadText) as error:
         parse_game(f"{line}\n{rest}")
     assert error.value.line == 1
@@ -50,6 +50,18 @@ def test_curly_quotes_quote_a_value(written, meant):
     assert game.notes == parse_game(game_text(game)).notes == {"south": meant}
 
 
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("Club night", "End of term final", "Draw for the cup", "Ann v Bob", "Round 2"),
+        *("First-round game", "First game", "South v North", "Big skirmish"),
+    ],
+)
+@pytest.mark.parametrize("rest", [TIDY, "block e5"])
+def test_a_title_is_kept_as_a_note(title, rest):
+    assert parse_game(f"{title}\n{rest}").notes == {"title": title}
+
+
 def test_other_headers_are_notes():
     game = parse_game('Event: Club night # weekly\ndate: 2026-12-25 19:30\nsouth: "Siân #1\\n=1+1"')
     assert game.notes == {"event": "Club night", "date": "2026-12-25 19:30", "south": "Siân #1\n=1+1"}
@@ -65,7 +77,7 @@ def test_other_headers_are_notes():
         ("chain: 7", 1, "one-step, full"),
         ("variant skirmish\nblock e5", 1, "colon"),
         ("variant - skirmish\nblock e5", 1, "“variant:”"),
-        ("title: Club night\nVarient skirmish\nblock e5", 2, "“variant:”"),
+        ("Club night\nVarient skirmish\nblock e5", 2, "“variant:”"),
         ("variant; quick\nblock e5", 1, "“variant:”"),
         ("varient first five\nblock e5", 1, "“variant:”"),
         ("own targets off\nblock e5", 1, "“own-targets:”"),
@@ -82,7 +94,7 @@ def test_other_headers_are_notes():
         ("first: north\nfirst: south", 2, "twice"),
         ('south: "Ann', 1, "JSON string"),
         ('south: "\\ud800"', 1, "JSON string"),
-        ("Dear diary", 1, "is no action"),
+        ("Dear diary", 0, "not game text"),
     ],
 )
 def test_a_mistake_names_its_line_and_the_cure(text, line, hint):

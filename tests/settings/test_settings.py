@@ -45,7 +45,8 @@ def test_the_written_file_holds_every_default_and_its_format(load):
         (PLAIN.replace(" ", "\t\u00a0 "), "utf-8"),
         (PLAIN.replace('"', "").replace(" =", ":").replace("-", "_"), "utf-8"),
         (PLAIN.replace('"spi"', "“spi”").replace("0.25", "0,25").replace("true", "yes"), "utf-8"),
-        ("# Our kitchen table\u2028" + PLAIN, "utf-8"),
+        ("Our kitchen table\u2028" + PLAIN, "utf-8"),
+        ("Island settings, 2026\n" + PLAIN, "utf-8"),
         (PLAIN.replace("colour", "color"), "utf-8"),
         (PLAIN.replace("\n", "  # see [pico]\n").replace("tones", "\ttones"), "utf-8"),
         (f"```toml\n{PLAIN}```\n", "utf-8"),
@@ -72,7 +73,7 @@ def test_files_as_people_save_them(load, text, encoding):
         ("[leds]\ncount\n", "line 2"),
         ("leds.max-milliamps 500\n[camera]\nfps = 5", "line 1.*`name = value`"),
         ("\nmax milliamps - 500\n[camera]\nfps = 5", "line 2.*`name = value`"),
-        ("Our kitchen table\n[camera]\nfps = 5", "line 1.*Start a title or a remark with #"),
+        ("brightnes 0.2\n[camera]\nfps = 5", "line 1.*Start a title or a remark with #"),
         ("[camera]\n[leds] max-milliamps = 500", "line 2.*a line of its own"),
         ("```toml leds.max-milliamps = 500\n```", "line 1.*a line of its own"),
         ("leds = {max-milliamps = 500}\n[leds]\nmax-milliamps = 5000", "line 3.*once"),
@@ -115,7 +116,7 @@ def test_a_value_is_read_as_it_was_meant(load, written, meant):
 
 
 def test_saving_edits_a_file_that_is_not_toml(tmp_path):
-    (path := tmp_path / "settings.toml").write_text("# Our table\n[LEDS]\nDriver: spi # mine\n")
+    (path := tmp_path / "settings.toml").write_text("Our table\n[LEDS]\nDriver: spi # mine\n")
     save_changes(path, {"leds.driver": "pico", "leds.count": "5"})
     assert path.read_text() == '# Our table\n[LEDS]\nDriver : "pico" # mine\ncount = 5\n'
 
