@@ -137,7 +137,7 @@ class EarlierLog(StoredLog):
         battles.sort(key=lambda row: (row["started"], row["added"], row["origin"]))
         ids = [self._players[war[seat]][0] for seat in ("one", "other")]
         return [
-            Fact("order", war["uid"], _counter(war["started"]), None),
+            Fact("began", war["uid"], _counter(war["started"]), _counter(war["started"])),
             Fact("title", war["uid"], _counter(edited.get("name", 0)), war["name"]),
             Fact("players", war["uid"], _counter(edited.get("players", 0)), ids),
             Fact("terms", war["uid"], _counter(edited.get("terms", 0)), [war["kind"], war["target"]]),

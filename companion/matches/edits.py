@@ -78,7 +78,7 @@ def start_war(database: Connection, names: tuple[str, str], kind: WarKind, targe
     ids = _entered(database, names)
     facts.add(database, [Fact("players", uid, FIRST, ids), Fact("title", uid, FIRST, title)])
     facts.add(database, [Fact("terms", uid, FIRST, [kind, target])])
-    facts.state(database, "order", uid, None)
+    facts.state(database, "began", uid, facts.next_counter(database))
     return settling.number_war(database, uid)
 
 

@@ -12,7 +12,18 @@ from typing import Any, Literal, NamedTuple
 from companion.matches.database import checksum, select
 
 Field = Literal[
-    "name", "same player", "order", "title", "players", "war", "deleted", "text", "same match", "terms", "battles"
+    "name",
+    "same player",
+    "order",
+    "title",
+    "players",
+    "war",
+    "deleted",
+    "text",
+    "same match",
+    "began",
+    "terms",
+    "battles",
 ]
 FIRST = 0  # the counter of a value as it first was, which any edit outranks
 
@@ -31,8 +42,12 @@ def add(database: Connection, facts: Iterable[Fact]) -> None:
 
 def state(database: Connection, field: Field, subject: str, value: Any) -> None:
     """Add an edit, which outranks all that the log knows."""
+    add(database, [Fact(field, subject, next_counter(database), value)])
+
+
+def next_counter(database: Connection) -> int:
     found = select(database, "facts", "1 ORDER BY counter DESC LIMIT 1")
-    add(database, [Fact(field, subject, found[0]["counter"] + 1 if found else FIRST + 1, value)])
+    return int(found[0]["counter"] if found else FIRST) + 1
 
 
 def history(database: Connection, field: Field, *subjects: str) -> list[Fact]:
@@ -42,9 +57,10 @@ def history(database: Connection, field: Field, *subjects: str) -> list[Fact]:
     return [Fact(field, row["subject"], row["counter"], json.loads(row["value"])) for row in rows]
 
 
-def latest(database: Connection, field: Field, subject: str, default: Any = None) -> Any:
-    found = history(database, field, subject)
-    return found[-1].value if found else default
+def holding(database: Connection, subject: str, *fields: Field) -> dict[str, Any]:
+    """The value that holds in each of these fields, unless it has none."""
+    condition = f"field IN ({', '.join('?' * len(fields))}) AND subject = ? ORDER BY field, counter, value"
+    return {row["field"]: json.loads(row["value"]) for row in select(database, "facts", condition, *fields, subject)}
 
 
 def forget(database: Connection, subjects: Iterable[str], *fields: Field) -> None:

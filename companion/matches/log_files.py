@@ -22,7 +22,7 @@ class Log(StoredLog):
 
     def facts(self) -> Iterator[Fact]:
         for row in self._sound("facts", "field, subject, counter, value"):
-            if row["field"] == "order" and row["value"] != "null":  # a war's has no value
+            if row["field"] == "order":
                 self.origins.add(row["subject"])
             yield Fact(row["field"], row["subject"], row["counter"], json.loads(row["value"]))
 

@@ -17,7 +17,7 @@ from companion.matches.schema import COUNTS, SUMS
 from companion.rules import SIDES
 
 # A match is listed later than it started if the clock was behind. The most that any is bounds a search by date.
-_MOST_LAG = "(SELECT max(listed - started) + 1 FROM matches)"
+_MOST_LAG = "(SELECT max(listed - started) FROM matches) + 1"
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,10 @@ EVERYTHING = Filter()
 def in_order(database: Connection, columns: str, wanted: Filter, *, newest_first: bool) -> Iterator[tuple[Any, ...]]:
     where, values, seats = _conditions(database, wanted)
     keys, order = len(ORDER), ", ".join(f"{column} {'DESC' if newest_first else 'ASC'}" for column in ORDER)
-    query = f"SELECT {', '.join(ORDER)}, {columns} FROM matches WHERE {where} AND {{}} ORDER BY {order}"
+    query = f"{columns} FROM matches WHERE {where} AND {{}} ORDER BY {order}"
+    if len(seats) == 1:
+        return database.execute(f"SELECT {query.format(*seats)}", values)
+    query = f"SELECT {', '.join(ORDER)}, {query}"
     # Not bare cursors: merge would close the last one when it is dropped, which may be after the connection has gone.
     walks = [chain(database.execute(query.format(seat), values)) for seat in seats]
     merged = heapq.merge(*walks, key=lambda row: row[:keys], reverse=newest_first)

@@ -36,7 +36,8 @@ def describe(database: Connection, origin: str, info: MatchInfo, started: float,
         if war := find_war(database, info.war):
             facts.add(database, [Fact("war", origin, FIRST, [war.uid, war.seat_of_south(info.south, info.north)])])
     settle_match(database, origin)
-    if any(players.row_of(database, uid)["label"] is None for uid in facts.latest(database, "players", origin)):
+    seated = facts.holding(database, origin, "players")["players"]
+    if any(players.row_of(database, uid)["label"] is None for uid in seated):
         settle_players(database)
 
 
@@ -59,7 +60,7 @@ def settle_players(database: Connection) -> list[Pair]:
     with decoding():
         for hidden, south, north in database.execute("SELECT DISTINCT hidden, south, north FROM matches"):
             seats[hidden].append((uids[south], uids[north]))
-    wars = [ids for row in select(database, "wars") if (ids := _war_players(database, row["uid"]))]
+    wars = [tuple(war["players"]) for row in select(database, "wars") if (war := _war_facts(database, row["uid"]))]
     for uid in chain(*wars):
         players.row_of(database, uid)
     return players.label_players(database, seats[""] + wars, seats[rows.BIN])
@@ -84,25 +85,24 @@ def number_war(database: Connection, uid: str, wanted: int | None = None) -> int
     return int(found[0]["id"]) if found else insert(database, "wars", {"id": wanted, "uid": uid})
 
 
+def find_wars(database: Connection, condition: str = "1", *values: object) -> list[War]:
+    """The wars, without their battles, newest first."""
+    labels = dict(database.execute("SELECT uid, label FROM players").fetchall())
+    found = []
+    for row in select(database, "wars", condition, *values):
+        if war := _war_facts(database, row["uid"]):
+            one, other = (labels.get(uid) or "" for uid in war["players"])
+            made = War(row["id"], row["uid"], war.get("title", ""), (one, other), *war["terms"])
+            found.append((war.get("began", 0), made.uid, made))
+    return [war for *_, war in sorted(found, reverse=True)]
+
+
 def find_war(database: Connection, war_id: int | None) -> War | None:
-    """The war with this number, without its battles; or None."""
-    for row in select(database, "wars", "id = ?", storable(war_id)):
-        if ids := _war_players(database, uid := row["uid"]):
-            one, other = (players.row_of(database, player)["label"] for player in ids)
-            kind, target = facts.latest(database, "terms", uid)
-            return War(row["id"], uid, facts.latest(database, "title", uid, ""), (one, other), kind, target)
-    return None
-
-
-def find_wars(database: Connection) -> list[War]:
-    return [war for row in select(database, "wars") if (war := find_war(database, row["id"]))]
+    return next(iter(find_wars(database, "id = ?", storable(war_id)) if war_id else ()), None)
 
 
 def all_wars(database: Connection) -> list[War]:
-    """Every war with its battles, newest first."""
-    wars = find_wars(database)
-    by_age = sorted(wars, key=lambda war: ([it.counter for it in facts.history(database, "order", war.uid)], war.uid))
-    return [with_battles(database, war) for war in reversed(by_age)]
+    return [with_battles(database, war) for war in find_wars(database)]
 
 
 def with_battles(database: Connection, war: War) -> War:
@@ -114,7 +114,8 @@ def with_battles(database: Connection, war: War) -> War:
     found = database.execute(query, (war.id,)).fetchall()
 
     def place(row: Sequence[Any]) -> int:
-        return min(places.get(origin, len(places)) for origin in same_matches(database, row[-1]))
+        origins = same_matches(database, row[-1]) if places and row[-1] not in places else [row[-1]]
+        return min(places.get(origin, len(places)) for origin in origins)
 
     return replace(war, finished=tuple(_battle(war, row) for row in sorted(found, key=place)))
 
@@ -131,7 +132,7 @@ def note_decision(database: Connection, war: War) -> None:
     """If a war is over, state which battles decided it, so that none from another table can come before them."""
     war = with_battles(database, war)
     origins = [battle.origin for battle in war.battles]
-    if war.over and origins != facts.latest(database, "battles", war.uid):
+    if war.over and origins != facts.holding(database, war.uid, "battles").get("battles"):
         facts.state(database, "battles", war.uid, origins)
 
 
@@ -156,7 +157,7 @@ def _described(database: Connection, row: Row, origins: Sequence[str]) -> dict[s
         "counter": counter,
         "title": latest(said("title"), "")[1],
         **{side: players.row_of(database, uid)["id"] for side, uid in zip(SIDES, ids, strict=True)},
-        "war": number_war(database, war) if war and _war_players(database, war) else None,
+        "war": number_war(database, war) if war and _war_facts(database, war) else None,
         "south_in_war": seat,
         "war_counter": war_counter,
         "hidden": rows.BIN if covering and covering[-1].value["deleted"] else "",
@@ -169,11 +170,10 @@ def _trail(entries: Sequence[LogEntry]) -> str:
     return "".join(f"{it:08x}" for it in sums)
 
 
-def _war_players(database: Connection, uid: str) -> Pair | None:
-    """The ids of a war's players; None if it has been deleted."""
-    ids = facts.latest(database, "players", uid)
-    stands = ids and facts.latest(database, "terms", uid) and not facts.latest(database, "deleted", uid)
-    return (ids[0], ids[1]) if stands else None
+def _war_facts(database: Connection, uid: str) -> dict[str, Any]:
+    """What holds of a war; nothing if it has been deleted."""
+    war = facts.holding(database, uid, "began", "title", "players", "terms", "deleted")
+    return war if "players" in war and "terms" in war and "deleted" not in war else {}
 
 
 def _battle(war: War, row: Sequence[Any]) -> Battle:
