@@ -6,8 +6,9 @@ have been written of it, under any title and names that it has had.
 
 import hashlib
 import json
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 from itertools import combinations, product
 from sqlite3 import Connection
 
@@ -19,19 +20,35 @@ from companion.matches.match import COMPUTERS
 from companion.matches.names import folded
 from companion.matches.players import NOBODY, same_player
 
+Names = dict[str, set[str]]  # by a player's id
+
 
 def text_id(fingerprint: str, title: str, south: str, north: str) -> str:
-    return hashlib.sha256(json.dumps([fingerprint, *map(folded, (title, south, north))]).encode()).hexdigest()[:32]
+    said = [fingerprint, folded(title), _name_in(south), _name_in(north)]
+    return hashlib.sha256(json.dumps(said).encode()).hexdigest()[:32]
 
 
-def text_ids(database: Connection, row: Row) -> set[str]:
+def text_ids(database: Connection, row: Row, names: Names) -> set[str]:
     origins = same_matches(database, row["origin"])
     titles = {fact.value for fact in facts.history(database, "title", *origins)}
     found = {fact.value for fact in facts.history(database, "text", *origins)}
     for fact in facts.history(database, "players", *origins):
-        namings = product(titles, *(_names(database, uid) for uid in fact.value))
+        namings = product(titles, *(names[uid] for uid in fact.value))
         found.update(text_id(row["fingerprint"], *naming) for naming in namings)
     return found
+
+
+def names_ever(database: Connection) -> Names:
+    """Every name that each player has gone by, with those of anyone that they were ever joined to."""
+    names = defaultdict(set, {NOBODY: {""}} | {uid: {_name_in(computer_name(it))} for uid, it in COMPUTERS.items()})
+    for fact in facts.history(database, "name"):
+        names[fact.subject].add(_name_in(fact.value))
+    joins = [(names[it.subject], names[it.value[0]]) for it in facts.history(database, "same player") if it.value[1]]
+    while unequal := [(one, other) for one, other in joins if one != other]:
+        for one, other in unequal:
+            one |= other
+            other |= one
+    return names
 
 
 def same_matches(database: Connection, origin: str) -> list[str]:
@@ -46,47 +63,54 @@ def link(database: Connection, one: str, other: str) -> None:
     facts.add(database, [Fact("same match", one, FIRST, other), Fact("same match", other, FIRST, one)])
 
 
-def find_duplicates(database: Connection, logs: Sequence[set[str]]) -> None:
-    """After a merge: link each imported match to the one that it is a text of, and join the players who sat there.
-
-    `logs` are the matches that each log brought. Two that stood side by side in one are two, however alike.
-    """
-    twice = "SELECT fingerprint FROM matches GROUP BY 1 HAVING count(DISTINCT origin) > 1 AND max(imported)"
-    with_text = defaultdict[str, set[str]](set)
-    for row in select(database, "matches", f"fingerprint IN ({twice}) ORDER BY imported, origin"):
-        origin, texts = row["origin"], text_ids(database, row)
-        alike = set().union(*(with_text[text] for text in texts)) if row["imported"] else set()
-        for other in sorted(alike.difference(*(log for log in logs if origin in log))):
+def find_duplicates(database: Connection) -> None:
+    """After a merge: link each imported match to the one that it is a text of, and join the players who sat there."""
+    changes = None
+    while changes != database.total_changes:  # a join gives players more names, which may show another duplicate
+        changes = database.total_changes
+        for pair in _alike(database):
+            groups = [same_matches(database, origin) for origin in pair]
             # Matches that were really played are never one, so a text is linked to only one of them.
-            if not all(_is_played(database, same_matches(database, it)) for it in (origin, other)):
-                link(database, origin, other)
+            if not all(any(select(database, "matches", "origin = ? AND NOT imported", it) for it in g) for g in groups):
+                link(database, *pair)
+        _join_players(database)
+
+
+def keep_apart(database: Connection) -> None:
+    """After an edit: matches that it has made alike were two before, so no merge may take them for one."""
+    facts.add(database, [Fact("original", origin, FIRST, True) for origin, _ in _alike(database)])
+
+
+def _alike(database: Connection) -> Iterator[tuple[str, str]]:
+    """Each imported match, with any other that has one of its texts and is not yet known to be the same."""
+    twice = "SELECT fingerprint FROM matches GROUP BY 1 HAVING count(DISTINCT origin) > 1 AND max(imported)"
+    originals, names = {fact.subject for fact in facts.history(database, "original")}, names_ever(database)
+    found = select(database, "matches", f"fingerprint IN ({twice})")
+    with_text = defaultdict[str, set[str]](set)
+    for row in sorted(found, key=lambda row: (row["imported"], row["origin"] not in originals, row["origin"])):
+        origin, texts = row["origin"], text_ids(database, row, names)
+        if row["imported"] and origin not in originals:
+            others = set().union(*(with_text[text] for text in texts)) - {*same_matches(database, origin)}
+            yield from ((origin, other) for other in sorted(others))
         for text in texts:
             with_text[text].add(origin)
-    _join_players(database)
-
-
-def _is_played(database: Connection, origins: Iterable[str]) -> bool:
-    return any(select(database, "matches", "origin = ? AND NOT imported", origin) for origin in origins)
 
 
 def _join_players(database: Connection) -> None:
-    """Two ids that began on the same side of one match or war, under one name, are one person."""
-    seats = defaultdict(set)
+    """Two ids that began on the same side of one match or war are one person; of a text of it, if a name agrees."""
+    seats, names = defaultdict(set), names_ever(database)
     linked = {fact.subject for fact in facts.history(database, "same match")}
     for fact in facts.history(database, "players"):
-        if fact.counter == FIRST:
-            subject = min(same_matches(database, fact.subject)) if fact.subject in linked else fact.subject
-            for side, uid in enumerate(fact.value):
-                seats[subject, side].add(uid)
-    for one, other in {pair for ids in seats.values() for pair in combinations(ids - {NOBODY, *COMPUTERS}, 2)}:
-        if _names(database, one) & _names(database, other):
+        match = min(same_matches(database, fact.subject)) if fact.subject in linked else fact.subject
+        for side, uid in enumerate(fact.value if fact.counter == FIRST else ()):
+            if uid not in (NOBODY, *COMPUTERS):
+                seats[match, side].add((uid, fact.subject))
+    for (one, in_one), (other, in_other) in (pair for seat in seats.values() for pair in combinations(seat, 2)):
+        if one != other and (in_one == in_other or names[one] & names[other]):
             subject, value = same_player(one, other)
             facts.add(database, [Fact("same player", subject, FIRST, value)])
 
 
-def _names(database: Connection, uid: str) -> set[str]:
-    """Every name and label that a person has had, folded."""
-    rows = select(database, "players", "person = (SELECT person FROM players WHERE uid = ?)", uid)
-    names = {fact.value for fact in facts.history(database, "name", uid, *(row["uid"] for row in rows))}
-    names |= {row["label"] for row in rows if row["label"] is not None}
-    return {folded(name) for name in names | ({computer_name(COMPUTERS[uid])} if uid in COMPUTERS else set())}
+def _name_in(label: str) -> str:
+    """The folded name without a namesake's number, which is another in each log."""
+    return re.sub(r" \([0-9]+\)$", "", folded(label))

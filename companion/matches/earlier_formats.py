@@ -6,7 +6,7 @@ match or war in which it occurs. So copies of one log agree on who is who, and s
 
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -94,6 +94,10 @@ class EarlierLog(StoredLog):
         return [row for row in found if self._has(row, types)]
 
     @cached_property
+    def _fingerprints(self) -> Counter[str]:
+        return Counter(row["fingerprint"] for row in self._matches)
+
+    @cached_property
     def _wars(self) -> dict[int, Row]:
         types = {"uid": str, "started": float, "name": str, "kind": str, "target": int}
         return {row["id"]: row for row in self.scan("wars") if self._has(row, types)}
@@ -177,6 +181,8 @@ class EarlierLog(StoredLog):
         origin = row["origin"]
         yield Fact("order", origin, _counter(row["added"]), row["started"])
         yield from (Fact("text", origin, FIRST, text) for text in self._former_texts(row, began, fingerprint))
+        if self._fingerprints[row["fingerprint"]] > 1:  # the log had both, and they both counted
+            yield Fact("original", origin, FIRST, True)
         if row["deleted"]:
             yield Fact("deleted", origin, FIRST, deletion(fingerprint, entries, deleted=True))
         if not all(row[side] in self._players for side in SIDES):  # then it gets the names that it began with
@@ -188,9 +194,6 @@ class EarlierLog(StoredLog):
             edited = {name: _EDITED_ONCE * changed for name, changed in changes.items()}
         yield Fact("title", origin, _counter(edited.get("title", 0)), row["title"])
         yield Fact("players", origin, _counter(edited.get("players", 0)), list(ids))
-        for side, uid in zip(SIDES, ids, strict=True):
-            if uid not in (NOBODY, *COMPUTERS) and self._stored_players[row[side]]["uid"] == _hashed(began.names[side]):
-                yield Fact("name", uid, FIRST, began.names[side])
         if war := self._wars.get(row["war"]):
             seat = row["south_in_war"] if self.format == 2 else _seat_in_format_1(war, names, began)
             yield Fact("war", origin, _counter(edited.get("war", 0)), [war["uid"], int(bool(seat))])

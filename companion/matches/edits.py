@@ -58,7 +58,8 @@ def set_deleted(database: Connection, row: Row, *, deleted: bool) -> None:
 def erase_match(database: Connection, row: Row) -> list[Row]:
     """Remove a match and every name that only it held, keeping the fact that it was deleted. Returns other versions."""
     set_deleted(database, row, deleted=True)
-    for text in duplicates.text_ids(database, row) - {row["origin"]}:  # so that the deletion reaches imports of it
+    texts = duplicates.text_ids(database, row, duplicates.names_ever(database))
+    for text in texts - {row["origin"]}:  # so that the deletion reaches imports of it
         if duplicates.same_matches(database, text) == [text] and not select(database, "matches", "origin = ?", text):
             duplicates.link(database, row["origin"], text)
     rows.remove(database, row)

@@ -21,6 +21,7 @@ Field = Literal[
     "deleted",
     "text",
     "same match",
+    "original",
     "began",
     "terms",
     "battles",

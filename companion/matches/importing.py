@@ -12,7 +12,7 @@ from companion.errors import BadInput
 from companion.game_file import illegal_line, read_game
 from companion.matches import edits, rows, settling, store
 from companion.matches.database import select
-from companion.matches.duplicates import text_id, text_ids
+from companion.matches.duplicates import names_ever, text_id, text_ids
 from companion.matches.match import LogEntry, MatchInfo, actions_entry, opening_entry, record_of
 from companion.matches.merging import merge_version
 from companion.matches.names import check_name
@@ -103,7 +103,8 @@ def _matches_by_text(database: Connection, fingerprint: str) -> dict[str, int]:
     found = select(
         database, "matches", "fingerprint = ? AND hidden != ? ORDER BY hidden DESC", fingerprint, rows.DUPLICATE
     )
-    return {text: row["id"] for row in found for text in text_ids(database, row)}
+    names = names_ever(database) if found else {}
+    return {text: row["id"] for row in found for text in text_ids(database, row, names)}
 
 
 def _when(text: str) -> float | None:

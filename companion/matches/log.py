@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from sqlite3 import Connection
 
-from companion.matches import edits, places, players, repair, rows, settling, store
+from companion.matches import duplicates, edits, places, players, repair, rows, settling, store
 from companion.matches.claims import claim_match, forget_claim
 from companion.matches.database import LogUnavailable, Row, decoding
 from companion.matches.edits import match_row, war_of
@@ -176,6 +176,7 @@ class MatchLog:
         """A transaction for an edit. With no log it is on an empty one in memory, so a failed edit makes no file."""
         with (store.writing if making or store.exists(self.folder) else store.reading)(self.folder) as database:
             yield database
+            duplicates.keep_apart(database)
             settling.settle_players(database)
         repair.keep_copy(self.folder)
 

@@ -57,7 +57,7 @@ def merge(database: Connection, folder: Path | None, sources: Sequence[Source]) 
     `folder` holds the locks on its matches, and is None for a new log that no table can have open.
     """
     own = not database.execute("SELECT 1 FROM facts").fetchone()
-    before, ours = _Standing(database), _origins(database)
+    before = _Standing(database)
     verdicts: dict[int, Merged] = {}
     were_open, infos = set(), {}
     for source in sources:
@@ -77,9 +77,10 @@ def merge(database: Connection, folder: Path | None, sources: Sequence[Source]) 
     for row in select(database, "matches", f"{' OR '.join(lacks)} ORDER BY id"):
         info = infos.get(row["id"]) or info_of(rows.read_entries(database, row))
         settling.describe(database, row["origin"], info, row["started"])
-    find_duplicates(database, [ours, *(source.origins for source in sources)])
+    find_duplicates(database)
     settling.settle_all(database)
-    lost = set().union(*(source.origins for source in sources)) - _origins(database)
+    held = {origin for (origin,) in database.execute("SELECT origin FROM matches")}
+    lost = set().union(*(source.origins for source in sources)) - held
     facts.forget(database, lost, "order")  # or every later merge would report them again
 
     report = _changes(database, before, after := _Standing(database))
@@ -169,10 +170,6 @@ def _changes(database: Connection, before: _Standing, after: _Standing) -> Merge
 
 def _ids(database: Connection, condition: str) -> set[int]:
     return {match_id for (match_id,) in database.execute(f"SELECT id FROM matches WHERE {condition}")}
-
-
-def _origins(database: Connection) -> set[str]:
-    return {origin for (origin,) in database.execute("SELECT origin FROM matches")}
 
 
 def _adopt(database: Connection, table: str, row: Row) -> None:

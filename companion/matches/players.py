@@ -86,6 +86,8 @@ def label_players(database: Connection, met: Iterable[Pair], binned: Iterable[Pa
     met = list(met)
     seated = {*chain(*met, *binned)}
     person, refused = _people(facts.history(database, "same player"), met)
+    for uid in {*chain(*person.items())}:
+        row_of(database, uid)
     members: dict[str, list[Row]] = defaultdict(list)
     for row in select(database, "players", "id > 0 ORDER BY id"):
         members[person.get(row["uid"]) or row["uid"]].append(row)

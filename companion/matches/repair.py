@@ -15,7 +15,7 @@ from companion.matches.merging import Merged, MergeReport, merge_version
 from companion.matches.places import copies, current
 from companion.matches.rebuilding import rebuild
 from companion.matches.schema import COUNTS, SUMS
-from companion.matches.spares import Spare, spare_files, spares_of
+from companion.matches.spares import Spare, reserve_room, spare_files, spares_of
 
 _logger = logging.getLogger(__name__)
 
@@ -59,6 +59,7 @@ def keep_copy(folder: Path) -> bool:
     try:
         with explained(path := current(folder)), turn_at(folder, "copying", store.REBUILD_SECONDS):
             spares = {file: size for file, size, _ in _take_in(folder)}
+            reserve_room(folder)  # first, so that a copy never takes the last of the disk
             with replacing(newest, like=path) as draft, closing(sqlite3.connect(draft)) as copy:
                 copy_log(folder, copy)
                 check_whole(copy)

@@ -26,7 +26,7 @@ from companion.rules import game_text, parse_game
 
 _COMMENT = "# For the match log: "
 _LARGEST_BYTES = 50 * MEGABYTE  # hundreds of times a long match
-_RESERVE_BYTES = MEGABYTE // 2  # room for an evening's spare copies
+_RESERVE, _RESERVE_BYTES = "reserve", MEGABYTE // 2  # room for an evening's spare copies
 
 
 @dataclass(frozen=True)
@@ -88,18 +88,20 @@ class SpareFile:
     def _replace(self, text: bytes) -> None:
         """Write it in the data folder; failing that in the room reserved there; failing that in the user's own."""
         home, elsewhere = _places(self._folder)
-        reserve, self.path = home / "reserve", None
-        for attempt, place in enumerate((home, home, elsewhere)):
+        self.path = None
+        for place in (home, home, elsewhere):
             with suppress(BadInput):
                 write_whole(place / self._name, text, "spare copy", private=True)
                 self.path = place / self._name
-            with suppress(OSError):
-                if not self.path:
-                    reserve.unlink()
-                elif attempt == 0 and not reserve.exists():
-                    reserve.write_bytes(secrets.token_bytes(_RESERVE_BYTES))  # which no file system can compress
-            if self.path:
                 return
+            with suppress(OSError):
+                (home / _RESERVE).unlink()
+
+
+def reserve_room(folder: Path) -> None:
+    """Set room aside for the spare copies of a day when the disk is full. Raises OSError if it is full now."""
+    if not (reserve := folder / _RESERVE).exists() or reserve.stat().st_size < _RESERVE_BYTES:
+        reserve.write_bytes(secrets.token_bytes(_RESERVE_BYTES))  # which no file system can compress
 
 
 def read_spare(file: Path) -> Spare | None:

@@ -2,6 +2,7 @@ import io
 import json
 import os
 import re
+import shlex
 import socket
 import subprocess
 import sys
@@ -21,7 +22,7 @@ from companion.rules import game_text, start
 from tests.devices.fakes import Spidev
 from tests.devices.support import eventually
 from tests.devices.test_game_devices import squares_alight
-from tests.matches.games import AWKWARD_NAMES, add, random_game, record
+from tests.matches.games import AWKWARD_NAMES, LOG_1, add, random_game, record, won
 
 GAME = random_game(1)
 
@@ -288,3 +289,33 @@ def test_a_start_that_fails_leaves_the_open_match_and_the_events_as_they_were(is
         status, said = island("play", "--new", "--no-camera", "--events", "events", "--port", taken.getsockname()[1])
     assert (status, "in use" in said, (tmp_path / "events").read_text()) == (2, True, "earlier")
     assert MatchLog(tmp_path / "data").match(1).summary.state == "open"
+
+
+def advised(said):
+    """Each command that a message offers, as its arguments."""
+    return [shlex.split(command) for command in re.findall(r"`island (.*?)`(?=[. ]|$)", said, re.MULTILINE)]
+
+
+@pytest.mark.parametrize("name", ["Ann", 'O\'Neil "Tank"', "$HOME"])
+def test_a_restore_offers_the_commands_that_join_and_part_namesakes(island, tmp_path, name):
+    won(tmp_path / "data", name, "Bo"), won(tmp_path / "other", name, "Cai")
+    (join,) = advised(island("restore", "other")[1])
+    assert island(*join, "--yes")[0] == 0
+    assert [player.played for player in MatchLog(tmp_path / "data").players() if name in player.name] == [2]
+    (part,) = advised(island("restore", "data", "--data-dir", "other")[1])
+    assert island(*part, "--data-dir", "other") == (0, f"{name} is now {name} and {name} (2).\n")
+
+
+def test_a_restore_says_what_is_in_the_bin_and_what_waits(island, data, tmp_path):
+    record(data, GAME, 5).close()
+    island("backup", "before.zip")
+    island("matches", "delete", 1, "--yes")
+    assert advised(island("restore", "before.zip")[1]) == [["matches", "recover", "4"]]
+    won(tmp_path / "other", "Dai", "Eli")
+    assert ["play", "--resume", "4"] in advised(island("restore", "before.zip", "--data-dir", "other")[1])
+
+
+def test_a_deletion_names_the_old_files_that_still_hold_the_match(island, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/matches.sqlite").write_bytes(LOG_1.read_bytes())
+    assert "matches.format-1.sqlite may still hold it" in island("matches", "delete", 1, "--yes")[1]

@@ -75,7 +75,7 @@ def contents(folder: Path) -> list:
     wars = {war.id: war for war in log.wars()}
     with closing(sqlite3.connect(folder / "matches.sqlite")) as database:
         people = database.execute("SELECT label, person FROM players WHERE label NOT NULL").fetchall()
-    who = {label: (re.sub(r" \(\d+\)$", "", label), person) for label, person in people}
+    who = {label: (re.sub(r"( \(\d+\))+$", "", label), person) for label, person in people}
     matches = [
         (it.title, who[it.south], who[it.north], it.war and wars[it.war].uid, it.result, it.deleted, match.entries)
         for deleted in (False, True)

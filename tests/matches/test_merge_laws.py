@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from companion.errors import BadInput
-from companion.matches import Filter, MatchLog, MatchWriter, repair_if_damaged
+from companion.matches import Filter, MatchInfo, MatchLog, MatchWriter, is_one_player, repair_if_damaged
 from companion.rules import act, apply, parse_game
 from tests.matches.games import NOON, add, contents, merge, record
 
@@ -33,7 +33,7 @@ class Club:
         self.texts = []
         self.deleted, self.wanted = set(), set()  # rounds
         for table in self.tables:
-            self.play(MatchLog(table))
+            MatchLog(table).start_war(("Ann", "Bo"), "best-of", 3)
         jobs = [self.play, self.finish, self.write_down, self.export, self.import_, self.delete, self.recover]
         jobs += [self.play, self.import_, self.rename, self.rename, self.make_war, self.visit, self.visit]
         for _ in range(STEPS):
@@ -46,11 +46,13 @@ class Club:
         return self.chance.choice(found)
 
     def names(self, log):
-        return self.chance.sample(sorted({*NAMES, *log.player_names()}), 2)
+        south, north = self.chance.sample(sorted({*NAMES, *log.player_names()}), 2)
+        names = log.recognised(MatchInfo(south=south, north=north)).names.values()
+        return self.pick([] if is_one_player(*names) else [(south, north)])
 
     def play(self, log):
         war = self.chance.choice([None, *log.wars()])
-        south, north = self.chance.sample(war.players, 2) if war else self.chance.sample(NAMES[1:], 2)
+        south, north = self.chance.sample(war.players, 2) if war else self.names(log)
         number, ending = str(len(self.results)), self.chance.choice([*RESULTS, ""])
         game, clock = parse_game(f"block a1\n{ending}"), NOON + self.chance.randrange(-9000, 9000)
         more = {"south": south, "north": north, "war": war and war.id, "notes": {"round": number}}
@@ -68,10 +70,9 @@ class Club:
     def write_down(self, log):
         number, ending, (south, north) = str(len(self.results)), self.chance.choice([*RESULTS]), self.names(log)
         date = self.chance.choice(["", "date: 2026-01-01\n"])
-        if south.lower() != north.lower():
-            self.texts.append(parse_game(f"south: {south}\nnorth: {north}\nround: {number}\n{date}{ending}"))
-            add(log.folder, self.texts[-1])
-            self.results[number] = {RESULTS[ending]}
+        self.texts.append(parse_game(f"south: {south}\nnorth: {north}\nround: {number}\n{date}{ending}"))
+        add(log.folder, self.texts[-1])
+        self.results[number] = {RESULTS[ending]}
 
     def export(self, log):
         self.texts.append(log.match(self.pick([it for it in log.matches() if it.result]).id).game)

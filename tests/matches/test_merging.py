@@ -134,11 +134,20 @@ def test_a_war_keeps_an_imported_battle_when_the_original_arrives(tables):
     assert (log.war(1).wins, log.statistics().matches) == ((0, 1), 1)
 
 
-def test_matches_that_one_log_holds_side_by_side_stay_two_however_alike(tables):
+def test_matches_that_were_played_alike_or_made_alike_by_an_edit_stay_apart(tables):
     ours, theirs = tables
-    add(ours, "resign north", south="Ann", north="Bo", date="2026-12-25")
-    won(ours, "Ann", "Bo"), won(ours, "Ann", "Bo"), merge(ours, ours), merge(theirs, ours)
+    won(ours, "Ann", "Bo"), won(ours, "Ann", "Bo")
+    add(ours, "resign north", south="Annie", north="Bo", date=MatchLog(ours).match(1).info.notes["date"])
+    MatchLog(ours).merge_players("Annie", "Ann")
+    merge(ours, ours), merge(theirs, ours)
     assert labels(ours) == labels(theirs) == [("Ann", "Bo")] * 3
+
+
+def test_text_under_a_name_that_this_log_has_yet_to_hear_of_is_known_once_the_logs_meet(twins):
+    ours, theirs = twins
+    MatchLog(theirs).rename_player("Ann", "Nia")
+    add(ours, MatchLog(theirs).match(1).game), merge(ours, theirs)
+    assert (labels(ours), MatchLog(ours).player_names()) == ([("Nia", "Bo")], ["Bo", "Nia"])
 
 
 @pytest.mark.parametrize("how", [MatchLog.discard, MatchLog.delete])
