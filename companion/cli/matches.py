@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -124,8 +125,7 @@ def delete(
     remains = log.delete(match_id)
     forget_bookmark(log.folder, match_id)
     print(f"Deleted match {match_id}.")
-    for file in remains:
-        print(shown(f"The older file {file} may still hold it. Remove that too if you wish."), file=sys.stderr)
+    say_what_remains(remains)
 
 
 @matches.command()
@@ -147,6 +147,11 @@ def repair(context: typer.Context, data_dir: DataDirOption = None) -> None:
     print(repair_text(repaired) if repaired else "The match log is whole.")
     for match_id in take_in_spares(folder):
         print(say(Message("log.spare-taken", {"match": match_id})))
+
+
+def say_what_remains(files: list[Path]) -> None:
+    for file in files:
+        print(shown(f"The older file {file} may still hold it. Remove that too if you wish."), file=sys.stderr)
 
 
 def match_table(summaries: "list[Summary]") -> str:

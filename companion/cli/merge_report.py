@@ -19,13 +19,16 @@ def repair_text(report: "MergeReport") -> str:
 
 
 def restore_lines(restored: "Restored") -> Iterator[str]:
-    report, verdicts = restored.merged, restored.merged.verdicts
-    there = f"; {verdicts['present']:,} already there" if verdicts["present"] else ""
+    report = restored.merged
+    there = f"; {count:,} already there" if (count := len(report.judged("present"))) else ""
     yield f"Copied {_matches(report.copied)} whole{there}."
-    if verdicts["longer"]:
-        yield f"Of those, {verdicts['longer']:,} went further than the log's own record, and took its place."
-    if verdicts["diverged"]:
-        yield f"Of those, {verdicts['diverged']:,} disagreed with the log's own record, so both are kept."
+    if longer := report.judged("longer"):
+        yield f"Played further than in the log's own record: {_numbered(longer, 'match', 'matches')}."
+    for match in report.judged("diverged"):
+        yield (
+            f"Match {match} was played on differently at each table, so both versions are kept and count. "
+            "`island matches delete` removes the one that is wrong."
+        )
     yield from _losses(report)
     yield from _changes(report)
     yield from _players(report)
@@ -58,10 +61,12 @@ def _changes(report: "MergeReport") -> Iterator[str]:
             f"Unfinished, and not resumed unless you ask: {_numbered(report.waiting, 'match', 'matches')}. "
             f"`island play --resume {report.waiting[-1]}` takes one up."
         )
+    if report.reseated:
+        yield f"Given other players in the other log, and so here: {_numbered(report.reseated, 'match', 'matches')}."
     if report.wars_deleted:
         yield f"Deleted, as in the other log: {_numbered(report.wars_deleted, 'war', 'wars')}. The battles stay."
     for war in report.wars_changed:
-        yield f"War {war} was over, and now has another outcome. `island wars show {war}` lists its battles."
+        yield f"War {war} now has another outcome. `island wars show {war}` lists its battles."
 
 
 def _players(report: "MergeReport") -> Iterator[str]:

@@ -8,7 +8,7 @@ import typer
 
 from companion.cli.display import columns, confirm, counted, shown
 from companion.cli.log_options import DataDirOption, JsonOption, YesOption, data_folder, group_folder
-from companion.cli.matches import match_table
+from companion.cli.matches import match_table, say_what_remains
 from companion.errors import BadInput
 
 if TYPE_CHECKING:
@@ -128,8 +128,9 @@ def delete(context: typer.Context, war_id: WarArgument, yes: YesOption = False, 
 
     log = MatchLog(group_folder(context, data_dir))
     confirm(f"Delete war {war_id}, {shown(' against '.join(log.war(war_id).players))}?", yes)
-    log.delete_war(war_id)
+    remains = log.delete_war(war_id)
     print(f"Deleted war {war_id}.")
+    say_what_remains(remains)
 
 
 def _chosen(best_of: int | None, battles: int | None, points: int | None) -> "tuple[WarKind, int] | None":

@@ -27,6 +27,8 @@ def check_storage(folder: Path) -> Finding:
         return Finding("FAIL", "storage", f"Cannot write in {folder}: {error.strerror}. {cure}")
     except BadInput as error:
         return Finding("FAIL", "storage", str(error))
+    if MatchLog(folder).copies_are_behind():
+        return Finding("warn", "storage", f"The last edits in {folder} have no automatic copy. Free some space.")
     if free < _LEAST_FREE_MEGABYTES:
         return Finding("warn", "storage", f"Only {free} MB are free for {folder}. Free some space.")
     return Finding("ok", "storage", f"{folder} can be written, with {free:,} MB free. Matches in its log: {matches}.")

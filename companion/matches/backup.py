@@ -14,12 +14,13 @@ from pathlib import Path, PurePosixPath
 from companion.errors import BadInput, NewerFormat
 from companion.files import replacing, scratch
 from companion.matches import places, store
-from companion.matches.database import explained
+from companion.matches.database import connect, explained, transaction
 from companion.matches.log_files import open_sources
 from companion.matches.merging import MergeReport, merge
 from companion.matches.photos import LARGEST_BYTES, Photos, is_photo
-from companion.matches.repair import check_whole, copy_log, keep_copy, repair_if_damaged
+from companion.matches.repair import check_whole, copy_log, keep_copy, merge_spare, repair_if_damaged
 from companion.matches.source import Source
+from companion.matches.spares import spares_of
 
 LARGEST_LOG_BYTES = 4_000_000_000  # about 100,000 matches; more is a zip made to fill the disk
 _NOT_A_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
@@ -46,9 +47,12 @@ def back_up(folder: Path, target: Path) -> int:
         if target.exists() and not _is_backup(target):
             raise BadInput(f"{target} is not a backup, and would be overwritten. Choose another name.")
         with replacing(target) as draft:
-            with closing(sqlite3.connect(log := draft.with_name(f"{draft.name}.sqlite"))) as copy:
+            with closing(connect(log := draft.with_name(f"{draft.name}.sqlite"), "mode=rwc")) as copy:
                 copy_log(folder, copy, migrating=False)
-                with explained(places.current(folder)):
+                copy.execute("PRAGMA foreign_keys = ON")
+                with explained(places.current(folder)), transaction(copy):
+                    for *_, spare in spares_of(folder):  # which may hold play that the log could not take
+                        merge_spare(copy, None, spare, own=True)
                     count = check_whole(copy)
             with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
                 archive.write(log, places.LOG, zipfile.ZIP_DEFLATED)
@@ -102,6 +106,10 @@ def _opened(source: Path) -> Iterator[tuple[list[Source], _PhotoReaders]]:
     with ExitStack() as stack:
         try:
             log = places.current(source) if source.is_dir() else source
+            if source.is_dir() and not log.exists():
+                raise BadInput(
+                    f"The folder {source} holds no match log. Give the backup's own file, or its own folder."
+                )
             files: list[Path | zipfile.Path] = [*Photos(log.parent).all()]
             if zipfile.is_zipfile(log):
                 archive = stack.enter_context(zipfile.ZipFile(source))
@@ -127,7 +135,8 @@ def _unpacked(archive: zipfile.ZipFile, source: Path, stack: ExitStack) -> Path:
     if not found:
         raise zipfile.BadZipFile
     inside = min(found, key=lambda path: len(path.parts)).parent
-    log = places.log_among(path.name for path in found if path.parent == inside) or places.LOG
+    migrated = any(inside / places.COPIES in path.parents for path in members)
+    log = places.log_among(path.name for path in found if path.parent == inside and not migrated) or places.LOG
     wanted = {
         name: members[inside / name] for name in (log, f"{log}-wal", f"{log}-journal") if inside / name in members
     }

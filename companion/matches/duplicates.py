@@ -63,9 +63,9 @@ def link(database: Connection, one: str, other: str) -> None:
     facts.add(database, [Fact("same match", one, FIRST, other), Fact("same match", other, FIRST, one)])
 
 
-def find_duplicates(database: Connection) -> None:
-    """After a merge: link each imported match to the one that it is a text of, and join the players who sat there."""
-    changes = None
+def find_duplicates(database: Connection) -> set[str]:
+    """After a merge: link each import to the match that it is a text of, and join their players. Returns the linked."""
+    changes, linked = None, set[str]()
     while changes != database.total_changes:  # a join gives players more names, which may show another duplicate
         changes = database.total_changes
         for pair in _alike(database):
@@ -73,7 +73,9 @@ def find_duplicates(database: Connection) -> None:
             # Matches that were really played are never one, so a text is linked to only one of them.
             if not all(any(select(database, "matches", "origin = ? AND NOT imported", it) for it in g) for g in groups):
                 link(database, *pair)
+                linked.update(pair)
         _join_players(database)
+    return linked
 
 
 def keep_apart(database: Connection) -> None:
@@ -97,16 +99,19 @@ def _alike(database: Connection) -> Iterator[tuple[str, str]]:
 
 
 def _join_players(database: Connection) -> None:
-    """Two ids that began on the same side of one match or war are one person; of a text of it, if a name agrees."""
+    """Two ids that began on the same side of one match or war are one person.
+
+    If one sat there in a text of it, or by an edit that both logs have, a name must agree too.
+    """
     seats, names = defaultdict(set), names_ever(database)
     linked = {fact.subject for fact in facts.history(database, "same match")}
     for fact in facts.history(database, "players"):
         match = min(same_matches(database, fact.subject)) if fact.subject in linked else fact.subject
-        for side, uid in enumerate(fact.value if fact.counter == FIRST else ()):
+        for side, uid in enumerate(fact.value):
             if uid not in (NOBODY, *COMPUTERS):
-                seats[match, side].add((uid, fact.subject))
-    for (one, in_one), (other, in_other) in (pair for seat in seats.values() for pair in combinations(seat, 2)):
-        if one != other and (in_one == in_other or names[one] & names[other]):
+                seats[match, side, fact.counter].add((uid, fact.subject if fact.counter == FIRST else None))
+    for (one, began), (other, also_began) in (pair for seat in seats.values() for pair in combinations(seat, 2)):
+        if one != other and ((began and began == also_began) or names[one] & names[other]):
             subject, value = same_player(one, other)
             facts.add(database, [Fact("same player", subject, FIRST, value)])
 

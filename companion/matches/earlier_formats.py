@@ -137,15 +137,12 @@ class EarlierLog(StoredLog):
         except BadInput:
             raise Unreadable from None
         edited = json.loads(war.get("edited", "{}"))
-        battles = [it for it in self._matches if it["war"] == war["id"] and it["result"] and not it["deleted"]]
-        battles.sort(key=lambda row: (row["started"], row["added"], row["origin"]))
         ids = [self._players[war[seat]][0] for seat in ("one", "other")]
         return [
             Fact("began", war["uid"], _counter(war["started"]), _counter(war["started"])),
             Fact("title", war["uid"], _counter(edited.get("name", 0)), war["name"]),
             Fact("players", war["uid"], _counter(edited.get("players", 0)), ids),
             Fact("terms", war["uid"], _counter(edited.get("terms", 0)), [war["kind"], war["target"]]),
-            Fact("battles", war["uid"], FIRST, [row["origin"] for row in battles]),
         ]
 
     def _version(self, row: Row) -> Version:
@@ -196,9 +193,9 @@ class EarlierLog(StoredLog):
         yield Fact("players", origin, _counter(edited.get("players", 0)), list(ids))
         if war := self._wars.get(row["war"]):
             seat = row["south_in_war"] if self.format == 2 else _seat_in_format_1(war, names, began)
-            yield Fact("war", origin, _counter(edited.get("war", 0)), [war["uid"], int(bool(seat))])
+            yield Fact("war", origin, _counter(edited.get("war", 0)), [war["uid"], int(bool(seat)), 0])
         elif "war" in edited:
-            yield Fact("war", origin, _counter(edited["war"]), [None, 0])
+            yield Fact("war", origin, _counter(edited["war"]), [None, 0, 0])
 
     def _former_texts(self, row: Row, began: MatchInfo, fingerprint: str) -> list[str]:
         """The ids of the texts that were written of it under other names. Format 1 kept hashes of its own."""

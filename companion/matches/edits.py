@@ -38,20 +38,20 @@ def rename_match(database: Connection, match_id: int, title: str | None, south: 
     match = rows.summary_of(database, row := match_row(database, match_id))
     check_name(title or "")
     if title not in (None, match.title):
-        facts.state(database, "title", row["origin"], title)
+        facts.edit(database, "title", row["origin"], title)
     names = (match.south if south is None else south, match.north if north is None else north)
     if [*map(folded, names)] != [folded(match.south), folded(match.north)]:
         check_players(*names)
-        facts.state(database, "players", row["origin"], _entered(database, names))
+        facts.edit(database, "players", row["origin"], _entered(database, names))
         war = settling.find_war(database, match.war)
         if war and war.is_between(*names) and war.seat_of_south(*names) != row["south_in_war"]:
-            _set_war(database, row, war.uid, war.seat_of_south(*names))
+            settling.put_in_war(database, row, war.uid, war.seat_of_south(*names), row["place_in_war"])
     settling.settle_match(database, row["origin"])
 
 
 def set_deleted(database: Connection, row: Row, *, deleted: bool) -> None:
     deletion = settling.deletion(row["fingerprint"], rows.read_entries(database, row), deleted=deleted)
-    facts.state(database, "deleted", row["origin"], deletion)
+    facts.edit(database, "deleted", row["origin"], deletion)
     settling.settle_match(database, row["origin"])
 
 
@@ -70,7 +70,7 @@ def erase_match(database: Connection, row: Row) -> list[Row]:
         for duplicate in others:
             rows.remove(database, duplicate)
         facts.forget(database, origins, "order", "title", "players", "war", "text")
-    players.forget_unseated(database)
+    _forget_unseated(database)
     return versions
 
 
@@ -79,7 +79,7 @@ def start_war(database: Connection, names: tuple[str, str], kind: WarKind, targe
     ids = _entered(database, names)
     facts.add(database, [Fact("players", uid, FIRST, ids), Fact("title", uid, FIRST, title)])
     facts.add(database, [Fact("terms", uid, FIRST, [kind, target])])
-    facts.state(database, "began", uid, facts.next_counter(database))
+    facts.edit(database, "began", uid, facts.next_counter(database))
     return settling.number_war(database, uid)
 
 
@@ -87,11 +87,11 @@ def change_war(database: Connection, before: War, war: War) -> None:
     check_name(war.name)
     check_war(war.players, war.kind, war.target)
     if war.name != before.name:
-        facts.state(database, "title", war.uid, war.name)
+        facts.edit(database, "title", war.uid, war.name)
     if (war.kind, war.target) != (before.kind, before.target):
-        facts.state(database, "terms", war.uid, [war.kind, war.target])
+        facts.edit(database, "terms", war.uid, [war.kind, war.target])
     if war.players != before.players:
-        facts.state(database, "players", war.uid, _entered(database, war.players))
+        facts.edit(database, "players", war.uid, _entered(database, war.players))
     settling.settle_players(database)
     settling.note_decision(database, war_of(database, war.id))
 
@@ -108,7 +108,7 @@ def add_to_war(database: Connection, war_id: int, match_ids: Sequence[int]) -> N
                 f"Nothing was added: match {match.id} is not between {one!r} and {other!r}. "
                 f"If they played it, name them with `island matches rename {match.id}`."
             )
-        _set_war(database, row, war.uid, war.seat_of_south(match.south, match.north))
+        settling.put_in_war(database, row, war.uid, war.seat_of_south(match.south, match.north))
         if war.over and match.id not in (battle.match for battle in war_of(database, war_id).battles):
             raise LogRefusal("log.war-over", war=war_id, match=match.id)
     settling.note_decision(database, war_of(database, war_id))
@@ -121,15 +121,15 @@ def remove_from_war(database: Connection, war_id: int, match_ids: Sequence[int])
                 f"Nothing was removed: match {match_id} is not in war {war_id}. "
                 f"`island wars show {war_id}` lists its battles."
             )
-        _set_war(database, row, None, 0)
+        settling.put_in_war(database, row, None, 0)
 
 
 def erase_war(database: Connection, war: War) -> None:
-    facts.state(database, "deleted", war.uid, True)
+    facts.edit(database, "deleted", war.uid, True)
     facts.forget(database, [war.uid], "title", "players")
     for row in select(database, "matches", "war = ?", war.id):
         settling.settle_match(database, row["origin"])
-    players.forget_unseated(database)
+    _forget_unseated(database)
 
 
 def rename_player(database: Connection, name: str, new_name: str) -> None:
@@ -156,9 +156,15 @@ def merge_players(database: Connection, name: str, into: str) -> None:
     for war in settling.find_wars(database):
         if war.is_between(name, into):
             raise LogRefusal("log.met-in-war", one=name, other=into, number=war.id)
-    facts.state(database, "same player", *players.same_player(min(ids), min(kept)))
+    facts.edit(database, "same player", *players.same_player(min(ids), min(kept)))
     if fact := players.name_fact(database, kept):
         _name(database, kept, fact.value)
+
+
+def keep_rivals_apart(database: Connection) -> None:
+    """Before an edit: part for good those whom only a meeting keeps apart. Or to delete that match would fuse them."""
+    for pair in settling.settle_players(database):
+        facts.edit(database, "same player", *players.same_player(*pair, same=False))
 
 
 def part_player(database: Connection, name: str) -> list[str]:
@@ -170,8 +176,16 @@ def part_player(database: Connection, name: str) -> list[str]:
             "`island matches rename` gives a match to somebody else."
         )
     for pair in combinations(ids, 2):
-        facts.state(database, "same player", *players.same_player(*pair, same=False))
+        facts.edit(database, "same player", *players.same_player(*pair, same=False))
     return ids
+
+
+def _forget_unseated(database: Connection) -> None:
+    """Remove the name of everyone who is left with no match or war."""
+    settling.settle_players(database)
+    seated = "SELECT south FROM matches UNION SELECT north FROM matches"
+    database.execute(f"DELETE FROM players WHERE label IS NULL AND id NOT IN ({seated})")
+    database.execute("DELETE FROM facts WHERE field = 'name' AND subject NOT IN (SELECT uid FROM players)")
 
 
 def _person(database: Connection, name: str) -> dict[str, int]:
@@ -183,13 +197,8 @@ def _person(database: Connection, name: str) -> dict[str, int]:
 def _name(database: Connection, ids: Collection[str], name: str) -> None:
     """Name a person. Only the id whose name they went by gets it, so that parting gives the others theirs back."""
     fact = players.name_fact(database, ids)
-    facts.state(database, "name", fact.subject if fact else min(ids), name)
+    facts.edit(database, "name", fact.subject if fact else min(ids), name)
 
 
 def _entered(database: Connection, names: Sequence[str]) -> list[str]:
     return [players.enter(database, name) for name in names]
-
-
-def _set_war(database: Connection, row: Row, uid: str | None, seat: int) -> None:
-    facts.state(database, "war", row["origin"], [uid, seat])
-    settling.settle_match(database, row["origin"])

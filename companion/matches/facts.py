@@ -36,12 +36,14 @@ class Fact(NamedTuple):
     value: Any  # which JSON can hold
 
 
-def add(database: Connection, facts: Iterable[Fact]) -> None:
-    rows = ((*fact[:3], json.dumps(fact.value, ensure_ascii=False)) for fact in facts)
-    database.executemany("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?)", ((*it, checksum(it)) for it in rows))
+def add(database: Connection, facts: Iterable[Fact]) -> set[str]:
+    """Add facts, and return the subjects of those that the log did not have."""
+    rows = [(*fact[:3], json.dumps(fact.value, ensure_ascii=False)) for fact in facts]
+    statement = "INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?)"
+    return {row[1] for row in rows if database.execute(statement, (*row, checksum(row))).rowcount}
 
 
-def state(database: Connection, field: Field, subject: str, value: Any) -> None:
+def edit(database: Connection, field: Field, subject: str, value: Any) -> None:
     """Add an edit, which outranks all that the log knows."""
     add(database, [Fact(field, subject, next_counter(database), value)])
 

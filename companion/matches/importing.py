@@ -45,8 +45,14 @@ def import_games(folder: Path, files: Iterable[Path]) -> Iterator[Imported]:
     for file in files:
         if file.is_file() and (spare := read_spare(file)) and spare.exact:
             with store.writing(folder) as database:
-                match_id, verdict = merge_spare(database, folder, spare, own=False)
-            yield Imported(file, match_id, new=verdict != "present", players=(spare.info.south, spare.info.north))
+                match_id, verdict = merge_spare(database, folder, spare, own=spare.is_for(folder, file))
+                _recover(database, match_id)
+            yield Imported(
+                file,
+                match_id,
+                new=verdict in ("new", "longer", "diverged"),
+                players=(spare.info.south, spare.info.north),
+            )
             continue
         try:
             game = read_game(file)
@@ -91,11 +97,16 @@ def _add(folder: Path, file: Path, info: MatchInfo, game: Game, position: Positi
             match_id, verdict = merge_version(database, folder, Version(columns, entries), own=False)
             settling.describe(database, uid, info, at, dated=played is not None)
             known[fingerprint][uid], new = match_id, verdict != "present"
-        if (row := rows.find(database, match_id or 0)) and row["hidden"] == rows.BIN:  # to import it is to want it
-            edits.set_deleted(database, row, deleted=False)
-            settling.settle_players(database)
+        _recover(database, match_id or 0)
     undated = info.notes.get("date") if new and not played else None
     return Imported(file, match_id, new=new, players=(info.south, info.north), undated=undated)
+
+
+def _recover(database: Connection, match_id: int) -> None:
+    """Take a match out of the bin, since to import it is to want it."""
+    if (row := rows.find(database, match_id)) and row["hidden"] == rows.BIN:
+        edits.set_deleted(database, row, deleted=False)
+        settling.settle_players(database)
 
 
 def _matches_by_text(database: Connection, fingerprint: str) -> dict[str, int]:

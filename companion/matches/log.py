@@ -1,5 +1,6 @@
 """Reading and editing the log: its matches, players, wars and statistics."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -7,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from sqlite3 import Connection
 
+from companion.files import replacing
 from companion.matches import duplicates, edits, places, players, repair, rows, settling, store
 from companion.matches.claims import claim_match, forget_claim
 from companion.matches.database import LogUnavailable, Row, decoding
@@ -53,6 +55,10 @@ class MatchLog:
         """Check all of the log, changing nothing. Returns the number of matches, or raises LogDamaged."""
         with store.reading(self.folder, migrating=False) as database:
             return repair.check_whole(database)
+
+    def copies_are_behind(self) -> bool:
+        """Whether there are edits that could not be copied."""
+        return places.behind_mark(self.folder).exists()
 
     def photo(self, name: str) -> bytes | None:
         """The JPEG that an entry names, unless it has made way for newer ones."""
@@ -165,16 +171,17 @@ class MatchLog:
         with self._editing() as database:
             edits.remove_from_war(database, war_of(database, war_id).id, match_ids)
 
-    def delete_war(self, war_id: int) -> None:
-        """Remove a war. Its battles stay in the log."""
+    def delete_war(self, war_id: int) -> list[Path]:
+        """Remove a war, but not its battles. Returns the files in the data folder that may still hold it."""
         with self._editing() as database:
             edits.erase_war(database, war_of(database, war_id))
-        self._wipe_traces()
+        return self._wipe_traces()
 
     @contextmanager
     def _editing(self, *, making: bool = False) -> Iterator[Connection]:
         """A transaction for an edit. With no log it is on an empty one in memory, so a failed edit makes no file."""
         with (store.writing if making or store.exists(self.folder) else store.reading)(self.folder) as database:
+            edits.keep_rivals_apart(database)
             yield database
             duplicates.keep_apart(database)
             settling.settle_players(database)
@@ -184,9 +191,12 @@ class MatchLog:
         """Clear what was erased out of the log's unused bytes, and out of its copies. Returns where it may remain."""
         with suppress(LogUnavailable), store.connection(self.folder) as database:
             database.execute("VACUUM")
-        copies = places.copies(self.folder)
-        replaced = all(repair.keep_copy(self.folder) for _ in copies)
-        return [*places.set_aside(self.folder), *(copy for copy in copies if not replaced and copy.exists())]
+        replaced, (newest, older) = repair.keep_copy(self.folder), places.copies(self.folder)
+        if replaced:
+            older.unlink(missing_ok=True)
+            with suppress(OSError), replacing(older, like=newest) as draft:
+                shutil.copyfile(newest, draft)
+        return [*places.set_aside(self.folder), *(copy for copy in (newest, older) if not replaced and copy.exists())]
 
     @contextmanager
     def _idle(self, row: Row) -> Iterator[None]:

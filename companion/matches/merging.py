@@ -6,7 +6,7 @@ tables played on differently. It destroys nothing. A match that either log has d
 
 import json
 import uuid
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -17,8 +17,8 @@ from typing import Literal
 from companion.matches import facts, players, rows, settling
 from companion.matches.claims import claim_match
 from companion.matches.database import Row, insert, select
-from companion.matches.duplicates import find_duplicates
-from companion.matches.match import LogEntry, info_of, play_of
+from companion.matches.duplicates import find_duplicates, same_matches
+from companion.matches.match import LogEntry, MatchInfo, info_of, play_of
 from companion.matches.players import Pair
 from companion.matches.source import Source, Version
 
@@ -29,12 +29,13 @@ Merged = Literal["new", "present", "longer", "diverged", "busy"]
 class MergeReport:
     """What a restore, repair or migration did. Matches and wars are given by their numbers."""
 
-    verdicts: Counter[str] = field(default_factory=Counter)  # the number of matches for each `Merged`
+    verdicts: dict[int, Merged] = field(default_factory=dict)  # of each match that came
     lost: int = 0  # matches that are known of, and could not be read
     uncounted: bool = False  # the lists themselves were damaged, so more may be lost
     binned: list[int] = field(default_factory=list)
     waiting: list[int] = field(default_factory=list)  # unfinished, and not to be resumed unless asked for
-    wars_changed: list[int] = field(default_factory=list)  # they were over, and now have another outcome
+    reseated: list[int] = field(default_factory=list)  # matches that now have other players
+    wars_changed: list[int] = field(default_factory=list)  # they have become over, or were and now end otherwise
     wars_deleted: list[int] = field(default_factory=list)
     renamed: list[Pair] = field(default_factory=list)  # each label before and after
     namesakes: list[Pair] = field(default_factory=list)  # a numbered label, and the name that somebody else has
@@ -44,7 +45,10 @@ class MergeReport:
 
     @property
     def copied(self) -> int:
-        return self.verdicts.total() - self.verdicts["present"]
+        return len(self.verdicts) - len(self.judged("present"))
+
+    def judged(self, verdict: Merged) -> list[int]:
+        return [match for match, found in self.verdicts.items() if found == verdict]
 
     @property
     def complete(self) -> bool:
@@ -56,38 +60,41 @@ def merge(database: Connection, folder: Path | None, sources: Sequence[Source]) 
 
     `folder` holds the locks on its matches, and is None for a new log that no table can have open.
     """
-    own = not database.execute("SELECT 1 FROM facts").fetchone()
+    empty = not database.execute("SELECT 1 FROM facts").fetchone()
     before = _Standing(database)
     verdicts: dict[int, Merged] = {}
-    were_open, infos = set(), {}
+    changed, were_open, infos = set[str](), set[int](), dict[int, MatchInfo | None]()
     for source in sources:
-        facts.add(database, source.facts())
-        for table, row in source.numbering() if own else ():
+        changed |= facts.add(database, source.facts())
+        for table, row in source.numbering() if empty else ():
             _adopt(database, table, row)
         for version in source.versions():
-            facts.add(database, version.facts)
-            match_id, verdict = merge_version(database, folder, version, own=own)
+            changed |= facts.add(database, version.facts)
+            match_id, verdict = merge_version(database, folder, version, own=empty)
             verdicts.setdefault(match_id, verdict)
-            if verdict != "present" and version.columns["state"] == "open":
-                were_open.add(match_id)
-            if version.info:
-                infos[match_id] = version.info
-    settling.settle_all(database)
+            infos[match_id] = version.info or infos.get(match_id)
+            if verdict != "present":
+                changed.add(version.columns["origin"])
+                were_open.update([match_id] if version.columns["state"] == "open" else [])
+    settling.settle(database, changed)
     lacks = (f"origin NOT IN (SELECT subject FROM facts WHERE field = '{it}')" for it in ("order", "title", "players"))
-    for row in select(database, "matches", f"{' OR '.join(lacks)} ORDER BY id"):
+    for row in select(database, "matches", f"{' OR '.join(lacks)} ORDER BY id"):  # from a spare copy, or after damage
         info = infos.get(row["id"]) or info_of(rows.read_entries(database, row))
         settling.describe(database, row["origin"], info, row["started"])
-    find_duplicates(database)
-    settling.settle_all(database)
+    settling.settle(database, find_duplicates(database))
     held = {origin for (origin,) in database.execute("SELECT origin FROM matches")}
     lost = set().union(*(source.origins for source in sources)) - held
     facts.forget(database, lost, "order")  # or every later merge would report them again
 
-    report = _changes(database, before, after := _Standing(database))
+    report = _changes(database, before, _Standing(database))
     report.lost, report.uncounted = len(lost), any(source.damaged for source in sources)
     report.waiting = sorted(were_open & _ids(database, "state = 'left' AND hidden = ''"))
-    doubles = len(after.duplicates - before.duplicates)  # each came as a new match, and proved not to be one
-    report.verdicts = Counter[str](verdicts.values()) - Counter({"new": doubles}) + Counter({"present": doubles})
+    query = "SELECT id, origin, hidden FROM matches"
+    for match_id, origin, hidden in database.execute(query).fetchall():
+        if verdicts.get(match_id) == "new" and before.origins.intersection(same_matches(database, origin)):
+            report.verdicts[match_id] = "present"  # as another text of it
+        elif match_id in verdicts and hidden != rows.DUPLICATE:
+            report.verdicts[match_id] = verdicts[match_id]
     return report
 
 
@@ -139,30 +146,41 @@ class _Standing:
     """As much of a log as it takes to say what a merge has changed."""
 
     def __init__(self, database: Connection) -> None:
-        self.rivals = settling.settle_players(database)
+        self.rivals = settling.settle_players(database)  # which changes nothing, as the log is settled
         self.players = {row["uid"]: row for row in select(database, "players", "label > ''")}
         self.wars = {war.id: war for war in settling.all_wars(database)}
-        self.bin, self.duplicates = (_ids(database, f"hidden = '{why}'") for why in (rows.BIN, rows.DUPLICATE))
+        self.bin = _ids(database, f"hidden = '{rows.BIN}'")
+        found = database.execute("SELECT id, origin, south, north FROM matches").fetchall()
+        self.origins = {origin for _, origin, *_ in found}
+        self.seats = {match_id: seats for match_id, _, *seats in found}
 
 
 def _changes(database: Connection, before: _Standing, after: _Standing) -> MergeReport:
     report = MergeReport(binned=sorted(after.bin - before.bin))
-    report.rivals = [pair for pair in after.rivals if pair not in before.rivals]
+    label_of = {row["id"]: row["label"] for row in after.players.values()}.get
+    report.reseated = [
+        match_id
+        for match_id, seats in before.seats.items()
+        if [*map(label_of, seats)] != [*map(label_of, after.seats.get(match_id, seats))]
+    ]
+    rivals = (pair for pair in after.rivals if pair not in before.rivals and after.players.keys() >= {*pair})
+    report.rivals = sorted({(after.players[one]["label"], after.players[other]["label"]) for one, other in rivals})
     report.wars_deleted = sorted(before.wars.keys() - after.wars.keys())
     report.wars_changed = [
         number
         for number, war in sorted(before.wars.items())
-        if war.over and number in after.wars and after.wars[number].outcome != war.outcome
+        if (now := after.wars.get(number)) and (war.over or now.over) and now.outcome != war.outcome
     ]
     people = defaultdict(list)
     for uid, row in after.players.items():
         people[row["label"]].append(uid)
+    kept = {row["label"] for uid, row in before.players.items() if uid in people.get(row["label"], ())}
     for label, ids in people.items():
         had = [before.players[uid] for uid in ids if uid in before.players]
         labels = {row["label"] for row in had}
         if had and (len(had) < len(ids) or len(labels) > 1):
             report.joined.append(label)
-        report.renamed += [(old, label) for old in sorted(labels - {label})]
+        report.renamed += [(old, label) for old in sorted(labels - kept)]
         if (name := players.name_fact(database, ids)) and name.value != label and label not in labels:
             report.namesakes.append((label, name.value))
     return report

@@ -4,14 +4,20 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-LOG = "matches.sqlite"
+LOG, COPIES = "matches.sqlite", "copies"
 _LOG_NAME = re.compile(r"matches(?:-([0-9]{1,9}))?\.sqlite")
-_COPIES = 2  # the second is for when the disk has spoilt both the log and the first
+_KEPT = 2  # the second is for when the disk has spoilt both the log and the first
 
 
 def current(folder: Path) -> Path:
-    """The folder's log, which may not exist yet."""
-    return folder / (log_among(path.name for path in folder.glob("matches-*.sqlite")) or LOG)
+    """The folder's log, which may not exist yet. Only an earlier release's, which has no copies, has another name."""
+    if (folder / COPIES).is_dir():
+        return folder / LOG
+    return folder / (log_among(path.name for path in numbered(folder)) or LOG)
+
+
+def numbered(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("matches-*.sqlite") if _LOG_NAME.fullmatch(path.name)]
 
 
 def log_among(names: Iterable[str]) -> str | None:
@@ -22,9 +28,14 @@ def log_among(names: Iterable[str]) -> str | None:
 
 def copies(folder: Path) -> list[Path]:
     """The places of the automatic copies, newest first."""
-    return [folder / "copies" / f"copy-{number + 1}.sqlite" for number in range(_COPIES)]
+    return [folder / COPIES / f"copy-{number + 1}.sqlite" for number in range(_KEPT)]
+
+
+def behind_mark(folder: Path) -> Path:
+    """An empty file that is there while the log has edits that no copy holds."""
+    return folder / COPIES / "behind"
 
 
 def set_aside(folder: Path) -> list[Path]:
     """The old and damaged logs that migrations and repairs have left."""
-    return sorted({*folder.glob("matches*.sqlite")} - {current(folder)})
+    return sorted(folder.glob("matches.*.sqlite*"))

@@ -48,7 +48,13 @@ def called(database: Connection, name: str) -> dict[str, int]:
 def id_called(database: Connection | None, name: str) -> str | None:
     if not folded(name):
         return NOBODY
-    return _COMPUTER_CALLED.get(folded(name)) or next(iter(called(database, name) if database else ()), None)
+    if database is None or folded(name) in _COMPUTER_CALLED:
+        return _COMPUTER_CALLED.get(folded(name))
+    ids = called(database, name)
+    # Of ids that were joined, the one with this name of its own, so that parting leaves it the matches played as that.
+    return min(
+        ids, key=lambda uid: facts.holding(database, uid, "name").get("name") != _name(database, ids), default=None
+    )
 
 
 def recognised(database: Connection | None, info: MatchInfo) -> MatchInfo:
@@ -82,7 +88,7 @@ def same_player(one: str, other: str, *, same: bool = True) -> tuple[str, list[o
 
 
 def label_players(database: Connection, met: Iterable[Pair], binned: Iterable[Pair]) -> list[Pair]:
-    """Work out who is who, and label all who sit in a match or a war. Returns the labels of joins that cannot hold."""
+    """Work out who is who, and label all who sit in a match or a war. Returns the joins that cannot hold."""
     met = list(met)
     seated = {*chain(*met, *binned)}
     person, refused = _people(facts.history(database, "same player"), met)
@@ -92,25 +98,18 @@ def label_players(database: Connection, met: Iterable[Pair], binned: Iterable[Pa
     for row in select(database, "players", "id > 0 ORDER BY id"):
         members[person.get(row["uid"]) or row["uid"]].append(row)
     shown = {uid: rows for uid, rows in members.items() if uid in COMPUTERS or seated & {row["uid"] for row in rows}}
-    labels = _labels({uid: _name(database, rows) for uid, rows in shown.items()}, shown)
+    names = {
+        uid: _name(database, [it["uid"] for it in rows], rows[0]["label"] or _NAMELESS) for uid, rows in shown.items()
+    }
+    labels = _labels(names, shown)
     for uid, rows in members.items():
         for row in rows:
             update(database, "players", row, {"person": uid, "label": labels.get(uid)})
-    return [(labels[one], labels[other]) for one, other in sorted(refused) if one in labels and other in labels]
+    return refused
 
 
-def forget_unseated(database: Connection) -> None:
-    """Remove the name of everyone whom no match or war has ever seated."""
-    seated = {uid for fact in facts.history(database, "players") for uid in fact.value} | {NOBODY, *COMPUTERS}
-    rows = select(database, "players")
-    people = {row["person"] for row in rows if row["uid"] in seated}
-    kept = seated | {row["uid"] for row in rows if row["person"] and row["person"] in people}
-    facts.forget(database, {fact.subject for fact in facts.history(database, "name")} - kept, "name")
-    database.executemany("DELETE FROM players WHERE uid = ?", [(row["uid"],) for row in rows if row["uid"] not in kept])
-
-
-def _people(said: Sequence[Fact], met: Sequence[Pair]) -> tuple[dict[str, str], set[Pair]]:
-    """The least id of each joined id's person, and the pairs of people whom only a meeting keeps apart."""
+def _people(said: Sequence[Fact], met: Sequence[Pair]) -> tuple[dict[str, str], list[Pair]]:
+    """The least id of each joined id's person, and the pairs of ids that only a meeting keeps apart."""
     person: dict[str, str] = {}
     parted: list[Pair] = []
     refused: list[Pair] = []
@@ -130,13 +129,13 @@ def _people(said: Sequence[Fact], met: Sequence[Pair]) -> tuple[dict[str, str], 
             refused.append(pair)
         else:
             person = {uid: one if whose == other else whose for uid, whose in person.items()} | {other: one}
-    return person, set(map(people, refused))
+    return person, refused
 
 
-def _name(database: Connection, rows: Sequence[Row]) -> str:
-    if fact := name_fact(database, [row["uid"] for row in rows]):
+def _name(database: Connection, ids: Collection[str], otherwise: str = _NAMELESS) -> str:
+    if fact := name_fact(database, ids):
         return str(fact.value)
-    return computer_name(COMPUTERS[rows[0]["uid"]]) if rows[0]["uid"] in COMPUTERS else rows[0]["label"] or _NAMELESS
+    return next((computer_name(COMPUTERS[uid]) for uid in ids if uid in COMPUTERS), otherwise)
 
 
 def _labels(names: Mapping[str, str], members: Mapping[str, Sequence[Row]]) -> dict[str, str]:
@@ -145,10 +144,10 @@ def _labels(names: Mapping[str, str], members: Mapping[str, Sequence[Row]]) -> d
     labels: dict[str, str] = {}
     taken = set()
     for wishes in (
-        lambda uid: [names[uid]] * (folded(names[uid]) in map(folded, had[uid])),
-        lambda uid: [names[uid]],
-        lambda uid: [label for label in had[uid] if label.startswith(f"{names[uid]} (")],
-        lambda uid: (f"{names[uid]} ({number})" for number in count(2)),
+        lambda uid: [names[uid]] if folded(names[uid]) in map(folded, had[uid]) else [],  # the name that they had
+        lambda uid: [names[uid]],  # a name that is free
+        lambda uid: [label for label in had[uid] if label.startswith(f"{names[uid]} (")],  # the number that they had
+        lambda uid: (f"{names[uid]} ({number})" for number in count(2)),  # a number that is free
     ):
         for uid in names:
             if uid not in labels and (label := next((it for it in wishes(uid) if folded(it) not in taken), None)):

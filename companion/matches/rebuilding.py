@@ -14,7 +14,7 @@ from companion.files import replacing
 from companion.matches.database import LogDamaged, create, transaction
 from companion.matches.log_files import beside, has_beside, open_sources
 from companion.matches.merging import MergeReport, merge
-from companion.matches.places import copies, current
+from companion.matches.places import COPIES, LOG, behind_mark, copies, current, numbered
 from companion.matches.source import Source
 from companion.matches.spares import Spares
 
@@ -25,16 +25,17 @@ def gather(folder: Path, database: Connection) -> tuple[MergeReport, int | None]
     """Merge the log's file and all its copies into an empty log. Also gives the file's format, if that can be read."""
     path = current(folder)
     with ExitStack() as stack, transaction(database):
-        own = open_sources(path, stack) if path.exists() else []
+        logged = open_sources(path, stack) if path.exists() else []
         copied: list[Source] = []
         for copy in copies(folder):
             with suppress(OSError, NewerFormat):  # there is none, or its header is damaged
                 copied += open_sources(copy, stack)
-        report = merge(database, None, [*own, *copied, *[Spares(folder)] * bool(own or copied)])
-    # All that the log gained after the newest copy is in the spare copies, so either of the two leaves nothing unknown.
-    whole = [bool(sources) and not any(it.damaged for it in sources) for sources in (own, copied[:1])]
-    report.uncounted = bool(own or copied) and not any(whole)
-    return report, own[0].format if own else None
+        sources = [*logged, *copied]
+        report = merge(database, None, [*sources, Spares(folder)] if sources else [])
+    # The newest copy has every edit unless it is marked as behind, and the spare copies have all play since.
+    enough = [logged, [] if behind_mark(folder).exists() else copied[:1]]
+    report.uncounted = bool(sources) and not any(some and not any(it.damaged for it in some) for some in enough)
+    return report, logged[0].format if logged else None
 
 
 def rebuild(folder: Path, *, repairing: bool) -> MergeReport:
@@ -42,22 +43,30 @@ def rebuild(folder: Path, *, repairing: bool) -> MergeReport:
 
     Unless `repairing`, any loss raises LogDamaged and changes nothing, so that somebody is told of it.
     """
-    path = current(folder)
-    before = _stamp(path)
-    with replacing(path) as draft:
+    old, path = current(folder), folder / LOG
+    before, earlier = _stamp(old), [] if (folder / COPIES).is_dir() else numbered(folder)
+    with replacing(path, like=old) as draft:
         with closing(create(draft)) as database:
             report, version = gather(folder, database)
         if not (repairing or report.complete):
-            raise LogDamaged(path)
-        if _stamp(path) != before:
+            raise LogDamaged(old)
+        if _stamp(old) != before:
             raise OSError(errno.EBUSY, "an older Island has just written to it, so stop that first")
-        if path.exists():
-            report.kept = _keep(path, "damaged" if repairing else f"format-{version}")
+        kept = {
+            it: _keep(it, "damaged" if repairing or it != old else f"format-{version}")
+            for it in (*earlier, path)
+            if it.exists()
+        }
         beside(path, "journal").unlink(missing_ok=True)  # first, or SQLite would apply it to the new file
-    for ending in ("wal", "shm"):
-        beside(path, ending).unlink(missing_ok=True)
-    if report.kept:
-        _logger.warning("Rebuilt %s, and kept the old file as %s: %s", path, report.kept, report.verdicts)
+    (folder / COPIES).mkdir(exist_ok=True)
+    for file in (*earlier, *(beside(it, ending) for it in (*earlier, path) for ending in ("wal", "shm"))):
+        file.unlink(missing_ok=True)
+    if kept:
+        report.kept = kept.get(old)
+        _logger.warning("Rebuilt %s with %s matches, and kept the old file as %s.", path, report.copied, report.kept)
+        if not (first := copies(folder)[0]).exists():
+            with suppress(OSError), replacing(first, like=path) as draft:
+                shutil.copyfile(path, draft)
     return report
 
 

@@ -7,12 +7,12 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from companion.files import replacing
+from companion.files import replacing, sweep
 from companion.matches import rows, settling, store
 from companion.matches.claims import turn_at
 from companion.matches.database import LogDamaged, LogUnavailable, Unreadable, explained, select
 from companion.matches.merging import Merged, MergeReport, merge_version
-from companion.matches.places import copies, current
+from companion.matches.places import behind_mark, copies, current
 from companion.matches.rebuilding import rebuild
 from companion.matches.schema import COUNTS, SUMS
 from companion.matches.spares import Spare, reserve_room, spare_files, spares_of
@@ -50,14 +50,18 @@ def copy_log(folder: Path, copy: sqlite3.Connection, *, migrating: bool = True) 
         raise failure
 
 
-def keep_copy(folder: Path) -> bool:
+def keep_copy(folder: Path, *, edited: bool = True) -> bool:
     """Make the newest automatic copy, and remove the spare copies that it holds. False if the disk does not allow it.
 
-    A damaged log raises LogDamaged, so damage never reaches the copies.
+    A damaged log raises LogDamaged, so damage never reaches the copies. `edited`: more has changed than play, which the
+    spare copies hold.
     """
     newest, older = copies(folder)
     try:
         with explained(path := current(folder)), turn_at(folder, "copying", store.REBUILD_SECONDS):
+            with store.connection(folder):  # which migrates an earlier format, as that can have no copies
+                if edited:
+                    behind_mark(folder).touch()
             spares = {file: size for file, size, _ in _take_in(folder)}
             reserve_room(folder)  # first, so that a copy never takes the last of the disk
             with replacing(newest, like=path) as draft, closing(sqlite3.connect(draft)) as copy:
@@ -65,6 +69,7 @@ def keep_copy(folder: Path) -> bool:
                 check_whole(copy)
                 with suppress(FileNotFoundError):
                     newest.replace(older)
+            behind_mark(folder).unlink(missing_ok=True)
             for file, size in spares.items():
                 with suppress(OSError):
                     if file.stat().st_size == size:  # or its table has played on
@@ -81,7 +86,7 @@ def safeguard(folder: Path) -> MergeReport | None:
     """After play: copy the log if it has changed. If it proves to be damaged, repair it and say what came of that."""
     try:
         if spare_files(folder):
-            keep_copy(folder)
+            keep_copy(folder, edited=False)
     except LogDamaged:
         return repair_if_damaged(folder)
     return None
@@ -91,6 +96,7 @@ def repair_if_damaged(folder: Path) -> MergeReport | None:
     """Check the whole log, and rebuild it if any of it is damaged; None if it is whole."""
     if not store.exists(folder):
         return None
+    sweep(folder)
     with explained(current(folder)), turn_at(folder, "repairing", store.REBUILD_SECONDS):
         with suppress(LogDamaged), store.reading(folder) as database:
             check_whole(database)
@@ -106,8 +112,8 @@ def take_in_spares(folder: Path) -> list[int]:
     return sorted({match_id for *_, match_id in _take_in(folder) if match_id})
 
 
-def merge_spare(database: sqlite3.Connection, folder: Path, spare: Spare, *, own: bool) -> tuple[int, Merged]:
-    """Merge a spare copy. Only one of this folder's `own` knows its players' ids and its war's number here."""
+def merge_spare(database: sqlite3.Connection, folder: Path | None, spare: Spare, *, own: bool) -> tuple[int, Merged]:
+    """Merge a spare copy. Only one that is this log's `own` knows its players' ids and its war's number here."""
     match_id, verdict = merge_version(database, folder, version := spare.version(), own=own)
     info = spare.info if own else replace(spare.info, war=None, ids={})
     settling.describe(database, version.columns["origin"], info, spare.entries[0].at)
@@ -118,7 +124,7 @@ def merge_spare(database: sqlite3.Connection, folder: Path, spare: Spare, *, own
 
 def _take_in(folder: Path) -> Iterator[tuple[Path, int, int | None]]:
     """Each spare copy that the log now has all of: its file and size, and its match's id if the log gained by it."""
-    for file, size, spare in sorted(spares_of(folder), key=lambda found: -len(found[2].entries)):
+    for file, size, spare in list(spares_of(folder)):
         with store.reading(folder) as database:
             row = rows.find(database, spare.uid)
             held = row and rows.read_entries(database, row)[: len(spare.entries)] == spare.entries

@@ -42,7 +42,7 @@ CREATE TABLE matches (
     north INTEGER NOT NULL DEFAULT 0,
     war INTEGER,
     south_in_war INTEGER NOT NULL DEFAULT 0,
-    war_counter INTEGER NOT NULL DEFAULT 0,
+    place_in_war INTEGER NOT NULL DEFAULT 0,
     hidden TEXT NOT NULL DEFAULT '',
     variant TEXT NOT NULL,
     state TEXT NOT NULL,

@@ -1,7 +1,7 @@
 """Working out from the facts how each match and war stands. The same facts give the same, however they arrived."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
 from sqlite3 import Connection
@@ -27,14 +27,15 @@ def describe(database: Connection, origin: str, info: MatchInfo, started: float,
     if not facts.history(database, "order", origin):
         (last,) = database.execute("SELECT ifnull(max(listed), 0) FROM matches").fetchone()
         with decoding():
-            facts.state(database, "order", origin, started if dated else max(started, last + _STEP_SECONDS))
+            facts.edit(database, "order", origin, started if dated else max(started, last + _STEP_SECONDS))
     if not facts.history(database, "title", origin):
         facts.add(database, [Fact("title", origin, FIRST, info.title)])
     if not facts.history(database, "players", origin):
         ids = [players.enter(database, name, info.ids.get(side)) for side, name in info.names.items()]
         facts.add(database, [Fact("players", origin, FIRST, ids)])
         if war := find_war(database, info.war):
-            facts.add(database, [Fact("war", origin, FIRST, [war.uid, war.seat_of_south(info.south, info.north)])])
+            seat = war.seat_of_south(info.south, info.north)
+            facts.add(database, [Fact("war", origin, FIRST, [war.uid, seat, facts.next_counter(database)])])
     settle_match(database, origin)
     seated = facts.holding(database, origin, "players")["players"]
     if any(players.row_of(database, uid)["label"] is None for uid in seated):
@@ -54,7 +55,7 @@ def settle_match(database: Connection, origin: str) -> None:
 
 
 def settle_players(database: Connection) -> list[Pair]:
-    """Label everyone afresh. Returns the labels of those whom a fact joins, but who have met."""
+    """Label everyone afresh. Returns the pairs of ids that a fact joins, but that have met."""
     uids = {row["id"]: row["uid"] for row in select(database, "players")}
     seats: dict[str, list[Pair]] = {"": [], rows.BIN: [], rows.DUPLICATE: []}
     with decoding():
@@ -66,12 +67,16 @@ def settle_players(database: Connection) -> list[Pair]:
     return players.label_players(database, seats[""] + wars, seats[rows.BIN])
 
 
-def settle_all(database: Connection) -> list[Pair]:
-    for fact in facts.history(database, "terms"):
+def settle(database: Connection, subjects: Collection[str]) -> None:
+    """Settle all that new facts about these subjects can change."""
+    for fact in facts.history(database, "began"):
         number_war(database, fact.subject)
-    for (origin,) in database.execute("SELECT origin FROM matches GROUP BY 1 ORDER BY min(id)").fetchall():
-        settle_match(database, origin)
-    return settle_players(database)
+    query = "SELECT origin, (SELECT uid FROM wars WHERE id = war) FROM matches"
+    linked = {fact.value for fact in facts.history(database, "same match") if fact.subject in subjects}
+    for origin, war in database.execute(query).fetchall():
+        if origin in subjects or origin in linked or war in subjects:
+            settle_match(database, origin)
+    settle_players(database)
 
 
 def deletion(fingerprint: str, entries: Sequence[LogEntry], *, deleted: bool) -> dict[str, Any]:
@@ -106,34 +111,43 @@ def all_wars(database: Connection) -> list[War]:
 
 
 def with_battles(database: Connection, war: War) -> War:
-    """The war with its finished battles: first those that it was decided by, then the rest as they came to count."""
-    deciding = chain.from_iterable(fact.value for fact in facts.history(database, "battles", war.uid))
-    places = {origin: place for place, origin in enumerate(dict.fromkeys(deciding))}
-    query = f"""SELECT {rows.SUMMARY_COLUMNS}, south_in_war, origin FROM matches
-        WHERE war = ? AND played AND hidden = '' ORDER BY war_counter, {", ".join(rows.ORDER)}"""
-    found = database.execute(query, (war.id,)).fetchall()
+    """The war with its finished battles: first those that decided it, then the rest as they came to count.
 
-    def place(row: Sequence[Any]) -> int:
-        origins = same_matches(database, row[-1]) if places and row[-1] not in places else [row[-1]]
-        return min(places.get(origin, len(places)) for origin in origins)
+    A battle that has since been taken back or out, and counted again, has another place, and so comes after them.
+    """
+    deciding = (tuple(key) for fact in facts.history(database, "battles", war.uid) for key in fact.value)
+    ranks = {key: rank for rank, key in enumerate(dict.fromkeys(deciding))}
+    query = f"""SELECT {rows.SUMMARY_COLUMNS}, south_in_war, origin, place_in_war FROM matches
+        WHERE war = ? AND played AND hidden = '' ORDER BY place_in_war, {", ".join(rows.ORDER)}"""
+    battles = {row[-2]: _battle(war, row) for row in database.execute(query, (war.id,))}  # one version of each
 
-    return replace(war, finished=tuple(_battle(war, row) for row in sorted(found, key=place)))
+    def rank(battle: Battle) -> int:
+        origin, place = battle.key
+        origins = same_matches(database, origin) if ranks and battle.key not in ranks else [origin]
+        return min(ranks.get((it, place), len(ranks)) for it in origins)
+
+    return replace(war, finished=tuple(sorted(battles.values(), key=rank)))
+
+
+def put_in_war(database: Connection, row: Row, uid: str | None, seat: int, place: int | None = None) -> None:
+    """Make a match a battle of a war, or of none. With no `place`, it counts after all the others."""
+    facts.edit(database, "war", row["origin"], [uid, seat, facts.next_counter(database) if place is None else place])
+    settle_match(database, row["origin"])
 
 
 def count_in_war(database: Connection, row: Row) -> None:
     """Count a match that has just finished as its war's latest battle, however long ago it began."""
     if war := find_war(database, row["war"]):
-        facts.state(database, "war", row["origin"], [war.uid, row["south_in_war"]])
-        settle_match(database, row["origin"])
+        put_in_war(database, row, war.uid, row["south_in_war"])
         note_decision(database, war)
 
 
 def note_decision(database: Connection, war: War) -> None:
     """If a war is over, state which battles decided it, so that none from another table can come before them."""
     war = with_battles(database, war)
-    origins = [battle.origin for battle in war.battles]
-    if war.over and origins != facts.holding(database, war.uid, "battles").get("battles"):
-        facts.state(database, "battles", war.uid, origins)
+    keys = [list(battle.key) for battle in war.battles]
+    if war.over and keys != facts.holding(database, war.uid, "battles").get("battles"):
+        facts.edit(database, "battles", war.uid, keys)
 
 
 def _described(database: Connection, row: Row, origins: Sequence[str]) -> dict[str, Any]:
@@ -147,7 +161,7 @@ def _described(database: Connection, row: Row, origins: Sequence[str]) -> dict[s
 
     counter, listed = latest(facts.history(database, "order", row["origin"]), 0.0)
     ids = latest(said("players"), (NOBODY, NOBODY))[1]
-    war_counter, (war, seat) = latest(said("war"), (None, 0))
+    war, seat, place = latest(said("war"), (None, 0, 0))[1]
     trail = _trail(rows.read_entries(database, row)) if (deletions := said("deleted")) else ""
     covering = [
         it for it in deletions if it.value["fingerprint"] == row["fingerprint"] or it.value["trail"].startswith(trail)
@@ -159,7 +173,7 @@ def _described(database: Connection, row: Row, origins: Sequence[str]) -> dict[s
         **{side: players.row_of(database, uid)["id"] for side, uid in zip(SIDES, ids, strict=True)},
         "war": number_war(database, war) if war and _war_facts(database, war) else None,
         "south_in_war": seat,
-        "war_counter": war_counter,
+        "place_in_war": place,
         "hidden": rows.BIN if covering and covering[-1].value["deleted"] else "",
     }
 
@@ -178,10 +192,10 @@ def _war_facts(database: Connection, uid: str) -> dict[str, Any]:
 
 def _battle(war: War, row: Sequence[Any]) -> Battle:
     """A match as a battle of the war. Sides go by who sits there or, if those are others now, by `south_in_war`."""
-    match, (south_in_war, origin) = rows.summary_from(row[:-2]), row[-2:]
+    match, (south_in_war, origin, place) = rows.summary_from(row[:-3]), row[-3:]
     if war.is_between(match.south, match.north):
         south_in_war = war.seat_of_south(match.south, match.north)
     sides = SIDES[::-1] if south_in_war else SIDES
     points = {"south": match.south_points, "north": match.north_points}
     winner = sides.index(match.result) if match.result in sides else None
-    return Battle(match.id, origin, winner, (points[sides[0]], points[sides[1]]))
+    return Battle(match.id, (origin, place), winner, (points[sides[0]], points[sides[1]]))

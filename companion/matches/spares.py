@@ -6,6 +6,7 @@ comes a comment with their entries, as JSON. Each run writes its own file.
 
 import json
 import os
+import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -39,6 +40,10 @@ class Spare:
     folder: str  # the data folder that it is for
     exact: bool  # nothing follows its last comment, such as half a line or somebody's additions
 
+    def is_for(self, folder: Path, file: Path) -> bool:
+        """Whether it is this data folder's own, when found as that file."""
+        return folder.resolve() in (file.parent.resolve(), Path(self.folder).resolve())
+
     def version(self) -> Version:
         record = RunningRecord(record_of(self.entries))
         position = self.info.game(played.action for played in record.actions).final()
@@ -53,7 +58,7 @@ class SpareFile:
     def __init__(self, folder: Path, uid: str) -> None:
         self.path: Path | None = None  # None unless the last write succeeded
         self._folder, self._uid = folder, uid
-        self._name = f"island-unsaved-{uid}-{secrets.token_hex(4)}.txt"
+        self._name = ""
         self._entries = 0  # in the file
         self._said: dict[str, Any] = {}  # all else that the file says
         self._info: MatchInfo | None = None
@@ -88,7 +93,8 @@ class SpareFile:
     def _replace(self, text: bytes) -> None:
         """Write it in the data folder; failing that in the room reserved there; failing that in the user's own."""
         home, elsewhere = _places(self._folder)
-        self.path = None
+        last = max(map(_number_of, spare_files(self._folder)), default=0)
+        self.path, self._name = None, self._name or f"island-unsaved-{self._uid}-{last + 1:08x}.txt"
         for place in (home, home, elsewhere):
             with suppress(BadInput):
                 write_whole(place / self._name, text, "spare copy", private=True)
@@ -127,9 +133,11 @@ def read_spare(file: Path) -> Spare | None:
 
 
 def spare_files(folder: Path, uid: str = "*") -> list[Path]:
-    """The files that may be this folder's spare copies."""
+    """The files that may be this folder's spare copies, in the order that they were begun."""
     with suppress(OSError):
-        return [file for place in _places(folder) for file in sorted(place.glob(f"island-unsaved-{uid}-*.txt"))]
+        return sorted(
+            (it for place in _places(folder) for it in place.glob(f"island-unsaved-{uid}-*.txt")), key=_number_of
+        )
     return []
 
 
@@ -138,7 +146,7 @@ def spares_of(folder: Path, uid: str = "*") -> Iterator[tuple[Path, int, Spare]]
     for file in spare_files(folder, uid):
         with suppress(OSError):
             size, spare = file.stat().st_size, read_spare(file)
-            if spare and (file.parent == folder or Path(spare.folder).resolve() == folder.resolve()):
+            if spare and spare.is_for(folder, file):
                 yield file, size, spare
 
 
@@ -151,6 +159,12 @@ class Spares(Source):
 
     def versions(self) -> Iterator[Version]:
         return (spare.version() for *_, spare in spares_of(self._folder))
+
+
+def _number_of(file: Path) -> int:
+    """A spare copy's counter, which ends its name in hexadecimal."""
+    digits = re.search("-([0-9a-f]{8,16})$", file.stem)
+    return int(digits[1], 16) if digits else 0
 
 
 def _comment(entries: Sequence[LogEntry], said: Mapping[str, Any]) -> str:

@@ -42,7 +42,7 @@ def reading(folder: Path, *, migrating: bool = True) -> Iterator[sqlite3.Connect
     with explained(path):
         if (database := _open(path)) is None and migrating and exists(folder):
             with suppress(OSError, sqlite3.OperationalError), turn_at(folder, "writing", REBUILD_SECONDS):
-                database = _migrated(folder, path)
+                database = _migrated(folder)
         with closing(database or _in_memory(folder, path)) as found, transaction(found, "DEFERRED"):
             yield found
 
@@ -52,7 +52,7 @@ def connection(folder: Path, patience: float = PATIENCE_SECONDS) -> Iterator[sql
     """The log, made or migrated if need be, with the sole right to write it."""
     with explained(folder):
         path = current(folder)
-    with explained(path), turn_at(folder, "writing", patience), closing(_migrated(folder, path, patience)) as database:
+    with explained(path), turn_at(folder, "writing", patience), closing(_migrated(folder, patience)) as database:
         sweep(folder)
         for pragma in _WRITING:
             database.execute(f"PRAGMA {pragma}")
@@ -83,12 +83,12 @@ def _open(path: Path, patience: float = PATIENCE_SECONDS) -> sqlite3.Connection 
     return None
 
 
-def _migrated(folder: Path, path: Path, patience: float = PATIENCE_SECONDS) -> sqlite3.Connection:
-    if database := _open(path, patience):
+def _migrated(folder: Path, patience: float = PATIENCE_SECONDS) -> sqlite3.Connection:
+    if database := _open(path := current(folder), patience):
         return database
     _check_is_there(folder, path)
     rebuild(folder, repairing=False)
-    return connect(path, patience=patience)
+    return connect(current(folder), patience=patience)
 
 
 def _in_memory(folder: Path, path: Path) -> sqlite3.Connection:

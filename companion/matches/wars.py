@@ -19,7 +19,7 @@ _TARGETS: dict[str, tuple[Iterable[int], str]] = {
 @dataclass(frozen=True)
 class Battle:
     match: int
-    origin: str  # the match's id in every log
+    key: tuple[str, int]  # the same in every log: the match's id, and its place in the war
     winner: int | None  # 0 or 1, as in War.players; None for a draw
     points: tuple[int, int]
 

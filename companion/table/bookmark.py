@@ -53,9 +53,9 @@ def load_bookmark(folder: Path) -> Bookmark | None:
 
 
 def forget_bookmark(folder: Path, match: int) -> None:
-    """Remove the bookmark, which holds the players' names, if it marks this match."""
+    """Remove the bookmark, which holds the players' names, unless it marks another match in the log."""
     with suppress(BadInput, OSError):
-        if (bookmark := load_bookmark(folder)) and bookmark.match == match:
+        if (bookmark := load_bookmark(folder)) and bookmark.match in (match, None):
             (folder / _NAME).unlink()
 
 

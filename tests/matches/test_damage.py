@@ -9,7 +9,20 @@ import pytest
 
 from companion.errors import BadInput
 from companion.game_file import read_game
-from companion.matches import LogUnavailable, MatchLog, MatchWriter, repair_if_damaged, restore, safeguard
+from companion.matches import (
+    LogUnavailable,
+    MatchInfo,
+    MatchLog,
+    MatchWriter,
+    back_up,
+    import_games,
+    repair_if_damaged,
+    restore,
+    safeguard,
+    take_in_spares,
+)
+from companion.matches.writer import Patience
+from companion.rules import parse_game
 from tests.matches.games import NOON, add, contents, play_on, random_game, record, won
 
 GAME = random_game(1)
@@ -99,11 +112,11 @@ def test_a_log_that_has_gone_is_not_taken_for_an_empty_one(data, whole):
 
 
 def test_damage_never_reaches_the_copies(data, whole):
-    copies = {file: file.read_bytes() for file in (data / "copies").iterdir()}
+    copies = {file: file.read_bytes() for file in data.glob("copies/*.sqlite")}
     (data / "matches.sqlite").write_bytes(DAMAGE["a letter in an entry"](whole.read_bytes()))
     with pytest.raises(LogUnavailable, match="damaged"):
         MatchLog(data).rename_player("Nia", "Non")
-    assert (len(copies), {file: file.read_bytes() for file in (data / "copies").iterdir()}) == (2, copies)
+    assert (len(copies), {file: file.read_bytes() for file in data.glob("copies/*.sqlite")}) == (2, copies)
 
 
 def test_the_match_that_a_power_cut_leaves_with_a_ruined_log_comes_back_from_its_spare_copy(data, tmp_path):
@@ -226,7 +239,37 @@ def test_nothing_of_a_deleted_match_stays_in_any_file(tmp_path):
     war = log.start_war(("Gwenllian", "Bo"), "best-of", 3, "Secret war").id
     won(tmp_path, "Gwenllian", "Bo", title="Secret match", war=war), won(tmp_path, "Bo", "Cai")
     log.rename_player("Gwenllian", "Myfanwy")
+    log.change_war(log.start_war(("Myfanwy", "Bo"), "best-of", 3).id, players=("Cai", "Bo"))
     log.delete_war(war)
     assert log.delete(1) == []
     held = b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
     assert [word for word in (b"Gwenllian", b"Myfanwy", b"Secret", b"Cai") if word in held] == [b"Cai"]
+
+
+def test_a_repair_says_that_edits_may_be_lost_if_there_was_no_room_to_copy_them(data):
+    (data / "reserve").unlink()
+    (data / "reserve").symlink_to(data / "no such disk/reserve")
+    MatchLog(data).rename_player("Nia", "Non")
+    assert MatchLog(data).copies_are_behind()
+    (data / "matches.sqlite").write_bytes(b"ruined")
+    assert repair_if_damaged(data).uncounted
+
+
+@pytest.mark.parametrize("how", ["the next start", "an import", "a backup"])
+def test_battles_that_only_spare_copies_hold_come_in_as_they_were_played(tmp_path, how):
+    war = MatchLog(tmp_path).start_war(("Ann", "Bo"), "battles", 1).id
+    with closing(sqlite3.connect(tmp_path / "matches.sqlite")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        for hours, text in enumerate(["resign north", "block a1\nblock c3\nresign south", "resign south"]):
+            info = MatchInfo(south="Ann", north="Bo", war=war)
+            with closing(MatchWriter(tmp_path, info, NOON - 3600 * hours, Patience(0, 0))) as writer:
+                play_on(writer, parse_game(text))
+    if how == "a backup":
+        back_up(tmp_path, tmp_path / "backup.zip")
+        restore(tmp_path / "new", tmp_path / "backup.zip", 0)
+    elif how == "an import":
+        list(import_games(tmp_path, sorted(tmp_path.glob("*.txt"), key=lambda file: file.name[-12:])))
+    else:
+        assert take_in_spares(tmp_path) == [1, 2, 3]
+    log = MatchLog(tmp_path / "new" if how == "a backup" else tmp_path)
+    assert ([match.actions for match in log.matches()], log.war(war).winner) == ([1, 3, 1], "Ann")

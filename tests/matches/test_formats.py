@@ -78,7 +78,7 @@ def test_a_log_of_format_1_is_migrated_whole_after_a_safety_copy(old):
 def test_the_old_log_adds_nothing_to_its_migrated_self_and_undoes_no_edit(old):
     MatchLog(old).rename_player("Cai", "Caio")
     before = contents(old)
-    assert restore(old, old / "matches.format-1.sqlite", 0).merged.verdicts == {"present": 5}
+    assert restore(old, old / "matches.format-1.sqlite", 0).merged.judged("present") == [1, 2, 3, 4, 5]
     assert contents(old) == before
 
 
@@ -154,6 +154,16 @@ def test_the_log_that_an_earlier_repair_went_on_in_is_the_one_that_is_migrated(o
     (old / "matches.sqlite").rename(old / "matches-2.sqlite")
     (old / "matches.sqlite").write_bytes(b"ruined")
     assert as_first_exported(old)
+    kept = {file.name: file.read_bytes() for file in old.glob("matches.*.sqlite")}
+    assert kept == {"matches.damaged.sqlite": b"ruined", "matches.format-1.sqlite": LOG_1.read_bytes()}
+    (old / "matches-2026.sqlite").write_bytes(b"somebody's own copy")
+    assert as_first_exported(old)
+
+
+def test_a_migrated_log_has_a_copy_at_once(old):
+    before = contents(old)
+    (old / "matches.sqlite").write_bytes(b"ruined")
+    assert (repair_if_damaged(old).complete, contents(old)) == (True, before)
 
 
 def test_old_logs_of_strangers_keep_their_namesakes_apart_and_those_of_one_table_do_not(old, tmp_path_factory):

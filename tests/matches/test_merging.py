@@ -33,8 +33,8 @@ def test_the_longer_record_is_kept_whatever_else_the_shorter_has_noted(twins, si
     with closing(MatchWriter.reopen(ours, 1)) as writer:
         writer.note(NOON + 50, since)
     resumed(theirs)
-    assert merge(theirs, ours)[0].verdicts == {"present": 1}
-    assert merge(ours, theirs)[0].verdicts == {"longer": 1}
+    assert merge(theirs, ours)[0].verdicts == {1: "present"}
+    assert merge(ours, theirs)[0].verdicts == {1: "longer"}
     assert [(match.id, match.result) for match in MatchLog(ours).matches()] == [(1, GAME.final().result)]
 
 
@@ -42,7 +42,7 @@ def test_records_that_disagree_are_both_kept_once(twins):
     ours, theirs = twins
     resumed(ours, 35, then=act("resign", "south"))
     resumed(theirs)
-    assert [report.verdicts for report in merge(ours, theirs, theirs)] == [{"diverged": 1}, {"present": 1}]
+    assert [report.verdicts for report in merge(ours, theirs, theirs)] == [{2: "diverged"}, {2: "present"}]
     assert sorted(match.actions for match in MatchLog(ours).matches()) == [36, len(GAME.actions)]
 
 
@@ -101,6 +101,23 @@ def test_players_who_were_joined_at_one_table_and_met_at_another_are_kept_apart(
     won(theirs, "Annie", "Ann")
     assert [{*pair} for pair in merge(ours, theirs)[0].rivals] == [{"Ann", "Annie"}]
     assert labels(ours) == [("Ann", "Bo"), ("Annie", "Bo"), ("Annie", "Ann")]
+    MatchLog(ours).delete(3)
+    assert labels(ours) == [("Ann", "Bo"), ("Annie", "Bo")]
+
+
+def test_a_merge_names_the_matches_and_wars_that_now_have_other_winners(tables):
+    ours, theirs = tables
+    won(ours, "Ann", "Bo", war=MatchLog(ours).start_war(("Ann", "Bo"), "best-of", 3).id), merge(theirs, ours)
+    MatchLog(theirs).rename(1, south="Bo", north="Ann"), MatchLog(theirs).change_war(1, terms=("battles", 1))
+    (report,) = merge(ours, theirs)
+    assert (report.reseated, report.wars_changed, MatchLog(ours).war(1).winner) == ([1], [1], "Bo")
+
+
+def test_two_versions_of_a_battle_are_one_battle(twins):
+    ours, theirs = twins
+    MatchLog(ours).add_to_war(MatchLog(ours).start_war(("Ann", "Bo"), "best-of", 3).id, 1)
+    resumed(ours, 35, then=act("resign", "south")), resumed(theirs), merge(ours, theirs)
+    assert len(MatchLog(ours).war(1).battles) == 1
 
 
 def test_a_player_stays_one_through_a_rename_here_and_another_spelling_there(twins):
@@ -120,7 +137,7 @@ def test_a_match_that_went_to_another_table_as_text_counts_once(tables, renamed,
             MatchLog(ours).rename_player("Ann", "Nia"), MatchLog(ours).rename(1, title="Final")
         if when == "before":
             add(theirs, MatchLog(ours).match(1).game)
-    assert [merge(a, b)[0].copied for a, b in (tables, tables[::-1])] == [0, 0]
+    assert [[*merge(a, b)[0].verdicts.values()] for a, b in (tables, tables[::-1])] == [["present"]] * 2
     assert labels(ours) == [("Ann" if renamed == "never" else "Nia", "Bo")]
     assert (contents(ours), len(MatchLog(ours).players())) == (contents(theirs), 2)
 

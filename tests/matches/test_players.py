@@ -184,3 +184,11 @@ def test_matches_keep_their_order_and_their_dates_whatever_the_clock_does(tmp_pa
     log, day = MatchLog(tmp_path), date.fromtimestamp(NOON)
     assert [match.id for match in log.matches()] == [5, 4, 3, 2, 1]
     assert [match.id for match in log.matches(Filter(since=day, until=day))] == [5, 4, 1]
+
+
+def test_parting_leaves_the_matches_played_since_with_the_name_that_they_were_played_under(tmp_path):
+    won(tmp_path, "Annie", "Bo"), won(tmp_path, "Anne", "Bo")
+    MatchLog(tmp_path).merge_players("Annie", "Anne")
+    won(tmp_path, "Anne", "Bo")
+    MatchLog(tmp_path).part_player("Anne")
+    assert [south for south, _ in labels(tmp_path)] == ["Annie", "Anne", "Anne"]

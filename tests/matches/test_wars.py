@@ -83,3 +83,12 @@ def test_a_battle_counts_when_it_ends_and_so_cannot_turn_a_war_that_is_decided(t
     with closing(MatchWriter.reopen(tmp_path, 2)) as writer:
         play_on(writer, late)
     assert [battle.match for battle in MatchLog(tmp_path).war(war).battles] == battles
+
+
+def test_a_battle_that_decided_a_war_and_was_taken_out_is_late_when_it_comes_back(tmp_path):
+    war, log = fight(tmp_path, "best-of", 3, "AA").id, MatchLog(tmp_path)
+    log.remove_from_war(war, 2)
+    won(tmp_path, "Bo", "Ann", war=war), won(tmp_path, "Bo", "Ann", war=war)
+    with pytest.raises(BadInput, match="is over"):
+        log.add_to_war(war, 2)
+    assert log.war(war).winner == "Bo"
