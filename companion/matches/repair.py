@@ -60,6 +60,7 @@ def keep_copy(folder: Path, *, edited: bool = True) -> bool:
     try:
         with explained(path := current(folder)), turn_at(folder, "copying", store.REBUILD_SECONDS):
             with store.connection(folder):  # which migrates an earlier format, as that can have no copies
+                newest.parent.mkdir(exist_ok=True)
                 if edited:
                     behind_mark(folder).touch()
             spares = {file: size for file, size, _ in _take_in(folder)}

@@ -117,9 +117,11 @@ def with_battles(database: Connection, war: War) -> War:
     """
     deciding = (tuple(key) for fact in facts.history(database, "battles", war.uid) for key in fact.value)
     ranks = {key: rank for rank, key in enumerate(dict.fromkeys(deciding))}
-    query = f"""SELECT {rows.SUMMARY_COLUMNS}, south_in_war, origin, place_in_war FROM matches
+    query = f"""SELECT id, origin, place_in_war, south_in_war, {", ".join(map(players.label_of, SIDES))},
+        result, south_points, north_points FROM matches
         WHERE war = ? AND played AND hidden = '' ORDER BY place_in_war, {", ".join(rows.ORDER)}"""
-    battles = {row[-2]: _battle(war, row) for row in database.execute(query, (war.id,))}  # one version of each
+    with decoding():
+        battles = {row[1]: _battle(war, row) for row in database.execute(query, (war.id,))}  # one version of each
 
     def rank(battle: Battle) -> int:
         origin, place = battle.key
@@ -192,10 +194,9 @@ def _war_facts(database: Connection, uid: str) -> dict[str, Any]:
 
 def _battle(war: War, row: Sequence[Any]) -> Battle:
     """A match as a battle of the war. Sides go by who sits there or, if those are others now, by `south_in_war`."""
-    match, (south_in_war, origin, place) = rows.summary_from(row[:-3]), row[-3:]
-    if war.is_between(match.south, match.north):
-        south_in_war = war.seat_of_south(match.south, match.north)
-    sides = SIDES[::-1] if south_in_war else SIDES
-    points = {"south": match.south_points, "north": match.north_points}
-    winner = sides.index(match.result) if match.result in sides else None
-    return Battle(match.id, (origin, place), winner, (points[sides[0]], points[sides[1]]))
+    match_id, origin, place, south_in_war, south, north, result, *points = row
+    if war.is_between(south, north):
+        south_in_war = war.seat_of_south(south, north)
+    order = -1 if south_in_war else 1
+    one, other = map(int, points[::order])
+    return Battle(match_id, (origin, place), None if result == "draw" else SIDES[::order].index(result), (one, other))

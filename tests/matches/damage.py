@@ -1,9 +1,10 @@
-"""Damages a data folder at random, repairs it and counts the losses: `python -m tests.matches.damage TRIALS`.
+"""Damages a log at random, repairs it and counts the losses: `python -m tests.matches.damage TRIALS SEED`.
 
 The folder is as a power cut leaves it: finished matches in a war, a renamed player, and one match being played. Each
 trial does one kind of damage, to the log's file alone or to every file of the log.
 """
 
+import logging
 import random
 import shutil
 import sys
@@ -84,14 +85,14 @@ def trial(data, truth, files, damage, chance):
     return Counter(gone=gone, changed=changed, trials_with_loss=int(gone + changed > 0), untold=int(untold))
 
 
-def main(trials):
+def main(trials, seed):
     with tempfile.TemporaryDirectory() as place:
         whole = evening(folder := Path(place))
         truth = seen(shutil.copytree(whole, folder / "truth"))
         for target, patterns in (("the log", ["matches.sqlite"]), ("every file", ["*.sqlite", "*-wal", "*.txt"])):
             total = Counter()
             for number, (kind, damage) in enumerate(DAMAGE.items()):
-                chance, losses = random.Random(number), Counter()
+                chance, losses = random.Random(seed + number), Counter()
                 for _ in range(trials):
                     data = shutil.copytree(whole, folder / "trial")
                     files = sorted(file for pattern in patterns for file in data.rglob(pattern))
@@ -103,4 +104,5 @@ def main(trials):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    logging.disable()
+    main(*map(int, sys.argv[1:]))

@@ -273,3 +273,9 @@ def test_battles_that_only_spare_copies_hold_come_in_as_they_were_played(tmp_pat
         assert take_in_spares(tmp_path) == [1, 2, 3]
     log = MatchLog(tmp_path / "new" if how == "a backup" else tmp_path)
     assert ([match.actions for match in log.matches()], log.war(war).winner) == ([1, 3, 1], "Ann")
+
+
+def test_copies_that_were_removed_are_made_again(data):
+    shutil.rmtree(data / "copies")
+    MatchLog(data).rename_player("Nia", "Non")
+    assert [file.name for file in (data / "copies").iterdir()] == ["copy-1.sqlite"]
