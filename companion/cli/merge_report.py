@@ -61,6 +61,8 @@ def _changes(report: "MergeReport") -> Iterator[str]:
             f"Unfinished, and not resumed unless you ask: {_numbered(report.waiting, 'match', 'matches')}. "
             f"`island play --resume {report.waiting[-1]}` takes one up."
         )
+    if report.resumed:
+        yield f"Match {report.resumed[-1]} is unfinished, so `island play` goes on with it, unless you give --new."
     if report.reseated:
         yield f"Given other players in the other log, and so here: {_numbered(report.reseated, 'match', 'matches')}."
     if report.wars_deleted:

@@ -34,6 +34,7 @@ class MergeReport:
     uncounted: bool = False  # the lists themselves were damaged, so more may be lost
     binned: list[int] = field(default_factory=list)
     waiting: list[int] = field(default_factory=list)  # unfinished, and not to be resumed unless asked for
+    resumed: list[int] = field(default_factory=list)  # unfinished, and now this table's own to go on with
     reseated: list[int] = field(default_factory=list)  # matches that now have other players
     wars_changed: list[int] = field(default_factory=list)  # they have become over, or were and now end otherwise
     wars_deleted: list[int] = field(default_factory=list)
@@ -89,8 +90,8 @@ def merge(database: Connection, folder: Path | None, sources: Sequence[Source]) 
     report = _changes(database, before, _Standing(database))
     report.lost, report.uncounted = len(lost), any(source.damaged for source in sources)
     report.waiting = sorted(were_open & _ids(database, "state = 'left' AND hidden = ''"))
-    query = "SELECT id, origin, hidden FROM matches"
-    for match_id, origin, hidden in database.execute(query).fetchall():
+    report.resumed = sorted(were_open & _ids(database, "state = 'open' AND hidden = ''"))
+    for match_id, origin, hidden in database.execute("SELECT id, origin, hidden FROM matches").fetchall():
         if verdicts.get(match_id) == "new" and before.origins.intersection(same_matches(database, origin)):
             report.verdicts[match_id] = "present"  # as another text of it
         elif match_id in verdicts and hidden != rows.DUPLICATE:

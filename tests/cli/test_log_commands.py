@@ -311,6 +311,7 @@ def test_a_restore_says_what_is_in_the_bin_and_what_waits(island, data, tmp_path
     island("backup", "before.zip")
     island("matches", "delete", 1, "--yes")
     assert advised(island("restore", "before.zip")[1]) == [["matches", "recover", "4"]]
+    assert "Match 3 is unfinished, so `island play` goes on" in island("restore", "before.zip", "--data-dir", "new")[1]
     won(tmp_path / "other", "Dai", "Eli")
     assert ["play", "--resume", "4"] in advised(island("restore", "before.zip", "--data-dir", "other")[1])
 
