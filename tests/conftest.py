@@ -1,4 +1,5 @@
 import socket
+import uuid
 
 import pytest
 
@@ -8,7 +9,7 @@ from companion.settings import CameraSettings
 @pytest.fixture(autouse=True)
 def own_state_folder(tmp_path_factory, monkeypatch):
     """Where a spare copy goes when the data folder fails, which must not be the real user's."""
-    monkeypatch.setenv("XDG_STATE_HOME", str(folder := tmp_path_factory.mktemp("state")))
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder := tmp_path_factory.getbasetemp() / "state" / uuid.uuid4().hex))
     return folder
 
 

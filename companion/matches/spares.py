@@ -1,7 +1,7 @@
 """Spare copies: each match as game text, from its first action until a copy of the log holds it.
 
 A spare is what is left of the latest play when the log is damaged or cannot be written. After each group of actions
-comes a comment with their entries, as JSON. Each run writes its own file.
+comes a comment with their entries, as JSON.
 """
 
 import json
@@ -53,12 +53,12 @@ class Spare:
 
 
 class SpareFile:
-    """One run's spare copy of one match, wherever there is room for it."""
+    """A match's spare copy, wherever there is room for it. It takes the place of an earlier run's with this `name`."""
 
-    def __init__(self, folder: Path, uid: str) -> None:
+    def __init__(self, folder: Path, uid: str, name: str = "") -> None:
         self.path: Path | None = None  # None unless the last write succeeded
         self._folder, self._uid = folder, uid
-        self._name = ""
+        self._name = name
         self._entries = 0  # in the file
         self._said: dict[str, Any] = {}  # all else that the file says
         self._info: MatchInfo | None = None

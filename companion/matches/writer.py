@@ -128,17 +128,19 @@ class MatchWriter:
             if row is None or row["hidden"]:
                 return None
             match, table_state = rows.read_match(database, row), dict(json.loads(row["table_state"]))
-            summary, stored = match.summary, len(match.entries)
-            for *_, spare in spares_of(folder, summary.uid):  # which the log may not have been able to take in
-                if len(spare.entries) > len(match.entries) and spare.entries[:stored] == match.entries[:stored]:
+            summary, outgrown = match.summary, ""
+            for file, _, spare in spares_of(folder, summary.uid):  # which the log may not have been able to take in
+                if spare.entries[: len(match.entries)] == match.entries and spare.entries != match.entries:
                     match, table_state = replace(match, entries=spare.entries), dict(spare.table_state)
+                if match.entries[: len(spare.entries)] == spare.entries:
+                    outgrown = file.name
             if bool((position := match.game.final()).result) != finished:
                 return None
             unless_taken.pop_all()
         writer = cls(folder, MatchInfo(), summary.started)
         writer.info, writer.id, writer.uid, writer._claim = match.info, match_id, summary.uid, claim
         writer._record, writer._entries, writer._position = RunningRecord(match.record), list(match.entries), position
-        writer.spare, writer.table_state = SpareFile(folder, summary.uid), table_state
+        writer.spare, writer.table_state = SpareFile(folder, summary.uid, outgrown), table_state
         writer._begun, writer._unsaved = True, False
         return writer, match
 

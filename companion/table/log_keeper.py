@@ -199,7 +199,8 @@ class LogKeeper:
             return
         self.writer.close()
         self._report()
-        self._copies.append(self._copier.submit(safeguard, self._folder))
+        if not self.writer.problem:
+            self._copies.append(self._copier.submit(safeguard, self._folder))
         if self.writer.problem and self.writer.record:
             if spare := self.writer.spare.path:
                 self.notify("table.spare-copy", file=str(spare))

@@ -8,6 +8,7 @@ import pytest
 
 from companion.errors import BadInput
 from companion.game.inputs import Enter
+from companion.game_file import read_game
 from companion.matches import MatchInfo, MatchLog, MatchWriter, import_games
 from companion.matches.writer import Patience
 from companion.rules import act
@@ -121,9 +122,8 @@ def test_a_spare_copy_outlives_every_start_until_the_log_has_all_of_it(tmp_path,
         room = Room()
         game = play(tmp_path, ending, room).game
         (spare,) = tmp_path.glob("island-unsaved-*")
-        text = spare.read_text()
         again = play(tmp_path, lambda *_: (), Room(room.tiles))
-        assert ("table.resumed" in notices(again), spare.read_text()) == (ending is first_move, text)
+        assert ("table.resumed" in notices(again), played(read_game(spare))) == (ending is first_move, played(game))
     assert "log.spare-taken" in notices(play(tmp_path, lambda *_: (), Room(room.tiles)))
     assert played(MatchLog(tmp_path).match(1).game) == played(game) != []
     assert list(tmp_path.glob("island-unsaved-*")) == []

@@ -14,6 +14,7 @@ from companion.game.events import FoulCalled
 from companion.game.inputs import Enter, Misread, NewMatch, Redo, SetUpForMe, UndoMisread, WarTerms
 from companion.game.seats import BOTH, seat_of
 from companion.matches import MatchInfo, MatchLog, MatchWriter
+from companion.matches.claims import turn_at
 from companion.rules import parse_action
 from companion.settings import Settings, changed
 from companion.table import Start, mode_as_left, open_table
@@ -62,7 +63,8 @@ def as_found(table):
 
 def killed(folder, copy):
     shutil.rmtree(copy, ignore_errors=True)
-    return shutil.copytree(folder, copy)
+    with turn_at(folder, "copying", 60):  # a kill stops that thread too, and copytree could not follow it
+        return shutil.copytree(folder, copy)
 
 
 def test_a_restart_after_any_step_finds_all_as_it_was_left(tmp_path):
