@@ -81,6 +81,12 @@ def write_whole(path: Path, data: bytes, what: str, *, private: bool = False) ->
         raise BadInput(f"Cannot write the {what} {path}: {error.strerror}. Choose another place.") from None
 
 
+def copy_whole(source: Path, target: Path, like: Path | None = None) -> None:
+    """Copy a file in one step, with its mode and owner or those of `like`. Raises OSError."""
+    with replacing(target, like or source) as draft:
+        shutil.copyfile(source, draft)
+
+
 @contextmanager
 def replacing(path: Path, like: Path | None = None) -> Iterator[Path]:
     """A draft to write, which then takes the file's place whole, with its mode and owner or those of `like`."""

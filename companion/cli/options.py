@@ -7,11 +7,10 @@ import platformdirs
 import typer
 
 from companion.errors import BadInput
+from companion.files import APP_NAME
 
 if TYPE_CHECKING:
     from companion.game.inputs import Mode
-
-from companion.files import APP_NAME
 
 ProfileOption = Annotated[
     Path | None,

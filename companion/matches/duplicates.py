@@ -13,7 +13,7 @@ from itertools import combinations, product
 from sqlite3 import Connection
 
 from companion.game.computer import computer_name
-from companion.matches import facts
+from companion.matches import facts, rows
 from companion.matches.database import Row, select
 from companion.matches.facts import FIRST, Fact
 from companion.matches.match import COMPUTERS
@@ -69,9 +69,8 @@ def find_duplicates(database: Connection) -> set[str]:
     while changes != database.total_changes:  # a join gives players more names, which may show another duplicate
         changes = database.total_changes
         for pair in _alike(database):
-            groups = [same_matches(database, origin) for origin in pair]
             # Matches that were really played are never one, so a text is linked to only one of them.
-            if not all(any(select(database, "matches", "origin = ? AND NOT imported", it) for it in g) for g in groups):
+            if not all(_was_played(database, origin) for origin in pair):
                 link(database, *pair)
                 linked.update(pair)
         _join_players(database)
@@ -98,6 +97,10 @@ def _alike(database: Connection) -> Iterator[tuple[str, str]]:
             with_text[text].add(origin)
 
 
+def _was_played(database: Connection, origin: str) -> bool:
+    return any(not row["imported"] for row in rows.versions_of(database, *same_matches(database, origin)))
+
+
 def _join_players(database: Connection) -> None:
     """Two ids that began on the same side of one match or war are one person.
 
@@ -112,8 +115,7 @@ def _join_players(database: Connection) -> None:
                 seats[match, side, fact.counter].add((uid, fact.subject if fact.counter == FIRST else None))
     for (one, began), (other, also_began) in (pair for seat in seats.values() for pair in combinations(seat, 2)):
         if one != other and ((began and began == also_began) or names[one] & names[other]):
-            subject, value = same_player(one, other)
-            facts.add(database, [Fact("same player", subject, FIRST, value)])
+            facts.add(database, [same_player(one, other)])
 
 
 def _name_in(label: str) -> str:

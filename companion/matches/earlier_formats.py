@@ -23,7 +23,7 @@ from companion.matches.match import COMPUTERS, LogEntry, MatchInfo, computer_id,
 from companion.matches.names import folded
 from companion.matches.players import NOBODY, id_called, same_player
 from companion.matches.record import RunningRecord
-from companion.matches.schema import COUNTS, LOSS_CAUSES
+from companion.matches.schema import LOSS_CAUSES
 from companion.matches.settling import deletion
 from companion.matches.source import StoredLog, Version
 from companion.matches.tally import noted_counts, result_counts
@@ -69,8 +69,7 @@ class EarlierLog(StoredLog):
             if uid not in (NOBODY, *COMPUTERS):
                 namesakes[folded(name)].append(uid)
         for ids in namesakes.values():
-            for subject, value in (same_player(*pair) for pair in combinations(ids, 2)):
-                yield Fact("same player", subject, FIRST, value)
+            yield from (same_player(*pair) for pair in combinations(ids, 2))
         for war in self._wars.values():
             with self.passing_over_damage(), decoding():
                 yield from self._war_facts(war)
@@ -148,21 +147,14 @@ class EarlierLog(StoredLog):
     def _version(self, row: Row) -> Version:
         entries = rows.unchecked_entries(self.database, row["id"])
         began, record = info_of(entries), RunningRecord(record_of(entries))
-        fingerprint = stored = record.fingerprint(began)
+        columns = rows.untallied(began, record, row["result"], left=row["state"] != "open")
+        fingerprint = stored = columns["fingerprint"]
         if self.format == 1:
             named = replace(began, title=row["title"], south=row["south"], north=row["north"])
             stored = named.text_hash(played.action for played in record.actions)
         if stored != row["fingerprint"] or not rows.is_uid(row["uid"]) or row["result"] not in (None, "draw", *SIDES):
             raise Unreadable
-        columns = {name: row[name] for name in ("id", "uid", "origin", "result", "table_state")} | {
-            "variant": began.options.variant,
-            "state": "finished" if row["result"] else "open" if row["state"] == "open" else "left",
-            "actions": len(record.actions),
-            "amended": record.amended,
-            "imported": record.imported,
-            "fingerprint": fingerprint,
-            **dict.fromkeys(COUNTS, 0),
-        }
+        columns |= {name: row[name] for name in ("id", "uid", "origin", "table_state")}
         if row["result"]:  # rolls and fouls are counted again, since earlier releases counted too many
             tally = json.loads(row["tally"])
             columns |= {

@@ -60,11 +60,11 @@ def erase_match(database: Connection, row: Row) -> list[Row]:
     set_deleted(database, row, deleted=True)
     texts = duplicates.text_ids(database, row, duplicates.names_ever(database))
     for text in texts - {row["origin"]}:  # so that the deletion reaches imports of it
-        if duplicates.same_matches(database, text) == [text] and not select(database, "matches", "origin = ?", text):
+        if duplicates.same_matches(database, text) == [text] and not rows.versions_of(database, text):
             duplicates.link(database, row["origin"], text)
     rows.remove(database, row)
     origins = duplicates.same_matches(database, row["origin"])
-    others = [it for origin in origins for it in select(database, "matches", "origin = ?", origin)]
+    others = rows.versions_of(database, *origins)
     versions = [it for it in others if it["hidden"] != rows.DUPLICATE]
     if not versions:
         for duplicate in others:
@@ -156,7 +156,7 @@ def merge_players(database: Connection, name: str, into: str) -> None:
     for war in settling.find_wars(database):
         if war.is_between(name, into):
             raise LogRefusal("log.met-in-war", one=name, other=into, number=war.id)
-    facts.edit(database, "same player", *players.same_player(min(ids), min(kept)))
+    _set_same(database, min(ids), min(kept), same=True)
     if fact := players.name_fact(database, kept):
         _name(database, kept, fact.value)
 
@@ -164,7 +164,7 @@ def merge_players(database: Connection, name: str, into: str) -> None:
 def keep_rivals_apart(database: Connection) -> None:
     """Before an edit: part for good those whom only a meeting keeps apart. Or to delete that match would fuse them."""
     for pair in settling.settle_players(database):
-        facts.edit(database, "same player", *players.same_player(*pair, same=False))
+        _set_same(database, *pair, same=False)
 
 
 def part_player(database: Connection, name: str) -> list[str]:
@@ -176,7 +176,7 @@ def part_player(database: Connection, name: str) -> list[str]:
             "`island matches rename` gives a match to somebody else."
         )
     for pair in combinations(ids, 2):
-        facts.edit(database, "same player", *players.same_player(*pair, same=False))
+        _set_same(database, *pair, same=False)
     return ids
 
 
@@ -198,6 +198,10 @@ def _name(database: Connection, ids: Collection[str], name: str) -> None:
     """Name a person. Only the id whose name they went by gets it, so that parting gives the others theirs back."""
     fact = players.name_fact(database, ids)
     facts.edit(database, "name", fact.subject if fact else min(ids), name)
+
+
+def _set_same(database: Connection, one: str, other: str, *, same: bool) -> None:
+    facts.add(database, [players.same_player(one, other, facts.next_counter(database), same=same)])
 
 
 def _entered(database: Connection, names: Sequence[str]) -> list[str]:

@@ -1,6 +1,5 @@
 """Reading and editing the log: its matches, players, wars and statistics."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -8,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from sqlite3 import Connection
 
-from companion.files import replacing
+from companion.files import copy_whole
 from companion.matches import duplicates, edits, places, players, repair, rows, settling, store
 from companion.matches.claims import claim_match, forget_claim
 from companion.matches.database import LogUnavailable, Row, decoding
@@ -194,8 +193,8 @@ class MatchLog:
         replaced, (newest, older) = repair.keep_copy(self.folder), places.copies(self.folder)
         if replaced:
             older.unlink(missing_ok=True)
-            with suppress(OSError), replacing(older, like=newest) as draft:
-                shutil.copyfile(newest, draft)
+            with suppress(OSError):
+                copy_whole(newest, older)
         return [*places.set_aside(self.folder), *(copy for copy in (newest, older) if not replaced and copy.exists())]
 
     @contextmanager

@@ -14,7 +14,7 @@ from companion.matches.facts import Fact
 from companion.matches.schema import FORMAT
 from companion.matches.source import Source, StoredLog, Version
 
-_WRITE_AHEAD_MODE = slice(18, 19), b"\2"  # where SQLite's header says so, and how
+_MODE_OFFSET, _WRITE_AHEAD = 18, b"\2"  # the byte of SQLite's header that gives the journal's mode, and its value
 
 
 class Log(StoredLog):
@@ -74,7 +74,7 @@ def open_sources(path: Path, stack: ExitStack) -> list[Source]:
     a copy that was put back by hand. So the log is read both with and without it, unless it is known to belong.
     """
     with path.open("rb") as file:
-        ahead = file.read(100)[_WRITE_AHEAD_MODE[0]] == _WRITE_AHEAD_MODE[1]
+        ahead = file.read(_MODE_OFFSET + 1)[_MODE_OFFSET:] == _WRITE_AHEAD
     if not has_beside(path, "wal"):
         if has_beside(path, "journal"):  # a write was cut short, and only a copy may be rolled back
             return [_read(_copied(path, "journal", stack), "mode=rw", stack)]

@@ -102,7 +102,7 @@ def merge(database: Connection, folder: Path | None, sources: Sequence[Source]) 
 def merge_version(database: Connection, folder: Path | None, version: Version, *, own: bool) -> tuple[int, Merged]:
     """Merge one version, and return its id here and what became of it. Only our `own` match is resumed unasked."""
     columns, theirs = dict(version.columns), _Play(version.entries)
-    found, checksum = select(database, "matches", "origin = ?", columns["origin"]), rows.checksum(version.entries)
+    found, checksum = rows.versions_of(database, columns["origin"]), rows.checksum(version.entries)
     if same := [row for row in found if (row["entries"], row["entries_checksum"]) == (len(version.entries), checksum)]:
         return same[0]["id"], "present"
     ours = [(row, _Play(rows.read_entries(database, row))) for row in found]

@@ -34,7 +34,7 @@ class Photos:
 
     def path(self, name: str) -> Path | None:
         """Where a photo is or would be; None for a name that no photo can have."""
-        return self._folder / name if _NAME.fullmatch(name) else None
+        return self._folder / name if is_photo(name) else None
 
     def read(self, name: str) -> bytes | None:
         path = self.path(name)
@@ -45,7 +45,7 @@ class Photos:
     def all(self) -> list[Path]:
         """Every photo's path, oldest first."""
         with suppress(OSError):
-            return [self._folder / name for name in sorted(os.listdir(self._folder)) if _NAME.fullmatch(name)]  # noqa: PTH208
+            return [self._folder / name for name in sorted(os.listdir(self._folder)) if is_photo(name)]  # noqa: PTH208
         return []
 
     def keep(self, name: str, jpeg: bytes, cap_bytes: int) -> bool:

@@ -50,11 +50,11 @@ def id_called(database: Connection | None, name: str) -> str | None:
         return NOBODY
     if database is None or folded(name) in _COMPUTER_CALLED:
         return _COMPUTER_CALLED.get(folded(name))
-    ids = called(database, name)
+    if not (ids := called(database, name)):
+        return None
     # Of ids that were joined, the one with this name of its own, so that parting leaves it the matches played as that.
-    return min(
-        ids, key=lambda uid: facts.holding(database, uid, "name").get("name") != _name(database, ids), default=None
-    )
+    shared = _name(database, ids)
+    return min(ids, key=lambda uid: facts.holding(database, uid, "name").get("name") != shared)
 
 
 def recognised(database: Connection | None, info: MatchInfo) -> MatchInfo:
@@ -82,9 +82,9 @@ def name_fact(database: Connection, ids: Collection[str]) -> Fact | None:
     return max(names, key=lambda it: (it.counter, it.value not in (it.value.lower(), it.value.upper())), default=None)
 
 
-def same_player(one: str, other: str, *, same: bool = True) -> tuple[str, list[object]]:
-    """The subject and the value of the fact that two ids are one person, or are not."""
-    return min(one, other), [max(one, other), same]
+def same_player(one: str, other: str, counter: int = FIRST, *, same: bool = True) -> Fact:
+    """The fact that two ids are one person, or are not."""
+    return Fact("same player", min(one, other), counter, [max(one, other), same])
 
 
 def label_players(database: Connection, met: Iterable[Pair], binned: Iterable[Pair]) -> list[Pair]:

@@ -3,14 +3,13 @@
 import errno
 import filecmp
 import logging
-import shutil
 from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path
 from sqlite3 import Connection
 
 from companion.errors import NewerFormat
-from companion.files import replacing
+from companion.files import copy_whole, replacing
 from companion.matches.database import LogDamaged, create, transaction
 from companion.matches.log_files import beside, has_beside, open_sources
 from companion.matches.merging import MergeReport, merge
@@ -65,8 +64,8 @@ def rebuild(folder: Path, *, repairing: bool) -> MergeReport:
         report.kept = kept.get(old)
         _logger.warning("Rebuilt %s with %s matches, and kept the old file as %s.", path, report.copied, report.kept)
         if not (first := copies(folder)[0]).exists():
-            with suppress(OSError), replacing(first, like=path) as draft:
-                shutil.copyfile(path, draft)
+            with suppress(OSError):
+                copy_whole(path, first)
     return report
 
 
@@ -81,6 +80,5 @@ def _keep(path: Path, why: str) -> Path:
     kept = next(name for name in names if not name.exists() or filecmp.cmp(name, path, shallow=False))
     pairs = [(beside(path, it), beside(kept, it)) for it in ("wal", "journal") if has_beside(path, it)]
     for file, copy in [(path, kept), *pairs]:
-        with replacing(copy, like=path) as draft:
-            shutil.copyfile(file, draft)
+        copy_whole(file, copy, like=path)
     return kept

@@ -59,6 +59,11 @@ def find(database: Connection, key: int | str) -> Row | None:
     return next(iter(select(database, "matches", f"{column} = ?", value)), None)
 
 
+def versions_of(database: Connection, *origins: str) -> list[Row]:
+    """The rows of every version of these matches."""
+    return select(database, "matches", f"origin IN ({', '.join('?' * len(origins))})", *origins)
+
+
 def summary_of(database: Connection, row: Row) -> Summary:
     return summary_from(
         database.execute(f"SELECT {SUMMARY_COLUMNS} FROM matches WHERE id = ?", (row["id"],)).fetchone()
@@ -122,16 +127,22 @@ def remove(database: Connection, row: Row) -> None:
 
 def outcome(info: MatchInfo, record: RunningRecord, entries: Sequence[LogEntry], position: Position) -> dict[str, Any]:
     """The columns that sum up a match's entries."""
+    if position.result:
+        return untallied(info, record, position.result) | tally(info.options, record.actions, entries)
+    return untallied(info, record, None, left=entries[-1].kind == "left")
+
+
+def untallied(info: MatchInfo, record: RunningRecord, result: str | None, *, left: bool = False) -> dict[str, Any]:
+    """The columns of `outcome`, with every count at 0."""
     return {
         "variant": info.options.variant,
-        "state": "finished" if position.result else "left" if entries[-1].kind == "left" else "open",
-        "result": position.result,
+        "state": "finished" if result else "left" if left else "open",
+        "result": result,
         "actions": len(record.actions),
         "amended": record.amended,
         "imported": record.imported,
         "fingerprint": record.fingerprint(info),
         **dict.fromkeys(COUNTS, 0),
-        **(tally(info.options, record.actions, entries) if position.result else {}),
     }
 
 

@@ -45,7 +45,7 @@ def describe(database: Connection, origin: str, info: MatchInfo, started: float,
 def settle_match(database: Connection, origin: str) -> None:
     """Give every version and duplicate of a match its place, title, players and war, and hide it or not."""
     origins = same_matches(database, origin)
-    found = select(database, "matches", f"origin IN ({', '.join('?' * len(origins))})", *origins)
+    found = rows.versions_of(database, *origins)
     found.sort(key=lambda row: (row["imported"], row["origin"]))
     for number, row in enumerate(found):
         columns = _described(database, row, origins)
@@ -84,10 +84,10 @@ def deletion(fingerprint: str, entries: Sequence[LogEntry], *, deleted: bool) ->
     return {"deleted": deleted, "fingerprint": fingerprint, "trail": _trail(entries)}
 
 
-def number_war(database: Connection, uid: str, wanted: int | None = None) -> int:
-    """The war's number in this log. One that has none yet gets `wanted`, if that is free."""
+def number_war(database: Connection, uid: str) -> int:
+    """The war's number in this log, which is given out if it has none yet."""
     found = select(database, "wars", "uid = ?", uid)
-    return int(found[0]["id"]) if found else insert(database, "wars", {"id": wanted, "uid": uid})
+    return int(found[0]["id"]) if found else insert(database, "wars", {"uid": uid})
 
 
 def find_wars(database: Connection, condition: str = "1", *values: object) -> list[War]:

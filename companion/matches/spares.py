@@ -93,8 +93,10 @@ class SpareFile:
     def _replace(self, text: bytes) -> None:
         """Write it in the data folder; failing that in the room reserved there; failing that in the user's own."""
         home, elsewhere = _places(self._folder)
-        last = max(map(_number_of, spare_files(self._folder)), default=0)
-        self.path, self._name = None, self._name or f"island-unsaved-{self._uid}-{last + 1:08x}.txt"
+        if not self._name:
+            last = max(map(_number_of, spare_files(self._folder)), default=0)
+            self._name = f"island-unsaved-{self._uid}-{last + 1:08x}.txt"
+        self.path = None
         for place in (home, home, elsewhere):
             with suppress(BadInput):
                 write_whole(place / self._name, text, "spare copy", private=True)

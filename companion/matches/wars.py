@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from companion.errors import BadInput
 from companion.game.inputs import WarKind as WarKind
-from companion.matches.names import check_name, folded
+from companion.matches.names import check_name, folded, is_one_player
 from companion.matches.refusal import LogRefusal
 
 # best-of: most wins in 3 or 5. battles: most points after so many. points: first to a total.
@@ -104,7 +104,7 @@ def check_war(players: tuple[str, str], kind: str, target: int) -> None:
     check_terms(kind, target)
     for player in players:
         check_name(player)
-    if not all(map(folded, players)) or folded(players[0]) == folded(players[1]):
+    if not all(map(folded, players)) or is_one_player(*players):
         raise LogRefusal("log.war-players")
 
 

@@ -257,7 +257,8 @@ class MatchWriter:
                 rows.add(database, columns | {"id": self.id, "uid": self.uid, "origin": origin}, self._entries)
             if not before or before["hidden"]:  # a merge may have put it in the bin, and play takes it out again
                 settling.describe(database, origin, self.info, started)
-            row = self._follow_edits(database)
+                self._follow_edits(database)
+            row = rows.find(database, self.uid)
             assert row
             if row["played"] and not (before and before["played"]):
                 settling.count_in_war(database, row)

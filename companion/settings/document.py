@@ -17,7 +17,7 @@ from typing import NamedTuple
 from configupdater import ConfigUpdater, Option
 
 from companion.errors import BadInput
-from companion.settings.model import Settings, plain_name
+from companion.settings.model import FIELDS, plain_name
 
 _TOP = "[.]\n"  # the parser wants a heading before the first entry
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\x1a]")  # they come with pasted text, or from old editors
@@ -29,7 +29,7 @@ _UNCLOSED = re.compile(rf"""["'][^{_QUOTES}]*""")
 _WINDOWS_PATH = re.compile(r'"(?:[A-Za-z]:|\.{1,2})\\(?!\\)')  # in "C:\new", the \n is no line end
 # The parser would drop what follows a heading, or a Markdown fence, on the same line.
 _PARTLY_READ = re.compile(r"\[[^]]*]+\s*[^]#;\s]|```+\w*[^`\w]")
-_NAMES = {plain_name(name) for section in Settings().model_dump().values() for name in section}
+_NAMES = {name.partition(".")[2] for name in FIELDS}
 _ALIKE = 0.8  # of 1, by difflib's measure: one wrong letter in a name of five
 _LONGEST_LINE = 7000  # characters: the longest value with each one escaped; a longer line would slow the parser
 

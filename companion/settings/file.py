@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, get_args
 
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
@@ -11,19 +11,12 @@ from pydantic.fields import FieldInfo
 from companion.errors import BadInput
 from companion.files import read_text, write_whole
 from companion.privacy import public_address
-from companion.settings.model import FORMAT, Section, Settings, plain_name
+from companion.settings.model import FIELDS, FORMAT, SECTIONS, Section, Settings, plain_name
 
 if TYPE_CHECKING:
     from companion.settings.document import Document
 
 LIMIT_BYTES = 100_000  # twenty times the whole file with its comments
-
-_SECTIONS: dict[str, Any] = {name: field.annotation for name, field in Settings.model_fields.items()}
-_FIELDS: dict[str, FieldInfo] = {
-    f"{name}.{plain_name(key)}": field
-    for name, section in _SECTIONS.items()
-    for key, field in section.model_fields.items()
-}
 
 
 def load_settings(path: Path, *, required: bool = True) -> Settings:
@@ -51,7 +44,7 @@ def settings_text(settings: Settings) -> str:
     from companion.settings.document import as_toml
 
     lines = ["# Settings for Island. Whatever is left out keeps its default.", f"format = {FORMAT}"]
-    for name in _SECTIONS:
+    for name in SECTIONS:
         section: Section = getattr(settings, name)
         lines += ["", f"# {section.__doc__}", f"[{name}]"]
         for key, field in type(section).model_fields.items():
@@ -101,19 +94,19 @@ def _from_document(document: "Document", path: Path, changes: Mapping[str, objec
 def _apply(settings: Settings, values: Mapping[str, object], places: Mapping[str, str]) -> Settings:
     data = settings.model_dump()
     for name, value in values.items():
-        if name not in _FIELDS:
-            advice = _suggestion(name, _FIELDS) or " `island settings` lists them all."
+        if name not in FIELDS:
+            advice = _suggestion(name, FIELDS) or " `island settings` lists them all."
             raise BadInput(f"{places.get(name, '')}there is no setting called {public_address(name)}.{advice}")
         section, key = name.split(".")
-        data[section][key.replace("-", "_")] = _as_meant(value, _FIELDS[name])
+        data[section][key.replace("-", "_")] = _as_meant(value, FIELDS[name])
     try:
         return Settings.model_validate(data)
     except ValidationError as failure:
         error = failure.errors()[0]
     name = plain_name(".".join(map(str, error["loc"])))
-    if name not in _FIELDS:
+    if name not in FIELDS:
         raise BadInput(f"{places.get('', '')}{error['ctx']['error']}.")
-    field, value = _FIELDS[name], public_address(str(values[name]))[:80]
+    field, value = FIELDS[name], public_address(str(values[name]))[:80]
     advice = _suggestion(value.lower(), map(str, get_args(field.annotation)))
     raise BadInput(f"{places.get(name, '')}{name} cannot be `{value}`. It takes {_allowed(field)}.{advice}")
 

@@ -4,6 +4,7 @@ import re
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic.fields import FieldInfo
 
 from companion.led_drivers import LED_DRIVERS, LedDriverName, needs_host
 from companion.words import Language
@@ -171,3 +172,11 @@ class Settings(Section):
                 raise ValueError(f"pin {pin} belongs to {taken[pin]}, so choose another for buttons.{button}")
             taken[pin] = f"buttons.{button}"
         return self
+
+
+SECTIONS: dict[str, Any] = {name: field.annotation for name, field in Settings.model_fields.items()}
+FIELDS: dict[str, FieldInfo] = {
+    f"{name}.{plain_name(key)}": field
+    for name, section in SECTIONS.items()
+    for key, field in section.model_fields.items()
+}
