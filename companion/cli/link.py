@@ -23,7 +23,7 @@ def link(
     settings: SettingsOption = None,
     data_dir: DataDirOption = None,
 ) -> None:
-    """Show the QR code and the links that open a table served with --lan, or that make a phone the camera."""
+    """Show the QR code and the links that open the page from the home network, or that make a phone the camera."""
     if phone:
         from companion.devices.cameras.phone.link import renew_token
         from companion.settings import changed

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from companion.game.view import Rail
 from companion.rules import Action, Position
-from companion.rules.action import Launch, Move, Shoot, Slide, Take, Turn
+from companion.rules.action import Block, Deploy, Launch, Move, Reveal, Shoot, Slide, Take, Turn
 from companion.rules.effects import after
 
 
@@ -15,17 +15,18 @@ class Sketch(NamedTuple):
     shots: list[tuple[str, str]]  # shooter and target
     hit: list[str]
     slide: list[Rail]
+    faces: dict[str, str]  # by square: what each block that was turned over showed
 
 
 def sketch(position: Position, actions: Iterable[Action]) -> Sketch:
-    marks = Sketch([], {}, [], [], [])
+    marks = Sketch([], {}, [], [], [], {})
     for action in actions:
         side, position = position.turn, after(position, action)
         match action:
             case Move(start, end):
                 marks.paths.append((start, end))
                 marks.placed[end] = position.tiles[end]
-            case Launch(square) | Turn(square):
+            case Block(square) | Deploy(_, square) | Launch(square) | Turn(square):
                 marks.placed[square] = position.tiles[square]
             case Shoot(shooter, target):
                 marks.shots.append((shooter, target))
@@ -34,4 +35,6 @@ def sketch(position: Position, actions: Iterable[Action]) -> Sketch:
                 marks.hit.append(square)
             case Slide(centre):
                 marks.slide.append(Rail(side, centre))
+            case Reveal(square, shows) if shows != "unseen":
+                marks.faces[square] = shows
     return marks

@@ -12,6 +12,7 @@ from companion.rules.action import Reveal
 
 Squares = tuple[str, ...]
 Shots = tuple[tuple[str, str], ...]  # shooter and target
+Proposal = tuple[Position, Action]  # an action that is hinted or asked for, and the position that it is made in
 
 
 class Rail(NamedTuple):
@@ -149,6 +150,7 @@ class View:
     help: Mapping[str, Help] = field(default_factory=dict, hash=False)
     legal: tuple[Action, ...] = ()  # worth offering as buttons; each is accepted by `Enter`
     shots: Shots = ()  # of each hit that is lit
+    proposal: Proposal | None = None  # what the cues are showing, if it is one action
     offer: Offer | None = None
     swapped: bool = False  # each player has the army that was taught as the other's
     unsure: tuple[Message, ...] = ()  # what to do about the places that have long been unreadable
@@ -193,6 +195,8 @@ class Overlay(NamedTuple):
     cues: Cues
     shots: Shots = ()
     to: Audience = EVERYONE
+    proposal: Proposal | None = None
 
     def over(self, view: View) -> View:
-        return replace(view, waiting=self.waiting, prompt=self.prompt, cues=self.cues, shots=self.shots)
+        waiting, prompt, cues, shots, _, proposal = self
+        return replace(view, waiting=waiting, prompt=prompt, cues=cues, shots=shots, proposal=proposal)

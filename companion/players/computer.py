@@ -11,7 +11,7 @@ from companion.game.seats import BOTH
 from companion.game.view import THINKING, Choice, Cues, Offer, Overlay
 from companion.message import Message
 from companion.players.coach import is_losing
-from companion.players.directions import lights_for, shots_of
+from companion.players.directions import showing
 from companion.players.guide import Guide
 from companion.players.player import Acts, Player
 from companion.players.thinking import Stop, Thought
@@ -75,8 +75,8 @@ class Computer(Player):
     def _take_turn(self, position: Position, t: float) -> Acts:
         self._action.start(position, partial(self._choose, position))
         action, tiles = self._action.answer, self._match.mode == "camera"
-        cues, shots = (lights_for(position, action), shots_of(action)) if action else (Cues(self.side), ())
-        self.overlay = Overlay(THINKING, Message("computer.thinking", {"side": self.side}), cues, shots)
+        said = Message("computer.thinking", {"side": self.side})
+        self.overlay = showing(position, action, THINKING, said) if action else Overlay(THINKING, said, Cues(self.side))
         if action is None:
             return
         pause = TABLE_SECONDS if tiles else PAGE_SET_UP_SECONDS if position.step in SET_UP else PAGE_SECONDS

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from companion.game.narration import tiles_on
-from companion.game.view import Cues, Rail, Shots, Squares
+from companion.game.view import Cues, Overlay, Rail, Squares, Waiting
 from companion.message import Message
 from companion.rules import Action, Position
 from companion.rules.action import Block, Deploy, Launch, Load, Move, Shoot, Slide, Take, TakeSlot, Turn
@@ -44,8 +44,10 @@ def lights_for(position: Position, action: Action) -> Cues:
     return cues
 
 
-def shots_of(action: Action) -> Shots:
-    return ((action.square, action.target),) if isinstance(action, Shoot) else ()
+def showing(position: Position, action: Action, waiting: Waiting, prompt: Message) -> Overlay:
+    """An overlay that shows one action."""
+    shots = ((action.square, action.target),) if isinstance(action, Shoot) else ()
+    return Overlay(waiting, prompt, lights_for(position, action), shots, proposal=(position, action))
 
 
 def _line_of_fire(position: Position, square: str) -> Squares:

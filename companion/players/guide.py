@@ -14,7 +14,7 @@ from companion.game.record import SILENT
 from companion.game.seats import BOTH
 from companion.game.view import Choice, Correction, Cues, Overlay, Tiles, View
 from companion.message import Message
-from companion.players.directions import direction_for, lights_for, shots_of, victims
+from companion.players.directions import direction_for, lights_for, showing, victims
 from companion.players.laying_out import misplaced, next_step
 from companion.players.player import Acts
 from companion.reading import EMPTY, Reading
@@ -35,7 +35,7 @@ class _Request(NamedTuple):
         plain = self.action.verb in ("roll", "load")
         what = {"what": (direction_for(self.position, self.action),)}
         prompt = Message(f"computer.{self.action.verb}") if plain else Message("computer.please", what)
-        return Overlay(Tiles(), prompt, lights_for(self.position, self.action), shots_of(self.action))
+        return showing(self.position, self.action, Tiles(), prompt)
 
     def followed_by(self, view: View) -> list[Action] | None:
         """The actions since it was made. None if the record before it has changed."""
@@ -134,4 +134,4 @@ def _correction(view: View, request: _Request, later: list[Action]) -> Overlay |
     belongs = tuple(sorted({*lit.belongs, *should.keys() - does.keys()}))
     cure = Message("computer.instead", {"what": (direction_for(position, wanted),)})
     waiting = Correction(Message("computer.not-mine"), cure, tuple(dict.fromkeys(wrong + belongs)))
-    return Overlay(waiting, cure, replace(lit, differ=(), wrong=wrong, belongs=belongs))
+    return Overlay(waiting, cure, replace(lit, differ=(), wrong=wrong, belongs=belongs), proposal=(position, wanted))

@@ -10,7 +10,7 @@ from companion.game.seats import BOTH, Seat
 from companion.game.view import Choice, Cues, MoveWarning, Overlay, Tiles
 from companion.message import Message
 from companion.players.coach import Advice, Blunder, best_advice, blunder_in
-from companion.players.directions import direction_for, lights_for
+from companion.players.directions import direction_for, showing
 from companion.players.player import Acts, Player
 from companion.players.thinking import Thought
 from companion.rules import Position
@@ -75,7 +75,7 @@ class Person(Player):
                 what = direction_for(position, advice.action, tiles=self._match.mode == "camera")
                 said = Message("coach.hint", {"what": (what,), "why": (advice.why,)})
                 said = what if advice.action.verb == "roll" else said
-                self._hint = Overlay(Choice(position), said, lights_for(position, advice.action), to=to)
+                self._hint = showing(position, advice.action, Choice(position), said)._replace(to=to)
                 yield Hinted(t, said, self.side, to=to)
         elif self._asked_again:
             self._asked_again, self._hint = False, self._hint._replace(to=to)

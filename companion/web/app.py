@@ -15,13 +15,15 @@ from starlette.types import ASGIApp
 from companion.errors import BadInput
 from companion.game.record import Refusal
 from companion.matches import LogRefusal, LogUnavailable, NotInLog
+from companion.message import Message
 from companion.network.addresses import home_address, qr_svg
 from companion.table import Stale
 from companion.web import art, coach, demo, history, lights, phone, pictures, play, setup, texts, tidying
 from companion.web.access import Access
 from companion.web.context import PageContext
 from companion.web.guard import Guard
-from companion.web.json import Json, in_every_language
+from companion.web.home_network import HomeNetwork
+from companion.web.json import Body, Json, in_every_language
 from companion.web.links import links_to
 from companion.web.live import Live
 from companion.web.refusal import ApiError, not_found, refused
@@ -31,10 +33,16 @@ from companion.web.state import API_VERSION
 _STATIC = Path(__file__).parent / "static"
 # Windows takes these from its registry, which often has them wrong, and a browser then refuses the modules.
 mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/javascript", ".mjs")
 mimetypes.add_type("image/svg+xml", ".svg")
 
 
-def page_app(context: PageContext, access: Access) -> ASGIApp:
+class LinksBody(Body):
+    lan: bool
+
+
+def page_app(context: PageContext, access: Access, home: HomeNetwork | None = None) -> ASGIApp:
+    """With a `home` network, its visitors may open that and close it."""
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(
         title="Island", version=str(API_VERSION), openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
@@ -51,12 +59,21 @@ def page_app(context: PageContext, access: Access) -> ASGIApp:
 
     @app.get("/api/links")
     def links(request: Request) -> Json:
-        if not access.lan:
-            return {"lan": False}
-        found = asdict(links_to(home_address(), request.scope["server"][1], access.keys))
-        if context.table and context.table.snapshot.state.crossed:
+        served = (
+            links_to(home_address(), request.scope["server"][1], access.keys) if access.lan else home and home.links
+        )
+        found = asdict(served) if served else {}
+        if found and context.table and context.table.snapshot.state.crossed:
             found["south"], found["north"] = found["north"], found["south"]
-        return {"lan": True} | {role: {"link": link, "qr": qr_svg(link)} for role, link in found.items()}
+        codes = {role: {"link": link, "qr": qr_svg(link)} for role, link in found.items()}
+        return {"lan": bool(found), "can_change": home is not None} | codes
+
+    @app.post("/api/links")
+    def open_or_close(body: LinksBody) -> None:
+        if home:
+            (home.open if body.lan else home.close)()
+        elif not body.lan:
+            raise refused(Message("page.stays-open"))
 
     app.add_api_websocket_route("/api/live", live.serve)
     for part in (art, coach, demo, history, lights, phone, pictures, play, setup, texts, tidying):

@@ -2,6 +2,9 @@
 
 import re
 import time
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
@@ -18,8 +21,12 @@ _SPECTATOR_PATHS = ("/api/state", "/api/live")
 _HISTORY_PATHS = ("/api/matches", "/api/players", "/api/ratings", "/api/wars", "/api/statistics", "/api/export")
 _SEAT_READS = (*_SPECTATOR_PATHS, *_HISTORY_PATHS, "/api/options")
 _POLICY_VIOLATION = 1008  # a WebSocket close code
+# The page's one inline script is its import map, which the policy admits by its hash.
+_INDEX = (files("companion.web") / "static/index.html").read_text(encoding="utf-8")
+_IMPORT_MAP = _INDEX.partition('<script type="importmap">')[2].partition("</script>")[0]
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+    f"script-src 'self' 'sha256-{b64encode(sha256(_IMPORT_MAP.encode()).digest()).decode()}'; "
     "form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",

@@ -5,7 +5,8 @@ import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -17,10 +18,11 @@ from companion.table import Table
 from companion.web.access import Access
 from companion.web.app import page_app
 from companion.web.context import PageContext
+from companion.web.home_network import HomeNetwork
 from companion.web.keys import Keys, load_keys
 from companion.web.limits import LIMITS, Limits
 from companion.web.links import links_to, print_links
-from companion.web.server import listen, running
+from companion.web.server import address_for, listen, running
 from companion.wizard.host import Host
 
 
@@ -44,14 +46,22 @@ def serve_host(host: Host, mode: Mode | None, *, data_dir: Path, port: int, lan:
 @contextmanager
 def serving(context: PageContext, *, port: int, lan: bool, browser: bool, limits: Limits = LIMITS) -> Iterator[str]:
     access = Access(load_keys(context.log.folder) if lan else Keys.fresh(), lan, limits)
-    with listen(port, lan, limits) as listener, running(page_app(context, access), listener, limits):
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(address_for(lan), port, limits))
         port = listener.getsockname()[1]
+        home = HomeNetwork(partial(page_app, context), context.log.folder, port, limits)
+        stack.callback(home.close)
+        stack.enter_context(running(page_app(context, access, None if lan else home), listener, limits))
         address = links_to(LOOPBACK, port, access.keys).player if lan else f"http://{LOOPBACK}:{port}/"
         print(f"The table page is at {address}", file=sys.stderr, flush=True)
         if lan:
             print_links(links_to(home_address(), port, access.keys), sys.stderr)
         else:
-            print("To open it on a phone or a television, start Island with --lan.", file=sys.stderr, flush=True)
+            print(
+                "To use a phone or a television too, see the page's Table screen, or give --lan.",
+                file=sys.stderr,
+                flush=True,
+            )
         if browser and _has_desktop():
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         yield address

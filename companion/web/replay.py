@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from companion.game.narration import narrate
+from companion.game.record import Past
 from companion.matches import Incident, LoggedMatch, Summary, said
-from companion.rules import Action, start
-from companion.rules.action import Amend, Reveal, Shoot
-from companion.rules.board import neighbours
+from companion.rules import start
+from companion.web.drawing import last_turn_json
 from companion.web.json import Json, in_every_language, position_json
 from companion.words import LANGUAGES
 
@@ -28,22 +28,14 @@ def replay_json(match: LoggedMatch) -> Json:
 
 
 def _steps(match: LoggedMatch) -> Iterator[Json]:
-    before = start(match.info.options)
+    before, past, names = start(match.info.options), list[Past](), match.info.names
     yield position_json(before)
     for (action, how, _), position in zip(match.record, match.game.positions(), strict=True):
-        told = {"action": str(action), "how": how, "text": in_every_language(narrate(before, action, how))}
-        yield position_json(position) | told | {"cues": _cues(action)}
+        past.append(Past(len(past), before, action, how))
+        told = {"action": str(action), "how": how, "text": in_every_language(narrate(before, action, how), names)}
+        last = last_turn_json(past, names)
+        yield position_json(position) | told | {"last": {"roll": last["roll"], "sketch": last["sketch"]}}
         before = position
-
-
-def _cues(action: Action) -> Json:
-    """Marks that show what an action did."""
-    match action:
-        case Shoot(shooter, target):
-            return {"shots": [(shooter, target)], "hit": [target]}
-        case Reveal(square, "live"):
-            return {"blast": [square, *neighbours(square)]}
-    return {"last": [] if isinstance(action, Amend) else list(action.squares)}
 
 
 def _incident_json(incident: Incident) -> Json:

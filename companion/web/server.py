@@ -13,9 +13,13 @@ from companion.network.server import serve
 from companion.web.limits import LIMITS, Limits
 
 
-def listen(port: int, lan: bool, limits: Limits) -> socket.socket:
+def address_for(lan: bool) -> str:
+    return "" if lan else LOOPBACK  # "" is every address, even one that comes later
+
+
+def listen(address: str, port: int, limits: Limits) -> socket.socket:
     try:
-        listener = socket.create_server(("" if lan else LOOPBACK, port))
+        listener = socket.create_server((address, port))
     except OSError as error:
         cause = "it is in use, perhaps by another Island" if error.errno == errno.EADDRINUSE else "that is not allowed"
         raise BadInput(
@@ -29,7 +33,7 @@ def listen(port: int, lan: bool, limits: Limits) -> socket.socket:
 
 
 def check_port(port: int, lan: bool) -> None:
-    listen(port, lan, LIMITS).close()
+    listen(address_for(lan), port, LIMITS).close()
 
 
 def running(app: ASGIApp, listener: socket.socket, limits: Limits) -> AbstractContextManager[None]:

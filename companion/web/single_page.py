@@ -13,7 +13,8 @@ from companion.web.texts import languages, words
 
 _STATIC = files("companion.web") / "static"
 _ENTRY = "js/history/alone.js"
-_STYLES = ("base", "controls", "board", "play", "calls", "pages", "history")
+_STYLES = ("base", "controls", "board", "tabletop", "pages", "charts")
+_LIBRARIES = {"preact": "preact", "preact/hooks": "hooks", "htm": "htm"}  # each one's file in vendor
 _IMPORT = re.compile(r'(?<=from ")\.[^"]+')
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -22,11 +23,13 @@ _PAGE = """<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src data: 'unsafe-inline'">
 <title>Island</title>
 <link rel="icon" href="{icon}">
+<!-- This file holds Preact and htm.
+{licences}-->
 <style>{styles}</style>
 <script>const BUNDLE = {bundle};</script>
 <script type="importmap">{imports}</script>
 <script type="module">import "{entry}";</script>
-<main></main>
+<body>
 <noscript>Open this file in a web browser. <span lang="cy">Agorwch y ffeil hon mewn porwr gwe.</span></noscript>
 </html>
 """
@@ -41,12 +44,13 @@ def single_page(log: MatchLog, match: LoggedMatch) -> str:
     for entry in match.entries:
         if entry.kind == "foul" and (name := entry.data.get("photo")) and (jpeg := log.photo(name)):
             bundle[name] = _address("image/jpeg", jpeg)
-    styles = "".join(_read(f"css/{name}.css") for name in _STYLES)
+    libraries = {name: _address("text/javascript", _read(f"vendor/{file}.mjs").encode()) for name, file in _LIBRARIES.items()}
     return _PAGE.format(
         icon=_address("image/svg+xml", _read("icon.svg").encode()),
-        styles=styles.replace("../waves.svg", _address("image/svg+xml", _read("waves.svg").encode())),
+        styles="".join(_read(f"css/{name}.css") for name in _STYLES),
+        licences="".join(_read(f"vendor/LICENSE-{name}") for name in ("preact", "htm")),
         bundle=json.dumps(bundle),
-        imports=json.dumps({"imports": _modules()}),
+        imports=json.dumps({"imports": _modules() | libraries}),
         entry=_ENTRY,
     )
 

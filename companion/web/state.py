@@ -7,13 +7,11 @@ from typing import get_args
 from companion.game.events import why_blind
 from companion.game.inputs import How
 from companion.game.offers import offer_message
+from companion.game.record import history
 from companion.game.seats import Seat
-from companion.game.view import Correction, Foul, MoveWarning, Objection, Question, View, Waiting
+from companion.game.view import Choice, Correction, Foul, MoveWarning, Objection, Question, View, Waiting
 from companion.rules import Position
-from companion.rules.action import (
-    DieRoll,
-    Move,
-)
+from companion.rules.action import DieRoll, Move
 from companion.rules.options import HOUSE_RULES
 from companion.table import Snapshot
 from companion.table.state import Phase
@@ -21,6 +19,7 @@ from companion.web.access import Role
 from companion.web.coach import table_lesson_json
 from companion.web.context import PageContext
 from companion.web.demo import demo_json
+from companion.web.drawing import drawing_json, last_turn_json
 from companion.web.json import Json, in_every_language, position_json, war_json
 from companion.web.setup import setup_json
 
@@ -41,7 +40,7 @@ def state_json(context: PageContext, role: Role, link: Seat) -> Json:
         "role": role.name.lower(),
         "seat": min(seat) if role is Role.SEATED else None,
         "language": source.settings.game.language if (source := table or wizard) else "en",
-        "game": snapshot and _game_json(snapshot, role, snapshot.views[seat]),
+        "game": snapshot and _game_json(snapshot, role, seat),
         "lesson": snapshot and snapshot.lesson and table_lesson_json(snapshot.lesson),
         "calls": [
             {"number": call.number, "kind": call.kind, "text": in_every_language(call.message, names)}
@@ -58,13 +57,18 @@ def state_json(context: PageContext, role: Role, link: Seat) -> Json:
     return state
 
 
-def _game_json(snapshot: Snapshot, role: Role, view: View) -> Json:
-    names, offer = snapshot.info.names, view.offer
+def _game_json(snapshot: Snapshot, role: Role, seat: Seat) -> Json:
+    view = snapshot.views[seat]
+    names, offer, sides = snapshot.info.names, view.offer, seat.difference(snapshot.info.computer)
     photo = snapshot.foul_photo if role is Role.PLAYER else None
-    game = position_json(view.position) | {
+    game = position_json(view.position) | drawing_json(view)
+    game |= {
         "mode": snapshot.state.mode,
         "phase": snapshot.state.phase,
         "waiting": _WAITING[type(view.waiting)],
+        "sides": sorted(sides),
+        "choosing": isinstance(view.waiting, Choice) and view.waiting.position.to_act in sides,
+        "last": last_turn_json(history(view), names),
         "players": names,
         "computer": snapshot.info.computer,
         "options": view.position.options.headers(),
@@ -82,7 +86,12 @@ def _game_json(snapshot: Snapshot, role: Role, view: View) -> Json:
         "revealed": {block.square: block.shows for block in view.revealed},
         "real_die": (roll := last_roll(view)) is not None and roll[1] in ("seen", "entered"),
         "offer": offer
-        and {"kind": offer.kind, "side": offer.side, "text": in_every_language(offer_message(offer, view), names)},
+        and {
+            "kind": offer.kind,
+            "side": offer.side,
+            "text": in_every_language(offer_message(offer, view), names),
+            "own": sides == {offer.side},
+        },
         "draw_offer": offer.side if offer and offer.kind == "draw" else None,
         "house_rules": {name: view.position.rules.headers()[name] for name in HOUSE_RULES},
         "can_redo": view.can_redo,

@@ -3,7 +3,7 @@
 import { recall, remember } from "./preferences.js";
 import { said, t } from "./text.js";
 
-export const DOUBLE_TAP_MS = 600;
+export const DOUBLE_TAP_MS = 500; // the usual setting of phones and computers; controls.css has it too
 
 const query = new URLSearchParams(location.search);
 const offered = query.get("token");
@@ -11,7 +11,7 @@ if (offered !== null) {
   // Off the address bar, where it would be copied along with a link or seen on a television.
   history.replaceState(null, "", `/${location.hash}`);
   // Only the players' own token is told of the home network's links, so a stale or mistyped one is not remembered.
-  const links = await fetch(`/api/links?${new URLSearchParams({ token: offered })}`).then(
+  const links = await fetch(`/api/links?${query}`).then(
     (response) => response.json(),
     () => ({}),
   );
@@ -19,13 +19,15 @@ if (offered !== null) {
 }
 const token = query.get("watch") ?? query.get("seat") ?? recall("token") ?? offered;
 
-/** An address with the token in it, for pictures, downloads and the socket, which can carry no header. */
-export function address(path, parameters = {}) {
-  const given = Object.entries({ ...parameters, token }).filter(([, value]) => value != null && value !== "");
-  return given.length ? `/api${path}?${new URLSearchParams(given)}` : `/api${path}`;
+/** A route's address, with the token in it, since pictures and the socket can carry no header. */
+export function address(/** @type {string} */ path, parameters = {}) {
+  const open = path.startsWith("/static/");
+  const given = Object.entries({ ...parameters, token: !open && token }).filter(([, value]) => value);
+  return `${open ? "" : "/api"}${path}${given.length ? "?" : ""}${new URLSearchParams(given)}`;
 }
 
 export class Refusal extends Error {
+  /** @param {{error: string, detail?: string, text?: Said}} answer */
   constructor({ error, detail, text }) {
     super(said(text) || t(`error.${error}`));
     this.code = error;
@@ -33,37 +35,44 @@ export class Refusal extends Error {
   }
 }
 
-async function request(url, options) {
-  const response = await fetch(url, options).catch(() => {
-    throw new Refusal({ error: "offline" });
-  });
+/** @param {string} url @param {RequestInit} [options] */
+export async function request(url, options) {
+  const response = await fetch(url, options).catch(() => Promise.reject(new Refusal({ error: "offline" })));
   const answer = await response.json().catch(() => ({ error: "server" }));
   if (!response.ok || answer?.error) throw new Refusal(answer);
   return answer;
 }
 
-export const get = (path, parameters) => request(address(path, parameters));
+/** @param {string} path */
+export const get = (path, parameters = {}) => request(address(path, parameters));
 
-/** What the table serves to anyone, with no token. */
-export const shared = (path) => request(`/static/${path}`);
+/** @param {string} path */
+export const send = (path, body = {}, method = "POST", headers = {}) =>
+  request(address(path), {
+    method,
+    headers: { "Content-Type": "application/json", ...headers },
+    body: JSON.stringify(body),
+  });
 
-export const send = (path, body = {}, method = "POST") =>
-  request(address(path), { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
-
+/** @type {number | null} */
 let revision = null;
-let latest = {};
+let latest = { key: "", answer: Promise.resolve() };
 
-/** Note the revision of the state that is on the screen. */
-export const showing = (state) => (revision = state.revision);
+/** Note the revision of the state that is on the screen. @param {State} state */
+export function showing(state) {
+  revision = state.revision;
+}
 
 /** Give the game an input, with the revision that was on the screen. A second tap on that screen does nothing more. */
-export function tell(path, body = {}, method = "POST", seen = revision) {
-  const headers = { "Content-Type": "application/json", ...(seen != null && { "If-Match": `"${seen}"` }) };
-  const options = { method, headers, body: JSON.stringify(body) };
-  const key = JSON.stringify([path, options]);
+export function tell(/** @type {string} */ path, body = {}, method = "POST", seen = revision) {
+  const key = JSON.stringify([path, body, method, seen]);
   if (latest.key === key) return latest.answer;
-  const sent = (latest = { key, answer: request(address(path), options) });
-  const forget = () => (sent.key = null);
+  const sent = { key, answer: send(path, body, method, seen === null ? {} : { "If-Match": `"${seen}"` }) };
+  const forget = () => Object.assign(sent, { key: "" });
   sent.answer.then(() => setTimeout(forget, DOUBLE_TAP_MS), forget);
+  latest = sent;
   return sent.answer;
 }
+
+/** @param {string} action a line of game text */
+export const enter = (action) => tell("/action", { action });

@@ -1,65 +1,72 @@
-// The bar at the top: the way to each screen, speech, full screen and the language.
+// The bar at the top: the way to each screen, the language, and a menu that also has this browser's settings.
 
-import { html } from "./dom.js";
+import { closeDialog, openDialog } from "./dialog.js";
 import { icon } from "./icons.js";
 import { recall, remember } from "./preferences.js";
-import { canSpeak, speak } from "./speech.js";
-import { LANGUAGES, language, t } from "./text.js";
-import { button, row } from "./widgets.js";
+import { blastsSound, canSpeak, speak } from "./sound.js";
+import { changeLanguage, LANGUAGES, language, t } from "./text.js";
+import { html } from "./ui.js";
+import { Button } from "./widgets.js";
 
-// Each with its icon and the screens that come under it.
+/** Each with its icon and the screens that come under it. @type {Table<string[]>} */
 const SECTIONS = {
-  play: ["die", "play", "setup", "table-lesson"],
+  play: ["die", "play"],
   matches: ["flag", "matches", "match", "review", "players", "wars", "statistics"],
   rules: ["book", "rules", "lessons", "lesson"],
   table: ["settings", "table"],
 };
-const OPEN_TO = { player: Object.keys(SECTIONS), seated: ["play", "matches", "rules"], spectator: ["play", "rules"] };
+const OPEN_TO = {
+  player: Object.keys(SECTIONS),
+  seated: ["play", "matches", "rules"],
+  spectator: ["play", "rules"],
+  stranger: [],
+};
 
-export const isOpenTo = (role, screen) => OPEN_TO[role].some((section) => SECTIONS[section].includes(screen, 1));
+/** The section that has a screen, if this visitor may open it. @param {State} state @param {string} screen */
+export const sectionOf = ({ role }, screen) => OPEN_TO[role].find((section) => SECTIONS[section].includes(screen, 1));
 
-export function header({ name, role }, changeLanguage) {
+/** @param {{state: State, section: string}} props */
+export const Header = ({ state, section }) => html`
+  <header>
+    <span class="brand"><img src="/static/icon.svg" alt="" />Island</span>
+    <nav aria-label=${t("nav")}>${links(state, section)}</nav>
+    <${Language} look="plain language" />
+    <${Button} label=${t("menu")} picture="menu" look="plain round" act=${() => openDialog(t("menu"), Menu, { section })} />
+  </header>`;
+
+/** @param {State} state @param {string} current */
+const links = ({ role }, current) =>
+  OPEN_TO[role].map(
+    (section) => html`
+    <a href="#/${section}" aria-current=${section === current ? "page" : null}>
+      ${icon(SECTIONS[section][0])}${t(`nav.${section}`)}
+    </a>`,
+  );
+
+/** @param {object} props */
+function Language(props) {
   const codes = Object.keys(LANGUAGES);
-  const other = codes[(codes.indexOf(language()) + 1) % codes.length];
-  return [
-    html("span", { class: "brand" }, html("img", { src: "/static/icon.svg", alt: "" }), "Island"),
-    role in OPEN_TO &&
-      html(
-        "nav",
-        { "aria-label": t("nav") },
-        OPEN_TO[role].map((section) => link(section, name)),
-      ),
-    row(
-      canSpeak && speechButton(),
-      document.fullscreenEnabled &&
-        button(t("fullscreen"), fillScreen, { picture: "full", pictureOnly: true, look: "plain" }),
-      button(LANGUAGES[other], () => changeLanguage(other), { look: "plain", key: "language", lang: other }),
-    ),
-  ];
+  const other = codes[(codes.indexOf(language) + 1) % codes.length];
+  const change = () => changeLanguage(other).then(() => remember("language", other));
+  return html`<${Button} label=${LANGUAGES[other]} lang=${other} act=${change} ...${props} />`;
 }
 
-function link(section, current) {
-  const [picture, ...screens] = SECTIONS[section];
-  const attributes = {
-    href: `#/${section}`,
-    "data-key": section,
-    "aria-current": screens.includes(current) ? "page" : null,
-  };
-  return html("a", attributes, icon(picture), t(`nav.${section}`));
-}
-
-function speechButton() {
-  function toggle() {
+/** @param {{state: State, section: string}} props */
+function Menu({ state, section }) {
+  function toggleSpeech() {
     remember("speech", !recall("speech"));
-    element.setAttribute("aria-pressed", recall("speech"));
     // Phones allow speech only once a tap has started some.
-    if (recall("speech")) speak({ en: "Speech is on.", [language()]: t("speech.on") });
+    if (recall("speech")) speak({ en: "Speech is on.", [language]: t("speech.on") });
     else speechSynthesis.cancel();
   }
-  const options = { picture: "speech", pictureOnly: true, look: "plain", "aria-pressed": recall("speech", false) };
-  const element = button(t("speech"), toggle, options);
-  return element;
+  const fill = () =>
+    document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+  return html`
+    <div class="sections" onClick=${closeDialog}>${links(state, section)}</div>
+    <div class="choices">
+      <${Language} picture="book" closes />
+      ${canSpeak && html`<${Button} label=${t("speech")} picture="speech" aria-pressed=${!!recall("speech")} act=${toggleSpeech} />`}
+      <${Button} label=${t("blasts")} picture="speech" aria-pressed=${blastsSound()} act=${() => remember("blasts", !blastsSound())} />
+      ${document.fullscreenEnabled && html`<${Button} label=${t("fullscreen")} picture="full" act=${fill} closes />`}
+    </div>`;
 }
-
-const fillScreen = () =>
-  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();

@@ -1,7 +1,8 @@
 // Line drawings for buttons, on a 24-unit square.
 
-import { svg } from "./dom.js";
+import { html } from "./ui.js";
 
+/** @type {Table<string>} */
 const PATHS = {
   accept: "M4 13l5 5L20 6",
   back: "M15 5l-7 7 7 7",
@@ -16,9 +17,12 @@ const PATHS = {
   hand: "M8 13V6a1.5 1.5 0 0 1 3 0v5-7a1.5 1.5 0 0 1 3 0v7-5a1.5 1.5 0 0 1 3 0v6-2a1.5 1.5 0 0 1 3 0v4c0 9-11 9-14 3l-2-4c1-2 3-1 4 1",
   left: "M5 4v5h5M5 9a8 8 0 1 1-1 5",
   light: "M9 18h6M10 21h4M9 15c0-2-3-3-3-6a6 6 0 0 1 12 0c0 3-3 4-3 6z",
+  menu: "M4 6h16M4 12h16M4 18h16",
+  more: "M4 12h1M11.5 12h1M19 12h1",
   move: "M4 20V10a3 3 0 0 1 3-3h13M16 3l4 4-4 4",
   new: "M12 5v14M5 12h14",
   pause: "M8 5v14M16 5v14",
+  phone: "M7 3h10v18H7zM11 18h2",
   play: "M7 4l13 8-13 8z",
   redo: "M16 4l5 5-5 5M21 9H9a5.5 5.5 0 0 0 0 11h5",
   right: "M19 4v5h-5M19 9a8 8 0 1 0 1 5",
@@ -28,5 +32,6 @@ const PATHS = {
   undo: "M8 4L3 9l5 5M3 9h12a5.5 5.5 0 0 1 0 11h-5",
 };
 
+/** @param {string} name */
 export const icon = (name) =>
-  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[name] }));
+  html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${PATHS[name]} /></svg>`;

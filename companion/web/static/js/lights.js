@@ -1,62 +1,66 @@
-// The key to the lights: each one as the LEDs show it, with its meaning and its marks on the drawn board.
+// The key: each light as the LEDs show it, with its meaning and its marks, and the marks that only the page draws.
 
-import { send } from "./api.js";
-import { NAMED_CUES, drawCues } from "./board/cues.js";
-import { html, svg } from "./dom.js";
+import { useEffect, useState } from "preact/hooks";
+import { request, send } from "./api.js";
+import { drawFire, drawMarks, drawProposal, SHAPES } from "./board/marks.js";
 import { said, t } from "./text.js";
-import { button, dialog, row } from "./widgets.js";
+import { html, wantsStillness } from "./ui.js";
+import { Button } from "./widgets.js";
 
-const KEY = await (await fetch("/static/lights.json")).json();
+/** @typedef {{cell: number[], colour: number[], pattern: string}} Led */
+/** @type {{beat: number, seconds: number, examples: {text: Said, cues: string[], leds: Led[]}[]}} */
+const KEY = await request("/static/lights.json");
+const LIT = KEY.examples.flatMap(({ cues }) => cues);
+const BLANK = { paths: [], shots: [], slide: [], hit: [], placed: {}, faces: {} };
+const ALONG = [["a1", "c1"]];
 
-export const lightsKey = () => html("ul", { class: "lights-key" }, KEY.examples.map(example));
+/** @param {string} kind @param {Drawn} drawn */
+const sample = (kind, drawn = drawMarks({ [kind]: ["a1"] }, 0), squares = 1) => html`
+  <li data-kind=${kind}><svg viewBox="-.1 10.9 ${squares + 0.2} 1.2" aria-hidden="true">${drawn}</svg>${t(`cue.${kind}`)}</li>`;
 
-export function keyDialog(playing) {
-  const list = lightsKey();
-  let timers = [];
+/** `playing` is the number of the example that the table is showing. */
+export const Key = ({ playing = -1 }) => html`
+  <ul class="lights-key">
+    ${KEY.examples.map(
+      ({ text, cues, leds }, index) => html`
+      <li aria-current=${index === playing || null} ref=${index === playing ? bringIntoView : null}>
+        <svg class="leds" viewBox="-1 -1.5 14 15" aria-hidden="true">
+          <rect width="12" height="12" fill="#1c2a33" />${leds.map((led) => html`<${Lamp} ...${led} />`)}
+        </svg>
+        <div><p>${said(text)}</p><ul class="legend">${cues.filter((kind) => kind in SHAPES).map((kind) => sample(kind))}</ul></div>
+      </li>`,
+    )}
+  </ul>
+  <p>${t("key.marks")}</p>
+  <ul class="legend">
+    ${Object.keys(SHAPES)
+      .filter((kind) => !LIT.includes(kind))
+      .map((kind) => sample(kind))}
+    ${sample("aim", drawMarks({ shots: ALONG }, 0), 3)}${sample("shot", drawFire({ ...BLANK, shots: ALONG }, false), 3)}
+    ${sample("arrow", drawProposal({ ...BLANK, paths: ALONG, placed: { c1: "south-jeep E" } }), 3)}
+  </ul>`;
 
-  /** The table plays the same examples at the same pace, so the list can point along with it. */
-  async function play() {
-    await send("/lights/key");
-    timers.forEach(clearTimeout);
-    timers = [...list.children, null].map((item, index) => setTimeout(() => point(item), index * KEY.seconds * 1000));
-  }
+/** @param {Element | null} item */
+const bringIntoView = (item) => item?.scrollIntoView({ block: "nearest" });
 
-  function point(current) {
-    for (const item of list.children) item.ariaCurrent = item === current ? "true" : null;
-    current?.scrollIntoView({ block: "nearest" });
-  }
-
-  dialog(t("key.title"), () => [
-    playing && row(button(t("key.play"), play, { picture: "play", look: "primary" })),
-    list,
-    html("p", { class: "quiet" }, t("key.marks")),
-  ]);
+/** @param {Led} led */
+function Lamp({ cell: [x, y], colour, pattern }) {
+  const levels = [...pattern].map((level) => Number(level) / 9).join(";");
+  return html`
+    <rect x=${x} y=${11 - y} width=".94" height=".94" rx=".25" fill="rgb(${colour.join()})">
+      ${!wantsStillness() && html`<animate attributeName="opacity" values=${levels} dur="${pattern.length * KEY.beat}s" calcMode="discrete" repeatCount="indefinite" />`}
+    </rect>`;
 }
 
-function example({ text, cues, leds }) {
-  const marks = cues.filter((cue) => NAMED_CUES.includes(cue)).map(mark);
-  return html(
-    "li",
-    {},
-    svg("svg", { class: "leds", viewBox: "-1 -1.5 14 15", "aria-hidden": true }, island(), leds.map(led)),
-    html("div", {}, html("p", {}, said(text)), marks.length > 0 && html("ul", { class: "legend" }, marks)),
-  );
+/** The table plays the same examples at the same pace, so the list can point along with it. @param {{state: State}} props */
+export function KeyDialog({ state }) {
+  const [now, point] = useState({ playing: -1 });
+  useEffect(() => {
+    if (!KEY.examples[now.playing]) return;
+    const timer = setTimeout(point, KEY.seconds * 1000, { playing: now.playing + 1 });
+    return () => clearTimeout(timer);
+  }, [now]);
+  const play = () => send("/lights/key").then(() => point({ playing: 0 }));
+  const atTable = state.role === "player" && state.game.mode === "camera";
+  return html`${atTable && html`<${Button} label=${t("key.play")} picture="play" look="primary" act=${play} />`}<${Key} ...${now} />`;
 }
-
-const island = () => svg("rect", { width: 12, height: 12, fill: "#1c2a33" });
-
-function led({ cell: [x, y], colour, pattern }) {
-  const lamp = svg("rect", { x, y: 11 - y, width: 0.94, height: 0.94, rx: 0.25, fill: `rgb(${colour})` });
-  const beats = [...pattern, pattern[0]].map((level) => ({ opacity: level / 9, easing: "step-end" }));
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches)
-    lamp.animate(beats, { duration: pattern.length * KEY.beat * 1000, iterations: Infinity });
-  return lamp;
-}
-
-const mark = (cue) =>
-  html(
-    "li",
-    {},
-    svg("svg", { viewBox: "-0.15 10.85 1.3 1.3", "aria-hidden": true }, drawCues({ cues: { [cue]: ["a1"] } })),
-    t(`cue.${cue}`),
-  );

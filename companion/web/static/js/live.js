@@ -5,10 +5,13 @@ import { address, get } from "./api.js";
 const RETRY_MS = [100, 500, 1000, 2000];
 const SILENCE_MS = 12000; // the server speaks at least every five seconds
 
-export function follow({ onState, onLost, onLocked }) {
-  let socket, timer;
-  let failures = 0;
+/** @param {(state: State) => void} onState @param {() => void} onLost @param {() => void} onLocked */
+export function follow(onState, onLost, onLocked) {
+  /** @type {WebSocket | undefined} */
+  let socket;
+  let [timer, failures] = [0, 0];
 
+  /** @param {number} milliseconds @param {() => void} action */
   function after(milliseconds, action) {
     clearTimeout(timer);
     timer = setTimeout(action, milliseconds);
@@ -17,7 +20,6 @@ export function follow({ onState, onLost, onLocked }) {
   function drop() {
     if (socket) socket.onclose = socket.onmessage = null;
     socket?.close();
-    socket = null;
   }
 
   function connect() {

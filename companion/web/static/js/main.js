@@ -1,103 +1,100 @@
-// Starts the page: follows the table, and shows the screen that the address names.
+// Starts the page: follows the table, and draws the screen that the address names.
 
+import { useLayoutEffect } from "preact/hooks";
 import { showing } from "./api.js";
-import { lessonScreen, lessonsScreen } from "./coach/lessons.js";
-import { reviewScreen } from "./coach/review.js";
-import { tableLessonScreen } from "./coach/table-lesson.js";
-import { html, region, replace } from "./dom.js";
-import { header, isOpenTo } from "./header.js";
-import { matchScreen } from "./history/match.js";
-import { matchesScreen } from "./history/matches.js";
-import { playersScreen } from "./history/players.js";
-import { statisticsScreen } from "./history/statistics.js";
-import { warsScreen } from "./history/wars.js";
+import { Lesson, Lessons, TableLesson } from "./coach/lessons.js";
+import { Review } from "./coach/review.js";
+import { closeDialog, Overlays } from "./dialog.js";
+import { Header, sectionOf } from "./header.js";
+import { MatchScreen } from "./history/match.js";
+import { Matches } from "./history/matches.js";
+import { Players } from "./history/players.js";
+import { Statistics } from "./history/statistics.js";
+import { Wars } from "./history/wars.js";
 import { follow } from "./live.js";
-import { playScreen } from "./play/screen.js";
-import { recall, remember } from "./preferences.js";
-import { rulesScreen } from "./rules.js";
-import { setupScreen } from "./setup/screen.js";
-import { speakNew } from "./speech.js";
-import { tableScreen } from "./table.js";
-import { LANGUAGES, language, t, useLanguage } from "./text.js";
-import { card, page } from "./widgets.js";
+import { Play } from "./play/screen.js";
+import { recall } from "./preferences.js";
+import { Rules } from "./rules.js";
+import { Wizard } from "./setup/screen.js";
+import { speakNew } from "./sound.js";
+import { TableScreen } from "./table.js";
+import { changeLanguage, language, t } from "./text.js";
+import { html, mount, redraw } from "./ui.js";
+import { Card, Page } from "./widgets.js";
 
-// A screen is made from the rest of the address and the state. It has an `element`,
-// and perhaps a `show` that takes each new state.
+/** @param {string} title @param {string} text */
+const message = (title, text) => () => html`<${Page} title=${t(title)}><${Card}><p>${t(text)}</p><//><//>`;
+
+/** @type {Table<(props: Visit) => Drawn>} */
 const SCREENS = {
-  play: playScreen,
-  setup: setupScreen,
-  matches: matchesScreen,
-  match: matchScreen,
-  review: reviewScreen,
-  players: playersScreen,
-  wars: warsScreen,
-  statistics: statisticsScreen,
-  rules: rulesScreen,
-  lessons: lessonsScreen,
-  lesson: lessonScreen,
-  "table-lesson": tableLessonScreen,
-  table: tableScreen,
-  locked: () => ({ element: page(t("locked.title"), card(null, html("p", {}, t("locked.text")))) }),
+  play: Play,
+  setup: Wizard,
+  matches: Matches,
+  match: MatchScreen,
+  review: Review,
+  players: Players,
+  wars: Wars,
+  statistics: Statistics,
+  rules: Rules,
+  lessons: Lessons,
+  lesson: Lesson,
+  "table-lesson": TableLesson,
+  table: TableScreen,
+  waiting: message("title.waiting", "waiting"),
+  locked: message("locked.title", "locked.text"),
 };
 
-const main = document.querySelector("main");
-const offline = region(document.getElementById("offline"), (text) => text);
-const top = region(document.querySelector("header"), (data) => header(data, changeLanguage));
-let state, screen, screenKey;
+/** @type {State | undefined} */
+let state;
+let offline = false;
 
-function destination() {
-  const [, name, argument] = location.hash.split("/");
+/** The screen's name and the rest of its address. Under Play, the table says which screen it is. @param {State} state */
+function destination(state) {
+  const [, name, ...parts] = location.hash.split("/");
   if (state.role === "stranger") return ["locked"];
-  const allowed = state.role === "player" ? Object.hasOwn(SCREENS, name) : isOpenTo(state.role, name);
-  if (allowed && !["play", "setup", "table-lesson", "locked"].includes(name)) return [name, argument];
-  return [state.setup ? "setup" : state.lesson ? "table-lesson" : "play"];
+  if (name !== "play" && sectionOf(state, name)) return [name, ...parts];
+  return [state.setup ? "setup" : state.lesson ? "table-lesson" : state.game ? "play" : "waiting"];
 }
 
-function show() {
-  if (!state) return;
-  const [name, argument] = destination();
-  const key = JSON.stringify([name, argument, language(), state.role, state.seat, name === "play" && state.game?.mode]);
-  if (key !== screenKey) {
-    screenKey = key;
-    screen = SCREENS[name](argument, state);
-    replace(main, screen.element);
-    document.title = `${t(`title.${name}`)} · Island`;
-  }
-  top.show({ name, role: state.role, language: language() });
-  screen.show?.(state);
+/** @param {{state: State}} props */
+function App({ state }) {
+  const [name, ...parts] = destination(state);
+  const key = [name, ...parts].join("/");
+  document.title = `${t(`title.${name}`)} · Island`;
+  useLayoutEffect(() => scrollTo(0, 0), [key]);
+  return html`
+    <${Header} state=${state} section=${sectionOf(state, name) ?? "play"} />
+    <main tabindex="-1" class=${offline && "offline"}><${SCREENS[name]} key=${key} state=${state} parts=${parts} /></main>
+    <${Overlays} state=${state} />`;
 }
 
-async function changeLanguage(code) {
-  await useLanguage(code);
-  remember("language", code);
-  show();
-}
-
+history.scrollRestoration = "manual";
 addEventListener("hashchange", () => {
-  document.querySelectorAll("dialog").forEach((open) => open.close());
-  show();
-  scrollTo(0, 0);
-  main.focus({ preventScroll: true });
+  closeDialog();
+  document.querySelector("main")?.focus({ preventScroll: true });
 });
+await changeLanguage(recall("language") ?? "");
+mount(
+  () =>
+    html`<div id="offline" role="alert">${offline && t("offline")}</div>${state && html`<${App} state=${state} />`}`,
+);
 
-const wished = [recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
-await useLanguage(wished.find((code) => code in LANGUAGES) ?? "en");
-
-follow({
-  async onState(next) {
-    state = next;
+follow(
+  (next) => {
+    if (state?.game && !next.game) closeDialog(); // it may be drawn from the game
+    [state, offline] = [next, false];
     // A table that is not set to English greets in its language, until this browser chooses for itself.
-    const greeting = state.language ?? "en";
-    if (!["en", language()].includes(greeting) && !recall("language")) await useLanguage(greeting);
-    offline.show(null);
-    showing(state);
-    show();
-    speakNew(state.calls);
+    if (!["en", language].includes(next.language) && !recall("language")) changeLanguage(next.language);
+    showing(next);
+    speakNew(next.calls);
+    redraw();
   },
-  onLost: () => offline.show(t("offline")),
-  onLocked() {
-    state = { role: "stranger" };
-    offline.show(null);
-    show();
+  () => {
+    offline = true;
+    redraw();
   },
-});
+  () => {
+    [state, offline] = [/** @type {State} */ ({ role: "stranger" }), false];
+    closeDialog();
+  },
+);

@@ -1,20 +1,24 @@
-// What this browser remembers: language, seat, view, speech and the token. Private windows may refuse to store them.
+// What this browser remembers, such as its language, its sounds and the token. A private window may refuse to store it.
+
+import { redraw } from "./ui.js";
 
 const unsaved = new Map();
 
-export function recall(name, fallback = null) {
-  if (unsaved.has(name)) return unsaved.get(name);
+/** @param {string} name */
+export function recall(name) {
   try {
-    return JSON.parse(localStorage.getItem(`island.${name}`)) ?? fallback;
+    return unsaved.get(name) ?? JSON.parse(localStorage.getItem(`island.${name}`) ?? "null");
   } catch {
-    return fallback;
+    return null;
   }
 }
 
+/** @param {string} name @param {unknown} value */
 export function remember(name, value) {
   try {
     localStorage.setItem(`island.${name}`, JSON.stringify(value));
   } catch {
     unsaved.set(name, value);
   }
+  redraw();
 }

@@ -1,149 +1,104 @@
-// Buttons, fields, dialogs and notices that every screen uses.
+// The buttons, fields and cards that every screen uses.
 
-import { DOUBLE_TAP_MS, Refusal } from "./api.js";
-import { classes, html, replace } from "./dom.js";
+import { useRef, useState } from "preact/hooks";
+import { DOUBLE_TAP_MS } from "./api.js";
+import { attempt, closeDialog } from "./dialog.js";
 import { icon } from "./icons.js";
 import { t } from "./text.js";
+import { classes, html } from "./ui.js";
 
-const TOAST_MS = 6000;
-const lastTaps = new Map(); // by a button's key, since the first tap may have had it drawn again
-let toastTimer;
-
-export function toast(...content) {
-  const notice = [...document.querySelectorAll("dialog[open] .problem")].at(-1) ?? document.getElementById("toast");
-  replace(notice, content);
-  clearTimeout(toastTimer);
-  if (notice.id === "toast") toastTimer = setTimeout(() => replace(notice), TOAST_MS);
-}
-
-/** Do something that the table may refuse, and say so if it does. */
-export async function attempt(action) {
-  try {
-    return await action();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    toast(error.message, error.detail && html("span", { lang: "en" }, " ", error.detail));
+/** Gives whether an action is under way, and a way to start one that does nothing while it is. */
+function useBusy() {
+  const [busy, setBusy] = useState(false);
+  /** @param {() => unknown} action */
+  async function start(action) {
+    if (busy) return;
+    setBusy(true);
+    await attempt(action).finally(() => setBusy(false));
   }
+  return { "aria-busy": busy || null, start };
 }
 
 /**
- * A button that ignores taps until its action has finished. `look` is "primary", "danger" or "plain".
- * With `once`, a double tap counts as one.
+ * A new label makes a new element, which controls.css keeps from a finger that was meant for the old one.
+ * `look` is "primary", "danger", "plain" or "round", which shows only the picture.
+ * With `once`, a double tap counts as one. With `closes`, the dialog closes if the action is not refused.
+ * @param {{label: string, act: () => unknown, picture?: Drawn, look?: string, once?: true, closes?: true}} props
  */
-export function button(label, action, { picture, look, pictureOnly, once, key = label, ...attributes } = {}) {
-  async function onclick({ timeStamp }) {
-    if (element.ariaBusy || (once && timeStamp - lastTaps.get(key) < DOUBLE_TAP_MS)) return;
-    lastTaps.set(key, timeStamp);
-    element.ariaBusy = "true";
-    await attempt(action).finally(() => (element.ariaBusy = null));
+export function Button({ label, act, picture, look = "", once, closes, ...attributes }) {
+  const { start, ...busy } = useBusy();
+  const tapped = useRef(-Infinity);
+  /** @param {Event} event */
+  function onClick({ timeStamp }) {
+    if (once && timeStamp - tapped.current < DOUBLE_TAP_MS) return;
+    tapped.current = timeStamp;
+    start(async () => {
+      await act();
+      if (closes) closeDialog();
+    });
   }
-  const name = pictureOnly ? { "aria-label": label, title: label } : {};
-  const element = html(
-    "button",
-    { type: "button", class: classes(look, pictureOnly && "round"), "data-key": key, onclick, ...name, ...attributes },
-    typeof picture === "string" ? icon(picture) : picture,
-    !pictureOnly && html("span", {}, label),
-  );
-  return element;
+  const name = look.includes("round") && { "aria-label": label, title: label };
+  return html`
+    <button key=${label} type="button" class=${look} onClick=${onClick} ...${{ ...busy, ...name, ...attributes }}>
+      ${typeof picture === "string" ? icon(picture) : picture}${!name && html`<span>${label}</span>`}
+    </button>`;
 }
 
-export const row = (...children) => html("div", { class: "row" }, children);
+/** A link to another screen, which looks like a button. @param {{label: string, to: string, look?: string}} props */
+export const Link = ({ label, to, look }) =>
+  html`<a key=${to} class=${classes("button", look)} href="#/${to}">${label}</a>`;
 
-export const page = (title, ...children) => html("div", { class: "page" }, html("h1", {}, title), children);
-
-export const card = (title, ...children) =>
-  html("section", { class: "card" }, title && html("h2", {}, title), children);
-
-export const field = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);
-
-/** `options` are [value, label] pairs. */
-export const select = (name, options, chosen, attributes = {}) =>
-  html(
-    "select",
-    { name, "data-key": name, ...attributes },
-    options.map(([value, label]) => html("option", { value, selected: String(value) === String(chosen) }, label)),
-  );
-
-export function form(onSubmit, ...children) {
-  async function onsubmit(event) {
+/** `act` is given the answers by name. @param {Parent & {label?: string, look?: string, stays?: true, act: Function}} props */
+export function Form({ label, look = "primary", stays, act, children }) {
+  const { start, ...busy } = useBusy();
+  /** @param {SubmitEvent & {target: HTMLFormElement}} event */
+  function onSubmit(event) {
     event.preventDefault();
-    if (element.ariaBusy) return;
-    element.ariaBusy = "true";
-    await attempt(() => onSubmit(Object.fromEntries(new FormData(element)))).finally(() => (element.ariaBusy = null));
+    start(async () => {
+      await act(Object.fromEntries(new FormData(event.target)));
+      if (!stays) closeDialog();
+    });
   }
-  const element = html("form", { onsubmit }, children);
-  return element;
+  return html`<form onSubmit=${onSubmit} ...${busy}>${children}${label && html`<button class=${look}>${label}</button>`}</form>`;
 }
 
-export const submit = (label) => html("button", { class: "primary" }, label);
+/** @param {{label: string}} props */
+export const Input = ({ label, ...attributes }) =>
+  html`<label class="field"><span>${label}</span><input autocomplete="off" ...${attributes} /></label>`;
 
-export const table = (caption, headings, rows) =>
-  html(
-    "div",
-    { class: "scroll", tabindex: 0, role: "group", "aria-label": caption },
-    html(
-      "table",
-      {},
-      html(
-        "thead",
-        {},
-        html(
-          "tr",
-          {},
-          headings.map((heading) => html("th", { scope: "col" }, heading)),
-        ),
-      ),
-      html(
-        "tbody",
-        {},
-        rows.map((cells) =>
-          html(
-            "tr",
-            {},
-            cells.map((cell) => html("td", {}, cell)),
-          ),
-        ),
-      ),
-    ),
-  );
-
-/** Open a dialog. `content` is given a function that closes it. */
-export function dialog(title, content) {
-  const opener = document.activeElement?.dataset.key;
-  const close = () => element.close();
-  function onclose() {
-    element.remove();
-    // The button that opened it may have been drawn again since.
-    if (opener && !document.querySelector("dialog"))
-      document.querySelector(`[data-key="${CSS.escape(opener)}"]`)?.focus();
-  }
-  const element = html(
-    "dialog",
-    { "aria-label": title, onclose },
-    html("h2", {}, title),
-    content(close),
-    html("p", { class: "problem", role: "alert" }),
-    button(t("close"), close, { picture: "close", pictureOnly: true, look: "plain close" }),
-  );
-  document.body.append(element);
-  element.showModal();
+/** `options` are [value, label]. @param {{label: string, options: unknown[][], first?: unknown, onValue?: Function}} props */
+export function Select({ label, options, first, onValue, ...attributes }) {
+  const onChange = (/** @type {Changed} */ { currentTarget: { value } }) => attempt(() => onValue?.(value));
+  return html`
+    <label class="field">
+      <span>${label}</span>
+      <select onChange=${onChange} ...${attributes}>
+        ${options.map(([value, text]) => html`<option value=${value} selected=${value === first}>${text ?? value}</option>`)}
+      </select>
+    </label>`;
 }
 
-/** A dialog of choices, each a [label, action, button options]. It closes once one has been carried out. */
-export function choose(title, explanation, choices) {
-  dialog(title, (close) => [
-    explanation && html("p", {}, explanation),
-    row(
-      choices.map(([label, action, options]) =>
-        button(
-          label,
-          async () => {
-            await action();
-            close();
-          },
-          options,
-        ),
-      ),
-    ),
-  ]);
-}
+/** Options whose labels are in the catalogue. @param {string} table @param {string[]} values */
+export const worded = (table, values) => values.map((value) => [value, t(`${table}.${value}`)]);
+
+/** @param {Parent & {title: string}} props */
+export const Page = ({ title, children }) => html`<div class="page"><h1>${title}</h1>${children}</div>`;
+
+/** @param {Parent & {title?: Drawn}} props */
+export const Card = ({ title, children }) =>
+  html`<section class="card">${title && html`<h2>${title}</h2>`}${children}</section>`;
+
+/** @param {string} key of a text with a paragraph on each line */
+export const paragraphs = (key) =>
+  t(key)
+    .split("\n")
+    .map((line) => html`<p>${line}</p>`);
+
+/** @param {{caption: string, headings: string[], rows: Drawn[][]}} props */
+export const Rows = ({ caption, headings, rows }) => html`
+  <div class="scroll" tabindex="0" role="group" aria-label=${caption}>
+    <table>
+      <thead><tr>${headings.map((heading) => (heading ? html`<th scope="col">${heading}</th>` : html`<td />`))}</tr></thead>
+      <tbody>${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+    </table>
+  </div>`;

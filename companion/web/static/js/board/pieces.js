@@ -1,75 +1,46 @@
-// The tiles and pads of the drawn board. A tile that changes square glides there.
+// The tiles and pads as things that last from one position to the next, so that one which changes square slides there.
 
-import { svg } from "../dom.js";
-import { artwork } from "./art.js";
-import { ANGLES, KINDS, PAD_Y, centre, drawn, fileX } from "./places.js";
+import { ANGLES, distance, FORWARD, KINDS, pointOf, SIDES, slotPoint } from "./places.js";
 
-const FADE_MS = 400;
+/** @typedef {{id: number, place: string, tile: string, art: string, point: Point, angle: number, gone?: true}} Piece */
 
-export function piecesLayer() {
-  const pads = svg("g");
-  const tiles = svg("g");
-  let shown = new Map();
+let count = 0;
 
-  function show(position) {
-    const wanted = new Map(piecesOf(position).map((piece) => [piece.name, piece]));
-    const left = [...shown.values()].filter((piece) => wanted.get(piece.name)?.art !== piece.art);
-    for (const piece of wanted.values()) {
-      const before = shown.get(piece.name)?.art === piece.art ? shown.get(piece.name) : takeNearest(left, piece);
-      piece.element = before?.element ?? (piece.width ? pads : tiles).appendChild(draw(piece));
-      if (before) piece.angle = before.angle + shortestTurn(piece.angle - before.angle);
-      const [x, y] = drawn(piece.place);
-      piece.element.style.transform = `translate(${x}px, ${y}px) rotate(${piece.angle}deg)`;
-      Object.assign(piece.element.dataset, { place: piece.name, tile: piece.tile });
-    }
-    left.forEach(fadeOut);
-    shown = wanted;
-  }
-
-  return { element: svg("g", { class: "pieces" }, pads, tiles), show };
-}
-
-function piecesOf({ tiles = {}, pads = {} }) {
-  const pieces = Object.entries(tiles).map(([name, tile]) => {
+/** @param {Scene} scene @returns {Piece[]} */
+export function piecesOf({ tiles, pads }) {
+  /** @param {string} place @param {string} tile @param {Point} point */
+  function piece(place, tile, point) {
     const [art, facing] = tile.split(" ");
-    return { name, tile, art, place: centre(name), angle: ANGLES[facing] ?? 0 };
-  });
-  for (const [side, pad] of Object.entries(pads)) {
-    const angle = side === "north" ? 180 : 0;
-    pieces.push({
-      name: side,
-      tile: "pad",
-      art: `pad-${side}`,
-      width: 5,
-      place: [fileX(pad.centre), PAD_Y[side]],
-      angle,
-    });
-    for (const [index, kind] of [...pad.slots].entries()) {
-      const [name, art] = [`${side} ${index + 1}`, `${side}-${KINDS[kind]}`];
-      if (kind in KINDS) pieces.push({ name, tile: art, art, place: centre(name, pads), angle });
-    }
+    return { id: count++, place, tile, art, point, angle: ANGLES[facing] ?? 0 };
   }
-  return pieces;
+  const afloat = SIDES.filter((side) => pads[side]).flatMap((side) => [
+    piece(side, `pad-${side} ${FORWARD[side]}`, slotPoint(side, pads[side], 2)),
+    ...[...pads[side].slots].flatMap((kind, slot) =>
+      kind in KINDS
+        ? piece(`${side} ${slot + 1}`, `${side}-${KINDS[kind]} ${FORWARD[side]}`, slotPoint(side, pads[side], slot))
+        : [],
+    ),
+  ]);
+  return [...afloat, ...Object.entries(tiles).map(([square, tile]) => piece(square, tile, pointOf(square)))];
 }
 
-function takeNearest(pieces, { art, place }) {
-  const distance = (piece) => Math.hypot(piece.place[0] - place[0], piece.place[1] - place[1]);
-  const [nearest] = pieces.filter((piece) => piece.art === art).sort((a, b) => distance(a) - distance(b));
-  return nearest && pieces.splice(pieces.indexOf(nearest), 1)[0];
-}
-
-const shortestTurn = (degrees) => (((degrees % 360) + 540) % 360) - 180;
-
-const draw = ({ art, width }) =>
-  svg(
-    "g",
-    { class: "piece" },
-    !width && svg("rect", { class: "shadow", x: -0.47, y: -0.47, width: 0.94, height: 0.94, rx: 0.12 }),
-    width ? artwork(art, width, 1) : artwork(art, 0.88),
-  );
-
-function fadeOut({ element }) {
-  element.classList.add("leaving");
-  delete element.dataset.place;
-  setTimeout(() => element.remove(), FADE_MS);
+/**
+ * The new pieces, each with the id of the old one that it must have been. Those left over stay once more, to fade.
+ * They keep their order, pads lowest, since an element that changes its place among the others does not slide.
+ * @param {Piece[]} before @param {Piece[]} now
+ */
+export function followed(before, now) {
+  const free = new Set(before.filter((old) => !old.gone));
+  const alike = now.flatMap((piece) => [...free].filter((old) => old.art === piece.art).map((old) => [old, piece]));
+  const cost = (/** @type {Piece[]} */ [old, piece]) =>
+    old.place === piece.place ? 0 : 1 + distance(old.point, piece.point);
+  const found = new Map();
+  for (const [old, piece] of alike.sort((one, other) => cost(one) - cost(other))) {
+    const turn = ((((piece.angle - old.angle) % 360) + 540) % 360) - 180; // the shorter way round
+    if (!found.has(piece) && free.delete(old)) found.set(piece, { ...piece, id: old.id, angle: old.angle + turn });
+  }
+  /** @type {Piece[]} */
+  const all = [...now.map((piece) => found.get(piece) ?? piece), ...[...free].map((old) => ({ ...old, gone: true }))];
+  const layer = (/** @type {Piece} */ { art }) => (art.startsWith("pad") ? 0 : 1);
+  return all.sort((one, other) => layer(one) - layer(other) || one.id - other.id);
 }

@@ -1,99 +1,86 @@
-// The list of lessons, and one lesson solved on the page. Neither touches the table's match.
+// The lessons: their list, one solved on the page, which leaves the table alone, and one on the real board.
 
-import { Refusal, tell, shared } from "../api.js";
-import { board } from "../board/board.js";
-import { sketchOn } from "../board/sketch.js";
-import { bar } from "../direct/bar.js";
-import { choosing } from "../direct/choosing.js";
-import { usePointer } from "../direct/pointer.js";
-import { html, region } from "../dom.js";
-import { loaded } from "../history/frame.js";
+import { useState } from "preact/hooks";
+import { get, Refusal, request, tell } from "../api.js";
+import { Board } from "../board/board.js";
+import { Loaded, refused } from "../loading.js";
+import { choicesOf, telling } from "../play/bar.js";
+import { useChoice } from "../play/choosing.js";
 import { recall, remember } from "../preferences.js";
-import { t } from "../text.js";
-import { attempt, button, card, page, row, toast } from "../widgets.js";
-import { lessonFrame } from "./frame.js";
+import { Banner, Tabletop } from "../tabletop.js";
+import { said, t } from "../text.js";
+import { html } from "../ui.js";
+import { Button, Card, Link, Page } from "../widgets.js";
 
-const link = (label, to, look = "") => html("a", { class: `button ${look}`, href: `#/${to}` }, label);
+/** @type {string[]} */
+const LESSONS = await request("/static/lessons.json");
 
-export function lessonsScreen(_, { role, game, demo }) {
+/** @param {Visit} props */
+export function Lessons({ state: { role, game, demo } }) {
   const atTable = role === "player" && game?.mode === "camera" && !demo;
-  const begin = (name) => tell(`/lessons/${name}`).then(() => (location.hash = "#/play"));
-  const entry = (name, index) =>
-    card(
-      `${index + 1}. ${t(`lesson.${name}`)}`,
-      html("p", {}, t(`lesson.${name}.rule`)),
-      row(
-        link(t("lesson.on-page"), `lesson/${name}`, "primary"),
-        atTable && button(t("lesson.at-table"), () => begin(name), { key: name }),
-        recall(`lesson-${name}`) && html("b", {}, "✓ ", t("lesson.done")),
-      ),
-    );
-  const list = loaded(async () => (await shared("lessons.json")).map(entry), { class: "abreast" });
-  return { element: page(t("title.lessons"), card(null, html("p", {}, t("lesson.safe"))), list) };
+  /** @param {string} name @param {number} index */
+  const entry = (name, index) => html`
+    <${Card} title="${index + 1}. ${t(`lesson.${name}`)}">
+      <p>${t(`lesson.${name}.rule`)}</p>
+      <div class="row">
+        <${Link} label=${t("lesson.on-page")} to="lesson/${name}" look="primary" />
+        ${atTable && html`<${Button} label=${t("lesson.at-table")} act=${() => tell(`/lessons/${name}`).then(() => location.assign("#/play"))} />`}
+        ${recall(`lesson-${name}`) && html`<b>✓ ${t("lesson.done")}</b>`}
+      </div>
+    <//>`;
+  return html`<${Page} title=${t("title.lessons")}><p>${t("lesson.safe")}</p><div class="abreast">${LESSONS.map(entry)}</div><//>`;
 }
 
-export const lessonScreen = (name) => ({
-  element: loaded(
-    async () => {
-      const names = await shared("lessons.json");
-      if (!names.includes(name)) return card(null, html("p", {}, t("error.missing")), link(t("lesson.all"), "lessons"));
-      return solving(name, names[names.indexOf(name) + 1]);
-    },
-    { class: "match" },
-  ),
-});
+/** @param {{name: string, text: string, verdict: unknown, scene: object, bar: Drawn, tools: Drawn}} props */
+const Frame = ({ name, text, verdict, scene, bar, tools }) => html`
+  <${Tabletop} top=${html`<h1>${t(`lesson.${name}`)}</h1>`} board=${html`<${Board} ...${scene} />`} tools=${tools}
+    banner=${html`<${Banner} look=${verdict}><p>${t(`lesson.${name}.rule`)}</p><p class="prompt">${text}</p><//>`}
+    bar=${html`<div class="bar">${bar}</div>`} />`;
 
-async function solving(name, next) {
-  let game, played, answered;
-  let tries = 0; // tells one state from another for `choosing`
+/** @param {string} name */
+const afterMiss = (name) => `${t("lesson.missed")} ${t(`lesson.${name}.hint`)}`;
 
-  async function play(actions) {
-    const found = await shared(`lessons/${name}.json?${new URLSearchParams({ played: actions })}`);
+/** @param {Visit} props */
+export const Lesson = ({ parts: [name] }) =>
+  LESSONS.includes(name)
+    ? html`<${Loaded} path="/static/lessons/${name}.json" as=${Solving} name=${name} />`
+    : refused();
+
+/** @param {Answer<Playable & {verdict: "solved" | "missed" | null}> & {name: string}} props */
+function Solving({ data, name }) {
+  const start = { game: data, played: "", answered: false };
+  const [{ game, played, answered }, setAttempt] = useState(start);
+  const choice = useChoice(game, "south", async (action) => {
+    const found = await get(`/static/lessons/${name}.json`, { played: `${played},${action}` });
     if (found.refused) throw new Refusal({ error: "refused", text: found.refused });
-    [game, played] = [{ ...found, actions: ++tries }, actions];
-    answered &&= actions.length > 0 && !game.verdict;
-    if (game.verdict === "solved") remember(`lesson-${name}`, true);
-    show();
-  }
-
-  const enter = (action) => play([...played, action]);
-  const choice = choosing((action) => attempt(() => enter(action)));
-  const gesture = (act) => (place) => {
-    toast();
-    if (!game.verdict) act(place);
-    show();
-  };
-  const drawn = board({ onSquare: gesture(choice.tap) });
-  const answer = sketchOn(drawn);
-  const [onPickUp, onDrop, onTap] = [choice.pickUp, choice.drop, choice.tap].map(gesture);
-  const held = (from) => choice.tileAt(from) && { tile: choice.tileAt(from), from };
-  usePointer(drawn, { held, onPickUp, onDrop, onTap });
-
-  const again = (look) => button(t("lesson.again"), () => play([]), { picture: "undo", look, key: look });
-  async function showAnswer() {
-    if (game.verdict) await play([]);
-    answered = true;
-    show();
-  }
-  const answers = region(html("div"), ({ verdict, ...now }) => {
-    if (verdict === "missed") return again("primary");
-    if (verdict) return next ? link(t("lesson.next"), `lesson/${next}`, "primary") : link(t("nav.play"), "play", "primary");
-    return bar(now, { enter, cancel: gesture(choice.cancel) });
+    if (found.verdict === "solved") remember(`lesson-${name}`, true);
+    setAttempt({ game: found, played: `${played},${action}`, answered: answered && !found.verdict });
   });
-  const tools = row(button(t("lesson.show"), showAnswer), again(), link(t("lesson.all"), "lessons"));
-  const frame = lessonFrame(drawn, answers.element, tools);
-  frame.element.addEventListener("keydown", ({ key }) => key === "Escape" && gesture(choice.cancel)());
+  const { verdict } = game;
+  const next = LESSONS[LESSONS.indexOf(name) + 1];
+  const again = (look = "") =>
+    html`<${Button} label=${t("lesson.again")} look=${look} act=${() => setAttempt(start)} />`;
+  const onward = html`<${Link} label=${t(next ? "lesson.next" : "nav.play")} to=${next ? `lesson/${next}` : "play"} look="primary" />`;
+  const showAnswer = () => setAttempt({ ...(verdict ? start : { game, played }), answered: true });
+  return html`
+    <${Frame} name=${name} verdict=${verdict}
+      text=${verdict === "missed" ? afterMiss(name) : t(`lesson.${name}.${verdict ?? "task"}`)}
+      scene=${{ ...game, ...(!verdict && choice.scene), proposal: answered ? game.proposal : null }}
+      bar=${verdict === "missed" ? again("primary") : verdict ? onward : choice.buttons()}
+      tools=${html`<${Button} label=${t("lesson.show")} act=${showAnswer} />${again()}<${Link} label=${t("lesson.all")} to="lessons" />`} />`;
+}
 
-  function show() {
-    const { verdict, tiles, pads, step } = game;
-    choice.follow(game, !verdict);
-    drawn.show({ tiles, pads, cues: choice.cues() });
-    answer.show({ sketch: answered && game.answer });
-    const told = { solved: t(`lesson.${name}.solved`), missed: `${t("lesson.missed")} ${t(`lesson.${name}.hint`)}` };
-    frame.show({ name, verdict, text: told[verdict] ?? t(`lesson.${name}.task`) });
-    answers.show({ ...choice.summary(), verdict, step, tiles, seat: "south" });
-  }
-
-  await play([]);
-  return frame.element;
+/** It takes the place of the game's screen, and shows what the lights do. @param {Visit} props */
+export function TableLesson({ state: { lesson, game, role } }) {
+  if (!lesson) return null;
+  const { name, stage, missed, question } = lesson;
+  /** @param {string} key */
+  const ending = (key) => html`<${Button} label=${t(key)} act=${() => tell("/lessons", {}, "DELETE")} />`;
+  /** @type {Table<Drawn>} */
+  const buttons = { solving: telling("lesson.again", "/undo"), clearing: ending("lesson.end-now") };
+  const bar = question ? choicesOf(question) : (buttons[stage] ?? telling("lesson.laid-out", "/accept"));
+  return html`
+    <${Frame} name=${name} verdict=${missed ? "missed" : stage} scene=${lesson} bar=${role === "player" && bar}
+      text=${[missed && afterMiss(name), said(game.blind?.text), ...lesson.text.map(said)].filter(Boolean).join(" ")}
+      tools=${role === "player" && ["laying-out", "solving"].includes(stage) && ending("lesson.leave")} />`;
 }

@@ -1,105 +1,100 @@
-// The review of a match: the chances, luck against play, and the turns that mattered.
+// The review of a match: the turn that lost it, the others that mattered, the chances, and luck against play.
 
-import { Refusal, get } from "../api.js";
-import { board } from "../board/board.js";
-import { sketchOn } from "../board/sketch.js";
-import { html, replace, svg } from "../dom.js";
-import { loaded } from "../history/frame.js";
+import { useEffect, useState } from "preact/hooks";
+import { Board } from "../board/board.js";
+import { retryButton, withMatch } from "../history/match.js";
 import { points, summary, versus } from "../history/words.js";
-import { recall } from "../preferences.js";
+import { refused, useAnswer } from "../loading.js";
 import { percent, playerName, said, t } from "../text.js";
-import { button, card, row } from "../widgets.js";
+import { html } from "../ui.js";
+import { Button, Card, Link, Page } from "../widgets.js";
 
-const ASK_MS = 500;
+/**
+ * @typedef {{text: Said, sketch: Sketch}} Played
+ * @typedef {Scene & {turn: number, step: number, side: Side, text: Said, played: Played, better: Played | null}} Turn
+ * @typedef {{verdict: Said, summary: Said[], chances: number[], luck_share: number | null, mistakes: Turn[], turning_point: Turn | null}} Report
+ */
 
-export function reviewScreen(id) {
-  const element = loaded(async () => {
-    if (!/^\d+$/.test(id)) throw new Refusal({ error: "missing" });
-    const match = await get(`/matches/${id}`);
-    const bar = html("progress", { value: 0, "aria-label": t("review.working") });
-    replace(element, card(null, html("p", { role: "status" }, t("review.working")), bar));
-    while (element.isConnected) {
-      const { progress, review, inferred_rolls } = await get(`/matches/${id}/review`);
-      if (review) return whole(match, review, inferred_rolls);
-      bar.value = progress;
-      await new Promise((wake) => setTimeout(wake, ASK_MS));
-    }
-  });
-  element.classList.add("review");
-  return { element };
+const ASK_MS = 500; // between questions, while the review is being made
+
+export const Review = withMatch(Reviewed);
+
+/** @param {Answer<Match> & {state: State}} props */
+function Reviewed({ data: match, state }) {
+  const { data, refusal, again } = useAnswer(`/matches/${match.id}/review`);
+  /** @type {Report | undefined} */
+  const review = data?.review;
+  useEffect(() => {
+    const timer = data && !review ? setTimeout(again, ASK_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [data]);
+  if (refusal) return refused(refusal);
+  if (!review) {
+    const words = t("review.working");
+    return html`<${Page} title=${versus(match)}><${Card}><p role="status">${words}</p><progress value=${data?.progress ?? 0} aria-label=${words} /><//><//>`;
+  }
+  const { turning_point: lost, luck_share: luck, chances } = review;
+  const turns = [...(lost ? [lost] : []), ...review.mistakes.filter(({ step }) => step !== lost?.step)];
+  return html`
+    <${Page} title=${versus(match)}>
+      <${Card}>
+        <p class="verdict">${said(review.verdict)}</p>
+        <p class="quiet">${summary(match, points(match))}</p>
+        <div class="row"><${Link} label=${t("title.match")} to="match/${match.id}" /><${Link} label=${t("nav.play")} to="play" /></div>
+      <//>
+      <div class="abreast">${turns.map((turn) => html`<${TurnCard} turn=${turn} match=${match} state=${state} />`)}</div>
+      <${Card} title=${t("review.luck")}>
+        ${chances.length > 1 && chart(chances, turns, match)}
+        ${
+          luck !== null &&
+          html`
+          <p class="ends"><b>${t("review.share.luck")}</b><b>${t("review.share.play")}</b></p>
+          <div class="split" role="img" aria-label=${t("review.share", { luck: percent(luck), play: percent(1 - luck) })}>
+            <div style=${{ width: percent(luck) }} />
+          </div>`
+        }
+        ${review.summary.map((sentence) => html`<p>${said(sentence)}</p>`)}
+        ${data.inferred_rolls > 0 && html`<p class="quiet">${t("review.inferred", { count: data.inferred_rolls })}</p>`}
+      <//>
+    <//>`;
 }
 
-function whole(match, review, inferred) {
-  const replay = html("a", { class: "button", href: `#/match/${match.id}` }, t("title.match"));
-  return [
-    card(null, html("h1", {}, versus(match)), html("p", { class: "quiet" }, summary(match, points(match))), replay),
-    html(
-      "div",
-      { class: "abreast" },
-      review.chances.length > 1 && card(t("review.chances"), chart(review, match.players)),
-      card(
-        t("review.luck"),
-        review.luck_share !== null && split(review.luck_share),
-        review.summary.map((sentence) => html("p", {}, said(sentence))),
-        inferred > 0 && html("p", { class: "quiet" }, t("review.inferred", { count: inferred })),
-      ),
-    ),
-    html("div", { class: "abreast" }, review.mistakes.map((found, index) => mistake(found, index, match.players))),
-  ];
-}
-
-/** South's chance fills the chart from below, and north's from above, as they sit. */
-function chart({ chances, mistakes }, players) {
+/** South's chance fills the chart from below, and north's from above. @param {number[]} chances @param {Turn[]} marked @param {Match} match */
+function chart(chances, marked, { players }) {
   const turns = chances.length - 1;
   const course = chances.map((chance, turn) => `${turn} ${1 - chance}`).join("L");
-  const [first, last] = [chances[0], chances.at(-1)].map(percent);
-  const label = t("review.chart", { name: playerName(players, "south"), first, last, turns });
-  const mark = ({ turn }, index) =>
-    html(
-      "b",
-      { class: "mark", style: { left: `${(100 * turn) / turns}%`, bottom: percent(chances[turn]) }, "aria-hidden": true },
-      index + 1,
-    );
-  const end = (side, chance) => html("p", { class: "end" }, html("bdi", {}, playerName(players, side)), percent(chance));
-  return [
-    end("north", 1 - chances.at(-1)),
-    html(
-      "div",
-      { class: "chances" },
-      svg(
-        "svg",
-        { class: "chart", viewBox: `0 0 ${turns} 1`, preserveAspectRatio: "none", role: "img", "aria-label": label },
-        svg("path", { class: "below", d: `M0 1L${course}V1z` }),
-        svg("path", { class: "now", d: `M0 .5H${turns}` }),
-        svg("path", { class: "south", d: `M${course}` }),
-      ),
-      mistakes.map(mark),
-    ),
-    end("south", chances.at(-1)),
-  ];
+  const label = t("review.chart", {
+    name: playerName(players, "south"),
+    first: percent(chances[0]),
+    last: percent(chances[turns]),
+    turns,
+  });
+  /** @param {Side} side */
+  const end = (side) => html`<p class="ends">${t("review.ahead", { name: playerName(players, side) })}</p>`;
+  return html`
+    ${end("south")}
+    <div class="chances">
+      <svg class="chart" viewBox="0 0 ${turns} 1" preserveAspectRatio="none" role="img" aria-label=${label}>
+        <path class="below" d="M0 1L${course}V1z" /><path class="now" d="M0 .5H${turns}" /><path class="south" d="M${course}" />
+      </svg>
+      ${marked.map(({ turn }) => html`<b aria-hidden="true" style=${{ left: percent(turn / turns), bottom: percent(chances[turn]) }}>${turn}</b>`)}
+    </div>
+    ${end("north")}`;
 }
 
-const split = (luck) => [
-  html("p", {}, html("b", {}, t("review.share", { luck: percent(luck), play: percent(1 - luck) }))),
-  html("div", { class: "split" }, html("div", { style: { width: percent(luck) } })),
-];
-
-function mistake(found, index, players) {
-  const drawn = board();
-  const layer = sketchOn(drawn);
-  const seat = recall("seat", "south");
-  const [buttons, caption] = [html("div"), html("p", { role: "status" })];
-  function show(chosen) {
-    const choice = (play) =>
-      button(`${t(`review.${play}`)} · ${percent(found[play].win)}`, () => show(play), {
-        "aria-pressed": play === chosen,
-      });
-    replace(buttons, row(choice("better"), choice("played")));
-    layer.show({ sketch: found[chosen].sketch, seat });
-    caption.textContent = said(found[chosen].text);
-  }
-  drawn.show({ tiles: found.tiles, pads: found.pads, seat });
-  show("better");
-  const title = [html("b", { class: "mark", "aria-hidden": true }, index + 1), html("bdi", {}, playerName(players, found.side))];
-  return card(title, html("p", {}, said(found.text)), drawn.element, buttons, caption);
+/** @param {{turn: Turn, match: Match, state: State}} props */
+function TurnCard({ turn, match, state }) {
+  const { played, better, side, step } = turn;
+  const [shown, show] = useState(better ?? played);
+  /** @param {string} key @param {Played} play */
+  const choice = (key, play) =>
+    html`<${Button} label=${t(key)} aria-pressed=${play === shown} act=${() => show(play)} />`;
+  return html`
+    <${Card} title=${t("review.turn", { turn: turn.turn, name: playerName(match.players, side) })}>
+      <p>${said(turn.text)}</p>
+      <${Board} tiles=${turn.tiles} pads=${turn.pads} proposal=${shown.sketch} seat=${side} />
+      ${better && html`<p class="row even">${choice("review.played", played)}${choice("review.better", better)}</p>`}
+      <p role="status">${said(shown.text)}</p>
+      <div class="row even"><${Link} label=${t("review.watch")} to="match/${match.id}/${step}" />${retryButton(state, match, step, side)}</div>
+    <//>`;
 }

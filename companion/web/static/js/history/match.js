@@ -1,54 +1,63 @@
 // One past match's screen: its replay, and what can be done with it.
 
-import { Refusal, address, get, send, tell } from "../api.js";
+import { address, send, tell } from "../api.js";
 import { SIDES } from "../board/places.js";
-import { html } from "../dom.js";
+import { openDialog } from "../dialog.js";
+import { Loaded, refused, useAnswer } from "../loading.js";
 import { t } from "../text.js";
-import { button, dialog, field, form, row, submit } from "../widgets.js";
-import { download, fields, loaded } from "./frame.js";
-import { nameField, nameInput } from "./names.js";
-import { replay } from "./replay.js";
+import { html } from "../ui.js";
+import { Button, Form, Link } from "../widgets.js";
+import { download } from "./frame.js";
+import { NameField } from "./names.js";
+import { Replay } from "./replay.js";
 
-export const matchScreen = (id, { role }) => ({
-  element: loaded(
-    async (again) => {
-      if (!/^\d+$/.test(id)) throw new Refusal({ error: "missing" });
-      const match = await get(`/matches/${id}`);
-      const path = `/matches/${match.id}`;
-      const player = role === "player";
-      const review = html("a", { class: "button", href: `#/review/${match.id}` }, t("review.open"));
-      return replay(match, (name) => player && address(`/photos/${name}`), {
-        tools: player ? tools(match, path, again, review) : review,
-        exports: row(player && download(t("export.page"), `${path}/page`), download(t("export.text"), `${path}/text`)),
-      });
-    },
-    { class: "match" },
-  ),
-});
+const toPlay = () => location.assign("#/play");
 
-function tools(match, path, again, review) {
-  if (match.deleted) {
-    const undo = button(t("match.recover"), () => send(`${path}/recover`).then(again), { picture: "undo", key: "bin" });
-    return row(html("p", { class: "note", role: "status" }, t("match.deleted")), undo);
-  }
-  const resume = () => tell(`${path}/resume`).then(() => (location.hash = "#/play"));
-  return row(
-    !match.result && button(t("match.resume"), resume, { look: "primary" }),
-    review,
-    button(t("match.rename"), () => renameDialog(match, path, again)),
-    button(t("match.delete"), () => send(path, {}, "DELETE").then(again), { key: "bin" }),
+/** A screen that draws `as` with the match that its address names, and perhaps a step. @param {Function} as */
+export const withMatch =
+  (as) =>
+  (/** @type {Visit} */ { state, parts: [id, step] }) =>
+    /^\d+$/.test(id)
+      ? html`<${Loaded} path="/matches/${id}" as=${as} state=${state} first=${Number(step) || 0} />`
+      : refused();
+
+/** It asks first, if it would leave a battle. @param {State} state @param {Match} match @param {number} step @param {Side} [side] */
+export function retryButton({ role, game }, match, step, side) {
+  const label = t("review.retry");
+  const retry = () => tell(`/matches/${match.id}/retry`, { step, side }).then(toPlay);
+  const Confirm = () => html`<p>${t("new.unfinished")}</p><${Button} label=${label} look="primary" act=${retry} />`;
+  const act = game?.actions && !game.result ? () => openDialog(label, Confirm) : retry;
+  return (
+    role === "player" && game && html`<${Button} label=${label} act=${act} disabled=${!!match.steps[step].result} />`
   );
 }
 
-async function renameDialog(match, path, again) {
-  const known = await get("/players");
-  dialog(t("match.rename"), (close) =>
-    form(
-      (names) => send(path, names, "PATCH").then(close).then(again),
-      field(t("match.title"), nameInput("title", match.title)),
-      fields(SIDES.map((side) => nameField(t(`new.${side}`), nameInput(side, match.players[side]), known))),
-      html("p", {}, t("match.rename.text")),
-      submit(t("save")),
-    ),
-  );
+export const MatchScreen = withMatch(Shown);
+
+/** @param {Answer<Match> & {state: State, first: number}} props */
+function Shown({ data: match, again, state, first }) {
+  const [path, player] = [`/matches/${match.id}`, state.role === "player"];
+  /** @param {string} key @param {() => unknown} act */
+  const button = (key, act) => player && html`<${Button} label=${t(key)} act=${act} />`;
+  const deleted = html`<p class="note" role="status">${t("match.deleted")}</p>${button("match.recover", () => send(`${path}/recover`).then(again))}`;
+  /** @param {number} step */
+  const kept = (step) => html`
+    ${!match.result && button("match.resume", () => tell(`${path}/resume`).then(toPlay))}
+    <${Link} label=${t("review.open")} to="review/${match.id}" />${retryButton(state, match, step)}
+    ${button("match.rename", () => openDialog(t("match.rename"), Rename, { match, again }))}
+    ${button("match.delete", () => send(path, {}, "DELETE").then(again))}
+    ${player && download("page", `${path}/page`)}${download("text", `${path}/text`)}`;
+  const photoAt = (/** @type {string} */ name) => player && address(`/photos/${name}`);
+  return html`<${Replay} match=${match} first=${first} photoAt=${photoAt} actions=${match.deleted ? () => deleted : kept} />`;
+}
+
+/** @param {{match: Match, again: () => void}} props */
+function Rename({ match, again }) {
+  const { data: known } = useAnswer("/players");
+  return html`
+    <${Form} label=${t("save")} act=${(/** @type {object} */ names) => send(`/matches/${match.id}`, names, "PATCH").then(again)}>
+      <${NameField} label=${t("match.title")} name="title" first=${match.title} />
+      ${SIDES.map((side) => html`<${NameField} label=${t(`new.${side}`)} name=${side} first=${match.players[side]} known=${known} />`)}
+      <p>${t("match.rename.text")}</p>
+    <//>`;
 }

@@ -1,82 +1,67 @@
 // The list of past matches, and its search.
 
-import { get } from "../api.js";
-import { html, replace } from "../dom.js";
+import { useState } from "preact/hooks";
+import { Loaded } from "../loading.js";
 import { t } from "../text.js";
-import { attempt, button, card, field, row, select } from "../widgets.js";
-import { download, fields, historyScreen } from "./frame.js";
+import { html, redraw } from "../ui.js";
+import { Button, Card, Input, Select } from "../widgets.js";
+import { download, historyScreen } from "./frame.js";
 import { points, summary, versus } from "./words.js";
 
 const PAGE = 30; // matches at a time
-let wanted = {}; // outlives the screen, so that coming back from a replay finds the same list
+/** It outlives the screen, so that coming back from a replay finds the same list. @type {Table<string>} */
+const wanted = {};
 
-export const matchesScreen = () =>
-  historyScreen("matches", async () => {
-    const list = html("ul", { class: "entries" });
-    const nothing = html("p", { role: "status" });
-    const more = button(t("matches.more"), () => extend(list.children.length));
+export const Matches = historyScreen("matches", "/players", Search);
 
-    async function extend(skip) {
-      const asked = wanted;
-      const matches = await get("/matches", { ...asked, skip, limit: PAGE + 1 });
-      if (asked !== wanted) return; // a newer search is on its way
-      replace(list, [...list.children].slice(0, skip), matches.slice(0, PAGE).map(entry));
-      const searching = Object.values(asked).some(Boolean);
-      replace(nothing, !list.children.length && t(searching ? "search.none" : "matches.none"));
-      more.hidden = matches.length <= PAGE;
-    }
-
-    const players = await get("/players");
-    if (!players.includes(wanted.player)) wanted = { ...wanted, player: "" };
-    await extend(0);
-    const exports = ["xlsx", "csv", "json"].map((format) => download(t(`export.${format}`), "/export", { format }));
-    return [
-      card(
-        null,
-        search(players, () => attempt(() => extend(0))),
-      ),
-      card(null, list, nothing, row(more, exports)),
-    ];
-  });
-
-function search(players, changed) {
-  function onchange({ target }) {
-    if (!target.validity.valid) return;
-    wanted = { ...wanted, [target.name]: target.value };
-    changed();
+/** @param {Answer<string[]>} props */
+function Search({ data: players }) {
+  if (!players.includes(wanted.player)) wanted.player = "";
+  /** @param {{target: HTMLInputElement}} event */
+  function onChange({ target }) {
+    if (target.validity.valid) wanted[target.name] = target.value;
+    redraw();
   }
-  const day = (name) =>
-    field(t(`search.${name}`), html("input", { name, type: "date", max: "9999-12-31", value: wanted[name] }));
-  const anyone = [["", t("search.anyone")], ...players.map((name) => [name, name])];
+  const anyone = [["", t("search.anyone")], ...players.map((name) => [name])];
   const kept = [
     ["", t("search.kept")],
     ["true", t("search.deleted")],
   ];
-  return html(
-    "div",
-    { role: "search", onchange },
-    fields(
-      field(t("stats.player"), select("player", anyone, wanted.player)),
-      field(t("search.show"), select("deleted", kept, wanted.deleted)),
-      day("since"),
-      day("until"),
-    ),
-  );
+  return html`
+    <${Card}>
+      <div class="fields narrow" role="search" onChange=${onChange}>
+        <${Select} label=${t("stats.player")} name="player" options=${anyone} first=${wanted.player} />
+        <${Select} label=${t("search.show")} name="deleted" options=${kept} first=${wanted.deleted} />
+        ${["since", "until"].map(
+          (name) => html`
+          <${Input} label=${t(`search.${name}`)} name=${name} type="date" max="9999-12-31" defaultValue=${wanted[name]} />`,
+        )}
+      </div>
+    <//>
+    <${Card}>${from(0)}<div class="row">${["xlsx", "csv", "json"].map((format) => download(format, "/export", { ...wanted, format }))}</div><//>`;
 }
 
-const entry = (match) =>
-  html(
-    "li",
-    {},
-    html(
-      "a",
-      { href: `#/match/${match.id}` },
-      html(
-        "span",
-        { class: "who" },
-        html("b", {}, versus(match)),
-        html("small", {}, summary(match, t(`option.variant.${match.variant}`))),
-      ),
-      match.score && html("span", { class: "score" }, points(match)),
-    ),
-  );
+/** @param {number} skip */
+const from = (skip) =>
+  html`<${Loaded} path="/matches" parameters=${{ ...wanted, skip, limit: PAGE + 1 }} as=${List} skip=${skip} />`;
+
+/** @param {Answer<Listed[]> & {skip: number}} props */
+function List({ data: matches, skip }) {
+  const [more, setMore] = useState(false);
+  if (!matches.length)
+    return html`<p role="status">${t(Object.values(wanted).some(Boolean) ? "search.none" : "matches.none")}</p>`;
+  const older = more
+    ? from(skip + PAGE)
+    : html`<p><${Button} label=${t("matches.more")} act=${() => setMore(true)} /></p>`;
+  return html`
+    <ul class="entries">
+      ${matches.slice(0, PAGE).map(
+        (match) => html`
+        <li><a href="#/match/${match.id}">
+          <span><b>${versus(match)}</b><small>${summary(match, t(`option.variant.${match.variant}`))}</small></span>
+          <strong>${points(match)}</strong>
+        </a></li>`,
+      )}
+    </ul>
+    ${matches.length > PAGE && older}`;
+}

@@ -1,60 +1,55 @@
 // The players: their ratings, and putting their names right.
 
-import { get, send } from "../api.js";
-import { html } from "../dom.js";
+import { send } from "../api.js";
+import { openDialog } from "../dialog.js";
 import { t } from "../text.js";
-import { button, card, dialog, field, form, select, submit, table } from "../widgets.js";
-import { ratingChart } from "./charts.js";
+import { html } from "../ui.js";
+import { Button, Card, Form, Rows, Select } from "../widgets.js";
+import { RatingChart } from "./charts.js";
 import { historyScreen } from "./frame.js";
-import { nameInput } from "./names.js";
+import { NameField } from "./names.js";
 
-export const playersScreen = (_, { role }) =>
-  historyScreen("players", async (again) => {
-    const players = await get("/ratings");
-    if (!players.length) return card(null, html("p", {}, t("players.none")));
-    const names = players.map(({ name }) => name);
-    const label = (name) =>
-      role === "player"
-        ? button(name, () => changeDialog(name, names, again), { "aria-label": t("player.change", { name }) })
-        : name;
-    const rated = players.filter(({ played }) => played);
-    return [
-      rated.length > 0 &&
-        card(t("players.ratings"), ratingChart(rated, t("players.chart")), html("p", {}, t("players.text"))),
-      card(
-        t("stats.players"),
-        table(
-          t("stats.players"),
-          [t("stats.player"), t("players.rating"), t("players.doubt"), t("stats.played")],
-          players.map(({ name, rating, doubt, played }) => [label(name), rating ?? "–", doubt ?? "–", played]),
-        ),
-      ),
+export const Players = historyScreen("players", "/ratings", Ratings);
+
+/** @param {Answer<{name: string, rating?: number, doubt?: number, played: number}[]> & {mayChange: boolean}} props */
+function Ratings({ data: players, again, mayChange }) {
+  if (!players.length) return html`<${Card}><p>${t("players.none")}</p><//>`;
+  /** @param {string} name */
+  function named(name) {
+    const [title, others] = [
+      t("player.change", { name }),
+      players
+        .map((it) => it.name)
+        .filter((it) => it !== name)
+        .sort(),
     ];
-  });
+    return mayChange
+      ? html`<${Button} label=${name} aria-label=${title} act=${() => openDialog(title, Change, { name, others, again })} />`
+      : name;
+  }
+  const rated = players.filter(({ played }) => played);
+  return html`
+    ${rated.length > 0 && html`<${Card} title=${t("players.ratings")}><${RatingChart} players=${rated} /><p>${t("players.text")}</p><//>`}
+    <${Card} title=${t("stats.players")}>
+      <${Rows} caption=${t("players.ratings")} headings=${[t("stats.player"), t("players.rating"), t("players.doubt"), t("stats.played")]}
+        rows=${players.map(({ name, rating, doubt, played }) => [named(name), rating ?? "–", doubt ?? "–", played])} />
+    <//>`;
+}
 
-function changeDialog(name, names, again) {
-  const others = names.filter((other) => other !== name).sort();
-  dialog(t("player.change", { name }), (close) => {
-    const sending = (path) => (answers) =>
-      send(path, { name, ...answers })
-        .then(close)
-        .then(again);
-    return [
-      form(
-        sending("/players/rename"),
-        field(t("player.name"), nameInput("new_name", name, { required: true })),
-        submit(t("match.rename")),
-      ),
+/** @param {{name: string, others: string[], again: () => void}} props */
+function Change({ name, others, again }) {
+  const sending = (/** @type {string} */ path) => (/** @type {object} */ answers) =>
+    send(path, { name, ...answers }).then(again);
+  return html`
+    <${Form} label=${t("match.rename")} act=${sending("/players/rename")}>
+      <${NameField} label=${t("player.name")} name="new_name" first=${name} required />
+    <//>
+    ${
       others.length > 0 &&
-        form(
-          sending("/players/merge"),
-          field(
-            t("player.merge.into"),
-            select("into", [["", ""], ...others.map((other) => [other, other])], "", { required: true }),
-          ),
-          html("p", {}, t("player.merge.text", { name })),
-          html("button", { class: "danger" }, t("player.merge")),
-        ),
-    ];
-  });
+      html`
+      <${Form} label=${t("player.merge")} look="danger" act=${sending("/players/merge")}>
+        <${Select} label=${t("player.merge.into")} name="into" options=${["", ...others].map((other) => [other])} required />
+        <p>${t("player.merge.text", { name })}</p>
+      <//>`
+    }`;
 }

@@ -1,169 +1,101 @@
 // The demo's visitor. Their gestures go to the virtual table, never to the referee, which only sees the camera.
 
-import { send } from "../api.js";
-import { artwork, thumbnail } from "../board/art.js";
-import { ANGLES, FILES, SIDES, at, centre, squareAt } from "../board/places.js";
-import { html, region, svg } from "../dom.js";
+import { useState } from "preact/hooks";
+import { send, tell } from "../api.js";
+import { thumbnail } from "../board/art.js";
+import { mark } from "../board/marks.js";
+import { FILES, SIDES } from "../board/places.js";
+import { attempt, notify, openDialog } from "../dialog.js";
 import { t, tileName } from "../text.js";
-import { attempt, button, field, row, select, toast } from "../widgets.js";
-import { playComputerButton } from "./computer.js";
+import { html } from "../ui.js";
+import { Button, Card, Form, Select, worded } from "../widgets.js";
+import { telling } from "./bar.js";
+import { levelField } from "./new-game.js";
 
-const TAP = 0.35; // squares; a shorter drag is a tap
+const SHORT = { options: { variant: "first-five" } };
 
-const gesture = (name, body) => send(`/demo/${name}`, body);
+/** @param {string} name */
+const gesture = (name, body = {}) => send(`/demo/${name}`, body);
 
-export function demoHands(drawn, redraw) {
-  let demo = { playing: true };
-  let held = null; // a piece on the table, or a spare with no place
-  let dragging = false;
-
-  const grips = region(svg("g", { "aria-hidden": true }), (pieces) => pieces.map(grip));
-  const bar = region(html("div"), mainControls);
-  const panel = region(html("section", { class: "card demo" }), otherControls);
-  drawn.table.append(grips.element);
-  // Browsers ignore touch-action inside a drawing, and would scroll the page under the tile.
-  drawn.element.addEventListener("touchmove", (event) => dragging && event.preventDefault(), { passive: false });
-
-  const hold = (piece) => {
-    held = piece;
-    redraw();
-  };
-  const pieceAt = ([x, y]) =>
-    demo.pieces.findLast(({ place }) => Math.abs(place[0] - x) < 0.5 && Math.abs(place[1] - y) < 0.5);
-
-  /** Tap a tile, then where it should go. */
-  function tap(place) {
-    const piece = pieceAt(place);
-    const same = piece && String(piece.place) === String(held?.place);
-    if (!held || same) return hold(same ? null : piece);
-    if (piece && held.place && !piece.tile.startsWith("block")) return hold(piece);
-    carry(held, place);
+/** What the demo adds to the play screen: its `bar`, a `panel`, and a `scene` once the visitor has taken over. @param {State} state */
+export function useVisitor({ demo, game }) {
+  const [picked, hold] = useState(/** @type {Loose | null | undefined} */ (null));
+  if (!demo) return null;
+  if (game.mode === "direct")
+    return { panel: telling("computer.back", "/games", { ...SHORT, mode: "camera" }, { picture: "camera" }) };
+  const { playing, pieces = [], spares = {}, pads = {} } = demo;
+  const script = () => gesture("script", { playing: !playing }).then(() => notify(playing && t("demo.yours")));
+  if (playing) {
+    const bar = html`
+      <${Button} label=${t("demo.take-over")} picture="hand" look="primary" act=${script} />
+      <${Button} label=${t("computer.play")} act=${() => openDialog(t("computer.play"), ComputerDialog)} />`;
+    return { bar, panel: html`<${Card}><p>${t("demo.playing")}</p><//>` };
   }
 
-  function carry(piece, target) {
+  /** @param {Point} point */
+  const pieceAt = ([x, y]) =>
+    pieces.findLast(({ place }) => Math.abs(place[0] - x) < 0.5 && Math.abs(place[1] - y) < 0.5);
+  // A tile that has been turned or flipped is still the one in hand.
+  const held = picked?.place && !demo.busy ? pieceAt(picked.place) : picked;
+  /** @param {Loose} piece @param {Point} target */
+  function carry({ tile, place }, target) {
     hold(null);
     attempt(() =>
-      piece.place
-        ? gesture("move", { source: piece.place, target })
-        : gesture("put", { label: piece.tile, place: target }),
+      place ? gesture("move", { source: place, target }) : gesture("put", { label: tile, place: target }),
     );
   }
-
-  function grip(piece) {
-    const [art, facing] = piece.tile.split(" ");
-    const ghost = svg(
-      "g",
-      { class: "carried" },
-      svg("g", { transform: `rotate(${ANGLES[facing] ?? 0})` }, artwork(art, 1.1)),
-    );
-    const events = {
-      onpointerdown: ({ target, pointerId }) => {
-        target.setPointerCapture(pointerId);
-        dragging = true;
-      },
-      onpointermove(event) {
-        if (!dragging) return;
-        ghost.setAttribute("transform", at(drawn.placeOf(event)));
-        drawn.table.append(ghost);
-      },
-      onpointerup(event) {
-        const [x, y] = drawn.placeOf(event);
-        dragging = false;
-        ghost.remove();
-        if (Math.hypot(x - piece.place[0], y - piece.place[1]) < TAP) tap(piece.place);
-        else carry(piece, [x, y]);
-      },
-      onpointercancel: () => {
-        dragging = false;
-        ghost.remove();
-      },
-    };
-    return svg("rect", { class: "grip", x: -0.5, y: -0.5, width: 1, height: 1, transform: at(piece.place), ...events });
-  }
-
-  function mainControls({ playing, chosen }) {
-    async function script() {
-      await gesture("script", { playing: !playing });
-      toast(playing && t("demo.yours"));
-    }
-    const options = { key: "script", once: true };
-    if (playing) return button(t("demo.take-over"), script, { ...options, picture: "hand", look: "primary" });
-    const onTile = (name, picture, kind, body) =>
-      button(t(`demo.${name}`), () => gesture(kind, body(chosen.place)), {
-        picture,
-        pictureOnly: true,
-        disabled: !chosen?.place,
-      });
-    const turn = (quarters) => (place) => ({ source: place, target: place, quarters });
-    return [
-      button(t("demo.throw"), () => gesture("throw"), { look: "primary" }),
-      onTile("left", "left", "move", turn(-1)),
-      onTile("right", "right", "move", turn(1)),
-      onTile("flip", "eye", "flip", (place) => ({ place })),
-      onTile("remove", "close", "remove", (place) => {
-        hold(null);
-        return { place };
-      }),
-      button(t("demo.play-on"), script, { ...options, picture: "play", pictureOnly: true }),
-    ];
-  }
-
-  function otherControls({ playing, spares, pads, chosen, aboard }) {
-    if (playing) return [html("p", {}, t("demo.playing")), row(playComputerButton())];
-    const pick = (piece, label) =>
-      button(label, () => hold(piece), {
-        picture: thumbnail(piece.tile),
-        pictureOnly: true,
-        "aria-pressed": JSON.stringify(piece) === JSON.stringify(chosen),
-      });
-    return [
-      html("p", {}, t(chosen ? "demo.holding" : "demo.yours", { tile: chosen && tileName(chosen.tile) })),
-      html(
-        "details",
-        { open: panel.element.querySelector("details")?.open },
-        html("summary", {}, t("demo.more")),
-        row(Object.keys(spares).map((tile) => pick({ tile }, t("demo.spare", { tile: tileName(tile) })))),
-        row(
-          aboard.map((piece, index) =>
-            pick(piece, t("demo.aboard", { tile: tileName(piece.tile), number: index + 1 })),
-          ),
-        ),
-        row(SIDES.filter((side) => side in pads).map((side) => slideList(side, pads[side]))),
-      ),
-    ];
-  }
-
-  function show(next) {
-    demo = next;
-    // A tile that has been turned or flipped is still the one in hand.
-    if (demo.playing) held = null;
-    else if (held?.place && !demo.busy) held = pieceAt(held.place) ?? null;
-    if (demo.busy) return;
-    if (!dragging) grips.show(demo.pieces ?? []);
-    const aboard = demo.pieces?.filter(({ place }) => !squareAt(place));
-    bar.show({ playing: demo.playing, chosen: held });
-    panel.show({ playing: demo.playing, spares: demo.spares, pads: demo.pads, chosen: held, aboard });
-  }
-
-  return {
-    bar: bar.element,
-    panel: panel.element,
-    show,
-    visiting: () => !demo.playing,
-    chosen: () => (held?.place ? [{ place: held.place }] : []),
-    choose: (square) => tap(centre(square)),
+  /** @type {import("../board/board.js").Hand} */
+  const hand = {
+    tap(point) {
+      const piece = pieceAt(point);
+      if (piece && piece === held) hold(null);
+      else if (!held || (piece && held.place && !piece.tile.startsWith("block"))) hold(piece);
+      else
+        carry(
+          held,
+          point.map((along) => Math.floor(along) + 0.5),
+        );
+    },
+    grab: (point) => [pieceAt(point)].map((piece) => (piece ? { tile: piece.tile, point: piece.place } : null))[0],
+    drop: (target, { tile, point }) => carry({ tile, place: point }, target),
   };
+  const place = held?.place;
+  /** @param {string} name @param {string} picture @param {string} kind @param {object} body */
+  const onTile = (name, picture, kind, body) =>
+    html`<${Button} label=${t(`demo.${name}`)} picture=${picture} look="round" disabled=${!place} act=${() => gesture(kind, body)} />`;
+  const bar = html`
+    <${Button} label=${t("demo.throw")} look="primary" act=${() => gesture("throw")} />
+    ${onTile("left", "left", "move", { source: place, target: place, quarters: -1 })}
+    ${onTile("right", "right", "move", { source: place, target: place, quarters: 1 })}
+    ${onTile("flip", "eye", "flip", { place })}${onTile("remove", "close", "remove", { place })}
+    <${Button} label=${t("demo.play-on")} picture="play" look="round" act=${script} />`;
+
+  /** @param {Loose} piece @param {string} key of its label */
+  const pick = (piece, key, number = 0) => html`
+    <${Button} label=${t(key, { tile: tileName(piece.tile), number })} picture=${thumbnail(piece.tile)} look="round"
+      aria-pressed=${JSON.stringify(piece) === JSON.stringify(held)} act=${() => hold(piece)} />`;
+  const aboard = pieces.filter(({ place: [, y] }) => y < 0 || y > 12);
+  const panel = html`
+    <${Card}>
+      <p>${held ? t("demo.holding", { tile: tileName(held.tile) }) : t("demo.yours")}</p>
+      <details>
+        <summary>${t("demo.more")}</summary>
+        <p class="row">${Object.keys(spares).map((tile) => pick({ tile }, "demo.spare"))}</p>
+        <p class="row">${aboard.map((piece, index) => pick(piece, "demo.aboard", index + 1))}</p>
+        ${Object.entries(pads).map(
+          ([side, x]) => html`
+          <${Select} label=${t(`demo.pad-${side}`)} options=${FILES.map((file) => [file])} value=${FILES[Math.floor(x)]}
+            onValue=${(/** @type {string} */ file) => gesture("slide", { side, file })} />`,
+        )}
+      </details>
+    <//>`;
+  return { bar, panel, scene: { hand, children: place && mark("chosen", place) } };
 }
 
-function slideList(side, x) {
-  const onchange = ({ target }) => attempt(() => gesture("slide", { side, file: target.value }));
-  return field(
-    t(`demo.pad-${side}`),
-    select(
-      `pad-${side}`,
-      FILES.map((file) => [file, file]),
-      FILES[Math.floor(x)],
-      { onchange },
-    ),
-  );
-}
+/** The demo's offer: a short game on the page. */
+const ComputerDialog = () => html`
+  <${Form} label=${t("new.start")}
+    act=${(/** @type {Table<string>} */ { side, level }) => tell("/games", { ...SHORT, computer: { [side]: level }, mode: "direct" })}>
+    <${Select} label=${t("computer.side")} name="side" options=${worded("side", SIDES)} first="north" />
+    ${levelField()}
+  <//>`;

@@ -1,17 +1,20 @@
 // Who plays what. The form starts from the last game's answers.
 
-import { get, tell } from "../api.js";
-import { SIDES } from "../board/places.js";
-import { html } from "../dom.js";
-import { fields } from "../history/frame.js";
-import { nameField, nameInput } from "../history/names.js";
-import { warTitle } from "../history/wars.js";
-import { t, warTerms } from "../text.js";
-import { dialog, field, form, select, submit } from "../widgets.js";
-import { computerFields, computerOf } from "./computer.js";
-import { helpField } from "./dialogs.js";
+import { useState } from "preact/hooks";
+import { tell } from "../api.js";
+import { otherSide, SIDES } from "../board/places.js";
+import { openDialog } from "../dialog.js";
+import { NameField } from "../history/names.js";
+import { warTerms, warTitle } from "../history/words.js";
+import { useAnswer } from "../loading.js";
+import { t } from "../text.js";
+import { html } from "../ui.js";
+import { Form, Input, Select, worded } from "../widgets.js";
 
+const LEVELS = ["beginner", "casual", "strong", "master"];
+const HELP_LEVELS = ["log", "fouls", "moves", "hits", "danger"];
 const MAIN_OPTIONS = ["variant", "first"];
+/** Each with its kind and its usual target. @type {Table<[string, number]>} */
 const NEW_WARS = {
   "best-of-3": ["best-of", 3],
   "best-of-5": ["best-of", 5],
@@ -19,88 +22,87 @@ const NEW_WARS = {
   points: ["points", 100],
 };
 
-export async function newGameDialog({ game, seat, can_change_mode: canChangeMode }) {
-  const sides = seat ? [seat] : SIDES;
-  const modes = ["camera", "direct"].map((mode) => [mode, t(`mode.${mode}`)]);
-  const logged = (path) => get(path).catch(() => []); // a log in trouble must not stop a game
-  const [choices, wars, known] = await Promise.all([get("/options"), logged("/wars"), logged("/players")]);
-  const open = wars.filter((war) => !war.over);
-  const option = (key) =>
-    field(
-      t(`option.${key}`),
-      select(
-        key,
-        choices[key].map((value) => [value, t(`option.${key}.${value}`)]),
-        game.options[key],
-      ),
-    );
-  const person = (side) => (game.computer[side] ? "" : game.players[side]);
-  const names = SIDES.map((side) => nameInput(side, person(side), {}));
-  const seatComputer = (chosen) =>
-    names.forEach((input, index) => {
-      input.disabled = SIDES[index] === chosen;
-      input.placeholder = input.disabled ? "Island" : t(`side.${SIDES[index]}`);
-      if (input.disabled) input.value = "";
-    });
-  seatComputer(Object.keys(game.computer)[0]);
-  const target = html("input", { name: "target", type: "number", min: 1, max: 100000, value: 1, required: true });
-  const targetField = field(t("war.target"), target);
+export const newGame = () => openDialog(t("tool.new"), NewGame);
 
-  function onchange({ target: { value } }) {
-    const war = open.find(({ id }) => String(id) === value);
-    if (war && !war.players.every((name) => names.some((input) => input.value === name))) {
-      names.forEach((input, index) => (input.value = war.players[index]));
-    }
-    targetField.hidden = !["battles", "points"].includes(value);
-    target.value = NEW_WARS[value]?.[1] ?? 1;
-    names.forEach((input) => (input.required = Boolean(value)));
+/** @param {string} name @param {object} props */
+export const helpField = (name, props) =>
+  html`<${Select} label=${t("help", { name })} options=${worded("help", HELP_LEVELS)} ...${props} />`;
+
+export const levelField = (first = "casual") =>
+  html`<${Select} label=${t("computer.level")} name="level" options=${worded("computer.level", LEVELS)} first=${first} />`;
+
+/** @param {{state: State}} props */
+function NewGame({ state: { game, role, can_change_mode: canChangeMode } }) {
+  const asked = [useAnswer("/options"), useAnswer("/wars"), useAnswer("/players")];
+  const [options = {}, wars = [], known = []] = asked.map(({ data }) => data); // a log in trouble must not stop a game
+  const [computer, setComputer] = useState(Object.keys(game.computer)[0] ?? "");
+  const [names, setNames] = useState({ ...game.players, ...(computer && { [computer]: "" }) });
+  const [war, setWar] = useState(game.war && !game.war.over ? `${game.war.id}` : "");
+  if (asked.some(({ waiting }) => waiting)) return html`<p role="status">${t("loading")}</p>`;
+  const open = /** @type {War[]} */ (wars).filter(({ over }) => !over);
+  const sides = role === "player" ? SIDES.filter((side) => side !== computer) : game.sides;
+
+  /** The person whose seat the computer takes moves to the other, if that is free. @param {Side} side */
+  function seatComputer(side) {
+    if (side && !names[otherSide(side)]) setNames({ south: names.north, north: names.south });
+    setComputer(side);
   }
+  /** @param {string} chosen */
+  function chooseWar(chosen) {
+    const [south, north] = open.find(({ id }) => `${id}` === chosen)?.players ?? [];
+    if (south && !(names.south === north && names.north === south)) setNames({ south, north });
+    setWar(chosen);
+  }
+  /** @param {Table<string>} answers */
+  const start = (answers) =>
+    tell("/games", {
+      ...Object.fromEntries(SIDES.map((side) => [side, answers[side]?.trim()])),
+      computer: computer ? { [computer]: answers.level } : {},
+      options: Object.fromEntries(Object.keys(options).map((key) => [key, answers[key]])),
+      help: Object.fromEntries(sides.map((side) => [side, answers[`help-${side}`]])),
+      mode: answers.mode,
+      war:
+        war in NEW_WARS
+          ? { kind: NEW_WARS[war][0], target: Number(answers.target ?? NEW_WARS[war][1]) }
+          : Number(war) || null,
+    });
+  /** @param {string} key */
+  const option = (key) =>
+    html`<${Select} label=${t(`option.${key}`)} name=${key} options=${worded(`option.${key}`, options[key] ?? [])} first=${game.options[key]} />`;
+  const running = open.map((it) => [`${it.id}`, `${warTitle(it)} (${warTerms(it)})`]);
 
-  const warChoices = [
-    ["", t("war.none")],
-    ...open.map((war) => [war.id, `${warTitle(war)} (${warTerms(war)})`]),
-    ...Object.keys(NEW_WARS).map((name) => [name, t(`war.new.${name}`)]),
-  ];
-  targetField.hidden = true;
-
-  dialog(t("tool.new"), (close) =>
-    form(
-      async (answers) => {
-        await tell("/games", request(answers, choices));
-        close();
-      },
-      !game.result && game.actions > 0 && html("p", { class: "note" }, t("new.unfinished")),
-      fields(SIDES.map((side, index) => nameField(t(`new.${side}`), names[index], known))),
-      computerFields(game.computer, { onchange: ({ target }) => seatComputer(target.value) }),
-      fields(MAIN_OPTIONS.map(option)),
-      canChangeMode && field(t("mode"), select("mode", modes, game.mode)),
-      fields(sides.map((side) => helpField(t(`side.${side}`), side, game.help[side]))),
-      fields(field(t("war"), select("war", warChoices, game.war?.id, { onchange })), targetField),
-      html(
-        "details",
-        {},
-        html("summary", {}, t("new.rulings")),
-        fields(
-          Object.keys(choices)
+  return html`
+    <${Form} label=${t("new.start")} act=${start}>
+      ${!game.result && game.actions > 0 && html`<p class="note">${t("new.unfinished")}</p>`}
+      <div class="fields">
+        <${Select} label=${t("computer.side")} options=${[["", t("computer.neither")], ...worded("side", SIDES)]}
+          value=${computer} onValue=${seatComputer} />
+        ${computer && levelField(Object.values(game.computer)[0])}
+        ${SIDES.map(
+          (side) =>
+            side !== computer &&
+            html`
+          <${NameField} label=${t(`new.${side}`)} name=${side} known=${known} placeholder=${t(`side.${side}`)} required=${!!war}
+            value=${names[side]} onValue=${(/** @type {string} */ name) => setNames({ ...names, [side]: name })} />`,
+        )}
+        ${MAIN_OPTIONS.map(option)}
+        ${canChangeMode && html`<${Select} label=${t("mode")} name="mode" options=${worded("mode", ["camera", "direct"])} first=${game.mode} />`}
+      </div>
+      <details open=${!!game.war}>
+        <summary>${t("new.rulings")}</summary>
+        <div class="fields">
+          <${Select} label=${t("war")} options=${[["", t("war.none")], ...running, ...worded("war.new", Object.keys(NEW_WARS))]}
+            value=${war} onValue=${chooseWar} />
+          ${
+            ["battles", "points"].includes(war) &&
+            html`
+            <${Input} key=${war} label=${t("war.target")} name="target" type="number" min="1" max="100000" required defaultValue=${NEW_WARS[war][1]} />`
+          }
+          ${sides.map((side) => helpField(t(`side.${side}`), { key: side, name: `help-${side}`, first: game.help[side] }))}
+          ${Object.keys(options)
             .filter((key) => !MAIN_OPTIONS.includes(key))
-            .map(option),
-        ),
-      ),
-      submit(t("new.start")),
-    ),
-  );
-}
-
-function request(answers, choices) {
-  const each = (keys, value) => Object.fromEntries(keys.map((key) => [key, value(key)]));
-  const kind = NEW_WARS[answers.war]?.[0];
-  return {
-    south: answers.south?.trim() ?? "",
-    north: answers.north?.trim() ?? "",
-    computer: computerOf(answers),
-    options: each(Object.keys(choices), (key) => answers[key]),
-    help: each(SIDES, (side) => answers[`help-${side}`]),
-    mode: answers.mode,
-    war: kind ? { kind, target: Number(answers.target) } : Number(answers.war) || null,
-  };
+            .map(option)}
+        </div>
+      </details>
+    <//>`;
 }

@@ -2,89 +2,60 @@
 
 import { send } from "../api.js";
 import { thumbnail } from "../board/art.js";
-import { board } from "../board/board.js";
+import { Board } from "../board/board.js";
 import { pickTile } from "../board/picker.js";
-import { html, region } from "../dom.js";
+import { FACES, placeAt } from "../board/places.js";
+import { Viewfinder } from "../camera.js";
 import { t, tileName } from "../text.js";
-import { button, row } from "../widgets.js";
-import { marked } from "./marks.js";
+import { html } from "../ui.js";
+import { Button } from "../widgets.js";
+import { marked, onward, Step, sending, sideUp } from "./step.js";
 
-const FACES = [0, 1, 2, 3, 4, 5];
-
-/** The name of a tile's drawing, on its picture or its numeral side. */
-export const sideUp = (tile, numeral) => (numeral ? tile.replace(" ", "-numeral ") : tile);
-
-export function checkStep() {
-  const drawn = board({
-    onSquare: (square) => pickTile(square, (tile) => send("/setup/correction", { square, tile })),
-  });
-  const live = marked();
-  const retake = button(t("setup.photo.again"), () => send("/setup/tiles"), { picture: "camera" });
-  const tasks = region(html("div", { "aria-live": "polite" }), drawTasks);
-  const die = region(
-    html("p", { class: "row" }),
-    (seen) =>
-      seen && (seen.face === null ? t("setup.check.no-die") : [thumbnail(`die-${seen.face}`), t("die.shows", seen)]),
-  );
-  const faces = region(html("div"), drawFaces);
-  const teaching = html(
-    "details",
-    {},
-    html("summary", {}, t("setup.die")),
-    html("p", {}, t("setup.die.text")),
-    faces.element,
-  );
-  const onward = button(t("setup.check.next"), () => send("/setup/step", { step: "leds" }), {
-    look: "primary",
-    key: "next",
-  });
-  return {
-    picture: drawn.element,
-    controls: [live.element, retake, tasks.element, die.element, teaching],
-    buttons: onward,
-    show(setup) {
-      const { proof } = setup;
-      const waiting = proof.sound ? proof.tasks.filter(({ done }) => !done) : [];
-      const [belongs, wrong] = [waiting.map(({ square }) => square), setup.marks.map(({ name }) => name).filter(Boolean)];
-      drawn.show({ tiles: setup.tiles, cues: { unsure: setup.unsure, belongs, wrong } });
-      live.show(setup);
-      // Once a tile has been moved for the proof, the table is no longer laid out for the photo.
-      retake.hidden = setup.advice.every(({ good }) => good) || proof.tasks.some(({ square }) => square in setup.tiles);
-      tasks.show(proof);
-      die.show(setup.die);
-      faces.show(setup.die_faces);
-      teaching.hidden = proof.thrown === null;
-      onward.disabled = !proof.done;
-    },
-  };
+/** @param {Point} point */
+function tap(point) {
+  const square = placeAt(point);
+  if (square && !square.includes(" ")) pickTile(square, (tile) => send("/setup/correction", { square, tile }));
 }
 
-function drawTasks({ sound, tasks, thrown }) {
-  const item = (picture, words, done) =>
-    html(
-      "li",
-      { class: done && "done" },
-      thumbnail(picture),
-      html("span", {}, words),
-      done && html("b", { role: "img", "aria-label": t("setup.check.done") }, "✓"),
-    );
-  const move = ({ square, tile, numeral, done }) =>
-    item(sideUp(tile, numeral), t("setup.check.task", { square, tile: tileName(tile) }), done);
-  return (
-    sound && [
-      html("p", {}, t("setup.check.tasks")),
-      html("ul", { class: "tasks" }, tasks.map(move), thrown !== null && item("die-5", t("setup.check.throw"), thrown)),
-    ]
-  );
-}
+/** @param {string} picture @param {string} words @param {boolean} done */
+const task = (picture, words, done) => html`
+  <li class=${done && "done"}>${thumbnail(picture)}${words}${done && html`<b role="img" aria-label=${t("setup.check.done")}>✓</b>`}</li>`;
 
-const drawFaces = (taught) =>
-  row(
-    FACES.map((face) =>
-      button(String(face), () => send("/setup/die", { face }), {
-        "aria-label": t("setup.die.face", { face }),
-        "aria-pressed": taught.includes(face),
-      }),
-    ),
-    taught.length > 0 && button(t("setup.die.forget"), () => send("/setup/die", {}, "DELETE")),
-  );
+/** @param {{setup: Setup}} props */
+export function Check({ setup }) {
+  const { proof, tiles, unsure, die, die_faces: taught } = setup;
+  const belongs = proof.tasks.filter(({ done }) => proof.sound && !done).map(({ square }) => square);
+  const marks = { unsure, belongs, wrong: setup.marks.map(({ name }) => name).filter(Boolean) };
+  // Once a tile has been moved for the proof, the table is no longer laid out for the photo.
+  const retake = setup.advice.some(({ good }) => !good) && !proof.tasks.some(({ square }) => square in tiles);
+  return html`
+    <${Step} setup=${setup} picture=${html`<${Board} tiles=${tiles} marks=${marks} hand=${{ tap }} />`}
+      buttons=${onward("setup.check.next", "step", { step: "leds" }, { disabled: !proof.done })}>
+      <${Viewfinder}>${marked(setup)}<//>
+      ${retake && html`<p>${sending("setup.photo.again", "tiles", {}, { picture: "camera" })}</p>`}
+      <div aria-live="polite">
+        ${
+          proof.sound &&
+          html`
+          <p>${t("setup.check.tasks")}</p>
+          <ul class="tasks">
+            ${proof.tasks.map(({ square, tile, numeral, done }) => task(sideUp(tile, numeral), t("setup.check.task", { square, tile: tileName(tile) }), done))}
+            ${proof.thrown !== null && task("die-5", t("setup.check.throw"), proof.thrown)}
+          </ul>`
+        }
+      </div>
+      <p class="row">${die && (die.face === null ? t("setup.check.no-die") : [thumbnail(`die-${die.face}`), t("die.shows", die)])}</p>
+      <details hidden=${proof.thrown === null}>
+        <summary>${t("setup.die")}</summary>
+        <p>${t("setup.die.text")}</p>
+        <p class="row">
+          ${FACES.map(
+            (face) => html`
+            <${Button} label=${t("setup.die.face", { face })} picture=${face} look="round" aria-pressed=${taught.includes(face)}
+              act=${() => send("/setup/die", { face })} />`,
+          )}
+          ${taught.length > 0 && html`<${Button} label=${t("setup.die.forget")} act=${() => send("/setup/die", {}, "DELETE")} />`}
+        </p>
+      </details>
+    <//>`;
+}

@@ -1,74 +1,51 @@
 // The wizard's last step: light a pattern, and let the camera find the LEDs if it looks wrong.
 
+import { useState } from "preact/hooks";
 import { send } from "../api.js";
-import { board } from "../board/board.js";
-import { at, centre } from "../board/places.js";
-import { html, region, svg } from "../dom.js";
+import { Board } from "../board/board.js";
+import { at, pointOf } from "../board/places.js";
 import { hasText, percent, t } from "../text.js";
-import { button, field, form, row, select } from "../widgets.js";
+import { classes, html } from "../ui.js";
+import { Button, Form, Input, Select } from "../widgets.js";
+import { Step, sending } from "./step.js";
 
-export function ledsStep({ leds, battle }) {
-  const drawn = board();
-  const pattern = region(svg("g"), (lit) =>
-    Object.entries(lit).map(([square, colour]) =>
-      svg("circle", {
-        transform: at(centre(square)),
-        r: 0.38,
-        fill: `rgb(${colour})`,
-        stroke: "#fff",
-        "stroke-width": 0.06,
-      }),
-    ),
+/** @param {{setup: Setup}} props */
+export function Leds({ setup }) {
+  const { leds, battle, tiles, layout } = setup;
+  const [[driver, setDriver], [host, setHost]] = [useState(leds.driver), useState(leds.host)];
+  const light = () => send("/setup/leds", { driver, host: host.trim() });
+  const pattern = Object.entries(leds.lit).map(
+    ([square, colour]) =>
+      html`<circle transform=${at(pointOf(square))} r=".38" fill="rgb(${colour.join()})" stroke="#fff" stroke-width=".06" />`,
   );
-  const host = field(
-    t("leds.host"),
-    html("input", { name: "host", value: leds.host, maxlength: 253, autocapitalize: "off" }),
-  );
-  const light = html("button", {}, t("leds.test"));
-  const driver = select(
-    "driver",
-    leds.drivers.map(({ name }) => [name, hasText(`leds.${name}`) ? t(`leds.${name}`) : name]),
-    leds.driver,
-    { onchange },
-  );
-  const verdict = region(html("div", { role: "status" }), outcome);
-  const reminder = html("p", { class: "note" }, t(battle ? "setup.leds.battle" : "setup.leds.clear"));
-  const choice = () => ({ driver: driver.value, host: host.control.value.trim() });
-  const finish = async () => {
-    await send("/setup/leds", choice());
-    await send("/setup/finish");
-  };
-
-  function onchange() {
-    host.hidden = !leds.drivers.find(({ name }) => name === driver.value).needs_host;
-    light.hidden = driver.value === "none";
-  }
-
-  onchange();
-  drawn.table.append(pattern.element);
-  return {
-    picture: drawn.element,
-    controls: [
-      form(() => send("/setup/leds", choice()), field(t("leds.driver"), driver), host, light),
-      verdict.element,
-      reminder,
-    ],
-    buttons: button(t(battle ? "setup.finish.battle" : "setup.finish"), finish, { look: "primary", key: "next" }),
-    show({ leds: now, tiles, layout }) {
-      drawn.show({ tiles });
-      pattern.show(now.lit);
-      verdict.show(now);
-      reminder.hidden = !battle && !Object.keys(layout).some((square) => tiles[square] === layout[square]);
-    },
-  };
+  const drivers = leds.drivers.map(({ name }) => [name, hasText(`leds.${name}`) ? t(`leds.${name}`) : name]);
+  const laidOut = Object.keys(layout).some((square) => tiles[square] === layout[square]);
+  const finish = () => light().then(() => send("/setup/finish"));
+  return html`
+    <${Step} setup=${setup} picture=${html`<${Board} tiles=${tiles}>${pattern}<//>`}
+      buttons=${html`<${Button} label=${t(battle ? "setup.finish.battle" : "setup.finish")} look="primary" act=${finish} />`}>
+      <${Form} label=${driver !== "none" && t("leds.test")} look="" act=${light}>
+        <${Select} label=${t("leds.driver")} options=${drivers} value=${driver} onValue=${setDriver} />
+        ${
+          leds.drivers.some((it) => it.name === driver && it.needs_host) &&
+          html`
+          <${Input} label=${t("leds.host")} maxlength="253" autocapitalize="off" value=${host}
+            onInput=${(/** @type {Changed} */ { currentTarget }) => setHost(currentTarget.value)} />`
+        }
+      <//>
+      <div role="status">${outcome(leds)}</div>
+      ${(battle || laidOut) && html`<p class="note">${t(battle ? "setup.leds.battle" : "setup.leds.clear")}</p>`}
+    <//>`;
 }
 
+/** @param {Setup["leds"]} leds */
 function outcome({ lit, finding, found }) {
-  if (finding !== null) return html("p", { class: "note" }, t("leds.finding", { share: percent(finding) }));
-  if (!Object.keys(lit).length) return null;
-  return [
-    found !== null && html("p", { class: found === 144 ? "note good" : "note" }, t("leds.found", { found })),
-    html("p", {}, t("leds.compare")),
-    row(button(t("leds.find"), () => send("/setup/leds/find"), { picture: "camera" })),
-  ];
+  if (finding !== null) return html`<p class="note">${t("leds.finding", { share: percent(finding) })}</p>`;
+  return (
+    Object.keys(lit).length > 0 &&
+    html`
+    ${found !== null && html`<p class=${classes("note", found === 144 && "good")}>${t("leds.found", { found })}</p>`}
+    <p>${t("leds.compare")}</p>
+    ${sending("leds.find", "leds/find", {}, { picture: "camera" })}`
+  );
 }

@@ -1,93 +1,81 @@
 // Four corners to drag, or to move with the arrow keys, over the photo of the empty table.
 
+import { useMemo, useState } from "preact/hooks";
 import { address } from "../api.js";
-import { html, svg } from "../dom.js";
+import { t } from "../text.js";
+import { html } from "../ui.js";
 
+/** @type {Table<number[]>} */
 const STEPS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
-const ZOOM = 3;
+const ZOOM = 3; // of the lens
 
-/** `names` label the handles, and `cells` lines the outline as a grid. `corners` are in the photo's pixels. */
-export function quad({ size: [width, height], corners: given, names, cells, label }) {
-  const corners = given.map((corner) => [...corner]);
-  const photo = address("/picture", { view: "empty", width: 1920, taken: Date.now() });
-  const lines = svg("path");
-  const handles = corners.map(handle);
-  const lens = html("div", { class: "lens", hidden: true, style: { backgroundImage: `url("${photo}")` } });
-  const element = html(
-    "div",
-    { class: "viewfinder quad", style: { aspectRatio: width / height } },
-    html("img", { src: photo, alt: label, draggable: "false" }),
-    svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": true }, lines),
-    handles,
-    lens,
-  );
-  element.style.setProperty("--shape", width / height);
+/** `size` and `corners` are in the photo's pixels. @param {Parent & {step: string, size: number[], corners: number[][], setCorners: Function}} props */
+export function Quad({ step, size, corners, setCorners, children }) {
+  const photo = useMemo(() => address("/picture", { view: "empty", width: 1920, taken: Date.now() }), []);
+  // The corner that is held, how far it is from the pointer, and the photo's pixels to one of the screen's.
+  const [grip, setGrip] = useState(/** @type {{index: number, offset: number[], scale: number} | null} */ (null));
+  /** @param {number} index @param {(along: number, axis: number) => number} move */
+  const put = (index, move) =>
+    setCorners(
+      corners.with(
+        index,
+        corners[index].map((along, axis) => Math.min(Math.max(move(along, axis), 0), size[axis] - 1)),
+      ),
+    );
 
-  function handle(_, index) {
-    let grip;
-    const scale = () => width / element.clientWidth;
+  /** @param {number[]} corner @param {number} index */
+  function handle([x, y], index) {
+    /** @type {Table<(event: PointerEvent & KeyboardEvent & {target: HTMLElement}) => unknown>} */
     const events = {
-      onpointerdown(event) {
-        event.currentTarget.setPointerCapture(event.pointerId);
-        grip = [corners[index][0] - event.clientX * scale(), corners[index][1] - event.clientY * scale()];
-        magnify(corners[index]);
+      onPointerDown({ target, pointerId, clientX, clientY }) {
+        const scale = size[0] / (target.parentElement?.clientWidth ?? 1);
+        target.setPointerCapture(pointerId);
+        setGrip({ index, scale, offset: [x - clientX * scale, y - clientY * scale] });
       },
-      onpointermove(event) {
-        if (grip) magnify(put(index, grip[0] + event.clientX * scale(), grip[1] + event.clientY * scale()));
-      },
-      onlostpointercapture: () => {
-        grip = null;
-        lens.hidden = true;
-      },
-      onkeydown(event) {
+      onPointerMove: ({ clientX, clientY }) =>
+        grip && put(index, (_, axis) => grip.offset[axis] + [clientX, clientY][axis] * grip.scale),
+      onLostPointerCapture: () => setGrip(null),
+      onKeyDown(event) {
         if (!(event.key in STEPS)) return;
         event.preventDefault();
-        put(index, ...STEPS[event.key].map((step, axis) => corners[index][axis] + step * (event.shiftKey ? 20 : 2)));
+        put(index, (along, axis) => along + STEPS[event.key][axis] * (event.shiftKey ? 20 : 2));
       },
     };
-    return html("button", { type: "button", class: "handle", "aria-label": names[index], ...events });
+    const style = { left: `${(100 * x) / size[0]}%`, top: `${(100 * y) / size[1]}%` };
+    return html`<button type="button" class="handle" aria-label=${t(`setup.${step}.handle`, { number: index + 1 })} style=${style} ...${events} />`;
   }
 
-  function put(index, x, y) {
-    corners[index] = [Math.min(Math.max(x, 0), width - 1), Math.min(Math.max(y, 0), height - 1)];
-    draw();
-    return corners[index];
-  }
-
-  /** A finger hides the corner that it drags, so show it larger, well away from the finger. */
-  function magnify([x, y]) {
-    const scale = (ZOOM * element.clientWidth) / width;
-    lens.hidden = false;
-    lens.style.backgroundSize = `${width * scale}px`;
-    lens.style.backgroundPosition = [x, y].map((along) => `${lens.clientWidth / 2 - along * scale}px`).join(" ");
-    lens.style.left = x < width / 2 ? "65%" : "35%";
-  }
-
-  function draw() {
-    const project = perspective(corners);
-    const steps = Array.from({ length: cells + 1 }, (_, step) => step / cells);
-    lines.setAttribute(
-      "d",
-      steps.map((s) => `M${project(s, 0)}L${project(s, 1)}M${project(0, s)}L${project(1, s)}`).join(""),
-    );
-    corners.forEach(([x, y], index) =>
-      Object.assign(handles[index].style, { left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` }),
-    );
-  }
-
-  draw();
-  return { element, corners: () => corners };
+  // A finger hides the corner that it drags, so a lens shows it larger, well away from the finger.
+  const lens = grip && {
+    left: corners[grip.index][0] < size[0] / 2 ? "65%" : "35%",
+    backgroundImage: `url("${photo}")`,
+    backgroundSize: `${(size[0] * ZOOM) / grip.scale}px`,
+    backgroundPosition: corners[grip.index].map((along) => `calc(4rem - ${(along * ZOOM) / grip.scale}px)`).join(" "),
+  };
+  const [project, cells] = [perspective(corners), step === "tray" ? 1 : 12];
+  const lines = Array.from({ length: cells + 1 }, (_, line) => line / cells).map(
+    (share) => `M${project(share, 0)}L${project(share, 1)}M${project(0, share)}L${project(1, share)}`,
+  );
+  return html`
+    <div class="viewfinder quad" style=${{ "--shape": size[0] / size[1] }}>
+      <img src=${photo} alt=${t("setup.empty")} draggable=${false} />
+      <svg viewBox="0 0 ${size.join(" ")}" aria-hidden="true"><path d=${lines.join("")} /></svg>
+      ${corners.map(handle)}${lens && html`<div class="lens" style=${lens} />`}${children}
+    </div>`;
 }
 
-/** The map from the unit square to a four-sided figure, as a camera would see it. */
+/** The map from the unit square to a four-sided figure, as a camera would see it. @param {number[][]} corners */
 function perspective([[x0, y0], [x1, y1], [x2, y2], [x3, y3]]) {
   const [bendX, bendY] = [x0 - x1 + x2 - x3, y0 - y1 + y2 - y3];
   const area = (x1 - x2) * (y3 - y2) - (x3 - x2) * (y1 - y2) || 1;
   const g = (bendX * (y3 - y2) - bendY * (x3 - x2)) / area;
   const h = (bendY * (x1 - x2) - bendX * (y1 - y2)) / area;
-  return (u, v) => {
-    const depth = g * u + h * v + 1 || 1;
-    const along = (start, across, up) => (start + (across * (g + 1) - start) * u + (up * (h + 1) - start) * v) / depth;
-    return [along(x0, x1, x3), along(y0, y1, y3)];
-  };
+  return (/** @type {number} */ u, /** @type {number} */ v) =>
+    [
+      [x0, x1, x3],
+      [y0, y1, y3],
+    ].map(
+      ([start, across, up]) =>
+        (start + (across * (g + 1) - start) * u + (up * (h + 1) - start) * v) / (g * u + h * v + 1 || 1),
+    );
 }

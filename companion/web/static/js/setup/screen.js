@@ -1,68 +1,95 @@
 // The wizard. The table keeps its progress, so a reload or another phone carries on at the same step.
 
+import { useLayoutEffect, useState } from "preact/hooks";
 import { send } from "../api.js";
-import { html, region, replace } from "../dom.js";
-import { noCameraButton } from "../play/dialogs.js";
-import { said, t } from "../text.js";
-import { button, card, row } from "../widgets.js";
-import { STEPS } from "./steps.js";
+import { Board } from "../board/board.js";
+import { Viewfinder } from "../camera.js";
+import { PhoneGuide } from "../links.js";
+import { Loaded } from "../loading.js";
+import { noCamera } from "../play/bar.js";
+import { t } from "../text.js";
+import { html } from "../ui.js";
+import { Button, Form, Input } from "../widgets.js";
+import { Check } from "./check.js";
+import { Leds } from "./leds.js";
+import { Quad } from "./quad.js";
+import { marked, onward, STEPS, Step, sending, sideUp } from "./step.js";
 
-const NAMES = Object.keys(STEPS);
-const DOUBLE_TAP_MS = 500;
+/** @type {Table<(props: {setup: Setup}) => Drawn>} */
+const SCREENS = { camera: Camera, aim: Aim, corners: Outline, tray: Outline, tiles: Tiles, check: Check, leds: Leds };
 
-export function setupScreen() {
-  const element = html("div", { class: "wizard" });
-  const advice = region(html("div", { role: "status" }), drawAdvice);
-  let name, step;
-
-  function begin(setup) {
-    const first = !name;
-    name = setup.step;
-    step = STEPS[name](setup);
-    const index = NAMES.indexOf(name);
-    const heading = html("h1", { tabindex: -1 }, t(`setup.${name}`));
-    const back =
-      index > 0 && button(t("back"), () => send("/setup/step", { step: NAMES[index - 1] }), { picture: "back" });
-    const cancel = setup.optional && button(t("setup.cancel"), () => send("/setup", {}, "DELETE"), { look: "plain" });
-    const words = t(`setup.${name}.text`)
-      .split("\n")
-      .map((paragraph) => html("p", {}, paragraph));
-    replace(
-      element,
-      index === 0 && html("div", { class: "no-camera" }, html("p", {}, t("direct.invite")), noCameraButton()),
-      progress(index),
-      html("div", { class: "stage" }, step.picture),
-      card(null, heading, words, advice.element, step.controls, row(back, step.buttons), cancel),
-    );
-    scrollTo(0, 0);
-    if (first) return;
-    heading.focus({ preventScroll: true });
-    // The second tap of a double one would land on whatever this step has in the same place.
-    element.style.pointerEvents = "none";
-    setTimeout(() => (element.style.pointerEvents = ""), DOUBLE_TAP_MS);
-  }
-
-  function show({ setup }) {
-    if (setup.step !== name) begin(setup);
-    advice.show(setup.advice);
-    step.show?.(setup);
-  }
-
-  return { element, show };
+/** @param {Visit} props */
+export function Wizard({ state: { setup } }) {
+  const step = setup?.step ?? "";
+  useLayoutEffect(() => scrollTo(0, 0), [step]);
+  return html`
+    <div class="wizard">
+      ${step === STEPS[0] && html`<div class="no-camera">${t("direct.invite")}${noCamera()}</div>`}
+      <ol class="progress" aria-label=${t("setup.progress")}>
+        ${STEPS.map(
+          (name, index) => html`
+          <li class=${index < STEPS.indexOf(step) && "done"} aria-current=${name === step ? "step" : null}>
+            <span>${t(`setup.${name}.short`)}</span>
+          </li>`,
+        )}
+      </ol>
+      <${SCREENS[step]} key=${step} setup=${setup} />
+    </div>`;
 }
 
-const progress = (current) =>
-  html(
-    "ol",
-    { class: "progress", "aria-label": t("setup.progress") },
-    NAMES.map((name, index) =>
-      html(
-        "li",
-        { class: index < current && "done", "aria-current": index === current ? "step" : null },
-        html("span", {}, t(`setup.${name}.short`)),
-      ),
-    ),
-  );
+/** @param {{setup: Setup}} props */
+function Camera({ setup }) {
+  const choose = (/** @type {{source: string}} */ { source }) => send("/setup/camera", { source });
+  const isPhone = setup.cameras.some(({ source, chosen }) => chosen && source === "phone");
+  return html`
+    <${Step} setup=${setup} picture=${html`<${Viewfinder} />`}
+      buttons=${onward("setup.camera.next", "step", { step: "aim" }, { disabled: !setup.seeing })}>
+      <p class="row">
+        ${setup.cameras.map(
+          ({ source, name, chosen }) => html`
+          <${Button} label=${source === "phone" ? t("phone.name") : name || t("setup.camera.number", { source })}
+            picture="camera" aria-pressed=${chosen} act=${() => choose({ source })} />`,
+        )}
+      </p>
+      ${isPhone && (setup.seeing ? html`<p class="note good">${t("phone.sending")}</p>` : html`<${Loaded} path="/phone" as=${PhoneGuide} />`)}
+      <details>
+        <summary>${t("setup.camera.network")}</summary>
+        <${Form} label=${t("setup.camera.connect")} look="" act=${choose}>
+          <${Input} label=${t("setup.camera.address")} name="source" type="url" required placeholder="http://192.168.1.20:8080/video" />
+        <//>
+      </details>
+    <//>`;
+}
 
-const drawAdvice = (advice) =>
-  advice.map(({ good, text }) => html("p", { class: good ? "note good" : "note" }, said(text)));
+/** Take the step's photo, or go on with the one that was taken before. @param {Setup} setup @param {string} route */
+function photoButtons({ photos, step }, route) {
+  const kept = photos.includes(step);
+  return [
+    kept && sending("setup.photo.keep", "step", { step: STEPS[STEPS.indexOf(step) + 1] }),
+    onward(kept ? "setup.photo.again" : "setup.photo", route, {}, { picture: "camera" }),
+  ];
+}
+
+/** @param {{setup: Setup}} props */
+function Aim({ setup }) {
+  return html`<${Step} setup=${setup} picture=${html`<${Viewfinder}>${marked(setup)}<//>`} buttons=${photoButtons(setup, "empty")} />`;
+}
+
+/** The corners of the grid, or of the tray. @param {{setup: Setup}} props */
+function Outline({ setup }) {
+  const { step, size } = setup;
+  const [corners, setCorners] = useState(step === "tray" ? setup.tray : setup.corners);
+  const quad = html`<${Quad} ...${{ step, size, corners, setCorners }}>${step === "corners" && marked(setup)}<//>`;
+  const skip = step === "tray" && sending("setup.tray.skip", step, { corners: null });
+  return html`<${Step} setup=${setup} picture=${quad} buttons=${[skip, onward(`setup.${step}.next`, step, { corners })]} />`;
+}
+
+/** @param {{setup: Setup}} props */
+function Tiles({ setup }) {
+  const tiles = Object.entries(setup.layout).map(([square, tile]) => [
+    square,
+    sideUp(tile, setup.numerals.includes(square)),
+  ]);
+  const drawn = html`<${Board} tiles=${Object.fromEntries(tiles)} />`;
+  return html`<${Step} setup=${setup} picture=${drawn} buttons=${photoButtons(setup, "tiles")}><${Viewfinder} /><//>`;
+}

@@ -1,0 +1,50 @@
+"""What the page draws over a position: the marks, a proposed action and the last turn. Play and replay share it."""
+
+from collections.abc import Mapping, Sequence
+from itertools import dropwhile, takewhile
+
+from companion.game.narration import narrate
+from companion.game.record import SHARED, SILENT, Past
+from companion.game.sketch import sketch
+from companion.game.view import Tiles, View
+from companion.rules import SET_UP
+from companion.rules.action import DieRoll, Reveal
+from companion.web.json import Json, in_every_language
+
+# An LED can only borrow these to show where an action starts, its path and its facing. The page draws the action.
+_BORROWED = ("differ", "place", "danger")
+
+
+def drawing_json(view: View) -> Json:
+    """The view's `marks`, each of which means what the key says, and the `proposal` that it shows."""
+    borrowed = _BORROWED if view.proposal else ("place",) if isinstance(view.waiting, Tiles) else ()
+    marks = {kind: places for kind, places in view.cues.to_json().items() if kind not in ("turn", *borrowed)}
+    proposal = view.proposal and sketch(view.proposal[0], view.proposal[1:])._asdict()
+    return {"marks": marks | {"shots": () if proposal else view.shots}, "proposal": proposal}
+
+
+def last_turn_json(past: Sequence[Past], names: Mapping[str, str]) -> Json:
+    """The latest `roll`; a `sketch` of the latest turn in which a tile was played; and its last choice as `text`."""
+    roll = next((it.action.face for it in reversed(past) if isinstance(it.action, DieRoll)), None)
+    turn = _last_turn(past)
+    if not turn:
+        return {"roll": roll, "sketch": None, "text": []}
+    choice = max((index for index, it in enumerate(turn) if not isinstance(it.action, Reveal)), default=0)
+    told = (it for it in turn[choice:] if not isinstance(it.action, SILENT))
+    return {
+        "roll": roll,
+        "sketch": sketch(turn[0].before, (it.action for it in turn))._asdict(),
+        "text": [in_every_language(narrate(it.before, it.action, it.how), names) for it in told],
+    }
+
+
+def _last_turn(past: Sequence[Past]) -> list[Past]:
+    """A turn as far as its last tile. In the set-up each step is a turn."""
+    earlier = dropwhile(lambda it: isinstance(it.action, SILENT | SHARED), reversed(past))
+    if (last := next(earlier, None)) is None:
+        return []
+
+    def is_same_turn(it: Past) -> bool:
+        return it.before.turn == last.before.turn and not (it.before.step in SET_UP or isinstance(it.action, SHARED))
+
+    return [last, *takewhile(is_same_turn, earlier)][::-1]
