@@ -12,6 +12,7 @@ from companion.rules.board import ahead, distance, heading
 from companion.words import say
 
 _COLUMNS, _ROWS = 64, 11  # of the chart, which then fits a terminal of 80; a row is ten points
+_BAR = 20  # columns for luck and play together
 
 
 def review(
@@ -40,18 +41,20 @@ def review(
         print(json.dumps(found | {"inferred_rolls": match.inferred_rolls}))
         return
     print(f"{headline(match.summary)}\nResult: {outcome(match.summary)}\n")
+    print(shown(found["verdict"][language]), end="\n\n")
     if len(found["chances"]) > 1:
-        print(shown(say(Message("review.chart", {"side": "south", "other": "north"}), language, names)))
         print(chart(found["chances"]), end="\n\n")
     if (share := found["luck_share"]) is not None:
         luck = round(100 * share)
-        print(say(Message("screen.review.share", {"luck": f"{luck}%", "play": f"{100 - luck}%"}), language))
+        label = say(Message("screen.review.share", {"luck": f"{luck}%", "play": f"{100 - luck}%"}), language)
+        print(f"[{'#' * round(_BAR * share):-<{_BAR}}] {label}", end="\n\n")
     for sentence in found["summary"]:
         print(shown(sentence[language]))
     if match.inferred_rolls:
         print(say(Message("screen.review.inferred", {"count": match.inferred_rolls}), language))
-    for mistake in found["mistakes"]:
-        _print_mistake(mistake, language)
+    point = found["turning_point"]
+    for turn in filter(None, [point, *(it for it in found["mistakes"] if it != point)]):
+        _print_turn(turn, language)
 
 
 def chart(chances: list[float]) -> str:
@@ -66,19 +69,20 @@ def chart(chances: list[float]) -> str:
     return "\n".join([*map(line, reversed(range(_ROWS))), f"      0{last:>{_COLUMNS - 1}}"])
 
 
-def _print_mistake(mistake: dict[str, Any], language: str) -> None:
+def _print_turn(turn: dict[str, Any], language: str) -> None:
     from rich.console import Console
 
     from companion.devices.terminal import draw_board
     from companion.lights import Display
 
-    print(f"\n{shown(mistake['text'][language])}")
-    for play in ("played", "better"):
-        print(f"{say(Message(f'screen.review.{play}'), language)}: {shown(mistake[play]['text'][language])}")
-    marks = mistake["better"]["sketch"]
+    print(f"\n{shown(turn['text'][language])}")
+    plays = [play for play in ("played", "better") if turn[play]]
+    for play in plays:
+        print(f"{say(Message(f'screen.review.{play}'), language)}: {shown(turn[play]['text'][language])}")
+    marks = turn[plays[-1]]["sketch"]
     path = [
         it for start, end in marks["paths"] for it in ahead(start, heading(start, end) or "")[: distance(start, end)]
     ]
     display = Display({"move": [*path, *marks["placed"]], "hit": marks["hit"]})
-    pads = {side: (pad["centre"], pad["slots"]) for side, pad in mistake["pads"].items()}
-    Console(highlight=False, soft_wrap=True).print(draw_board(mistake["tiles"], pads, display, language))
+    pads = {side: (pad["centre"], pad["slots"]) for side, pad in turn["pads"].items()}
+    Console(highlight=False, soft_wrap=True).print(draw_board(turn["tiles"], pads, display, language))

@@ -3,8 +3,8 @@
 `review` judges a game, and `review_json` words the result. `Reviewer` does both in another process.
 """
 
-from companion.review.judging import Mistake, Review, review
+from companion.review.judging import Review, review
 from companion.review.report import review_json
 from companion.review.reviewer import Reviewer
 
-__all__ = ["Mistake", "Review", "Reviewer", "review", "review_json"]
+__all__ = ["Review", "Reviewer", "review", "review_json"]
