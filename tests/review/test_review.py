@@ -73,7 +73,14 @@ def test_the_command_draws_the_chart_and_the_better_move(tmp_path):
     command = ["review", str(number), "--data-dir", str(tmp_path)]
     said = CliRunner().invoke(app, command).stdout
     assert " 50% |---" in said and "[t>]" in said and "Better: [bold]Ann\\x1b's soldier goes from f3 to f5." in said
+    assert "North won. Turn 1 lost the game for [bold]Ann" in said and said.count("Better:") == 1
     assert json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)["chances"][-1] == 0
+
+
+def test_the_command_shows_a_turning_point_that_has_no_better_move(tmp_path):
+    number = add(tmp_path, BLUNDER.partition("move")[0] + "resign south")
+    said = CliRunner().invoke(app, ["review", str(number), "--data-dir", str(tmp_path)]).stdout
+    assert "Then south gave up." in said and "Played: South resigns." in said and "Better:" not in said
 
 
 def waited_for(reviewer, game):
