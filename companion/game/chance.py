@@ -1,5 +1,7 @@
 """What the program leaves to chance: the die, a block's face, and a set-up that nobody chose."""
 
+from collections import Counter
+from collections.abc import Mapping
 from random import Random
 
 from companion.rules import Action, Position, Step, legal_actions
@@ -15,14 +17,18 @@ def rolled(chance: Random) -> DieRoll:
     return chance.choice(ROLLS)
 
 
-def turned_over(position: Position, chance: Random) -> Reveal:
+def turned_over(position: Position, chance: Random, shown: Mapping[str, str]) -> Reveal:
     """Turn over the first waiting block. Its face is drawn only now, so that there is never a secret to keep.
 
-    Blocks that left unseen still count as live or safe ones that are left, which gives the right odds.
+    Blocks that left unseen still count as live or safe ones that are left, which gives the right odds. A face that
+    was `shown` on a square before an undo comes again there, and so is not left for any other block.
     """
-    faces = block_faces(position)
-    odds = (position.live_left, position.safe_left) if len(faces) > 1 else None
-    return Reveal(position.waiting[0].square, chance.choices(faces, odds)[0])
+    square, faces = position.waiting[0].square, block_faces(position)
+    if shown.get(square) in faces:  # it may not be, if the blocks have been placed afresh
+        return Reveal(square, shown[square])
+    held = Counter(shown.get(block) for block in position.blocks)
+    left = Counter(live=position.live_left, safe=position.safe_left) - held
+    return Reveal(square, chance.choices(faces, [left[face] for face in faces] if left and faces[1:] else None)[0])
 
 
 def set_up_step(position: Position, chance: Random) -> Action:

@@ -41,8 +41,14 @@ class DirectController:
     mode: Mode = "direct"
 
     def __init__(
-        self, options: Options, chance: Random, record: Iterable[Entry] = (), help: Mapping[str, Help] | None = None
+        self,
+        options: Options,
+        chance: Random,
+        record: Iterable[Entry] = (),
+        help: Mapping[str, Help] | None = None,
+        faces: Mapping[str, str] | None = None,
     ) -> None:
+        self.faces = faces or {}  # by square, of the blocks whose turning over was withdrawn
         self._chance, record = chance, tuple(record)
         self._help: dict[str, Help] = {side: (help or {}).get(side, "hits") for side in SIDES}
         self.view = self._view(position_after(options, record), record)
@@ -82,10 +88,12 @@ class DirectController:
         undo, position = len(before.record) - keep, before.position
         if undo:
             position = position_after(position.options, before.record[:keep])
+            withdrawn = (it.action for it in before.record[keep:] if isinstance(it.action, Reveal))
+            self.faces = {**self.faces, **{block.square: block.shows for block in withdrawn}}
         for entry in entries:
             position = after(position, entry.action)
         while not position.result and (
-            step := turned_over(position, self._chance) if position.waiting else only_step(position)
+            step := turned_over(position, self._chance, self.faces) if position.waiting else only_step(position)
         ):
             added.append(Entry(step, "drawn" if position.waiting else "inferred", t))
             position = after(position, step)

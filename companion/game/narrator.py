@@ -14,7 +14,7 @@ from companion.game.seats import EVERYONE
 from companion.game.view import View
 from companion.message import Message
 from companion.rules import Position
-from companion.rules.action import HouseRule
+from companion.rules.action import END, PAD, STUCK, HouseRule
 from companion.rules.effects import after
 
 _KEPT_CALLS = 80  # more than a whole set-up causes at once, so that no listener misses one
@@ -70,6 +70,8 @@ def _actions(event: Actions, record: Record, position: Position) -> Iterator[tup
     back = Counter(entry[:2] for entry in withdrawn) & Counter(entry[:2] for entry in event.entries)
     # The players will remember what was done to a tile, and a new roll plainly replaces an old one.
     gone = [it for it in withdrawn if not (back[it[:2]] or isinstance(it.action, SILENT))]
+    if not event.entries and withdrawn and withdrawn[0].how == "entered" and withdrawn[0].action in (END, PAD, STUCK):
+        gone.insert(0, withdrawn[0])  # no tile showed it, but it is the choice that was taken back
     if gone or (withdrawn and not event.entries):
         first = (gone or withdrawn)[0]
         earlier = standing + withdrawn[: withdrawn.index(first)]

@@ -88,24 +88,36 @@ def only_step(position: Position) -> Action | None:
     return legal[0] if legal in ([END], [STUCK]) else None
 
 
-def kept_by_undo(view: View, mode: Mode, sides: Seat = BOTH, moves_tiles: bool = False) -> int:
+class Reach(NamedTuple):
+    """How far back a match may be taken."""
+
+    first: int = 0  # the entries before this one were copied from another match, and stay
+    past_chance: bool = False  # past rolls and blocks, which come again; nobody is wronged by what was seen of them
+
+
+_USUAL = Reach()
+
+
+def kept_by_undo(view: View, mode: Mode, sides: Seat = BOTH, moves_tiles: bool = False, reach: Reach = _USUAL) -> int:
     """How many entries stay when the last thing that these sides chose is withdrawn.
 
     Whoever `moves_tiles` for both sides also counts all that a hand did on the table as their own.
     """
     past = history(view)
-    for it in reversed(past):
+    for it in reversed(past[reach.first :]):
+        if reach.past_chance and isinstance(it.action, DieRoll):
+            continue
         chosen, by_hand = it.chosen_by(mode), it.how != "drawn" and not isinstance(it.action, End | Nominate | Stuck)
         if chosen & sides or (chosen and moves_tiles and by_hand):
             if it.how == "drawn" and isinstance(it.action, DieRoll):
                 raise Refusal(Message("direct.roll-stands"))
             shot = past[it.number - 1]  # a shot at a block has no gesture of its own
             unseen = isinstance(it.action, Reveal) and isinstance(shot.action, Shoot) and shot.how != "entered"
-            return _with_lead_in(past, it.number - unseen, mode)
+            return _with_lead_in(past, it.number - unseen, mode, reach)
     raise Refusal(Message("refused.nothing-to-undo"))
 
 
-def kept_by_going_back(view: View, mode: Mode, side: str) -> int:
+def kept_by_going_back(view: View, mode: Mode, side: str, reach: Reach = _USUAL) -> int:
     """How many entries stay when the side's latest turn in which it played a tile is withdrawn."""
     if side not in SIDES:
         raise Refusal(Message("refused.no-such-side"))
@@ -114,18 +126,19 @@ def kept_by_going_back(view: View, mode: Mode, side: str) -> int:
         return not (isinstance(it.action, SILENT | SHARED) or it.before.step in SET_UP)
 
     past = history(view)
-    earlier = dropwhile(lambda it: it.before.turn != side or not plays_a_tile(it), reversed(past))
+    earlier = dropwhile(lambda it: it.before.turn != side or not plays_a_tile(it), reversed(past[reach.first :]))
     turn = takewhile(lambda it: it.before.turn == side and not isinstance(it.action, End), earlier)
     if played := list(filter(plays_a_tile, turn)):
-        return _with_lead_in(past, played[-1].number, mode)
+        return _with_lead_in(past, played[-1].number, mode, reach)
     raise Refusal(Message("refused.no-turn", {"side": side}))
 
 
-def _with_lead_in(past: list[Past], kept: int, mode: Mode) -> int:
+def _with_lead_in(past: list[Past], kept: int, mode: Mode, reach: Reach) -> int:
     """Also withdraw what a camera inferred from the first withdrawn step. No block's face may be drawn twice."""
-    if any(isinstance(it.action, Reveal) and (it.how == "drawn" or mode == "direct") for it in past[kept:]):
+    drawn = (isinstance(it.action, Reveal) and (it.how == "drawn" or mode == "direct") for it in past[kept:])
+    if any(drawn) and not reach.past_chance:
         raise Refusal(Message("direct.block-stands"))
-    while kept and mode == "camera" and past[kept - 1].is_silent:
+    while kept > reach.first and mode == "camera" and past[kept - 1].is_silent:
         kept -= 1
     return kept
 

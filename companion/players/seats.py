@@ -11,7 +11,7 @@ from companion.game.events import Event, Offered, Refused
 from companion.game.inputs import Input
 from companion.game.match import Match
 from companion.game.offers import check_own, check_side, offer_kind, offer_message
-from companion.game.record import Refusal, kept_by_going_back, kept_by_undo
+from companion.game.record import Reach, Refusal, kept_by_going_back, kept_by_undo
 from companion.game.seats import BOTH, EVERYONE, SPECTATOR, Seat, seat_of
 from companion.game.view import Choice, Correction, Offer, Overlay, View
 from companion.message import Message
@@ -42,7 +42,10 @@ def seat_players(
 
 
 class Seats:
-    """Both players. `carry_out` gets each input that its sender may give or that both agree, and `say` gets events."""
+    """Both players. `carry_out` gets each input that its sender may give or that both agree, and `say` gets events.
+
+    No undo reaches the entries that were `copied` from another match.
+    """
 
     def __init__(
         self,
@@ -52,10 +55,13 @@ class Seats:
         names: Mapping[str, str],
         carry_out: Callable[[Input], None],
         say: Callable[[list[Event]], None],
+        copied: int = 0,
     ) -> None:
         self._match, self._guide, self._carry_out, self._say = match, guide, carry_out, say
         self._players = {player.side: player for player in players}
         self._people = frozenset(side for side, player in self._players.items() if player.is_here)
+        against_computer = any(isinstance(player, Computer) for player in self._players.values())
+        self._reach = Reach(copied, past_chance=against_computer and match.mode == "direct")
         self.names = names
 
     @property
@@ -107,11 +113,11 @@ class Seats:
             case inputs.Reply(accept):
                 return self._reply(accept, sides, t)
             case inputs.Undo():
-                told = inputs.Undo(kept_by_undo(match.view, match.mode, sides, moves_tiles))
+                told = inputs.Undo(kept_by_undo(match.view, match.mode, sides, moves_tiles, self._reach))
             case inputs.BackToTurn(side) if sides != BOTH:
                 if side in BOTH and not at_table:
                     check_side(sides, side)
-                told = inputs.Undo(kept_by_going_back(match.view, match.mode, side))
+                told = inputs.Undo(kept_by_going_back(match.view, match.mode, side, self._reach))
             case inputs.SetUpForMe():
                 told = inputs.SetUpForMe(sides)
         if (offer := self._offer_for(told, sides, at_table)) is None:

@@ -101,14 +101,14 @@ class CurrentMatch:
             memory=replace(state.referee, paused=state.referee.paused and not lay_out),
             match=state.match,
         )
-        self._referee, self._match = self._new_match(self._keep)
+        self._controller, self._match = self._new_match(self._keep)
         self._narrated, self._watcher = self._match.view, MatchWatcher(len(game.actions) if resumed else 0)
         self._seat_players()
         self._go(Trigger.TILES_AWAY if lay_out else Trigger.TAKEN_UP)
         if lay_out:
             self._guide.lay_out(self._match.view.position, None, self.t)
             self.note([Notice(self.t, _advice_for_laying_out(self._match.view.position))])
-        elif self._referee:
+        elif state.mode == "camera":
             self._keep(self.t, self._begin)
         if self.reading:  # a new controller must be shown the table, which may not change for a long time
             self.see(replace(self.reading, t=self.t))
@@ -211,15 +211,18 @@ class CurrentMatch:
             self.state, self.revision = replace(self.state, phase=phase), self.revision + 1
 
     def _remembered(self) -> TableState:
-        """The state, with all that the match and the referee now remember."""
+        """The state, with all that the match and its controller now remember."""
         help = dict(self._match.view.help.items() - self._usual_help.items())
-        referee = self._referee.memory if self._referee else RefereeMemory()
-        return replace(self.state, match=self._match.memory, referee=referee, help=help)
+        state = replace(self.state, match=self._match.memory, help=help)
+        if isinstance(self._controller, Referee):
+            return replace(state, referee=self._controller.memory)
+        return replace(state, referee=RefereeMemory(), faces=self._controller.faces)
 
-    def _new_match(self, keep: Keep) -> tuple[Referee | None, Match]:
+    def _new_match(self, keep: Keep) -> tuple[Referee | DirectController, Match]:
         it = self._begin
         if self.state.mode == "direct":
-            return None, Match(DirectController(it.options, self._chance, it.record, it.help), self._chance, it.match)
+            direct = DirectController(it.options, self._chance, it.record, it.help, self.state.faces)
+            return direct, Match(direct, self._chance, it.match)
         referee = Referee(it.options, it.record, it.help, it.released_move_is_final, it.first_is_known, it.memory)
         return referee, Match(referee, self._chance, it.match, keep)
 

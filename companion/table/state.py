@@ -59,6 +59,7 @@ class TableState:
     phase: Phase = Phase.PLAYING
     match: MatchMemory = field(default_factory=MatchMemory)
     referee: RefereeMemory = field(default_factory=RefereeMemory)
+    faces: Mapping[str, str] = field(default_factory=dict)  # the direct controller's, which come again after an undo
     help: Mapping[str, Help] = field(default_factory=dict)  # only where the players changed it from the settings
     warns: bool | None = None  # of a bad move; None leaves it to the settings
     seed: int = 0  # of the computer's choices, once it has a seat

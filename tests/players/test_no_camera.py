@@ -89,7 +89,7 @@ def test_a_face_is_drawn_at_the_odds_of_the_blocks_that_are_left():
     waiting, chance = after(controller(*AIMED).view.position, parse_action("shoot h7 h9")), Random(0)
     for live, safe in ((6, 4), (1, 4), (0, 2)):
         position = waiting._replace(live_left=live, safe_left=safe)
-        faces = Counter(turned_over(position, chance).shows for _ in range(2000))
+        faces = Counter(turned_over(position, chance, {}).shows for _ in range(2000))
         assert faces["live"] / 2000 == pytest.approx(live / (live + safe), abs=0.03)
 
 
