@@ -217,7 +217,7 @@ class NewMatch(Input):
     mode: Mode | None = None
     computer: Mapping[str, Level] | None = None  # the sides that it plays, in place of whoever `names` puts there
     help: Mapping[str, Help] = field(default_factory=dict)
-    crosses: bool = False  # a seat asked for it and somebody changes sides, so the seats' links and help go with them
+    crosses: bool = False  # the players change sides, with their seats' links and help; given `names`, those decide
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,8 @@ def offer_kind(told: Input, side: str, match: Match, names: Mapping[str, str]) -
                 offer_kind(inputs.SetHelp(whose, level), side, match, names)
             if told.mode == match.mode:
                 swapped = dict(zip(SIDES, map(names.get, SIDES[::-1]), strict=True))
-                return "rematch" if told.names == names else "swap" if told.names == swapped else "new-match"
+                same, kind = (swapped, "swap") if told.crosses else (names, "rematch")
+                return kind if told.names == same else "new-match"
         case inputs.SetHelp(whose, level):
             check_side(seat_of(side), whose)
             if level != "log" or match.mode == "direct":  # at a real table, that would hide the side's own fouls

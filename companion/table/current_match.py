@@ -29,7 +29,7 @@ from companion.players.guide import Guide
 from companion.players.seats import Seats, seat_players
 from companion.reading import Reading
 from companion.referee import Referee, RefereeMemory
-from companion.rules import SET_UP, Game, Position, opponent
+from companion.rules import SET_UP, Game, Position
 from companion.rules.pieces import swap_armies
 from companion.settings.model import GameSettings
 from companion.table.camera_source import CameraSource
@@ -38,6 +38,7 @@ from companion.table.log_keeper import LogKeeper
 from companion.table.next_match import MatchWatcher
 from companion.table.recording import Recording
 from companion.table.saved import Begin, Item
+from companion.table.starting import first_state
 from companion.table.state import TRANSITIONS, MadeMisread, Phase, TableState, Trigger
 
 Keep = Callable[[float, Item], None]
@@ -316,19 +317,13 @@ class CurrentMatch:
 
     def _completed(self, asked: NewMatch, seat: Seat = BOTH) -> NewMatch:
         """The request with all that it left out filled in, so that an offer of it can state every term."""
-        done, now = self._log.completed(asked), self._log.writer.info.names
-        moved = any(name and name == now[opponent(side)] for side, name in (done.names or {}).items())
-        return replace(done, mode=self._checked(asked.mode or self.state.mode), crosses=moved and seat != BOTH)
+        return replace(self._log.completed(asked, seat), mode=self._checked(asked.mode or self.state.mode))
 
     def _start(self, asked: NewMatch) -> None:
         """Start a match whose request has been completed."""
         assert asked.names and asked.options and asked.mode
-        now, last, previous = self.now(), self._remembered(), self.game
-        help = {**self._match.view.help, **asked.help}
-        help = {opponent(side): level for side, level in help.items()} if asked.crosses else help
-        stays = asked.names.items() & self._log.writer.info.names.items()  # somebody keeps their side
-        crossed = not last.crossed if asked.crosses else last.crossed and bool(stays)
-        state = TableState(mode=asked.mode, help=help, warns=last.warns, misreads=last.misreads, crossed=crossed)
+        now, previous = self.now(), self.game
+        state = first_state(asked, self.state, self._log.writer.info.names, self._match.view.help)
         war, terms = (None, asked.war) if isinstance(asked.war, inputs.WarTerms) else (asked.war, None)
         info = MatchInfo(asked.options, asked.names["south"], asked.names["north"], war=war)
         info = info.with_computer(asked.computer or {})

@@ -14,6 +14,7 @@ from companion.errors import BadInput, NewerFormat
 from companion.game import events
 from companion.game.inputs import Answer, Entry, How, Input, NewMatch, Pause, Record, WarTerms
 from companion.game.record import Refusal
+from companion.game.seats import Seat
 from companion.game.view import View
 from companion.matches import (
     LogRefusal,
@@ -32,6 +33,7 @@ from companion.message import Message
 from companion.photos import Picture
 from companion.rules import SET_UP, game_text
 from companion.table.bookmark import BookmarkKeeper
+from companion.table.starting import seated
 from companion.table.state import TableState, load_state, save_state
 from companion.words import say
 
@@ -75,16 +77,15 @@ class LogKeeper:
                 writer.leave(at)
                 self._say_left(match)
 
-    def completed(self, asked: NewMatch) -> NewMatch:
+    def completed(self, asked: NewMatch, seat: Seat) -> NewMatch:
         """The request with its players, rules and war filled in. Raises if no such match could be logged."""
         self.follow_log()
         info, war, terms = self.writer.info, self.war, asked.war
-        last = {"south": info.south, "north": "" if is_one_player(info.south, info.north) else info.north}
-        names = asked.names or last | dict.fromkeys(info.computer, "")
-        levels = info.computer if asked.computer is None and not asked.names else asked.computer or {}
+        rematch, asked = not asked.names, seated(asked, seat, info)
+        names, levels = asked.names or {}, asked.computer or {}
         new = MatchInfo(asked.options or info.options, names["south"], names["north"]).with_computer(levels)
         names = (new := self._recognised(new)).names
-        if terms is None and not asked.names and war and not war.over and war.is_between(*names.values()):
+        if terms is None and rematch and war and not war.over and war.is_between(*names.values()):
             terms = war.id
         if isinstance(terms, WarTerms):
             if not all(map(str.strip, names.values())) or is_one_player(*names.values()):

@@ -47,6 +47,10 @@ class NewGameBody(Body):
     computer: dict[Side, Level] = Field(default_factory=dict)
 
 
+class Rematch(Body):
+    swap: bool = False
+
+
 class ModeChange(Body):
     mode: Mode
 
@@ -156,6 +160,11 @@ def new_game(context: Context, tell: Tell, body: NewGameBody) -> None:
     except ValueError as error:
         raise BadInput(f"{error}.") from None
     tell(inputs.NewMatch(names, chosen, war, mode, dict(body.computer.items()), help=dict(body.help.items())))
+
+
+@routes.post("/rematch")
+def rematch(tell: Tell, body: Rematch) -> None:
+    tell(inputs.NewMatch(crosses=body.swap))
 
 
 @routes.post("/matches/{number}/resume")

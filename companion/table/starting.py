@@ -1,0 +1,40 @@
+"""What a new match takes over from the one before it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from companion.game.inputs import Help, NewMatch
+from companion.game.seats import BOTH, Seat
+from companion.matches import MatchInfo, is_one_player
+from companion.rules import opponent
+from companion.table.state import TableState
+
+Value = TypeVar("Value")
+
+
+def seated(asked: NewMatch, seat: Seat, last: MatchInfo) -> NewMatch:
+    """The request with its players filled in. A label stands for one person in a log, and a level for the computer."""
+    if asked.names:
+        crosses = any(is_one_player(name, last.names[opponent(side)]) for side, name in asked.names.items())
+        crosses |= bool((asked.computer or {}).items() & _swapped(last.computer).items())
+        # The table's own screen gives help for the new sides, and a seat for the side that it has now.
+        return replace(asked, crosses=crosses, help=_swapped(asked.help) if crosses and seat == BOTH else asked.help)
+    names = {"south": last.south, "north": "" if is_one_player(last.south, last.north) else last.north}
+    names, levels = names | dict.fromkeys(last.computer, ""), last.computer
+    crosses = asked.crosses or bool(asked.computer and levels and levels.keys().isdisjoint(asked.computer))
+    if crosses:
+        names, levels = _swapped(names), _swapped(levels)
+    return replace(asked, names=names, computer=levels if asked.computer is None else asked.computer, crosses=crosses)
+
+
+def first_state(asked: NewMatch, last: TableState, names: Mapping[str, str], help: Mapping[str, Help]) -> TableState:
+    """The state of a match whose request has been completed. The `names` and `help` are the last match's."""
+    assert asked.names and asked.mode
+    help, stays = {**help, **asked.help}, asked.names.items() & names.items()  # somebody keeps their side
+    help, crossed = (_swapped(help), not last.crossed) if asked.crosses else (help, last.crossed and bool(stays))
+    return TableState(mode=asked.mode, help=help, warns=last.warns, misreads=last.misreads, crossed=crossed)
+
+
+def _swapped(by_side: Mapping[str, Value]) -> dict[str, Value]:
+    return {opponent(side): value for side, value in by_side.items()}
