@@ -228,6 +228,16 @@ class Resume(Input):
 
 
 @dataclass(frozen=True)
+class Retry(Input):
+    """Leave this match for practice against the computer, from the position after so many actions of a logged one."""
+
+    match: int
+    step: int
+    side: str | None = None  # the person's; by default the side to act there
+    level: Level | None = None  # by default the computer's in that match, or else casual
+
+
+@dataclass(frozen=True)
 class ChangeMode(Input):
     """Go on with this match with no camera, or before it once the tiles have been laid out."""
 

@@ -10,7 +10,7 @@ from companion.matches.edits import NotInLog
 from companion.matches.export import csv_text, json_text, match_json, said, summary_json, workbook
 from companion.matches.importing import Imported, import_games
 from companion.matches.log import MatchLog
-from companion.matches.match import Incident, LogEntry, LoggedAction, LoggedMatch, MatchInfo, Summary
+from companion.matches.match import PRACTICE, Incident, LogEntry, LoggedAction, LoggedMatch, MatchInfo, Summary
 from companion.matches.merging import MergeReport
 from companion.matches.names import LONGEST_NAME, folded, is_one_player
 from companion.matches.ratings import Player
@@ -23,6 +23,7 @@ from companion.matches.writer import MatchWriter
 
 __all__ = [
     "LONGEST_NAME",
+    "PRACTICE",
     "Filter",
     "Imported",
     "Incident",

@@ -82,8 +82,10 @@ class MatchLog:
         """Every player with their rating, best first."""
         with store.reading(self.folder) as database, decoding():
             labels = dict(database.execute("SELECT id, label FROM players").fetchall())
-            found = in_order(database, "started, south, north, result", EVERYTHING, newest_first=False)
-            results = [(at, labels[south], labels[north], result) for at, south, north, result in found if result]
+            found = in_order(database, "played, started, south, north, result", EVERYTHING, newest_first=False)
+            results = [
+                (at, labels[south], labels[north], result) for counts, at, south, north, result in found if counts
+            ]
             levels = {label: COMPUTERS.get(uid) for label, uid in _listed_players(database).items()}
         return rated(levels, results)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -15,6 +16,8 @@ from companion.rules import Action, Game, Options, parse_action
 
 # open: `play` will resume it. left: unfinished, and given up for another.
 State = Literal["open", "left", "finished"]
+
+PRACTICE = "practice-from"  # a header: how many actions a practice match copied from another
 
 # Each of these, while a foul stands, means that it does not count against the player.
 _OVERRULINGS = ("correction", "retracted", "gap")
@@ -47,6 +50,12 @@ class MatchInfo:
     def computer(self) -> dict[str, Level]:
         """The level of each side that the computer plays."""
         return {side: COMPUTERS[uid] for side, uid in self.ids.items() if uid in COMPUTERS}
+
+    @property
+    def copied(self) -> int | None:
+        """How many actions it took from another match, if it is practice. That counts for nothing."""
+        number = self.notes.get(PRACTICE, "")
+        return int(number) if re.fullmatch("[0-9]{1,9}", number) else None
 
     def with_computer(self, levels: Mapping[str, str]) -> "MatchInfo":
         """The match with the computer on these sides, in place of whoever sat there."""

@@ -13,7 +13,7 @@ from companion.matches.players import label_of
 from companion.matches.record import RunningRecord
 from companion.matches.schema import COUNTS
 from companion.matches.tally import tally
-from companion.rules import SIDES, Position
+from companion.rules import SIDES, Position, score
 
 # Values of `hidden`: why a match counts for nothing. A duplicate is imported text of a match that the log has already.
 BIN, DUPLICATE = "bin", "duplicate"
@@ -127,6 +127,9 @@ def remove(database: Connection, row: Row) -> None:
 
 def outcome(info: MatchInfo, record: RunningRecord, entries: Sequence[LogEntry], position: Position) -> dict[str, Any]:
     """The columns that sum up a match's entries."""
+    if position.result and info.copied is not None:  # practice has its score, but is not counted as played
+        points = {f"{side}_points": count for side, count in (score(position) or {}).items()}
+        return untallied(info, record, position.result) | points
     if position.result:
         return untallied(info, record, position.result) | tally(info.options, record.actions, entries)
     return untallied(info, record, None, left=entries[-1].kind == "left")

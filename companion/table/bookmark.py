@@ -34,11 +34,12 @@ class Bookmark(BaseModel):
     title: str
     war: int | None
     ids: dict[str, str] = {}  # of the players, by side, so that they are known after a rename
+    notes: dict[str, str] = {}  # but for the date, which a restart gives afresh
     table_state: dict[str, Any]  # a `TableState`, as the log would hold it
 
     @property
     def info(self) -> MatchInfo:
-        return MatchInfo(self.options, self.south, self.north, self.title, war=self.war, ids=self.ids)
+        return MatchInfo(self.options, self.south, self.north, self.title, self.notes, war=self.war, ids=self.ids)
 
 
 def load_bookmark(folder: Path) -> Bookmark | None:
@@ -70,6 +71,7 @@ class BookmarkKeeper:
         now: dict[str, Any] = {**info.names, "title": info.title, "war": info.war, "options": info.options.headers()}
         now |= {
             "ids": info.ids,
+            "notes": {key: value for key, value in info.notes.items() if key != "date"},
             "mode": mode,
             "match": writer.id,
             "table_state": {} if writer.id else writer.table_state,

@@ -23,7 +23,7 @@ from companion.game.narrator import Narrator
 from companion.game.record import Refusal, position_after
 from companion.game.seats import BOTH, Seat
 from companion.game.view import Overlay, View
-from companion.matches import MatchInfo
+from companion.matches import MatchInfo, MatchWriter
 from companion.message import Message
 from companion.players.guide import Guide
 from companion.players.seats import Seats, seat_players
@@ -228,11 +228,12 @@ class CurrentMatch:
         return referee, Match(referee, self._chance, it.match, keep)
 
     def _seat_players(self) -> None:
-        names, self._levels, self._guide = self._log.writer.info.names, self._log.writer.info.computer, Guide()
+        info = self._log.writer.info
+        self._levels, self._guide = info.computer, Guide()
         players = seat_players(
             self._match, self._guide, self._levels, self._settings, self.state.seed, lambda: self.warns
         )
-        self._seats = Seats(self._match, self._guide, players, names, self._carry_out, self.note)
+        self._seats = Seats(self._match, self._guide, players, info.names, self._carry_out, self.note, info.copied or 0)
 
     def _take_up_again(self, *, tiles_away: bool, resumed: bool = False, state: TableState | None = None) -> None:
         self.close()
@@ -244,6 +245,9 @@ class CurrentMatch:
         match told:
             case NewMatch():
                 self._start(told)
+            case inputs.Retry():
+                fresh = state.afresh(self._checked("direct"), self._match.view.help)
+                self._change_to(self._log.practice_writer(told, self._settings.language, self.now()), fresh)
             case inputs.Resume(match) if match != self._log.writer.id:
                 saved, self._previous = self._log.resume(match, self.now()).in_mode(state.mode), None
                 saved = replace(saved, help={**state.help, **saved.help}, warns=state.warns, misreads=state.misreads)
@@ -321,16 +325,18 @@ class CurrentMatch:
 
     def _start(self, asked: NewMatch) -> None:
         """Start a match whose request has been completed."""
-        assert asked.names and asked.options and asked.mode
-        now, previous = self.now(), self.game
+        assert asked.names and asked.options
         state = first_state(asked, self.state, self._log.writer.info.names, self._match.view.help)
         war, terms = (None, asked.war) if isinstance(asked.war, inputs.WarTerms) else (asked.war, None)
         info = MatchInfo(asked.options, asked.names["south"], asked.names["north"], war=war)
-        info = info.with_computer(asked.computer or {})
-        self._log.begin(self._log.new_writer(info, now, terms), state, now)
-        self._log.notify("table.new-match")
-        self._use_mode(asked.mode)
-        self._previous = previous
+        self._change_to(self._log.new_writer(info.with_computer(asked.computer or {}), self.now(), terms), state)
+
+    def _change_to(self, writer: MatchWriter, state: TableState) -> None:
+        """Leave this match for a new one."""
+        self._previous = self.game
+        self._log.begin(writer, state, self.now())
+        self._log.notify("table.new-match" if writer.info.copied is None else "practice.begun")
+        self._use_mode(state.mode)
         self._take_up_again(tiles_away=False, state=state)
 
     def _checked(self, mode: Mode) -> Mode:

@@ -12,17 +12,19 @@ import cv2
 
 from companion.errors import BadInput, NewerFormat
 from companion.game import events
-from companion.game.inputs import Answer, Entry, How, Input, NewMatch, Pause, Record, WarTerms
-from companion.game.record import Refusal
+from companion.game.inputs import Answer, Entry, How, Input, NewMatch, Pause, Record, Retry, WarTerms
+from companion.game.record import Refusal, position_after
 from companion.game.seats import Seat
 from companion.game.view import View
 from companion.matches import (
+    LoggedAction,
     LogRefusal,
     LogUnavailable,
     MatchInfo,
     MatchLog,
     MatchWriter,
     MergeReport,
+    NotInLog,
     War,
     check_war,
     is_one_player,
@@ -33,6 +35,7 @@ from companion.message import Message
 from companion.photos import Picture
 from companion.rules import SET_UP, game_text
 from companion.table.bookmark import BookmarkKeeper
+from companion.table.practice import practice_of
 from companion.table.starting import seated
 from companion.table.state import TableState, load_state, save_state
 from companion.words import say
@@ -64,7 +67,7 @@ class LogKeeper:
     @property
     def record(self) -> Record:
         """The log's record, as a controller takes it up."""
-        return tuple(Entry(it.action, cast(How, it.how.replace("imported", "entered"))) for it in self.writer.record)
+        return _playable(self.writer.record)
 
     def notify(self, code: str, **values: str | int) -> None:
         self.notices.append(events.Notice(0, Message(code, values)))
@@ -104,9 +107,20 @@ class LogKeeper:
             info = self._recognised(replace(info, south=south, north=north))
         return MatchWriter(self._folder or Path(), info, at)
 
+    def practice_writer(self, asked: Retry, language: str, at: float) -> MatchWriter:
+        """The writer of a practice match, with the actions that it copies."""
+        if self._folder is None:
+            raise NotInLog("This table keeps no match log, so it has no match to try again.")
+        original = MatchLog(self._folder).match(asked.match)
+        writer = self.new_writer(practice_of(original, asked, language), at)
+        if copied := _playable(original.record[: asked.step]):
+            writer.played(at, 0, [it[:2] for it in copied], position_after(writer.info.options, copied))
+        return writer
+
     def begin(self, writer: MatchWriter, state: TableState, at: float) -> None:
         """Leave this match for a new one. It is bookmarked first, so that a restart finds one or the other."""
         self._keep_state(writer, state, at)
+        writer.save()  # any copied actions, which a bookmark cannot hold
         if self.bookmark:
             self.bookmark.keep(writer, state.mode)
         self._change_to(writer, at)
@@ -262,6 +276,10 @@ class LogKeeper:
         if self._folder and war is not None:
             with suppress(BadInput):  # the war was deleted, or the log's trouble has been told already
                 self.war = MatchLog(self._folder).war(war)
+
+
+def _playable(record: Sequence[LoggedAction]) -> Record:
+    return tuple(Entry(it.action, cast(How, it.how.replace("imported", "entered"))) for it in record)
 
 
 def _jpeg(picture: Picture | None, pixels: int, quality: int) -> bytes | None:

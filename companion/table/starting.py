@@ -33,7 +33,7 @@ def first_state(asked: NewMatch, last: TableState, names: Mapping[str, str], hel
     assert asked.names and asked.mode
     help, stays = {**help, **asked.help}, asked.names.items() & names.items()  # somebody keeps their side
     help, crossed = (_swapped(help), not last.crossed) if asked.crosses else (help, last.crossed and bool(stays))
-    return TableState(mode=asked.mode, help=help, warns=last.warns, misreads=last.misreads, crossed=crossed)
+    return last.afresh(asked.mode, help, crossed=crossed)
 
 
 def _swapped(by_side: Mapping[str, Value]) -> dict[str, Value]:

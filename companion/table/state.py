@@ -76,6 +76,10 @@ class TableState:
         referee, match = RefereeMemory(first_is_known=True), replace(self.match, offer=None)
         return self if mode == self.mode else replace(self, mode=mode, referee=referee, match=match)
 
+    def afresh(self, mode: Mode, help: Mapping[str, Help], *, crossed: bool = False) -> "TableState":
+        """The state of a new match, which keeps only what belongs to the table."""
+        return TableState(mode=mode, help=help, warns=self.warns, misreads=self.misreads, crossed=crossed)
+
     def seat_for(self, link: Seat) -> Seat:
         return BOTH - link if self.crossed and len(link) == 1 else link
 

@@ -51,6 +51,12 @@ class Rematch(Body):
     swap: bool = False
 
 
+class Retried(Body):
+    step: int = Field(strict=True)
+    side: Side | None = None
+    level: Level | None = None
+
+
 class ModeChange(Body):
     mode: Mode
 
@@ -172,6 +178,11 @@ def resume(context: Context, tell: Tell, number: int) -> None:
     if context.hands:
         raise refused(Message("mode.fixed"))
     tell(inputs.Resume(number))
+
+
+@routes.post("/matches/{number}/retry")
+def retry(tell: Tell, number: int, body: Retried) -> None:
+    tell(inputs.Retry(number, body.step, body.side, body.level))
 
 
 @routes.post("/mode")
