@@ -115,7 +115,8 @@ class MatchLog:
     def discard(self, match_id: int) -> None:
         """Put a match in the bin, where it counts for nothing until it is recovered."""
         with self._editing() as database, self._idle(row := match_row(database, match_id)):
-            edits.set_deleted(database, row, deleted=True)
+            if row["hidden"] != rows.BIN:
+                edits.set_deleted(database, row, deleted=True)
 
     def recover(self, match_id: int) -> None:
         with self._editing() as database:
@@ -201,13 +202,14 @@ class MatchLog:
 
     @contextmanager
     def _idle(self, row: Row) -> Iterator[None]:
-        """Keep any table from taking the match up meanwhile; refuse if one is playing it."""
-        if (claim := claim_match(self.folder, row["uid"])) is None:
+        """Keep any table from taking the match up meanwhile; refuse if one is playing it, and not only showing it."""
+        if (claim := claim_match(self.folder, row["uid"])) is None and row["state"] != "finished":
             raise LogRefusal("log.being-played", match=row["id"])
         try:
             yield
         finally:
-            claim.release()
+            if claim:
+                claim.release()
 
 
 def _listed_players(database: Connection) -> dict[str, str]:

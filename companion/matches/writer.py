@@ -20,7 +20,7 @@ from filelock import BaseFileLock
 
 from companion.errors import BadInput
 from companion.game.inputs import Mode
-from companion.matches import rows, settling, store
+from companion.matches import facts, rows, settling, store
 from companion.matches.claims import claim_match, forget_claim
 from companion.matches.database import LogDamaged, Row, decoding
 from companion.matches.match import (
@@ -71,6 +71,7 @@ class MatchWriter:
         self.table_state: Mapping[str, Any] = {}  # as `keep_table_state` last had it, in this run or an earlier one
         self.problem: str | None = None  # why some of the match is only in memory
         self.repaired: MergeReport | None = None  # if we last found the log damaged
+        self.deleted = False  # it was put in the bin or erased while the table showed its result
         self.spare = SpareFile(folder, self.uid)
         self._record = RunningRecord()
         self._folder = folder
@@ -167,7 +168,7 @@ class MatchWriter:
             self.note(at, "options", options=position.options.headers())
         self._record.play(undo, [LoggedAction(action, how, at) for action, how in actions])
         self._entries.append(actions_entry(at, undo, actions))
-        self._position, self._begun = position, True
+        self._position, self._begun, self.deleted = position, True, False
         self._changed()
 
     def note(self, at: float, kind: str, message: Message | None = None, **data: Any) -> None:
@@ -201,7 +202,7 @@ class MatchWriter:
             return
         if self._unsaved and (insist or not self.problem or time.monotonic() >= self._retry_at):
             self._attempt(self._write)
-        if self._unspared or (insist and self._unsaved):
+        if not self.deleted and (self._unspared or (insist and self._unsaved)):
             self.spare.write(self.info, self.id, self._entries, self.table_state, sync=self._unsaved)
             self._unspared = False
 
@@ -234,11 +235,15 @@ class MatchWriter:
             self._follow_edits(database)
 
     def _follow_edits(self, database: Connection) -> Row | None:
-        """Take up any new names or war from the log. Returns the match's row, if it has one yet."""
+        """Take up any new names, war or deletion from the log. Returns the match's row, if it has one yet."""
         if row := rows.find(database, self.uid):
             self.info = rows.summary_of(database, row).naming(self.info, rows.ids_of(database, row))
         else:
             self.info = recognised(database, self.info)
+        said = (
+            facts.holding(database, self._entries[0].data["uid"], "deleted").get("deleted") if self.finished else None
+        )
+        self.deleted = bool(said and said["deleted"] and said["fingerprint"] == self._record.fingerprint(self.info))
         return row
 
     def _write(self) -> None:
@@ -246,6 +251,9 @@ class MatchWriter:
         origin, started = self._entries[0].data["uid"], self._entries[0].at
         with store.writing(self._folder, patience) as database:
             before = self._follow_edits(database)
+            if self.deleted and not before:  # it was erased, and to write it would bring it back
+                self._unsaved = False
+                return
             if before and not self._goes_on_from(before):  # another version has been put in its place, by hand
                 before, self.uid, self._claim = None, uuid.uuid4().hex, None
             self._claim = self._claim or claim_match(self._folder, self.uid)

@@ -289,6 +289,8 @@ class CurrentMatch:
                 rehearsal.see(replace(self.reading, t=self.t))
             rehearsal.tell(told, self.t)
             self._laid_out()
+        if not isinstance(told, inputs.SetHelp | inputs.Pause):
+            self._log.check_kept()
         before = self._match.view
         events = self._match.tell(told, self.t)
         self._log.heard(told, before, self.now())

@@ -152,6 +152,13 @@ class LogKeeper:
             self.writer.check()
             self._count_war()
 
+    def check_kept(self) -> None:
+        """Raise Refusal if the match has been deleted since its result, here or by another program."""
+        if self.writer.finished:
+            self.follow_log()
+            if self.writer.deleted:
+                raise Refusal(Message("log.deleted", {"match": self.writer.id or 0}))
+
     def heard(self, told: Input, before: View, at: float) -> None:
         """Log an input that was carried out, if it shows neither in the record nor as an event."""
         match told:
