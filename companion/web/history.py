@@ -4,7 +4,7 @@ from dataclasses import asdict
 from datetime import date
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import JSONResponse
 
 from companion.matches import LONGEST_NAME, Filter, csv_text, json_text, workbook
@@ -21,18 +21,26 @@ Name = Annotated[str | None, Query(max_length=LONGEST_NAME)]
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-@routes.get("/matches")
-def matches(
-    context: Context,
-    skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
-    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+def _search(
     player: Name = None,
     against: Name = None,
     since: date | None = None,
     until: date | None = None,
     deleted: bool = False,
+) -> Filter:
+    return Filter(player, against, since=since, until=until, deleted=deleted)
+
+
+Search = Annotated[Filter, Depends(_search)]
+
+
+@routes.get("/matches")
+def matches(
+    context: Context,
+    wanted: Search,
+    skip: Annotated[int, Query(ge=0, le=10**9)] = 0,
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> list[Json]:
-    wanted = Filter(player, against, since=since, until=until, deleted=deleted)
     return [summary_json(summary) for summary in context.log.matches(wanted, limit, skip)]
 
 
@@ -79,11 +87,11 @@ def statistics(context: Context) -> Json:
 
 
 @routes.get("/export")
-def export(context: Context, format: Literal["csv", "json", "xlsx"]) -> Response:
+def export(context: Context, wanted: Search, format: Literal["csv", "json", "xlsx"]) -> Response:
     name = f"island-matches.{format}"
     if format == "json":
-        return _download("".join(json_text(context.log.each_match())), name, "application/json")
-    summaries = reversed(context.log.matches())
+        return _download("".join(json_text(context.log.each_match(wanted))), name, "application/json")
+    summaries = reversed(context.log.matches(wanted))
     if format == "xlsx":
         return _download(workbook(summaries), name, _WORKBOOK)
     # Without the byte order mark, a spreadsheet garbles names such as Siân.
