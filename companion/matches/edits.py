@@ -10,7 +10,7 @@ from companion.matches import duplicates, facts, players, rows, settling
 from companion.matches.database import Row, select
 from companion.matches.facts import FIRST, Fact
 from companion.matches.match import COMPUTERS
-from companion.matches.names import check_name, check_players, folded
+from companion.matches.names import check_name, check_players, folded, is_one_player
 from companion.matches.refusal import LogRefusal
 from companion.matches.wars import War, WarKind, check_war
 
@@ -46,6 +46,9 @@ def rename_match(database: Connection, match_id: int, title: str | None, south: 
         war = settling.find_war(database, match.war)
         if war and war.is_between(*names) and war.seat_of_south(*names) != row["south_in_war"]:
             settling.put_in_war(database, row, war.uid, war.seat_of_south(*names), row["place_in_war"])
+    for name, before in zip(names, (match.south, match.north), strict=True):
+        if name != before and is_one_player(name, before) and not _sits_elsewhere(database, name, row):
+            rename_player(database, before, name)  # a new spelling, which changes no other match
     settling.settle_match(database, row["origin"])
 
 
@@ -192,6 +195,11 @@ def _person(database: Connection, name: str) -> dict[str, int]:
     if not (folded(name) and (ids := players.called(database, name))):
         raise NotInLog(f"There is no player called {name!r}. `island players` lists them.")
     return ids
+
+
+def _sits_elsewhere(database: Connection, name: str, row: Row) -> bool:
+    ids = ", ".join(map(str, _person(database, name).values()))
+    return bool(select(database, "matches", f"(south IN ({ids}) OR north IN ({ids})) AND id != ? LIMIT 1", row["id"]))
 
 
 def _name(database: Connection, ids: Collection[str], name: str) -> None:

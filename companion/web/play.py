@@ -29,7 +29,7 @@ from companion.words import say
 
 routes = APIRouter(prefix="/api")
 
-_PATIENCE_SECONDS = 10  # longer than the table waits for a busy log
+PATIENCE_SECONDS = 10  # longer than the table waits for a busy log
 
 
 class NewWar(Body):
@@ -128,7 +128,7 @@ def _teller(context: Context, request: Request) -> Callable[[Input], Snapshot]:
         table = _table(context)
         future = table.tell(told, table.snapshot.state.seat_for(request.scope["seat"]), revision_seen(request, context))
         try:
-            if reason := future.result(_PATIENCE_SECONDS):
+            if reason := future.result(PATIENCE_SECONDS):
                 raise (
                     not_for_a_seat() if isinstance(reason, NotForASeat) else refused(reason, table.snapshot.info.names)
                 )

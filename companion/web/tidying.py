@@ -1,13 +1,15 @@
 """Routes that put the history in order: matches, players and wars."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from contextlib import contextmanager, suppress
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter
 
+from companion.errors import BadInput
 from companion.matches import MatchLog, WarKind
-from companion.web.context import Context
+from companion.web.context import Context, PageContext
 from companion.web.json import Body
+from companion.web.play import PATIENCE_SECONDS
 
 routes = APIRouter(prefix="/api")
 
@@ -39,57 +41,65 @@ class WarChange(Body):
     terms: Terms | None = None
 
 
-def _log(context: Context) -> Iterator[MatchLog]:
-    """Afterwards the table looks again, since it shows names and a war's standings."""
+@contextmanager
+def _editing(context: PageContext) -> Iterator[MatchLog]:
+    """The log, for an edit. The table shows names and a war's standings, so it looks again before the route answers."""
     yield context.log
     if table := context.table:
-        table.follow_log()
-
-
-Log = Annotated[MatchLog, Depends(_log)]
+        with suppress(TimeoutError, BadInput):  # the edit is made, even if the table is busy or has stopped
+            table.follow_log().result(PATIENCE_SECONDS)
 
 
 @routes.patch("/matches/{number}")
-def rename_match(log: Log, number: int, body: MatchNames) -> None:
-    log.rename(number, title=body.title, south=body.south, north=body.north)
+def rename_match(context: Context, number: int, body: MatchNames) -> None:
+    with _editing(context) as log:
+        log.rename(number, title=body.title, south=body.south, north=body.north)
 
 
 @routes.delete("/matches/{number}")
-def discard_match(log: Log, number: int) -> None:
-    log.discard(number)
+def discard_match(context: Context, number: int) -> None:
+    with _editing(context) as log:
+        log.discard(number)
 
 
 @routes.post("/matches/{number}/recover")
-def recover_match(log: Log, number: int) -> None:
-    log.recover(number)
+def recover_match(context: Context, number: int) -> None:
+    with _editing(context) as log:
+        log.recover(number)
 
 
 @routes.post("/players/rename")
-def rename_player(log: Log, body: NewName) -> None:
-    log.rename_player(body.name, body.new_name)
+def rename_player(context: Context, body: NewName) -> None:
+    with _editing(context) as log:
+        log.rename_player(body.name, body.new_name)
 
 
 @routes.post("/players/merge")
-def merge_players(log: Log, body: SamePlayer) -> None:
-    log.merge_players(body.name, body.into)
+def merge_players(context: Context, body: SamePlayer) -> None:
+    with _editing(context) as log:
+        log.merge_players(body.name, body.into)
 
 
 @routes.patch("/wars/{number}")
-def change_war(log: Log, number: int, body: WarChange) -> None:
+def change_war(context: Context, number: int, body: WarChange) -> None:
     terms = (body.terms.kind, body.terms.target) if body.terms else None
-    log.change_war(number, name=body.name, players=body.players, terms=terms)
+    with _editing(context) as log:
+        log.change_war(number, name=body.name, players=body.players, terms=terms)
 
 
 @routes.delete("/wars/{number}")
-def delete_war(log: Log, number: int) -> None:
-    log.delete_war(number)
+def delete_war(context: Context, number: int) -> None:
+    with _editing(context) as log:
+        log.delete_war(number)
 
 
 @routes.put("/wars/{number}/battles/{match}")
-def add_battle(log: Log, number: int, match: int) -> None:
-    log.add_to_war(number, match)
+def add_battle(context: Context, number: int, match: int) -> None:
+    with _editing(context) as log:
+        log.add_to_war(number, match)
 
 
 @routes.delete("/wars/{number}/battles/{match}")
-def remove_battle(log: Log, number: int, match: int) -> None:
-    log.remove_from_war(number, match)
+def remove_battle(context: Context, number: int, match: int) -> None:
+    with _editing(context) as log:
+        log.remove_from_war(number, match)
