@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
-from companion.errors import BadInput
 from companion.game import inputs
 from companion.game.direct import DirectController
 from companion.game.events import Actions, Ask, Event, FoulCalled, Instruction, Notice, Offered, Refused
@@ -35,15 +34,15 @@ from companion.settings.model import GameSettings
 from companion.table.camera_source import CameraSource
 from companion.table.lesson import TableLesson
 from companion.table.log_keeper import LogKeeper
+from companion.table.misreads import teach_profile
 from companion.table.next_match import MatchWatcher
 from companion.table.recording import Recording
 from companion.table.saved import Begin, Item
 from companion.table.starting import first_state
-from companion.table.state import TRANSITIONS, MadeMisread, Phase, TableState, Trigger
+from companion.table.state import TRANSITIONS, Phase, TableState, Trigger
 
 Keep = Callable[[float, Item], None]
 
-_KEPT_MISREADS = 50  # far more than anyone takes back; older looks stay in the profile
 _MOVING_ON = Actions | FoulCalled | Ask | Offered  # after one of these, an input that saw less is stale
 _NOT_NOW = {Phase.LAYING_OUT: Message("mode.lay-out-first"), Phase.LESSON: Message("lesson.under-way")}
 
@@ -296,19 +295,9 @@ class CurrentMatch:
         self._log.heard(told, before, self.now())
         self.note(events)
         if isinstance(told, inputs.Misread):
-            self._teach_profile(told.square, swap_armies(told.tile) if told.tile and before.swapped else told.tile)
-
-    def _teach_profile(self, square: str, tile: str | None) -> None:
-        """Learn the look of a tile that was misread, or with None forget the last one that was learnt there."""
-        made, profile = list(self.state.misreads), self._source.profile
-        latest = max((index for index, it in enumerate(made) if it.square == square), default=None)
-        try:
-            if tile is not None or latest is None or made.pop(latest).taught:
-                self._source.teach(square, tile)
-        except BadInput as error:
-            self.note([Notice(self.t, Message("table.not-taught", {"problem": str(error)}))])
-        made += [] if tile is None else [MadeMisread(square, self._source.profile is not profile)]
-        self.state = replace(self.state, misreads=tuple(made[-_KEPT_MISREADS:]))
+            tile = swap_armies(told.tile) if told.tile and before.swapped else told.tile
+            self.state, problem = teach_profile(self._source, self.state, told.square, tile)
+            self.note([Notice(self.t, Message("table.not-taught", {"problem": problem}))] if problem else [])
 
     def _laid_out(self) -> None:
         self._go(Trigger.LAID_OUT)
