@@ -26,7 +26,7 @@ def turned_over(position: Position, chance: Random, shown: Mapping[str, str]) ->
     square, faces = position.waiting[0].square, block_faces(position)
     if shown.get(square) in faces:  # it may not be, if the blocks have been placed afresh
         return Reveal(square, shown[square])
-    held = Counter(shown.get(block) for block in position.blocks)
+    held = Counter(face for block, face in shown.items() if block in position.blocks)
     left = Counter(live=position.live_left, safe=position.safe_left) - held
     return Reveal(square, chance.choices(faces, [left[face] for face in faces] if left and faces[1:] else None)[0])
 

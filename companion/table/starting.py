@@ -15,17 +15,18 @@ Value = TypeVar("Value")
 
 def seated(asked: NewMatch, seat: Seat, last: MatchInfo) -> NewMatch:
     """The request with its players filled in. A label stands for one person in a log, and a level for the computer."""
+    levels, wanted = last.computer, asked.computer or {}
+    crosses = bool(levels and wanted and levels.keys().isdisjoint(wanted))  # the computer changes sides
     if asked.names:
-        crosses = any(is_one_player(name, last.names[opponent(side)]) for side, name in asked.names.items())
-        crosses |= bool((asked.computer or {}).items() & _swapped(last.computer).items())
+        people = {side: name for side, name in asked.names.items() if side not in wanted}
+        crosses |= any(is_one_player(name, last.names[side]) for side, name in _swapped(people).items())
         # The table's own screen gives help for the new sides, and a seat for the side that it has now.
         return replace(asked, crosses=crosses, help=_swapped(asked.help) if crosses and seat == BOTH else asked.help)
     names = {"south": last.south, "north": "" if is_one_player(last.south, last.north) else last.north}
-    names, levels = names | dict.fromkeys(last.computer, ""), last.computer
-    crosses = asked.crosses or bool(asked.computer and levels and levels.keys().isdisjoint(asked.computer))
-    if crosses:
+    names |= dict.fromkeys(levels, "")
+    if crosses := crosses or asked.crosses:
         names, levels = _swapped(names), _swapped(levels)
-    return replace(asked, names=names, computer=levels if asked.computer is None else asked.computer, crosses=crosses)
+    return replace(asked, names=names, computer=levels if asked.computer is None else wanted, crosses=crosses)
 
 
 def first_state(asked: NewMatch, last: TableState, names: Mapping[str, str], help: Mapping[str, Help]) -> TableState:
