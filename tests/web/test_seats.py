@@ -1,33 +1,14 @@
 """The routes of a game with no camera."""
 
-import threading
-
 import pytest
 
-from companion.matches import MatchLog
-from companion.settings import Settings
-from companion.table import Start, open_table
-from companion.web.context import PageContext
-from companion.web.keys import Keys
-from tests.web.conftest import Visitor
+from tests.web.no_camera import refusal, served
 
 
 @pytest.fixture
-def seats(tmp_path, visitors):
-    """The players' link, south's and north's."""
-    with open_table(Settings(), tmp_path, Start(mode="direct")) as table:
-        loop = threading.Thread(target=table.run)
-        loop.start()
-        both = visitors(PageContext(MatchLog(tmp_path), table))[0]
-        keys = Keys(both.headers["authorization"].split()[1], "")
-        yield both, *(Visitor(both.app, keys.seat(side)) for side in ("south", "north"))
-        table.stop()
-        loop.join()
-
-
-def refusal(response):
-    assert response.status_code == 409
-    return response.json()["detail"]
+def seats(tmp_path):
+    with served(tmp_path) as links:
+        yield links
 
 
 def test_a_seat_plays_its_own_side_and_cannot_run_the_table(seats):
