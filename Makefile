@@ -9,11 +9,12 @@ demo: install
 test: install
 	$(BIN)/pytest -q
 
-lint: install
+lint: install node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 install: .venv/installed
 
@@ -21,4 +22,8 @@ install: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
 	$(BIN)/python -m compileall -q calibration companion
+	touch $@
+
+node_modules/installed: package-lock.json
+	npm ci --silent
 	touch $@

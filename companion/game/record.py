@@ -105,7 +105,7 @@ def kept_by_undo(view: View, mode: Mode, sides: Seat = BOTH, moves_tiles: bool =
     """
     past = history(view)
     for it in reversed(past[reach.first :]):
-        if reach.past_chance and isinstance(it.action, DieRoll):
+        if reach.past_chance and isinstance(it.action, DieRoll) and it.how != "entered":  # that one may be mistyped
             continue
         chosen, by_hand = it.chosen_by(mode), it.how != "drawn" and not isinstance(it.action, End | Nominate | Stuck)
         if chosen & sides or (chosen and moves_tiles and by_hand):

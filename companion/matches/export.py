@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -38,13 +38,13 @@ def _incident_json(incident: Incident) -> dict[str, Any]:
     return told | ({"overruled": incident.overruled} if entry.kind == "foul" else {})
 
 
-def said(entry: LogEntry, language: str = "en") -> str | None:
+def said(entry: LogEntry, language: str = "en", names: Mapping[str, str] | None = None) -> str | None:
     """What the referee said. A sentence that this version no longer has is given by its code."""
     message = entry.message
     if message is None:
         return None
     try:
-        return say(message, language)
+        return say(message, language, names)
     except KeyError:
         return message.code
 

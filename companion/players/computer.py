@@ -76,7 +76,8 @@ class Computer(Player):
         self._action.start(position, partial(self._choose, position))
         action, tiles = self._action.answer, self._match.mode == "camera"
         said = Message("computer.thinking", {"side": self.side})
-        self.overlay = showing(position, action, THINKING, said) if action else Overlay(THINKING, said, Cues(self.side))
+        thinking = Overlay(THINKING, said, Cues(self.side))
+        self.overlay = showing(position, action, THINKING, said) if action else thinking
         if action is None:
             return
         pause = TABLE_SECONDS if tiles else PAGE_SET_UP_SECONDS if position.step in SET_UP else PAGE_SECONDS
@@ -84,7 +85,7 @@ class Computer(Player):
             yield from self._guide.ask(self._match, position, action, t)
         elif t - self._since >= pause:
             yield RollForMe() if action.verb == "roll" else Enter(action), self._seat
-            self._since = t
+            self._since, self.overlay = t, thinking if self._match.view.turn == self.side else None
             if tiles and isinstance(last := self._match.view.record[-1].action, DieRoll):
                 yield Instruction(t, Message("computer.rolled", {"face": last.face}))
             elif tiles and action != END:

@@ -47,7 +47,8 @@ def lights_for(position: Position, action: Action) -> Cues:
 def showing(position: Position, action: Action, waiting: Waiting, prompt: Message) -> Overlay:
     """An overlay that shows one action."""
     shots = ((action.square, action.target),) if isinstance(action, Shoot) else ()
-    return Overlay(waiting, prompt, lights_for(position, action), shots, proposal=(position, action))
+    proposal = None if action.verb == "roll" else (position, action)  # a throw has no face yet
+    return Overlay(waiting, prompt, lights_for(position, action), shots, proposal=proposal)
 
 
 def _line_of_fire(position: Position, square: str) -> Squares:

@@ -8,7 +8,7 @@ from companion.game.record import SHARED, SILENT, Past
 from companion.game.sketch import sketch
 from companion.game.view import Tiles, View
 from companion.rules import SET_UP
-from companion.rules.action import DieRoll, Reveal
+from companion.rules.action import Amend, DieRoll, Reveal
 from companion.web.json import Json, in_every_language
 
 # An LED can only borrow these to show where an action starts, its path and its facing. The page draws the action.
@@ -18,7 +18,8 @@ _BORROWED = ("differ", "place", "danger")
 def drawing_json(view: View) -> Json:
     """The view's `marks`, each of which means what the key says, and the `proposal` that it shows."""
     borrowed = _BORROWED if view.proposal else ("place",) if isinstance(view.waiting, Tiles) else ()
-    marks = {kind: places for kind, places in view.cues.to_json().items() if kind not in ("turn", *borrowed)}
+    left_out = ("turn", *borrowed, *(("blast",) if view.revealed else ()))  # the last turn has a blast that is over
+    marks = {kind: places for kind, places in view.cues.to_json().items() if kind not in left_out}
     proposal = view.proposal and sketch(view.proposal[0], view.proposal[1:])._asdict()
     return {"marks": marks | {"shots": () if proposal else view.shots}, "proposal": proposal}
 
@@ -30,7 +31,7 @@ def last_turn_json(past: Sequence[Past], names: Mapping[str, str]) -> Json:
     if not turn:
         return {"roll": roll, "sketch": None, "text": []}
     choice = max((index for index, it in enumerate(turn) if not isinstance(it.action, Reveal)), default=0)
-    told = (it for it in turn[choice:] if not isinstance(it.action, SILENT))
+    told = (it for it in turn[choice:] if not isinstance(it.action, SILENT | SHARED))
     return {
         "roll": roll,
         "sketch": sketch(turn[0].before, (it.action for it in turn))._asdict(),
@@ -40,11 +41,12 @@ def last_turn_json(past: Sequence[Past], names: Mapping[str, str]) -> Json:
 
 def _last_turn(past: Sequence[Past]) -> list[Past]:
     """A turn as far as its last tile. In the set-up each step is a turn."""
-    earlier = dropwhile(lambda it: isinstance(it.action, SILENT | SHARED), reversed(past))
+    since = takewhile(lambda it: not isinstance(it.action, Amend), reversed(past))  # older tiles may be gone
+    earlier = dropwhile(lambda it: isinstance(it.action, SILENT | SHARED), since)
     if (last := next(earlier, None)) is None:
         return []
 
     def is_same_turn(it: Past) -> bool:
-        return it.before.turn == last.before.turn and not (it.before.step in SET_UP or isinstance(it.action, SHARED))
+        return it.before.turn == last.before.turn and it.before.step not in SET_UP
 
     return [last, *takewhile(is_same_turn, earlier)][::-1]

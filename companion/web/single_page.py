@@ -44,7 +44,9 @@ def single_page(log: MatchLog, match: LoggedMatch) -> str:
     for entry in match.entries:
         if entry.kind == "foul" and (name := entry.data.get("photo")) and (jpeg := log.photo(name)):
             bundle[name] = _address("image/jpeg", jpeg)
-    libraries = {name: _address("text/javascript", _read(f"vendor/{file}.mjs").encode()) for name, file in _LIBRARIES.items()}
+    libraries = {
+        name: _address("text/javascript", _read(f"vendor/{file}.mjs").encode()) for name, file in _LIBRARIES.items()
+    }
     return _PAGE.format(
         icon=_address("image/svg+xml", _read("icon.svg").encode()),
         styles="".join(_read(f"css/{name}.css") for name in _STYLES),

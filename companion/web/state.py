@@ -10,7 +10,7 @@ from companion.game.offers import offer_message
 from companion.game.record import history
 from companion.game.seats import Seat
 from companion.game.view import Choice, Correction, Foul, MoveWarning, Objection, Question, View, Waiting
-from companion.rules import Position
+from companion.rules import SIDES, Position
 from companion.rules.action import DieRoll, Move
 from companion.rules.options import HOUSE_RULES
 from companion.table import Snapshot
@@ -66,7 +66,7 @@ def _game_json(snapshot: Snapshot, role: Role, seat: Seat) -> Json:
         "mode": snapshot.state.mode,
         "phase": snapshot.state.phase,
         "waiting": _WAITING[type(view.waiting)],
-        "sides": sorted(sides),
+        "sides": [side for side in SIDES if side in sides],
         "choosing": isinstance(view.waiting, Choice) and view.waiting.position.to_act in sides,
         "last": last_turn_json(history(view), names),
         "players": names,

@@ -17,10 +17,10 @@ def on_the_page(visitor, name, played=""):
 
 def test_a_spectator_can_take_a_lesson_with_no_table(both):
     fresh = on_the_page(both[1], "pad").json()
-    assert fresh["cues"]["move"] == ["b1", "d1", "e1"] and fresh["answer"]["shots"] == [["d1", "d5"]]
+    assert fresh["marks"]["move"] == ["b1", "d1", "e1"] and fresh["proposal"]["shots"] == [["d1", "d5"]]
     assert on_the_page(both[1], "pad", "launch d1").json()["legal"] == ["shoot d1 d5"]
     solved = on_the_page(both[1], "blocks", "move h6 k6,shoot g4 g7").json()
-    assert (solved["verdict"], solved["legal"], len(solved["cues"]["blast"])) == ("solved", [], 9)
+    assert (solved["verdict"], solved["legal"], solved["last"]["sketch"]["faces"]) == ("solved", [], {"g7": "live"})
     assert "f8" not in solved["tiles"]
 
 

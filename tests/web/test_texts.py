@@ -21,7 +21,7 @@ SERVER = "\n".join(file.read_text(encoding="utf-8") for file in (*WEB.rglob("*.p
 def test_every_text_that_the_page_asks_for_exists():
     devices = [code.partition(".")[2] for code in catalogue("en") if code.startswith("device-name.")]
     wanted = {
-        *re.findall(r'\bt\("([^"]+)"', SCRIPTS),
+        *re.findall(r'\b(?:t|telling|sending|onward|opening|ending|toggle)\(\s*"([^"]+)"', SCRIPTS),
         *(f"error.{code}" for code in set(re.findall(r'ApiError\(\s*\d+,\s*"(\w+)"', SERVER)) - {"refused"}),
         *(f"option.{key}.{value}" for key, values in CHOICES.items() for value in values),
         *(f"help.{level}" for level in HELP_LEVELS),
@@ -42,7 +42,7 @@ def test_the_wizard_names_no_flag():
 
 
 def test_the_page_never_builds_markup_from_text():
-    assert not re.search(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write", SCRIPTS)
+    assert not re.search(r"[iI]nnerHTML|outerHTML|insertAdjacentHTML|document\.write", SCRIPTS)
 
 
 def test_the_page_gets_its_words_from_the_catalogue(visitors, tmp_path):
@@ -52,6 +52,6 @@ def test_the_page_gets_its_words_from_the_catalogue(visitors, tmp_path):
         return spectator.get(f"http://127.0.0.1/static/text/{name}.json")
 
     assert served("languages").json() == {"en": "English", "cy": "Cymraeg"}
-    assert served("en").json()["army.left"] == "{left} of {most} left"
+    assert served("en").json()["army.lost"] == "Lost {lost} of {most}"
     assert served("cy").json() == screen_words("cy")
     assert served("fr").status_code == 404

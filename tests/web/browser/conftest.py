@@ -1,21 +1,30 @@
 """The real `island` command, and Chromium. Set ISLAND_SCREENSHOTS to a folder to keep a picture of each screen."""
 
 import os
+import queue
 import re
 import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 from pathlib import Path
+from random import Random
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from companion.game.events import Actions
+from companion.matches import MatchInfo
+from companion.network.addresses import home_address
+from companion.rules import Options
+from companion.settings import Settings
+from companion.table import Start, open_table
 from companion.vision.profile import save_profile
 from companion.web import serve_page
 from tests.table.scripted import Room, table_in
-from tests.web.browser.steps import SETTLED, SIZES, installed
+from tests.web.browser.steps import MISFITS, SETTLED, SIZES, installed
 
 PATIENCE_MS = 40_000
 
@@ -91,6 +100,28 @@ def room(island):
 
 
 @pytest.fixture
+def serve(island):
+    """Gives a running table with no camera and seeded chance, and a queue of the changes to its record."""
+    with ExitStack() as stack:
+
+        def start(seed, variant="first-five", computer=None, lan=False):
+            info, events = MatchInfo(Options(variant=variant), "Ann", "Bo").with_computer(computer or {}), queue.Queue()
+            opening = open_table(Settings(), island.folder, Start(info, "direct"), chance=Random(seed))
+            table = stack.enter_context(opening)
+            table.step()
+            table.listen(lambda _, new: [events.put(event) for event in new if isinstance(event, Actions)])
+            island.address = stack.enter_context(serve_page(table, data_dir=island.folder, port=0, lan=lan))
+            island.port = int(island.address.split("/")[2].partition(":")[2])
+            loop = threading.Thread(target=table.run)
+            loop.start()
+            stack.callback(loop.join)
+            stack.callback(table.stop)
+            return table, events
+
+        yield start
+
+
+@pytest.fixture
 def taught(island, webcam, profile):
     """The flags for a table that has been calibrated."""
     save_profile(profile, island.profile)
@@ -102,10 +133,15 @@ def visit(chromium, island):
     """Opens the page, and fails the test on any error in its console or any request to another host."""
     pages, faults = [], []
 
-    def open_page(size, address=None, expected="(?!)", **options):
-        page = chromium.new_page(viewport=SIZES[size], has_touch="phone" in size, reduced_motion="reduce", **options)
+    def open_page(size, address=None, expected="(?!)", hurried=True, **options):
+        options = {"reduced_motion": "reduce", "has_touch": "phone" in size} | options
+        page = chromium.new_page(viewport=SIZES[size], **options)
         page.set_default_timeout(PATIENCE_MS)
-        ours = re.compile(rf"(blob:)?http://127.0.0.1:{island.port}/|data:")
+        if hurried:  # so that no test waits out the half second for which a new button takes no tap
+            browser = page.context.new_cdp_session(page)
+            browser.send("Animation.enable")
+            browser.send("Animation.setPlaybackRate", {"playbackRate": 100})
+        ours = re.compile(rf"(blob:)?(http|ws)://(127.0.0.1|{home_address()}):{island.port}/|data:")
         page.on(
             "console", lambda it: it.type == "error" and not re.search(expected, it.text) and faults.append(it.text)
         )
@@ -123,16 +159,18 @@ def visit(chromium, island):
 
 @pytest.fixture(scope="session")
 def inspect():
-    """Fails on a serious finding of axe-core, or a screen that scrolls sideways."""
+    """Fails on any finding of axe-core, light or dark, and on anything that does not fit."""
     axe = Axe()
 
     def inspect_screen(page, name):
-        if folder := os.environ.get("ISLAND_SCREENSHOTS"):
-            page.wait_for_function(f"() => {SETTLED}")
-            page.screenshot(path=f"{folder}/{name}-{page.viewport_size['width']}.png", full_page=True)
-        findings = axe.run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
-        serious = [found for found in findings if found["impact"] in ("serious", "critical")]
-        assert [(found["id"], [node["html"] for node in found["nodes"]]) for found in serious] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+        for scheme, rules in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
+            page.emulate_media(color_scheme=scheme)
+            if folder := os.environ.get("ISLAND_SCREENSHOTS"):
+                page.wait_for_function(f"() => {SETTLED}")
+                whole = not page.locator(".tabletop, dialog[open]").count()
+                page.screenshot(path=f"{folder}/{name}-{page.viewport_size['width']}-{scheme}.png", full_page=whole)
+            findings = axe.run(page, options={"resultTypes": ["violations"], "preload": False} | rules).response
+            assert [(it["id"], [node["html"] for node in it["nodes"]]) for it in findings["violations"]] == [], name
+        assert page.evaluate(MISFITS) == [], name
 
     return inspect_screen

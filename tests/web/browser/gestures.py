@@ -1,30 +1,39 @@
 """Playing an input on the page of a game with no camera, as a person would."""
 
-from playwright.sync_api import expect
+from dataclasses import replace
+from random import Random
 
-from companion.game.inputs import RollForMe
-from companion.rules import opponent
+from companion.game.inputs import Enter, RollForMe
+from companion.rules import legal_actions
 from companion.rules.action import Block, Deploy, Launch, Load, Move, Shoot, Slide, Take, TakeSlot, Turn
 from companion.rules.board import FACINGS, FILES
 from companion.rules.pieces import FORWARD, KIND_NAMES
+from companion.words import screen_words
+from tests.game.players import fighting_choice
+from tests.web.browser.steps import MISFITS
 
-BUTTONS = {"end": "End the turn", "pad": "Nominate the pad", "stuck": "Stuck: no move is possible"}
+SHORT_GAME = 866  # a seed with which First five is soon over, after Set up for me
 RAILS = {"south": -0.5, "north": 12.5}
+TO_SCREEN = """([x, y]) => {
+  const point = new DOMPoint(x, y).matrixTransform(document.querySelector(".squares").getScreenCTM());
+  return [point.x, point.y];
+}"""
 
 
 class Mouse:
-    """With `drags`, a tile is carried to its place; without, both are clicked."""
+    """With `drags`, a tile is carried to its place; without, both are clicked. All must fit before each gesture."""
 
-    def __init__(self, page, drags=False):
-        self.page, self.drags = page, drags
+    def __init__(self, page, drags=False, language="en"):
+        self.page, self.drags, self.words = page, drags, screen_words(language)
+
+    def run(self, function, argument=None):
+        return self.page.evaluate(function, argument)
 
     def point(self, place):
         """On the screen, of a square or of (side, file) on a pad's rail."""
         file, y = (place[0], int(place[1:]) - 0.5) if isinstance(place, str) else (place[1], RAILS[place[0]])
-        to_screen = (
-            "(it, [x, y]) => { const p = new DOMPoint(x, y).matrixTransform(it.getScreenCTM()); return [p.x, p.y] }"
-        )
-        return self.page.locator(".squares").evaluate(to_screen, [FILES.index(file) + 0.5, 12 - y])
+        assert self.run(MISFITS) == []
+        return self.run(TO_SCREEN, [FILES.index(file) + 0.5, 12 - y])
 
     def tap(self, place):
         self.hit(*self.point(place))
@@ -32,13 +41,21 @@ class Mouse:
     def hit(self, x, y):
         self.page.mouse.click(x, y)
 
-    def press(self, name):
-        """The button must be in view as it is: nothing is scrolled."""
-        box = self.button(name).bounding_box()
-        self.hit(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    def press(self, key, **values):
+        """The button in the bar with these words of the catalogue."""
+        self.push(self.words[key].format(**values))
+
+    def push(self, name):
+        button = self.button(name)
+        button.wait_for()
+        assert self.run(MISFITS) == []
+        (button.tap if isinstance(self, Finger) else button.click)()
 
     def button(self, name):
-        return self.page.locator(".bar").get_by_role("button", name=name)
+        return self.page.locator(".bars").get_by_role("button", name=name, exact=True)
+
+    def shows_actions(self, count):
+        self.page.locator(f".tabletop[data-actions='{count}']").wait_for()
 
     def carry(self, start, end):
         if self.drags:
@@ -55,31 +72,31 @@ class Mouse:
 
     def play(self, told, position, legal):
         if isinstance(told, RollForMe):
-            self.press("Roll")
+            self.press("direct.roll")
             return
         side = position.turn
         match action := told.action:
             case Block(square) | Take(square):
                 self.tap(square)
             case Deploy(kind, square, facing):
-                self.press(KIND_NAMES[kind])
+                self.press(f"tile.{side}-{KIND_NAMES[kind]}")
                 for _ in range((FACINGS.index(facing) - FACINGS.index(FORWARD[side])) % 4):
-                    self.press("turn it")
+                    self.press("direct.facing")
                 self.tap(square)
             case Load(slots):
                 for count, kind in enumerate(slots):
                     if count == 0 or len(set(slots[count:])) > 1:  # the page fills slots that leave no choice
-                        self.press(KIND_NAMES[kind])
+                        self.press(f"tile.{side}-{KIND_NAMES[kind]}")
             case Move(start, end, facing):
                 self.carry(start, end)
                 if facing:
                     self.press(way(position, start, facing))
                 elif Shoot(start, end) in legal:
-                    self.press(f"Move {start} to {end}")
+                    self.press("action.move", first=start, second=end)
             case Shoot(square, target):
                 self.carry(square, target)
                 if Move(square, target) in legal or target in position.squares_of(side):
-                    self.press(f"Shoot {target} from {square}")
+                    self.press("action.shoot", first=square, second=target)
             case Turn(square, facing):
                 self.tap(square)
                 self.press(way(position, square, facing))
@@ -88,10 +105,9 @@ class Mouse:
             case Slide(centre):
                 self.carry((side, position.pads[side].centre), (side, centre))
             case TakeSlot(number):
-                assert position.to_act == opponent(side)
-                self.press(f"slot {number}")
+                self.press("action.take-slot", second=number)
             case _:
-                self.press(BUTTONS[action.verb])
+                self.press(f"action.{action.verb}")
 
 
 class Finger(Mouse):
@@ -114,19 +130,19 @@ class Keyboard(Mouse):
     def tap(self, place):
         keys, current = self.page.keyboard, self.page.locator(".squares [tabindex='0']")
         current.focus()
-        now = current.get_attribute("data-key").split()[1]
+        now = current.get_attribute("data-square")
         east, north = FILES.index(place[0]) - FILES.index(now[0]), int(place[1:]) - int(now[1:])
         for key, count in (("Right", east), ("Left", -east), ("Up", north), ("Down", -north)):
             for _ in range(count):
                 keys.press(f"Arrow{key}")
         keys.press("Enter")
 
-    def press(self, name):
+    def push(self, name):
         self.button(name).press("Enter")
 
     def carry(self, start, end):
         if isinstance(end, tuple):
-            self.press(f"file {end[1]}")
+            self.press("action.slide", first=end[1])
             return
         if isinstance(start, str):
             self.tap(start)
@@ -135,8 +151,23 @@ class Keyboard(Mouse):
 
 def way(position, square, facing):
     quarters = FACINGS.index(facing) - FACINGS.index(position.characters[square].facing)
-    return "Turn right" if quarters % 4 == 1 else "Turn left"
+    return "direct.turn-right" if quarters % 4 == 1 else "direct.turn-left"
 
 
-def shows_actions(page, count):
-    expect(page.locator(".tabletop")).to_have_attribute("data-actions", str(count))
+def play_out(table, events, seed, hand_of, before_each=lambda *_: None, view=None):
+    """Play on from a view, by default the latest. Every gesture must play exactly the action that was meant."""
+    chance, view = Random(seed), view or table.snapshot.view
+    while not view.position.result:
+        if hand := hand_of(view.position.to_act):  # or else it is the computer's turn
+            told = fighting_choice(view.position, chance)
+            hand.shows_actions(len(view.record))
+            before_each(hand.page, view)
+            hand.play(told, view.position, view.legal)
+        played = events.get(timeout=30)
+        assert not hand or (
+            played.entries[0].how == "drawn" if told == RollForMe() else Enter(played.entries[0].action) == told
+        ), (told, played.entries)
+        view = replace(
+            view, position=played.position, record=view.record + played.entries, legal=legal_actions(played.position)
+        )
+    return view

@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,7 @@ SIZES = {
 # True in a page whose pictures have loaded, and in which nothing is still on its way to a place.
 SETTLED = """[...document.images].every((it) => it.complete) && document.getAnimations().every(
   (it) => it.playState !== "running" || it.effect.getComputedTiming().endTime === Infinity)"""
+MISFITS = Path(__file__).with_name("misfits.js").read_text().partition("export default ")[2].rstrip(";\n")
 
 
 def installed(what, *names):
@@ -25,6 +27,38 @@ def installed(what, *names):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def tap_twice(page, button):
+    """The second tap comes as soon as the first has put something else in the button's place."""
+    button.tap(trial=True)
+    old, box = button.element_handle(), button.bounding_box()
+    middle = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+    browser = page.context.new_cdp_session(page)
+    browser.send("Animation.enable")
+    browser.send("Animation.setPlaybackRate", {"playbackRate": 0})  # however long a busy computer takes
+    page.touchscreen.tap(*middle)
+    old.wait_for_element_state("hidden")
+    page.evaluate("window.tapped = null; addEventListener('click', (it) => (tapped = it.target), { once: true })")
+    page.touchscreen.tap(*middle)
+    assert page.wait_for_function("() => tapped").evaluate("it => !it.closest('button, a')")
+    browser.send("Animation.setPlaybackRate", {"playbackRate": 1})
+
+
+def go_to(page, section):
+    """By the menu, since the header has no room for its links above a phone's board."""
+    page.locator("body > header > button").last.click()
+    page.locator("dialog").get_by_role("link", name=section).click()
+
+
+def from_menu(page, name):
+    page.locator("body > header > button").last.click()
+    page.locator("dialog").get_by_role("button", name=name).click()
+
+
+def from_more(page, *names):
+    for name in ("More", *names):
+        press(page, name)
 
 
 def piece(page, square):

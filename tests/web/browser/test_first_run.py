@@ -28,7 +28,7 @@ def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, 
             inspect(page, name)
 
     island.start("--profile", island.profile, "--camera", island.folder / "no-camera")
-    page = visit("phone")
+    page = visit("phone", hurried=False)
     expect(page.get_by_role("button", name="Use this camera")).to_be_disabled()
     page.get_by_text("network camera").click()
     page.get_by_label("The address of its video").fill(webcam.address)
@@ -94,6 +94,6 @@ def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, 
     expect(piece(page, "c2")).to_have_attribute("data-tile", "south-tank N")
     webcam.show(moved("c2", "c5"), PADS)
     expect(piece(page, "c5")).to_have_attribute("data-tile", "south-tank N")
-    expect(page.locator(".banner")).to_contain_text("North to play")
+    expect(page.locator(".army.active")).to_contain_text("North")
     assert abs(load_profile(island.profile).tray - VIEWPOINT.tray).max() < 5
     assert load_settings(island.settings).camera.source == webcam.address

@@ -14,7 +14,7 @@ from companion.settings import Settings
 from companion.table import Start, open_table
 from companion.web import serve_page
 from tests.matches.games import NOON, add, play_on, random_game, record
-from tests.web.browser.steps import press
+from tests.web.browser.steps import from_more, go_to, press, tap_twice
 
 GAME = random_game(1)
 MARKUP = "</script><b>Cai"
@@ -61,7 +61,7 @@ def follow(page, *links):
 
 def test_search_rename_delete_undo_and_resume(log, visit, inspect):
     page = visit("small phone", expected="400")
-    follow(page, "History")
+    go_to(page, "History")
     listed = page.locator(".entries li")
     expect(listed).to_have_count(5)
     page.get_by_label("Player").select_option("Bo")
@@ -69,6 +69,9 @@ def test_search_rename_delete_undo_and_resume(log, visit, inspect):
     page.get_by_label("Until").fill("2026-03-31")
     expect(listed.locator("b")).to_have_text(["Annie v Bo", "Bo v Ann"])
     inspect(page, "search")
+    with page.expect_download() as download:
+        follow(page, "Export as CSV")
+    assert len(download.value.path().read_text(encoding="utf-8").splitlines()) == 1 + 2
 
     follow(page, "Annie v Bo")
     press(page, "Rename")
@@ -83,7 +86,7 @@ def test_search_rename_delete_undo_and_resume(log, visit, inspect):
 
     press(page, "Delete")
     expect(page.get_by_text("The match is deleted")).to_be_in_viewport()
-    follow(page, "History")
+    go_to(page, "History")
     expect(listed).to_have_count(1)
     page.get_by_label("Show").select_option("Deleted")
     follow(page, "Final")
@@ -93,13 +96,14 @@ def test_search_rename_delete_undo_and_resume(log, visit, inspect):
 
     page.evaluate("location.hash = '#/match/5'")
     press(page, "Resume")
-    expect(page.locator(".direct .piece[data-tile=block]")).to_have_count(2)
+    expect(page.locator(".piece[data-tile=block]")).to_have_count(2)
     expect(page.locator(".banner")).to_contain_text("Bo")
 
 
 def test_players_are_merged_and_renamed_and_a_war_is_mended(log, visit, inspect):
     page = visit("small phone")
-    follow(page, "History", "Players")
+    go_to(page, "History")
+    follow(page, "Players")
     expect(page.locator(".ratings > .chart [class^=series]")).to_have_count(4)
     inspect(page, "players")
     press(page, "Change Annie")
@@ -108,7 +112,7 @@ def test_players_are_merged_and_renamed_and_a_war_is_mended(log, visit, inspect)
     press(page, "Merge")
     expect(page.locator(".key label")).to_have_count(3)
     press(page, "Change Ann")
-    page.get_by_label("Name", exact=True).fill("Nia")
+    page.get_by_label("Name", exact=True).press_sequentially("Nia")  # it takes the old name's place
     press(page, "Rename")
     expect(page.get_by_role("button", name="Change Nia")).to_be_visible()
 
@@ -127,17 +131,26 @@ def test_players_are_merged_and_renamed_and_a_war_is_mended(log, visit, inspect)
     expect(page.get_by_text("Nia won the war")).to_be_visible()
 
     page.evaluate("location.hash = '#/play'")
-    press(page, "New game")
+    from_more(page, "New game")
     page.get_by_label("North's name: choose").select_option("Nia")
     inspect(page, "pick-list")
     press(page, "Start the battle")
     expect(page.locator(".army.north")).to_contain_text("Nia")
 
 
+def test_a_double_tap_leaves_out_one_battle_and_deletes_one_match(log, island, visit):
+    page = visit("small phone", f"{island.address}#/wars", hurried=False)
+    tap_twice(page, page.get_by_role("button", name="Leave out").first)
+    assert len(log.wars()[0].battles) == 1
+    page.evaluate("location.hash = '#/match/4'")
+    tap_twice(page, page.get_by_role("button", name="Delete"))
+    assert {summary.id for summary in log.matches()} == {1, 2, 3, 5}
+
+
 def check_the_fouls(page):
     press(page, "Next foul")
-    expect(page.locator(".replay .note")).to_contain_text(["c2", "Overruled:"])
-    photos = page.locator(".replay .photo")
+    expect(page.locator(".banner .note")).to_contain_text(["c2", "Overruled:"])
+    photos = page.locator(".photo img")
     for number in (0, 1):
         expect(photos.nth(number)).to_have_js_property("naturalWidth", 1281 + number)
     photos.first.click()

@@ -1,18 +1,15 @@
 """The page's main paths in Firefox and WebKit. The other files here try each screen in depth, in Chromium."""
 
-import threading
+import itertools
 from contextlib import ExitStack
-from random import Random
 
 import pytest
 
 from companion.devices.cameras import open_camera
 from companion.devices.cameras.phone.link import phone_link
-from companion.rules.action import Move
-from companion.settings import Settings
-from companion.table import Start, open_table
 from companion.web import serve_page
 from tests.devices.support import eventually
+from tests.web.browser.gestures import SHORT_GAME, Mouse, play_out
 from tests.web.browser.webdriver import Firefox, WebKit
 from tests.web.webcam import PADS, TILES, moved
 
@@ -27,15 +24,23 @@ def browser(request, tmp_path_factory):
         yield request.param(stack, tmp_path_factory.mktemp("browser"))
 
 
-@pytest.fixture
-def table(tmp_path):
-    """With no camera, and a die that gives South a move."""
-    with open_table(Settings(), tmp_path, Start(mode="direct"), chance=Random(1)) as table:
-        loop = threading.Thread(target=table.run)
-        loop.start()
-        yield table
-        table.stop()
-        loop.join()
+class Remote(Mouse):
+    """The same gestures, through WebDriver."""
+
+    def run(self, function, argument=None):
+        return self.page.run(f"return ({function})(argument)", argument=argument)
+
+    def hit(self, x, y):
+        self.drag((x, y))
+
+    def drag(self, *points):
+        self.page.drag(*((round(x), round(y)) for x, y in points))
+
+    def push(self, name):
+        self.page.tap(name, selector=".bars button")
+
+    def shows_actions(self, count):
+        self.page.has(f".tabletop[data-actions='{count}']")
 
 
 def share_of_sea(picture):
@@ -43,28 +48,25 @@ def share_of_sea(picture):
     return ((green > 150) & (blue > red + 40)).mean()
 
 
-def test_a_move_is_dragged_with_no_camera_and_found_in_the_history(browser, table, tmp_path):
-    with serve_page(table, data_dir=tmp_path, port=0) as address:
-        browser.open(address)
-        browser.tap("d5,")
-        browser.has(".piece[data-place=d5]")
-        eventually(lambda: share_of_sea(browser.picture_of(".piece[data-place=south]")) < 0.1)  # the pad fills its box
-        browser.tap("Set up for me")
-        browser.tap("Roll")
-        browser.has(".cue.move")
-        move = next(it for it in table.snapshot.view.legal if isinstance(it, Move) and not it.facing)
-        browser.drag(browser.middle(f"{move.start},"), browser.middle(f"{move.end},"))
-        browser.has(f".piece[data-place={move.end}]")
-        browser.inspect("no-camera")
+def test_a_whole_game_is_played_and_found_in_the_history(browser, serve, island):
+    table, events = serve(SHORT_GAME)
+    browser.open(island.address)
+    browser.has(".piece[data-place=south]")
+    eventually(lambda: share_of_sea(browser.picture_of(".piece[data-place=south]")) < 0.1)  # the pad fills its box
+    hands = itertools.cycle([Remote(browser), Remote(browser, drags=True)])
+    next(hands).press("direct.set-up")
+    events.get(timeout=20)
+    play_out(table, events, SHORT_GAME, lambda _: next(hands))
+    browser.sees("wins, with")
+    browser.inspect("no-camera")
 
-        browser.tap("History")
-        browser.tap("", selector="a[href^='#/match/']")
-        browser.has(".board")
-        browser.inspect("replay")
-        browser.tap("Rules")
-        browser.tap("Cymraeg")
-        browser.sees("Rheolau")
-        browser.inspect("rules")
+    browser.tap("Watch the replay")
+    browser.sees("The empty island")
+    browser.inspect("replay")
+    for name in ("Menu", "Rules", "Cymraeg"):
+        browser.tap(name)
+    browser.sees("Rheolau")
+    browser.inspect("rules")
 
 
 def test_a_foul_before_the_camera_is_shown_and_cleared(browser, context, webcam, tmp_path):
@@ -73,11 +75,13 @@ def test_a_foul_before_the_camera_is_shown_and_cleared(browser, context, webcam,
         browser.has(".piece[data-place=c2]")
         webcam.show(moved("d4", "d6"), PADS)
         browser.has(".banner.foul")
-        browser.tap("Camera")
+        browser.tap("More")
+        browser.tap("Show the camera")
         browser.has(".board image[href^='blob:']")
         browser.inspect("foul")
         webcam.show(TILES, PADS)
         browser.has(".banner:not(.foul)")
+        browser.tap("More")
         browser.tap("New game")
         browser.has("dialog[open] input")
         browser.inspect("new-game")

@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser.steps import piece, press
+from tests.web.browser.steps import from_menu, from_more, go_to, piece, press
 from tests.web.webcam import PADS, TILES, moved
 
 pytestmark = pytest.mark.slow
@@ -15,9 +15,10 @@ MARKUP = "<img src=x onerror=alert(1)>Siân"
 def test_a_battle_with_a_foul_an_undo_and_its_replay(island, webcam, taught, visit, inspect, size):
     island.start(*taught)
     page = visit(size)
-    press(page, "New game")
+    from_more(page, "New game")
     page.get_by_label("South's name").fill(MARKUP)
     page.get_by_label("North's name").fill("Huw")
+    page.get_by_text("War, help and house rules").click()
     page.get_by_label("War").select_option(label="New: best of 3")
     inspect(page, "new-game")
     press(page, "Start the battle")
@@ -36,19 +37,19 @@ def test_a_battle_with_a_foul_an_undo_and_its_replay(island, webcam, taught, vis
     expect(page.get_by_alt_text("The table at the foul")).not_to_have_js_property("naturalWidth", 0)
     expect(page.locator(".cue.wrong[data-place=f2]")).to_be_visible()
     inspect(page, "foul")
-    press(page, "Cymraeg")
+    from_menu(page, "Cymraeg")
     expect(page.locator(".banner.foul")).to_contain_text("Mae'r tanc ar c2 yn wynebu")
     expect(page.locator("html")).to_have_attribute("lang", "cy")
     inspect(page, "foul-welsh")
-    press(page, "English")
+    from_menu(page, "English")
 
     webcam.show(moved("c2", "c7"), PADS)
     expect(page.locator(".banner.foul")).to_have_count(0)
     expect(page.locator(".cue.hit[data-place=c11]")).to_be_visible()
-    expect(page.locator(".cue.fire")).to_have_count(1)
+    expect(page.locator(".cue.aim")).to_have_count(1)
     inspect(page, "hit")
     press(page, "Other seat")
-    press(page, "Camera")
+    from_more(page, "Show the camera's picture")
     expect(page.locator(".board .picture[href]")).to_be_visible()
     inspect(page, "camera-north")
 
@@ -63,14 +64,14 @@ def test_a_battle_with_a_foul_an_undo_and_its_replay(island, webcam, taught, vis
     press(page, "More")
     press(page, "Resign or agree a draw")
     press(page, "Huw resigns")
-    expect(page.locator(".banner.over")).to_contain_text(f"{MARKUP} won")
+    expect(page.locator(".banner.over")).to_contain_text(f"{MARKUP} wins")
     inspect(page, "result")
 
     page.get_by_role("link", name="Watch the replay").click()
-    expect(page.locator(".caption")).to_contain_text("The empty island")
+    expect(page.locator(".prompt")).to_contain_text("The empty island")
     press(page, "Next foul")
-    expect(page.locator(".replay .note").first).to_contain_text("cannot go east")
-    expect(page.locator(".replay .photo").first).not_to_have_js_property("naturalWidth", 0)
+    expect(page.locator(".banner .note").first).to_contain_text("cannot go east")
+    expect(page.locator(".photo img").first).not_to_have_js_property("naturalWidth", 0)
     inspect(page, "replay")
     page.get_by_role("slider").press("End")
     expect(piece(page, "g7")).to_be_visible()
@@ -78,8 +79,9 @@ def test_a_battle_with_a_foul_an_undo_and_its_replay(island, webcam, taught, vis
         page.get_by_role("link", name="Export as game text").click()
     assert "move g2 g7" in download.value.path().read_text(encoding="utf-8")
 
+    go_to(page, "History")
     for link, shows in [
-        ("History", f"{MARKUP} v Huw"),
+        ("Matches", f"{MARKUP} v Huw"),
         ("Wars", f"{MARKUP} 1 – 0 Huw"),  # noqa: RUF001
         ("Statistics", "How characters were lost"),
         ("Rules", "Crossfire:"),
@@ -119,7 +121,9 @@ def test_a_turn_by_keyboard_alone_is_spoken(island, webcam, taught, visit):
             page.keyboard.press("Tab")
         raise AssertionError(f"Tab never reaches {name}")
 
+    tab_to("button", "Menu")
     tab_to("button", "Speak the calls aloud")
+    page.keyboard.press("Escape")
     tab_to("button", "Die")
     tab_to("button", "I rolled 3")
     expect(page.get_by_role("gridcell", name="c5, empty, A move can end here")).to_be_visible()
@@ -152,7 +156,7 @@ def test_on_the_network_each_link_opens_what_it_should(island, webcam, taught, v
     assert keys["player"] not in player.url
     expect(television.get_by_alt_text("Mae'r dis yn dangos 4")).to_be_visible()
     inspect(television, "spectator")
-    player.get_by_role("link", name="Table").click()
+    go_to(player, "Table")
     expect(player.get_by_alt_text("QR code")).to_have_count(4)
     inspect(player, "links")
 
@@ -169,5 +173,5 @@ def test_on_the_network_each_link_opens_what_it_should(island, webcam, taught, v
     press(player, "Accept it")
     expect(television.locator(".banner")).to_contain_text("Tro pwy yw hi?")
     inspect(player, "question")
-    player.locator(".question").get_by_role("button", name="North").click()
+    player.locator(".bars").get_by_role("button", name="North").click()
     expect(piece(television, "f2")).to_be_visible()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from companion.game.inputs import Accept, ChangeMode, Enter
 from companion.rules import parse_action
 from tests.web.browser.gestures import Finger
-from tests.web.browser.steps import piece, press
+from tests.web.browser.steps import from_more, go_to, piece, press
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +24,7 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def in_view_with_the_board(page, *things, least_board=200):
+def in_view_with_the_board(page, *things, least_board=280):
     for thing in (*things, button(page, "Undo"), page.locator(".board")):
         expect(thing).to_be_visible()
         assert thing.evaluate(UNCOVERED), thing
@@ -33,6 +33,7 @@ def in_view_with_the_board(page, *things, least_board=200):
 
 def tap(page, name, times=1):
     """The taps are stamped a quarter of a second apart, however long a busy computer takes over them."""
+    button(page, name).tap(trial=True)
     box, browser, began = button(page, name).bounding_box(), page.context.new_cdp_session(page), time.time()
     point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
     began -= (times - 1) / 4  # so that none is stamped later than the next tap of the test
@@ -53,7 +54,7 @@ def enlarge_text(page):
 def test_a_foul_and_a_question_are_answered_with_the_board_in_view(room, visit, inspect):
     page = visit("small phone")
     expect(piece(page, "c1")).to_be_visible()
-    in_view_with_the_board(page, page.get_by_text("Ann to roll."), least_board=270)
+    in_view_with_the_board(page, page.get_by_text("Ann to roll."), least_board=355)
     inspect(page, "turn")
     page.evaluate("scrollTo(0, 400)")
     room.move("c1", "e3")
@@ -67,10 +68,10 @@ def test_a_foul_and_a_question_are_answered_with_the_board_in_view(room, visit, 
     in_view_with_the_board(page, *(button(page, name) for name in ("Ann to roll", "We will put the tiles back")))
     inspect(page, "small-question")
     tap(page, "Ann to roll")
-    expect(page.locator(".question")).to_have_count(0)
+    expect(page.locator(".choice")).to_have_count(0)
 
     room.problem = "The camera has gone quiet."
-    in_view_with_the_board(page, page.locator(".warning.blind"), button(page, "Play with no camera"))
+    in_view_with_the_board(page, page.locator(".warning"), button(page, "Play with no camera"))
     inspect(page, "camera-lost")
 
 
@@ -80,10 +81,10 @@ def test_large_text_keeps_the_header_the_cure_and_the_board_on_the_screen(room, 
     enlarge_text(page)
     room.move("c1", "e3")
     in_view_with_the_board(page, page.locator(".cure"), button(page, "Let it stand"))
-    for control in page.locator("header :is(a, button, .brand)").all():
-        assert control.evaluate(UNCOVERED), control.text_content()
     inspect(page, "large-text")
-    page.get_by_role("link", name="Rules").click()
+    go_to(page, "Rules")
+    for control in page.locator("body > header :is(a, button)").all():
+        assert control.evaluate(UNCOVERED), control.text_content()
     inspect(page, "large-rules")
 
 
@@ -110,7 +111,7 @@ def test_a_double_tap_undoes_once_and_each_last_word_takes_one_tap(room, visit):
 def test_the_key_plays_and_a_packed_game_is_laid_out(room, visit, inspect):
     page = visit("small phone")
     expect(piece(page, "c1")).to_be_visible()
-    press(page, "Lights")
+    from_more(page, "Lights and marks")
     press(page, "Play them on the table")
     expect(page.locator(".lights-key [aria-current]")).to_contain_text("Pips show the roll")
     expect(page.locator(".calls")).to_contain_text("Pips show the roll")
@@ -128,9 +129,9 @@ def test_the_key_plays_and_a_packed_game_is_laid_out(room, visit, inspect):
 
 def test_the_rules_show_how_to_start(room, visit, inspect):
     page = visit("small phone")
-    page.get_by_role("link", name="Rules").click()
+    go_to(page, "Rules")
     start = page.get_by_role("figure", name="The pads at their starting places")
-    expect(start.locator(".piece[data-tile=pad]")).to_have_count(2)
+    expect(start.locator(".piece[data-tile^=pad]")).to_have_count(2)
     expect(page.get_by_role("figure", name="Ready to play").locator(".piece")).to_have_count(32)
     expect(page.locator(".legend img[src*=die-]")).to_have_count(6)
     inspect(page, "small-rules")
@@ -139,7 +140,7 @@ def test_the_rules_show_how_to_start(room, visit, inspect):
 def test_undo_is_in_view_with_no_camera(room, visit, inspect):
     room.table.tell(ChangeMode("direct")).result()
     page = visit("small phone")
-    in_view_with_the_board(page, button(page, "Roll"), least_board=260)
+    in_view_with_the_board(page, button(page, "Roll"), least_board=355)
     inspect(page, "small-no-camera")
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser.steps import piece, press
+from tests.web.browser.steps import from_menu, piece
 
 pytestmark = pytest.mark.slow
 
@@ -15,8 +15,6 @@ def test_each_warning_stays_in_view_with_the_board_for_as_long_as_it_holds(room,
     def shows(words, name):
         expect(warning).to_contain_text(words)
         expect(warning).to_be_in_viewport(ratio=1)
-        corner = page.get_by_role("gridcell", name="a1,").bounding_box()
-        assert corner["y"] + corner["height"] <= page.get_by_role("navigation").bounding_box()["y"]
         inspect(page, name)
 
     expect(piece(page, "c1")).to_be_visible()
@@ -25,7 +23,7 @@ def test_each_warning_stays_in_view_with_the_board_for_as_long_as_it_holds(room,
     expect(page.locator(".cue.unsure[data-place=e5]")).to_be_visible()
     room.blind = "dark"
     shows("the picture is black. Uncover the lens", "blind")
-    press(page, "Cymraeg")
+    from_menu(page, "Cymraeg")
     shows("mae'r llun yn ddu", "blind-welsh")
     room.blind = None
     shows("ddarllen e5", "unsure-welsh")

@@ -17,7 +17,7 @@ from websockets.sync.client import connect
 
 from companion.photos import decode_photo
 from tests.devices.support import eventually
-from tests.web.browser.steps import SETTLED, installed
+from tests.web.browser.steps import MISFITS, SETTLED, installed
 
 PATIENCE_SECONDS = 60
 WIDTH, HEIGHT = 500, 850  # pixels; about the narrowest window that both will make
@@ -39,7 +39,7 @@ const found = [...(document.querySelector("dialog[open]") ?? document).querySele
 if (!found) return null;
 const middle = ({ x, y, width, height }) => [Math.round(x + width / 2), Math.round(y + height / 2)];
 const uncovered = () => found.contains(document.elementFromPoint(...middle(found.getBoundingClientRect())));
-if (!uncovered()) found.scrollIntoView({ block: "center" });
+if (!uncovered() && !found.getAnimations().length) found.scrollIntoView({ block: "center" });
 return uncovered() && middle(found.getBoundingClientRect());
 """
 
@@ -88,12 +88,12 @@ class Browser(ABC):
         ]
 
     def inspect(self, name):
-        """Fails on a fault in the page, or a screen that scrolls sideways."""
+        """Fails on a fault in the page, or anything that does not fit."""
         if folder := os.environ.get("ISLAND_SCREENSHOTS"):
             self.until(f"return {SETTLED}")
             Path(folder, f"{type(self).__name__.lower()}-{name}.png").write_bytes(base64.b64decode(self._screenshot()))
         assert self.run("return faults") == []
-        assert self.run("return document.documentElement.scrollWidth <= innerWidth")
+        assert self.run(f"return ({MISFITS})()") == []
 
     @abstractmethod
     def _navigate(self, address): ...

@@ -50,7 +50,7 @@ interface State {
   role: "player" | "seated" | "spectator" | "stranger";
   language: string;
   game: Game;
-  calls: { number: number; text: Said }[];
+  calls: { number: number; kind: string; text: Said }[];
   lesson: (Scene & { name: string; stage: string; missed: boolean; text: Said[]; question: Question | null }) | null;
   setup?: Setup | null;
   demo?: Demo | null;

@@ -54,8 +54,12 @@ function Shown({ data: match, again, state, first }) {
 /** @param {{match: Match, again: () => void}} props */
 function Rename({ match, again }) {
   const { data: known } = useAnswer("/players");
+  /** @type {Table<string>} */
+  const was = { title: match.title, ...match.players };
+  /** Only what was changed is sent, since another screen may have changed the rest. @param {Table<string>} names */
+  const changes = (names) => Object.fromEntries(Object.entries(names).filter(([key, name]) => name !== was[key]));
   return html`
-    <${Form} label=${t("save")} act=${(/** @type {object} */ names) => send(`/matches/${match.id}`, names, "PATCH").then(again)}>
+    <${Form} label=${t("save")} act=${(/** @type {Table<string>} */ names) => send(`/matches/${match.id}`, changes(names), "PATCH").then(again)}>
       <${NameField} label=${t("match.title")} name="title" first=${match.title} />
       ${SIDES.map((side) => html`<${NameField} label=${t(`new.${side}`)} name=${side} first=${match.players[side]} known=${known} />`)}
       <p>${t("match.rename.text")}</p>

@@ -103,7 +103,10 @@ export const startAt = (game, point) =>
 export function tap(game, choice, point) {
   const [open, under] = [openTo(game, choice), placeAt(point)];
   // A tap on one's own tile may be meant for its neighbour, but is never taken for a move.
-  const ends = open.map(({ to }) => to).filter((to) => to === under || !heldAt(game, under));
+  // Until a tile is chosen, the tiles draw a stray tap, and their moves do not.
+  const draws = (/** @type {Gesture} */ { verb }) =>
+    !heldAt(game, under) && (choice.chosen || AT_ONE_TAP.includes(verb));
+  const ends = open.filter((it) => it.to === under || draws(it)).map(({ to }) => to);
   const starts = gesturesOf(game)
     .map(({ from }) => from)
     .filter((from) => from === under || from !== choice.chosen);
@@ -112,24 +115,22 @@ export function tap(game, choice, point) {
   if (!place || place === choice.chosen) return ended(choice);
   if (ending.length === 1 && AT_ONE_TAP.includes(ending[0].verb)) return ended(choice, ending[0].action);
   if (!heldAt(game, place))
-    return !choice.chosen && ending.length ? { ...choice, asked: ending } : drop(game, choice, pointOf(place));
+    return !choice.chosen && ending.length ? { ...choice, asked: ending } : land(game, choice, place);
   // Nor does it shoot that tile: it is picked up, and the shot is offered as a button.
   const held = pickUp(game, choice, place);
   return { ...held, asked: [...(choice.chosen ? ending : []), ...(held.asked ?? [])] };
 }
 
-/** Take the chosen tile to a point, or shoot at it. @param {Playable} game @param {Choice} choice @param {Point} point */
+/** Let go of the tile that is being dragged. @param {Playable} game @param {Choice} choice @param {Point} point */
 export function drop(game, choice, point) {
-  const open = openTo(game, choice);
-  const place =
-    placeAt(point) === choice.chosen
-      ? null
-      : aimedAt(
-          point,
-          open.map(({ to }) => to),
-        );
-  if (!place) return choice;
-  const fitting = open.filter(({ to }) => to === place);
+  const ends = openTo(game, choice).map(({ to }) => to);
+  const place = placeAt(point) !== choice.chosen && aimedAt(point, ends);
+  return place ? land(game, choice, place) : choice;
+}
+
+/** Take the chosen tile to a place, or shoot at it. @param {Playable} game @param {Choice} choice @param {string} place */
+function land(game, choice, place) {
+  const fitting = openTo(game, choice).filter(({ to }) => to === place);
   if (fitting.length > 1 || (fitting[0]?.verb === "shoot" && heldAt(game, place))) return { ...choice, asked: fitting };
   return ended(choice, fitting[0]?.action ?? guess(game, choice, place));
 }

@@ -48,23 +48,27 @@ export function Play({ state }) {
     <${Tabletop} data-actions=${game.actions} data-mode=${game.mode} tools=${tools}
       top=${html`<h1 class="unseen">${t("title.play")}</h1>${plates(game)}`}
       board=${html`<${Board} ...${game} seat=${seat} camera=${camera} ...${handling} />`}
-      banner=${html`<${Call} game=${game} />`}
+      banner=${html`<${Call} ...${state} />`}
       bar=${bars.map((buttons) => buttons && html`<div class="bar">${buttons}</div>`)}>
       ${visitor?.panel}<${Side} state=${state} />
     <//>`;
 }
 
-/** What the table has to say now, and the last move. A correction or a warning blames nobody. @param {{game: Game}} props */
-function Call({ game }) {
+/** What the table has to say now, and the last move. A correction or a warning blames nobody. @param {State} state */
+function Call({ game, calls }) {
   const { waiting, foul, question, offer, blind, last } = game;
   const blame =
     waiting === "foul" && (foul?.side ? t("foul.by", { name: playerName(game.players, foul.side) }) : t("foul"));
   const entered = game.mode === "direct" && game.real_die && game.roll !== null && t("direct.entered");
+  // The board does not show that an offer was declined, or how much was taken back.
+  const told = calls.findLast(({ kind }) => kind !== "refused");
+  const news = told && !offer && ["offered", "undo"].includes(told.kind) && said(told.text);
   return html`
     <${Banner} look=${["foul", "over"].includes(waiting) ? waiting : game.turn} at=${game}>
       <p class="prompt">${blame && `${blame}. `}${said(question?.text ?? foul?.text ?? offer?.text ?? game.prompt)}</p>
       ${foul && html`<p class="cure">${said(foul.cure)}</p>`}
       ${(blind ? [blind.text] : game.unsure).map((text) => html`<p class="warning">${icon("camera")} ${said(text)}</p>`)}
+      <p class="news">${news}</p>
       <p class="last">${[...(last?.text ?? []).map(said), entered].filter(Boolean).join(" ")}</p>
     <//>`;
 }

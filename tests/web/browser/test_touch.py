@@ -1,0 +1,102 @@
+"""How the board and its buttons answer a finger, and what moves and sounds."""
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.game.inputs import Enter, Resume
+from companion.matches import MatchLog
+from companion.rules import parse_action
+from tests.matches.games import add
+from tests.web.browser.gestures import Finger
+from tests.web.browser.steps import go_to, piece, press, tap_twice
+
+pytestmark = pytest.mark.slow
+
+LIVE = 1  # a seed with which the first block is live
+# Keeps the name of each animation and transition that runs, and counts the sounds.
+RECORDER = """
+window.seen = new Set();
+addEventListener("animationstart", (it) => seen.add(it.animationName));
+addEventListener("transitionrun", (it) => seen.add(it.propertyName));
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function () { seen.add("sound"); start.call(this) };
+null
+"""
+
+
+def play(table, *lines):
+    for line in lines:
+        assert table.tell(Enter(parse_action(line))).result() is None
+
+
+def skirmish(serve, island, layout, seed=1):
+    """A table on which south has rolled 2."""
+    number = add(island.folder, f"table turn south {layout}\nroll 2", south="Ann", variant="skirmish")
+    table, _ = serve(seed)
+    assert table.tell(Resume(number)).result() is None
+    return table
+
+
+def test_a_double_tap_never_reaches_the_button_that_takes_the_first_ones_place(serve, visit):
+    table, _ = serve(1)
+    page = visit("small phone", hurried=False)
+    tap_twice(page, page.get_by_role("button", name="Set up for me"))
+    assert table.snapshot.view.record[-1].action.verb == "load"
+    press(page, "Roll")
+    expect(page.locator(".die img")).to_be_visible()
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_taps_that_miss_make_a_move_a_shot_and_a_blast(serve, island, visit, inspect, motion):
+    skirmish(serve, island, "blocks g7 south Jg2N Sb2N north Sb10S Tf8S Jh8W", LIVE)
+    page = visit("small phone", reduced_motion=motion, hurried=False)
+    finger = Finger(page)
+    expect(piece(page, "g2")).to_be_visible()
+    page.evaluate(RECORDER)
+    for square, east, north in (("g2", -0.95, 0), ("g4", 0, 0.95), ("g4", 0.95, 0), ("g7", 0.6, -0.6)):
+        (x, y), width = finger.point(square), page.locator(".squares").bounding_box()["width"] / 12
+        finger.hit(x + east * width, y - north * width)
+        expect(page.locator(".cue.chosen")).to_have_count(int(abs(east) > 0.9))
+        expect(piece(page, "g2" if east < 0 else "g4")).to_be_attached()
+    expect(page.locator(".banner .last")).to_have_text("Ann's jeep on g4 hits g7. The block on g7 is live.")
+    expect(page.locator(".cue.shot")).to_be_attached()
+    expect(page.locator(".cue.blast:has([width='3'])")).to_be_visible()
+    inspect(page, f"blast-{motion}")
+    lively = {"transform", "fly", "swell", "opacity", "sound"}
+    if motion == "reduce":
+        assert not lively & set(page.evaluate("[...seen]"))
+    else:
+        page.wait_for_function("wanted => wanted.every((it) => seen.has(it))", arg=list(lively))
+
+
+def test_a_warning_is_answered_with_the_board_in_view(serve, island, visit, inspect):
+    table = skirmish(serve, island, "blocks south Sf3N north Tf7E")
+    page = visit("small phone")
+    press(page, "More")
+    press(page, "Warn me of a bad move")
+    expect(page.locator("dialog")).to_be_hidden()
+    play(table, "move f3 f4 E")
+    expect(page.locator(".prompt")).to_contain_text("Are you sure?")
+    inspect(page, "warning")
+    Finger(page).press("computer.take-back")
+    expect(page.locator(".news")).to_contain_text("Taken back: Ann's soldier goes from f3 to f4")
+
+
+def test_a_match_that_has_just_ended_is_deleted_and_each_screen_opens_at_its_top(serve, island, visit, inspect):
+    table, _ = serve(1)
+    play(table, "block a1", "resign south")
+    page = visit("small phone")
+    page.get_by_role("link", name="Watch the replay").tap()  # which lies below the board
+    expect(page.get_by_role("slider")).to_be_visible()
+    assert page.evaluate("scrollY") == 0
+    press(page, "One action on")
+    expect(page.locator(".prompt")).to_have_text("1 / 2 · Ann places a block on a1.")
+    inspect(page, "small-replay")
+    press(page, "Delete")
+    expect(page.get_by_text("The match is deleted")).to_be_visible()
+    assert MatchLog(island.folder).matches() == []
+    go_to(page, "Rules")
+    page.get_by_role("heading", name="Our rulings").scroll_into_view_if_needed()
+    page.go_back()
+    expect(page.get_by_role("slider")).to_be_visible()
+    assert page.evaluate("scrollY") == 0
