@@ -118,6 +118,8 @@ def test_ending_a_turn_with_a_shot_left_is_the_choice_that_is_named():
         game.let_it_act()
     tell(game, Roll(3))
     tell(game, Undo())
+    assert game.said == "Taken back: South rolls 3."  # a real die's number may have been mistyped
+    tell(game, Undo())
     assert (game.view.position.step, game.said) == (
         Step.MOVED,
         "Taken back, with all that followed: South's turn ends.",

@@ -112,9 +112,10 @@ def test_players_are_merged_and_renamed_and_a_war_is_mended(log, visit, inspect)
     press(page, "Merge")
     expect(page.locator(".key label")).to_have_count(3)
     press(page, "Change Ann")
-    page.get_by_label("Name", exact=True).press_sequentially("Nia")  # it takes the old name's place
+    page.get_by_label("Name", exact=True).tap()
+    page.keyboard.type("Nia")  # it takes the old name's place
     press(page, "Rename")
-    expect(page.get_by_role("button", name="Change Nia")).to_be_visible()
+    expect(page.get_by_role("button", name="Change Nia", exact=True)).to_be_visible()
 
     follow(page, "Wars")
     expect(page.get_by_text("Nia 1 \u2013 1 Bo")).to_be_visible()

@@ -56,9 +56,12 @@ const arrow = (length) => html`<path d="M.15-.09H${length - 0.75}v-.2l.4 .29-.4 
 /** @param {number} length */
 const shot = (length) => html`<path class="ink" pathLength="1" d="M.4 0H${length}m-.2-.2l.4.4m0-.4l-.4.4" />`;
 
+/** It hides the tile as that lies now, since a turn leaves it on its square. @param {string} tile */
+const ghost = (tile) => [square(), artwork(tile)];
+
 /** A play that is yet to be made: its arrows, the tile as it will lie, and the shots. @param {Sketch} sketch */
 export const drawProposal = ({ placed, paths, shots, hit, slide }) => [
-  Object.entries(placed).map(([square, tile]) => mark("placed", pointOf(square), angleOf(tile), square, artwork(tile))),
+  Object.entries(placed).map(([square, tile]) => mark("placed", pointOf(square), angleOf(tile), square, ghost(tile))),
   paths.map((ends) => along("arrow", ends, arrow)),
   drawMarks({ shots, hit, slide }, 0),
 ];

@@ -38,16 +38,16 @@ function Ratings({ data: players, again, mayChange }) {
 
 /** @param {{name: string, others: string[], again: () => void}} props */
 function Change({ name, others, again }) {
-  const sending = (/** @type {string} */ path) => (/** @type {object} */ answers) =>
+  const saving = (/** @type {string} */ path) => (/** @type {object} */ answers) =>
     send(path, { name, ...answers }).then(again);
   return html`
-    <${Form} label=${t("match.rename")} act=${sending("/players/rename")}>
+    <${Form} label=${t("match.rename")} act=${saving("/players/rename")}>
       <${NameField} label=${t("player.name")} name="new_name" first=${name} required />
     <//>
     ${
       others.length > 0 &&
       html`
-      <${Form} label=${t("player.merge")} look="danger" act=${sending("/players/merge")}>
+      <${Form} label=${t("player.merge")} look="danger" act=${saving("/players/merge")}>
         <${Select} label=${t("player.merge.into")} name="into" options=${["", ...others].map((other) => [other])} required />
         <p>${t("player.merge.text", { name })}</p>
       <//>`
