@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import count, product
 from typing import NamedTuple
 
 from companion.game import events
@@ -36,14 +36,20 @@ class Call(NamedTuple):
 class Narrator:
     def __init__(self) -> None:
         self.calls = {seat: deque[Call](maxlen=_KEPT_CALLS) for seat in EVERYONE}
+        self._numbers = {seat: count(1) for seat in EVERYONE}
+
+    def forget(self) -> None:
+        """Drop the calls so far, since they would be worded with the next match's names."""
+        for calls in self.calls.values():
+            calls.clear()
 
     def narrate(self, happened: Sequence[Event], before: View) -> None:
         """Add the calls for some events. `before` is the match as it stood before them."""
         record, position = before.record, before.position
         for event in happened:
             said = _actions(event, record, position) if isinstance(event, Actions) else _sentences(event)
-            for (kind, message), calls in product(said, (self.calls[seat] for seat in set(event.to))):
-                calls.append(Call(calls[-1].number + 1 if calls else 1, kind, message))
+            for (kind, message), seat in product(said, set(event.to)):
+                self.calls[seat].append(Call(next(self._numbers[seat]), kind, message))
             if isinstance(event, Actions):
                 record, position = record[: len(record) - event.undo] + event.entries, event.position
 

@@ -250,6 +250,7 @@ class CurrentMatch:
             case inputs.Resume(match) if match != self._log.writer.id:
                 saved, self._previous = self._log.resume(match, self.now()).in_mode(state.mode), None
                 saved = replace(saved, help={**state.help, **saved.help}, warns=state.warns, misreads=state.misreads)
+                self.narrator.forget()
                 self._take_up_again(tiles_away=True, state=saved)
             case inputs.ChangeMode(mode) if mode != state.mode:
                 self._use_mode(self._checked(mode))
@@ -326,6 +327,7 @@ class CurrentMatch:
         """Leave this match for a new one."""
         self._previous = self.game
         self._log.begin(writer, state, self.now())
+        self.narrator.forget()
         self._log.notify("table.new-match" if writer.info.copied is None else "practice.begun")
         self._use_mode(state.mode)
         self._take_up_again(tiles_away=False, state=state)

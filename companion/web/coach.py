@@ -51,7 +51,7 @@ def lesson_on_the_page(name: str, played: Annotated[str, Query(max_length=_LONGE
         "choosing": not verdict,
         "legal": [str(action) for action in legal],
         "marks": {"move": [*cues.move, *launches], "hit": cues.hit},
-        "last": {"sketch": last._asdict()},
+        "last": {"sketch": last._asdict(), "count": len(actions)},
         "proposal": sketch(position, solution(lesson, position) or ())._asdict(),
     }
 

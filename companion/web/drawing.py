@@ -8,7 +8,7 @@ from companion.game.record import SHARED, SILENT, Past
 from companion.game.sketch import sketch
 from companion.game.view import Tiles, View
 from companion.rules import SET_UP
-from companion.rules.action import Amend, DieRoll, Reveal
+from companion.rules.action import Amend, DieRoll, Resign, Reveal, Shoot
 from companion.web.json import Json, in_every_language
 
 # An LED can only borrow these to show where an action starts, its path and its facing. The page draws the action.
@@ -25,16 +25,17 @@ def drawing_json(view: View) -> Json:
 
 
 def last_turn_json(past: Sequence[Past], names: Mapping[str, str]) -> Json:
-    """The latest `roll`; a `sketch` of the latest turn in which a tile was played; and its last choice as `text`."""
-    roll = next((it.action.face for it in reversed(past) if isinstance(it.action, DieRoll)), None)
+    """The latest `roll`, a `sketch` of the latest turn in which a tile was played, and the gist of that as `text`."""
     turn = _last_turn(past)
-    if not turn:
-        return {"roll": roll, "sketch": None, "text": []}
-    choice = max((index for index, it in enumerate(turn) if not isinstance(it.action, Reveal)), default=0)
-    told = (it for it in turn[choice:] if not isinstance(it.action, SILENT | SHARED))
+    shots = [index for index, it in enumerate(turn) if isinstance(it.action, Shoot)]
+    choices = [index for index, it in enumerate(turn) if not isinstance(it.action, Reveal)]
+    told = [it for it in turn[(shots or choices or [0])[-1] :] if not isinstance(it.action, SILENT | SHARED)]
+    if past and isinstance(past[-1].action, Resign):
+        told = [past[-1]]
     return {
-        "roll": roll,
-        "sketch": sketch(turn[0].before, (it.action for it in turn))._asdict(),
+        "count": len(past),
+        "roll": next((it.action.face for it in reversed(past) if isinstance(it.action, DieRoll)), None),
+        "sketch": sketch(turn[0].before, (it.action for it in turn))._asdict() if turn else None,
         "text": [in_every_language(narrate(it.before, it.action, it.how), names) for it in told],
     }
 

@@ -35,8 +35,7 @@ def _steps(match: LoggedMatch) -> Iterator[Json]:
     for (action, how, _), position in zip(match.record, match.game.positions(), strict=True):
         past.append(Past(len(past), before, action, cast(How, how)))
         told = {"action": str(action), "how": how, "text": in_every_language(narrate(before, action, how), names)}
-        last = last_turn_json(past, names)
-        yield position_json(position) | told | {"last": {"roll": last["roll"], "sketch": last["sketch"]}}
+        yield position_json(position) | told | {"last": last_turn_json(past, names) | {"text": []}}
         before = position
 
 

@@ -62,6 +62,7 @@ def _game_json(snapshot: Snapshot, role: Role, seat: Seat) -> Json:
     names, offer, sides = snapshot.info.names, view.offer, seat.difference(snapshot.info.computer)
     photo = snapshot.foul_photo if role is Role.PLAYER else None
     game = position_json(view.position) | drawing_json(view)
+    game["marks"]["unsure"] = _unsure(snapshot)
     game |= {
         "mode": snapshot.state.mode,
         "phase": snapshot.state.phase,

@@ -37,6 +37,15 @@ def test_the_last_turn_stays_until_the_next_plays_a_tile():
     assert (sketch["paths"], sketch["shots"]) == ([("b10", "b9")], [])
 
 
+def test_a_shot_is_told_with_the_move_after_it_and_a_resignation_alone():
+    def told(*lines):
+        return " ".join(text["en"] for text in last_turn_json(history(view_after(*lines)), {})["text"])
+
+    turns = ("roll 2", "move g2 g4", "end", "roll 1", "move b10 b9", "end", "shoot g4 g7", "reveal g7 safe", "roll 1")
+    assert told(*turns, "move b2 b3").startswith("South's jeep on g4 hits g7. The block on g7 is safe. South's soldier")
+    assert told(*turns, "resign north") == "North resigns."
+
+
 def test_an_amendment_is_no_move_and_hides_the_one_before_it():
     assert last_turn_json(history(view_after("roll 2", "move g2 g4", START)), {})["sketch"] is None
 

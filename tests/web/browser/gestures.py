@@ -1,5 +1,6 @@
 """Playing an input on the page of a game with no camera, as a person would."""
 
+import time
 from dataclasses import replace
 from random import Random
 
@@ -10,7 +11,7 @@ from companion.rules.board import FACINGS, FILES
 from companion.rules.pieces import FORWARD, KIND_NAMES
 from companion.words import screen_words
 from tests.game.players import fighting_choice
-from tests.web.browser.steps import MISFITS
+from tests.web.browser.steps import DOUBLE_TAP_MS, MISFITS, ready
 
 SHORT_GAME = 866  # a seed with which First five is soon over, after Set up for me
 RAILS = {"south": -0.5, "north": 12.5}
@@ -29,10 +30,14 @@ class Mouse:
     def run(self, function, argument=None):
         return self.page.evaluate(function, argument)
 
+    def check(self):
+        misfits = self.run(MISFITS)
+        assert not misfits, misfits
+
     def point(self, place):
         """On the screen, of a square or of (side, file) on a pad's rail."""
         file, y = (place[0], int(place[1:]) - 0.5) if isinstance(place, str) else (place[1], RAILS[place[0]])
-        assert self.run(MISFITS) == []
+        self.check()
         return self.run(TO_SCREEN, [FILES.index(file) + 0.5, 12 - y])
 
     def tap(self, place):
@@ -46,9 +51,8 @@ class Mouse:
         self.push(self.words[key].format(**values))
 
     def push(self, name):
-        button = self.button(name)
-        button.wait_for()
-        assert self.run(MISFITS) == []
+        button = ready(self.button(name))
+        self.check()
         (button.tap if isinstance(self, Finger) else button.click)()
 
     def button(self, name):
@@ -157,12 +161,18 @@ def way(position, square, facing):
 def play_out(table, events, seed, hand_of, before_each=lambda *_: None, view=None):
     """Play on from a view, by default the latest. Every gesture must play exactly the action that was meant."""
     chance, view = Random(seed), view or table.snapshot.view
+    played_at = {}
     while not view.position.result:
         if hand := hand_of(view.position.to_act):  # or else it is the computer's turn
             told = fighting_choice(view.position, chance)
             hand.shows_actions(len(view.record))
             before_each(hand.page, view)
+            # A person's pause, without which a tap where this page last played would make a double one.
+            squares = told.action.squares if isinstance(told, Enter) else ()
+            latest = max((played_at.get((hand.page, square), 0) for square in squares), default=0)
+            time.sleep(max(0, latest + DOUBLE_TAP_MS / 1000 - time.monotonic()))
             hand.play(told, view.position, view.legal)
+            played_at |= {(hand.page, square): time.monotonic() for square in squares}
         played = events.get(timeout=30)
         assert not hand or (
             played.entries[0].how == "drawn" if told == RollForMe() else Enter(played.entries[0].action) == told

@@ -14,12 +14,12 @@ export default () => {
   for (const control of all("button, a.button, nav a, .bar p, .army small")) {
     const texts = document.createTreeWalker(control, NodeFilter.SHOW_TEXT);
     while (texts.nextNode())
-      for (const { 0: word, index } of texts.currentNode.data.matchAll(/[\p{L}\d]+/gu)) {
+      for (const { 0: word, index } of texts.currentNode.data.matchAll(/[^\s-]+/g)) {
         range.setStart(texts.currentNode, index);
         range.setEnd(texts.currentNode, index + word.length);
         const lines = new Set([...range.getClientRects()].filter(({ width }) => width).map(({ top }) => top));
         const spills = !within(range.getBoundingClientRect(), control.getBoundingClientRect());
-        if (spills || (lines.size > 1 && word.length < 20)) fault(`"${word}" does not fit`, control);
+        if (spills || (lines.size > 1 && /^[\p{L}.,:]+$/u.test(word))) fault(`"${word}" does not fit`, control);
       }
   }
 
@@ -35,7 +35,8 @@ export default () => {
   // At the top of the page, all that belongs with the board is on the screen, and the banner hides none of its words.
   const screenful = { left: 0, right: innerWidth, top: -scrollY, bottom: innerHeight - scrollY };
   for (const it of all(".in-view :is(.army, .board, .banner, button, a)"))
-    if (!within(it.getBoundingClientRect(), screenful)) fault("is out of view", it);
+    if (!within(it.getBoundingClientRect(), screenful) && !(scrollY && it.matches(".board")))
+      fault("is out of view", it);
   for (const it of all(".banner")) if (it.scrollHeight > it.clientHeight + 1) fault("hides words", it);
   return faults;
 };

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+DOUBLE_TAP_MS = 500
 SIZES = {
+    "phone on its side": {"width": 568, "height": 320},
     "small phone": {"width": 360, "height": 640},
     "phone": {"width": 390, "height": 844},
     "desktop": {"width": 1280, "height": 800},
@@ -25,13 +27,19 @@ def installed(what, *names):
     return program
 
 
+def ready(button):
+    """A button, once it takes taps. Playwright would wait too, but scrolls the page about meanwhile."""
+    button.evaluate("it => Promise.allSettled(it.getAnimations().map(({ finished }) => finished))")
+    return button
+
+
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    ready(page.get_by_role("button", name=name, exact=True)).click()
 
 
 def tap_twice(page, button):
     """The second tap comes as soon as the first has put something else in the button's place."""
-    button.tap(trial=True)
+    ready(button).scroll_into_view_if_needed()
     old, box = button.element_handle(), button.bounding_box()
     middle = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
     browser = page.context.new_cdp_session(page)

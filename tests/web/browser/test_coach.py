@@ -7,7 +7,8 @@ from companion.game.inputs import SetUpForMe
 from companion.game.lessons import LESSONS
 from tests.matches.games import add
 from tests.review.test_review import BLUNDER
-from tests.web.browser.steps import piece, press
+from tests.web.browser.gestures import Finger
+from tests.web.browser.steps import DOUBLE_TAP_MS, piece, press
 
 pytestmark = pytest.mark.slow
 
@@ -39,7 +40,7 @@ def test_a_review_names_the_losing_turn_which_is_watched_and_tried_again(island,
     expect(page.locator(".army.north")).to_contain_text("Island (casual)")
     tap(page, "f3", "f5")
     expect(piece(page, "f5")).to_be_visible()
-    tap(page, "f5", "f7")
+    Finger(page, drags=True).carry("f5", "f7")
     expect(page.locator(".banner.over")).to_contain_text("South wins")
 
 
@@ -49,7 +50,7 @@ def test_lessons_on_the_page_leave_the_match_alone_and_one_moves_to_the_real_boa
     page.get_by_role("link", name="On the page").first.tap()
     task, record = page.locator(".prompt"), room.table.snapshot.view.record
     tap(page, "c6", "c2")
-    expect(page.locator("#toast")).to_contain_text("cannot go south")
+    expect(page.locator(".notice")).to_contain_text("cannot go south")
     tap(page, "j6", "f6")
     expect(task).to_contain_text("Not quite")
     press(page, "Show me")
@@ -61,6 +62,7 @@ def test_lessons_on_the_page_leave_the_match_alone_and_one_moves_to_the_real_boa
     expect(task).to_contain_text("Take the tank")
     tap(page, "b7", "d7")
     expect(piece(page, "d7")).to_be_visible()
+    page.wait_for_timeout(DOUBLE_TAP_MS)  # a person's pause, without which the next tap would make a double one
     tap(page, "d7", "f7")
     expect(task).to_contain_text("Well done")
     assert room.table.snapshot.view.record == record

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.web.browser.gestures import Finger
-from tests.web.browser.steps import press
+from tests.web.browser.steps import from_more, press
 
 pytestmark = pytest.mark.slow
 
@@ -32,5 +32,5 @@ def test_the_demo_offers_a_game_against_the_computer_with_hints(island, visit, i
     expect(page.locator(".calls")).to_contain_text("Island (beginner) rolls")
     expect(page.locator(".army.active")).to_contain_text("North")
     inspect(page, "computer-played")
-    press(page, "Back to the demo")
+    from_more(page, "Back to the demo")
     expect(page.get_by_role("button", name="Take over")).to_be_visible()

@@ -28,6 +28,7 @@ TOLD = """() => ({
   die: document.querySelector(".die img")?.src.at(-5),
   last: document.querySelector(".banner .last").textContent,
   roll: JSON.stringify(document.querySelector(".fixed").getBoundingClientRect()),
+  square: document.querySelector(".squares").getBoundingClientRect().width / 12,
   marks: [...document.querySelectorAll(".cue")].map((it) => it.classList[1]),
 })"""
 
@@ -46,6 +47,7 @@ class Watcher:
         )
         if last := next((it for it in past[::-1] if not isinstance(it.action, SILENT)), None):
             assert told["last"].endswith(say(narrate(last.before, last.action), self.language, self.names))
+        assert told["square"] > 27
         self.rolls.add(told["roll"])
         self.marks.update(told["marks"])
         assert len(self.rolls) == 1, self.rolls
@@ -105,7 +107,7 @@ def test_a_whole_game_on_two_phones_that_one_tap_lets_in(serve, island, visit, i
     assert all(is_at_the_bottom(page, side) for side, page in pages.items())
 
     bo.tap("e5")
-    expect(bo.page.locator("#toast")).to_contain_text("Ann")
+    expect(bo.page.locator(".notice")).to_contain_text("Ann")
     for hand in (ann, bo):
         hand.press("direct.set-up")
         events.get(timeout=20)
@@ -124,9 +126,10 @@ def test_a_whole_game_on_two_phones_that_one_tap_lets_in(serve, island, visit, i
     bo.press("offer.accept")
     expect(ann.page.locator(".army bdi")).to_have_text(["Bo", "Ann"])
     assert is_at_the_bottom(ann.page, "north")
+    expect(ann.page.locator(".calls li")).to_have_count(0)  # the last match's would now name the wrong players
 
     press(computer, words["table.close"])
-    expect(ann.page.locator("#offline")).to_have_text(words["offline"])
+    expect(ann.page.locator("#offline")).to_have_text(words["offline.seat"])
     press(computer, words["table.open"])
     expect(ann.page.locator("#offline")).to_be_empty()
 
@@ -143,7 +146,7 @@ def test_a_whole_game_against_the_computer_with_a_hint_and_an_undo(serve, island
     expect(page.get_by_role("link", name=words["review.open"])).to_be_in_viewport()
 
     press(page, words["tool.undo"])
-    *_, own = (it for it in history(view) if it.before.to_act == side and not isinstance(it.action, SILENT))
+    *_, own = (it for it in history(view) if it.before.to_act == side and it.how == "entered")
     finger.shows_actions(own.number)
     press(page, words["tool.hint"])
     expect(page.locator(".cue:is(.arrow, .placed, .hit)").first).to_be_visible()
@@ -180,7 +183,7 @@ def test_from_a_new_install_through_a_refusal_and_a_restart(island, visit, inspe
     finger.tap("e5")
     finger.shows_actions(1)
     finger.tap("e7")
-    expect(page.locator("#toast")).to_contain_text("would share a rank or file with the one on e5")
+    expect(page.locator(".notice")).to_contain_text("would share a rank or file with the one on e5")
     finger.press("direct.set-up")
     finger.press("direct.real-die")
     finger.press("die.rolled", face=1)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from companion.game.inputs import Accept, ChangeMode, Enter
 from companion.rules import parse_action
 from tests.web.browser.gestures import Finger
-from tests.web.browser.steps import from_more, go_to, piece, press
+from tests.web.browser.steps import from_more, go_to, piece, press, ready
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +33,7 @@ def in_view_with_the_board(page, *things, least_board=280):
 
 def tap(page, name, times=1):
     """The taps are stamped a quarter of a second apart, however long a busy computer takes over them."""
-    button(page, name).tap(trial=True)
+    ready(button(page, name))
     box, browser, began = button(page, name).bounding_box(), page.context.new_cdp_session(page), time.time()
     point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
     began -= (times - 1) / 4  # so that none is stamped later than the next tap of the test

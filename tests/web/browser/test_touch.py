@@ -29,9 +29,9 @@ def play(table, *lines):
         assert table.tell(Enter(parse_action(line))).result() is None
 
 
-def skirmish(serve, island, layout, seed=1):
-    """A table on which south has rolled 2."""
-    number = add(island.folder, f"table turn south {layout}\nroll 2", south="Ann", variant="skirmish")
+def laid_out(serve, island, layout, seed=1, then="roll 2", variant="skirmish"):
+    """A table on which south has rolled."""
+    number = add(island.folder, f"table turn south {layout}\n{then}", south="Ann", variant=variant)
     table, _ = serve(seed)
     assert table.tell(Resume(number)).result() is None
     return table
@@ -48,7 +48,7 @@ def test_a_double_tap_never_reaches_the_button_that_takes_the_first_ones_place(s
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
 def test_taps_that_miss_make_a_move_a_shot_and_a_blast(serve, island, visit, inspect, motion):
-    skirmish(serve, island, "blocks g7 south Jg2N Sb2N north Sb10S Tf8S Jh8W", LIVE)
+    laid_out(serve, island, "blocks g7 south Jg2N Sb2N north Sb10S Tf8S Jh8W", LIVE)
     page = visit("small phone", reduced_motion=motion, hurried=False)
     finger = Finger(page)
     expect(piece(page, "g2")).to_be_visible()
@@ -69,8 +69,46 @@ def test_taps_that_miss_make_a_move_a_shot_and_a_blast(serve, island, visit, ins
         page.wait_for_function("wanted => wanted.every((it) => seen.has(it))", arg=list(lively))
 
 
+def test_a_double_tap_on_the_board_places_one_block(serve, visit):
+    table, _ = serve(1)
+    page = visit("small phone")
+    finger = Finger(page)
+    finger.shows_actions(0)
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 1"))  # however long a busy computer takes
+    x, y = finger.point("e5")
+    for count in (1, 1):
+        finger.hit(x + 13, y - 13)  # near enough to f6, where north could go next
+        finger.shows_actions(count)
+    finger.tap("a1")
+    finger.shows_actions(2)
+    assert table.snapshot.view.position.blocks == {"e5", "a1"}
+
+
+def test_a_character_is_taken_from_a_slot_that_overhangs(serve, island, visit, inspect):
+    laid_out(serve, island, "blocks south pad a SJT.. north Sa1N pad j SSSJJ", then="stuck", variant="standard")
+    page = visit("small phone")
+    expect(page.locator(".cue.lift")).to_have_count(3)
+    assert page.locator(".squares").bounding_box()["width"] > 12 * 27
+    inspect(page, "overhang")
+    jeep = page.locator(".piece[data-place='south 2']").bounding_box()
+    Finger(page).hit(jeep["x"] + jeep["width"] / 2, jeep["y"] + jeep["height"] / 2)
+    expect(page.locator(".banner .last")).to_have_text("North takes the character in slot 2.")
+
+
+@pytest.mark.parametrize("text", ["100%", "200%"])
+def test_a_phone_on_its_side_has_all_in_view(serve, visit, inspect, text):
+    serve(1)
+    page = visit("phone on its side", locale="cy")
+    page.evaluate("size => void (document.documentElement.style.fontSize = size)", text)
+    for key in ("direct.set-up", "direct.roll"):
+        Finger(page, language="cy").press(key)
+    press(page, "Awgrym")
+    expect(page.locator(".prompt")).to_contain_text("Awgrym")
+    inspect(page, f"sideways-{text[:3]}")
+
+
 def test_a_warning_is_answered_with_the_board_in_view(serve, island, visit, inspect):
-    table = skirmish(serve, island, "blocks south Sf3N north Tf7E")
+    table = laid_out(serve, island, "blocks south Sf3N north Tf7E")
     page = visit("small phone")
     press(page, "More")
     press(page, "Warn me of a bad move")

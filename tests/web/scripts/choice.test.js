@@ -17,25 +17,30 @@ const taps = (game, ...points) => points.reduce((choice, point) => tap(game, cho
 
 test("a tap up to half a square outside the only legal thing near it picks that", () => {
   for (const [east, north] of [
-    [-1, 0],
-    [0, -1],
-    [0, 1],
-    [-0.7, 0.7],
+    [-0.95, 0],
+    [0, -0.95],
+    [0, 0.95],
+    [-0.65, 0.65],
   ])
     assert.equal(taps(MOVING, near("c2", east, north)).chosen, "c2");
-  assert.equal(taps(MOVING, near("c2"), near("c5", 0, 1)).action, "move c2 c5");
-  assert.equal(taps(MOVING, near("h2"), near("h4", 1, 0)).action, "shoot h2 h4");
+  assert.equal(taps(MOVING, near("c2"), near("c5", 0, 0.95)).action, "move c2 c5");
+  assert.equal(taps(MOVING, near("h2"), near("h4", 0.95, 0)).action, "shoot h2 h4");
 });
 
 test("a tap between two legal things, or far from any, is sent as it is, for the table to refuse", () => {
   assert.equal(taps(MOVING, near("c2"), near("c5", -0.6, -0.4)).action, "move c2 b5");
-  assert.equal(taps(MOVING, near("c2"), near("c7")).action, "move c2 c7");
+  assert.equal(taps(MOVING, near("c2"), near("c6")).action, "move c2 c6");
 });
 
 test("a tap on one's own tile never makes a move", () => {
-  assert.equal(taps(MOVING, near("d2")).chosen, "c2");
-  const { chosen, action } = taps(MOVING, near("c2"), near("d5"));
+  assert.equal(taps(MOVING, near("d2", -0.2)).chosen, "c2");
+  const { chosen, action } = taps(MOVING, near("c2"), near("d5", -0.2));
   assert.deepEqual([chosen, action], ["d5", undefined]);
+});
+
+test("a tap on an enemy is a shot, even beside a legal move", () => {
+  const game = { ...MOVING, tiles: { ...MOVING.tiles, b5: "north-jeep S" } };
+  assert.equal(taps(game, near("c2"), near("b5", 0.3)).action, "shoot c2 b5");
 });
 
 test("a square with two actions asks which, and a second tap on the tile puts it down", () => {

@@ -33,6 +33,9 @@ export function notify(words) {
   redraw();
 }
 
+/** The notice, unless a dialog has it. A screen with a banner shows it there, where it covers nothing. */
+export const openNotice = () => !open && notice;
+
 /** @param {Refusal} refusal */
 export const reason = ({ message, detail }) => html`${message} <span lang="en">${detail}</span>`;
 
@@ -56,7 +59,7 @@ export function Overlays({ state }) {
   }, [open]);
   const onClose = () => element.current?.open || (open && closeDialog());
   return html`
-    <div id="toast" role="status">${!open && notice}</div>
+    <div id="toast" role="status">${openNotice()}</div>
     <dialog ref=${element} aria-label=${open?.title} onClose=${onClose}>
       ${
         open &&

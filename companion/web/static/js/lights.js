@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { request, send } from "./api.js";
 import { drawFire, drawMarks, drawProposal, SHAPES } from "./board/marks.js";
 import { said, t } from "./text.js";
-import { html, wantsStillness } from "./ui.js";
+import { bringIntoView, html, wantsStillness } from "./ui.js";
 import { Button } from "./widgets.js";
 
 /** @typedef {{cell: number[], colour: number[], pattern: string}} Led */
@@ -39,9 +39,6 @@ export const Key = ({ playing = -1 }) => html`
     ${sample("aim", drawMarks({ shots: ALONG }, 0), 3)}${sample("shot", drawFire({ ...BLANK, shots: ALONG }, false), 3)}
     ${sample("arrow", drawProposal({ ...BLANK, paths: ALONG, placed: { c1: "south-jeep E" } }), 3)}
   </ul>`;
-
-/** @param {Element | null} item */
-const bringIntoView = (item) => item?.scrollIntoView({ block: "nearest" });
 
 /** @param {Led} led */
 function Lamp({ cell: [x, y], colour, pattern }) {

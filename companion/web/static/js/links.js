@@ -2,6 +2,7 @@
 
 import { send } from "./api.js";
 import { openDialog } from "./dialog.js";
+import { connection } from "./live.js";
 import { Loaded } from "./loading.js";
 import { t } from "./text.js";
 import { html } from "./ui.js";
@@ -10,11 +11,14 @@ import { Button } from "./widgets.js";
 /** Open the page to the home network, and show a code for each seat. */
 export async function sharePage() {
   await send("/links", { lan: true });
-  openDialog(t("direct.phones"), Loaded, { path: "/links", as: Links, seatsOnly: true });
+  openDialog(t("direct.phones"), Links, { seatsOnly: true });
 }
 
+/** @param {object} props */
+export const Links = (props) => html`<${Loaded} path="/links" parameters=${{ connection }} as=${Codes} ...${props} />`;
+
 /** @param {Answer<{lan: boolean, can_change: boolean} & Table<Code>> & {seatsOnly?: true}} props */
-export function Links({ data, again, seatsOnly }) {
+function Codes({ data, again, seatsOnly }) {
   const change = () => send("/links", { lan: !data.lan }).then(again);
   const toggle =
     data.can_change &&

@@ -5,6 +5,9 @@ import { address, get } from "./api.js";
 const RETRY_MS = [100, 500, 1000, 2000];
 const SILENCE_MS = 12000; // the server speaks at least every five seconds
 
+/** It counts up with each new connection, which may be to a table that has been restarted. */
+export let connection = 0;
+
 /** @param {(state: State) => void} onState @param {() => void} onLost @param {() => void} onLocked */
 export function follow(onState, onLost, onLocked) {
   /** @type {WebSocket | undefined} */
@@ -25,6 +28,7 @@ export function follow(onState, onLost, onLocked) {
   function connect() {
     drop();
     socket = new WebSocket(`ws://${location.host}${address("/live")}`);
+    socket.onopen = () => connection++;
     socket.onclose = lost;
     socket.onmessage = ({ data }) => {
       failures = 0;

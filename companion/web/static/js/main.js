@@ -76,7 +76,7 @@ addEventListener("hashchange", () => {
 await changeLanguage(recall("language") ?? "");
 mount(
   () =>
-    html`<div id="offline" role="alert">${offline && t("offline")}</div>${state && html`<${App} state=${state} />`}`,
+    html`<div id="offline" role="alert">${offline && t(state?.role === "seated" ? "offline.seat" : "offline")}</div>${state && html`<${App} state=${state} />`}`,
 );
 
 follow(

@@ -25,7 +25,7 @@ const startWizard = () => send("/setup").then(() => location.assign("#/play"));
 export const TableScreen = ({ state }) => html`
   <${Page} title=${t("title.table")}>
     <div class="columns">
-      <${Card} title=${t("table.links")}><${Loaded} path="/links" as=${Links} /><//>
+      <${Card} title=${t("table.links")}><${Links} /><//>
       <${Card} title=${t("devices")}>${deviceList(state.devices)}${state.game?.mode !== "direct" && html`<${Viewfinder} />`}<//>
       <${Card}><${Loaded} path="/phone" as=${PhoneGuide} /><//>
       <${Card} title=${t("table.again")}>

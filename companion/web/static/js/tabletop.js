@@ -3,9 +3,10 @@
 import { useState } from "preact/hooks";
 import { thumbnail } from "./board/art.js";
 import { otherSide, SIDES } from "./board/places.js";
+import { openNotice } from "./dialog.js";
 import { recall, remember } from "./preferences.js";
 import { playerName, t } from "./text.js";
-import { classes, html } from "./ui.js";
+import { bringIntoView, classes, html } from "./ui.js";
 import { Button } from "./widgets.js";
 
 /** @param {Parent & Record<"top" | "board" | "banner" | "bar" | "tools", Drawn>} props */
@@ -26,7 +27,7 @@ export function Banner({ look, at, children }) {
   const used = at?.roll === null;
   return html`
     <div class=${classes("banner", look)} role="status">
-      <div>${children}</div>
+      <div>${openNotice() && html`<p class="notice" ref=${bringIntoView}>${openNotice()}</p>`}${children}</div>
       ${face !== null && html`<p class=${classes("die", used && "used")}>${thumbnail(`die-${face}`, t(used ? "die.last" : "die.shows", { face }))}</p>`}
     </div>`;
 }

@@ -38,7 +38,7 @@ export const percent = (share) => `${Math.round(share * 100)}%`;
 
 /** @param {number} seconds @param {"short"} [timeStyle] */
 export const date = (seconds, timeStyle) =>
-  new Date(seconds * 1000).toLocaleString(`${language}-GB`, { dateStyle: "medium", timeStyle });
+  new Date(seconds * 1000).toLocaleString([`${language}-GB`, "en-GB"], { dateStyle: "medium", timeStyle });
 
 /** "south-tank N" in words. */
 export function tileName(tile = "") {

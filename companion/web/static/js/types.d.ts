@@ -12,7 +12,7 @@ type Pad = { centre: string; slots: string };
 type Marks = Table<(string | string[])[]>; // by kind: squares, [side, file] on a rail, or [shooter, target]
 type Sketch = Record<"paths" | "shots" | "slide", string[][]> &
   Record<"placed" | "faces", Table<string>> & { hit: string[] };
-type Last = { sketch: Sketch | null; roll?: number | null; text?: Said[] };
+type Last = { sketch: Sketch | null; count: number; roll?: number | null; text?: Said[] };
 type Scene = { tiles: Table<string>; pads: Table<Pad>; marks?: Marks; proposal?: Sketch | null; last?: Last };
 type Position = Scene & { to_act: Side; step: string; roll: number | null; lost: BySide<number> } & Outcome;
 type Outcome = { result: Side | "draw" | null; score: BySide<number> | null };
@@ -96,7 +96,7 @@ type Summary = Outcome & Record<"title" | "variant" | "state", string> & Record<
 type Listed = Summary & { players: BySide<string>; deleted: boolean };
 type Incident = { step: number; kind: string; text?: Said; squares: string[]; photo?: string } & Fate;
 type Fate = { overruled: boolean; withdrawn: boolean };
-type Match = Listed & Armies & { steps: (Position & { text?: Said })[]; incidents: Incident[] };
+type Match = Listed & Armies & { steps: (Position & { text?: Said; how?: string })[]; incidents: Incident[] };
 
 interface War extends Record<"id" | "target", number>, Record<"wins" | "points", number[]> {
   name: string;

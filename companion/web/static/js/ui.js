@@ -26,3 +26,6 @@ export const classes = (...names) => names.filter(Boolean).join(" ");
 export const located = (path) => (typeof BUNDLE === "undefined" ? path : BUNDLE[path]);
 
 export const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** For an element's `ref`. @param {Element | null} element */
+export const bringIntoView = (element) => element?.scrollIntoView({ block: "nearest" });

@@ -7,6 +7,21 @@ import { icon } from "./icons.js";
 import { t } from "./text.js";
 import { classes, html } from "./ui.js";
 
+const FINGER_PX = 20; // how far apart the two taps of a double one may land
+const REACTION_MS = 180; // nobody means to tap what appeared less than this long ago
+
+// controls.css keeps taps from a new button. One that is not under the last tap need only outlast a person's reaction.
+let [tapX, tapY] = [0, 0];
+addEventListener("pointerup", ({ clientX, clientY }) => {
+  [tapX, tapY] = [clientX, clientY];
+});
+addEventListener("animationstart", ({ target, animationName }) => {
+  if (animationName !== "arrive" || !(target instanceof Element)) return;
+  const { left, right, top, bottom } = target.getBoundingClientRect();
+  const gap = Math.max(left - tapX, tapX - right, top - tapY, tapY - bottom);
+  if (gap > FINGER_PX) target.getAnimations()[0]?.updatePlaybackRate(DOUBLE_TAP_MS / REACTION_MS);
+});
+
 /** Gives whether an action is under way, and a way to start one that does nothing while it is. */
 function useBusy() {
   const [busy, setBusy] = useState(false);

@@ -7,7 +7,7 @@ import { html } from "../ui.js";
 import { angleOf, artwork } from "./art.js";
 import { drawFire, drawMarks, drawProposal, drawTrace, SHAPES } from "./marks.js";
 import { followed, piecesOf } from "./pieces.js";
-import { at, distance, FILES, placeAt, pointOf, RANKS } from "./places.js";
+import { at, distance, FILES, placeAt, pointOf, RANKS, widthAt } from "./places.js";
 
 /**
  * What the board tells whoever is playing on it. `grab` gives the tile at a point, if that can be dragged.
@@ -27,15 +27,22 @@ const STEPS = { ArrowUp: [0, 1], ArrowDown: [0, -1], ArrowLeft: [-1, 0], ArrowRi
  */
 export function Board({ tiles = {}, pads = {}, marks = {}, proposal, last, seat, camera, part, hand, children }) {
   const shown = useRef(/** @type {ReturnType<typeof followed>} */ ([]));
-  const wasShown = shown.current.length > 0;
+  // A blast plays only when the game goes forward to it, and not on opening the page or after an undo.
+  const count = useRef(last?.count ?? 0);
+  const isNew = (last?.count ?? 0) > count.current;
+  count.current = last?.count ?? 0;
   const pieces = useMemo(() => followed(shown.current, piecesOf({ tiles, pads })), [JSON.stringify([tiles, pads])]);
   shown.current = pieces;
   const { events, carried, table } = usePointer(hand);
   const degrees = seat === "north" ? 180 : 0;
   // The grid has the whole width, unless a character on a pad overhangs it.
-  const beside = Math.max(EDGE, ...pieces.map(({ point, gone }) => (gone ? 0 : Math.abs(point[0] - 6) - 5.5)));
+  const across = pieces.map(({ point: [x], gone }) => (gone ? 6 : degrees ? 12 - x : x));
+  const [left, right] = [
+    Math.min(-EDGE, ...across.map((x) => x - 0.25)),
+    Math.max(12 + EDGE, ...across.map((x) => x + 0.25)),
+  ];
   const beyond = Object.keys(pads).length ? RAIL : EDGE;
-  const box = part ?? [-beside, -beyond, 12 + 2 * beside, 12 + 2 * beyond];
+  const box = part ?? [left, -beyond, right - left, 12 + 2 * beyond];
   const words = [t("board"), ...Object.entries(tiles).map(([square, tile]) => `${square} ${tileName(tile)}`)];
   return html`
     <div class="board" style=${{ "--shape": box[2] / box[3] }} ...${hand && events}>
@@ -46,7 +53,7 @@ export function Board({ tiles = {}, pads = {}, marks = {}, proposal, last, seat,
             <g>${last?.sketch && drawTrace(last.sketch, degrees)}</g>
             <g>${pieces.map(drawPiece)}</g>
             ${camera && html`<${Picture} />`}
-            <g>${last?.sketch && drawFire(last.sketch, wasShown)}</g>
+            <g>${last?.sketch && drawFire(last.sketch, isNew)}</g>
             <g>${drawMarks(marks, degrees)}</g>
             <g>${proposal && drawProposal(proposal)}</g>
             ${children}
@@ -62,7 +69,7 @@ export function Board({ tiles = {}, pads = {}, marks = {}, proposal, last, seat,
 /** @param {import("./pieces.js").Piece} piece */
 const drawPiece = ({ id, place, tile, point: [x, y], angle, gone }) => html`
   <g key=${id} class=${gone ? "gone" : "piece"} data-place=${place} data-tile=${tile}
-    style=${{ transform: `translate(${x}px, ${12 - y}px) rotate(${angle}deg)` }}>${artwork(tile)}</g>`;
+    style=${{ transform: `translate(${x}px, ${12 - y}px) rotate(${angle}deg) scale(${widthAt([x])})` }}>${artwork(tile)}</g>`;
 
 /** The camera's picture, flattened to the area that pictures.py gives. */
 function Picture() {

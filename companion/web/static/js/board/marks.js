@@ -1,10 +1,10 @@
 // All that is drawn over the tiles. The key draws from the same shapes, and has words for each under `cue`.
 
-import { useEffect } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { soundBlast } from "../sound.js";
 import { html } from "../ui.js";
 import { angleOf, artwork } from "./art.js";
-import { at, distance, pointOf } from "./places.js";
+import { at, distance, pointOf, widthAt } from "./places.js";
 
 /** @param {string} d */
 const stroke = (d) => html`<path class="halo" d=${d} /><path class="ink" d=${d} />`;
@@ -31,7 +31,7 @@ export const SHAPES = {
 
 /** @param {string} kind @param {Point} point @param {string} [place] */
 export const mark = (kind, point, degrees = 0, place = "", shape = SHAPES[kind]()) =>
-  html`<g class="cue ${kind}" transform=${at(point, degrees)} data-place=${place}>${shape}</g>`;
+  html`<g class="cue ${kind}" transform="${at(point, degrees)} scale(${widthAt(point)})" data-place=${place}>${shape}</g>`;
 
 /** `degrees` keeps the signs upright. @param {Marks} marks @param {number} degrees */
 export function drawMarks(marks, degrees) {
@@ -75,17 +75,19 @@ export const drawTrace = (/** @type {Sketch} */ { placed, paths, hit, faces }, /
   ]),
 ];
 
-/** The last turn's shots and blasts. Each plays once, when its element is new. @param {Sketch} sketch @param {boolean} heard */
-export const drawFire = ({ shots, faces }, heard) => [
+/** The last turn's shots and blasts. Each plays once, when its element is new. @param {Sketch} sketch @param {boolean} isNew */
+export const drawFire = ({ shots, faces }, isNew) => [
   shots.map((ends) => along("shot", ends, shot)),
   Object.keys(faces).map(
-    (place) => faces[place] === "live" && html`<${Burst} key=${place} place=${place} heard=${heard} />`,
+    (place) => faces[place] === "live" && html`<${Burst} key=${place} place=${place} isNew=${isNew} />`,
   ),
 ];
 
-/** @param {{place: string, heard: boolean}} props */
-function Burst({ place, heard }) {
-  useEffect(() => void (heard && soundBlast()), []);
+/** @param {{place: string, isNew: boolean}} props */
+function Burst({ place, isNew }) {
+  const [plays] = useState(isNew);
+  useEffect(() => void (plays && soundBlast()), []);
+  if (!plays) return null;
   const rays = Array.from({ length: 24 }, (_, ray) =>
     [Math.cos, Math.sin].map((f) => f((ray * Math.PI) / 12) * (ray % 2 ? 1 : 1.7)),
   );

@@ -1,6 +1,6 @@
 // The tiles and pads as things that last from one position to the next, so that one which changes square slides there.
 
-import { ANGLES, distance, FORWARD, KINDS, pointOf, SIDES, slotPoint } from "./places.js";
+import { ANGLES, distance, FORWARD, KINDS, pointOf, SIDES, slotsOf } from "./places.js";
 
 /** @typedef {{id: number, place: string, tile: string, art: string, point: Point, angle: number, gone?: true}} Piece */
 
@@ -14,10 +14,14 @@ export function piecesOf({ tiles, pads }) {
     return { id: count++, place, tile, art, point, angle: ANGLES[facing] ?? 0 };
   }
   const afloat = SIDES.filter((side) => pads[side]).flatMap((side) => [
-    piece(side, `pad-${side} ${FORWARD[side]}`, slotPoint(side, pads[side], 2)),
+    piece(side, `pad-${side} ${FORWARD[side]}`, pointOf(`${side} ${pads[side].centre}`)),
     ...[...pads[side].slots].flatMap((kind, slot) =>
       kind in KINDS
-        ? piece(`${side} ${slot + 1}`, `${side}-${KINDS[kind]} ${FORWARD[side]}`, slotPoint(side, pads[side], slot))
+        ? piece(
+            `${side} ${slot + 1}`,
+            `${side}-${KINDS[kind]} ${FORWARD[side]}`,
+            pointOf(slotsOf(side, pads[side])[slot]),
+          )
         : [],
     ),
   ]);

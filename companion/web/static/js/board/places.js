@@ -14,21 +14,31 @@ export const KINDS = { S: "soldier", J: "jeep", T: "tank" };
 /** @type {Table<number>} */
 const RAILS = { south: -0.54, north: 12.54 };
 
-/** The middle of a place, or of one so many files to the east of it. @param {string} place */
-export function pointOf(place, east = 0) {
+// A pad may overhang by two slots. They get letters too, and half the width, so that the grid hardly has to shrink.
+const RAIL_FILES = ["y", "z", ...FILES, "m", "n"];
+const RAIL_X = [-0.75, -0.25, ...RANKS.map((number) => number - 0.5), 12.25, 12.75];
+
+/** The middle of a place. @param {string} place */
+export function pointOf(place) {
   const [side, file] = place.split(" ");
-  return [FILES.indexOf(file ?? place[0]) + 0.5 + east, file ? RAILS[side] : Number(place.slice(1)) - 0.5];
+  return [RAIL_X[RAIL_FILES.indexOf(file ?? place[0])], file ? RAILS[side] : Number(place.slice(1)) - 0.5];
 }
+
+/** How wide a place is drawn, in squares. @param {Point} point */
+export const widthAt = ([x]) => (x < 0 || x > 12 ? 0.5 : 1);
 
 /** @param {Point} point */
 export function placeAt([x, y]) {
-  const [file, rank] = [FILES[Math.floor(x)], RANKS[Math.floor(y)]];
-  const rail = SIDES.find((side) => Math.abs(y - RAILS[side]) < 0.6);
-  return (file && (rank ? file + rank : rail && `${rail} ${file}`)) || null;
+  const file = RAIL_FILES[RAIL_X.findIndex((middle) => Math.abs(middle - x) <= widthAt([middle]) / 2)];
+  const [rank, rail] = [RANKS[Math.floor(y)], SIDES.find((side) => Math.abs(y - RAILS[side]) < 0.6)];
+  return (file && (rank ? FILES.includes(file) && file + rank : rail && `${rail} ${file}`)) || null;
 }
 
-/** The middle of a pad's slot, counted from 0. @param {string} side @param {Pad} pad @param {number} slot */
-export const slotPoint = (side, pad, slot) => pointOf(`${side} ${pad.centre}`, slot - 2);
+/** The places of a pad's slots, from the west. @param {string} side @param {Pad} pad */
+export const slotsOf = (side, { centre }) =>
+  RAIL_FILES.slice(FILES.indexOf(centre))
+    .slice(0, 5)
+    .map((file) => `${side} ${file}`);
 
 /** @param {Point} one @param {Point} other */
 export const distance = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);

@@ -95,6 +95,6 @@ function TurnCard({ turn, match, state }) {
       <${Board} tiles=${turn.tiles} pads=${turn.pads} proposal=${shown.sketch} seat=${side} />
       ${better && html`<p class="row even">${choice("review.played", played)}${choice("review.better", better)}</p>`}
       <p role="status">${said(shown.text)}</p>
-      <div class="row even"><${Link} label=${t("review.watch")} to="match/${match.id}/${step}" />${retryButton(state, match, step, side)}</div>
+      <div class="row even"><${Link} label=${t("review.watch")} to="match/${match.id}/${step}/${side}" />${retryButton(state, match, step, side)}</div>
     <//>`;
 }

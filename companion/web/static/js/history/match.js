@@ -13,12 +13,12 @@ import { Replay } from "./replay.js";
 
 const toPlay = () => location.assign("#/play");
 
-/** A screen that draws `as` with the match that its address names, and perhaps a step. @param {Function} as */
+/** A screen that draws `as` with the match that its address names, and perhaps a step and a seat. @param {Function} as */
 export const withMatch =
   (as) =>
-  (/** @type {Visit} */ { state, parts: [id, step] }) =>
+  (/** @type {Visit} */ { state, parts: [id, step, side] }) =>
     /^\d+$/.test(id)
-      ? html`<${Loaded} path="/matches/${id}" as=${as} state=${state} first=${Number(step) || 0} />`
+      ? html`<${Loaded} path="/matches/${id}" as=${as} state=${state} first=${Number(step) || 0} side=${SIDES.find((it) => it === side)} />`
       : refused();
 
 /** It asks first, if it would leave a battle. @param {State} state @param {Match} match @param {number} step @param {Side} [side] */
@@ -34,8 +34,8 @@ export function retryButton({ role, game }, match, step, side) {
 
 export const MatchScreen = withMatch(Shown);
 
-/** @param {Answer<Match> & {state: State, first: number}} props */
-function Shown({ data: match, again, state, first }) {
+/** @param {Answer<Match> & {state: State}} props */
+function Shown({ data: match, again, state, ...opening }) {
   const [path, player] = [`/matches/${match.id}`, state.role === "player"];
   /** @param {string} key @param {() => unknown} act */
   const button = (key, act) => player && html`<${Button} label=${t(key)} act=${act} />`;
@@ -45,10 +45,10 @@ function Shown({ data: match, again, state, first }) {
     ${!match.result && button("match.resume", () => tell(`${path}/resume`).then(toPlay))}
     <${Link} label=${t("review.open")} to="review/${match.id}" />${retryButton(state, match, step)}
     ${button("match.rename", () => openDialog(t("match.rename"), Rename, { match, again }))}
-    ${button("match.delete", () => send(path, {}, "DELETE").then(again))}
+    ${(match.result || match.id !== state.game?.match) && button("match.delete", () => send(path, {}, "DELETE").then(again))}
     ${player && download("page", `${path}/page`)}${download("text", `${path}/text`)}`;
   const photoAt = (/** @type {string} */ name) => player && address(`/photos/${name}`);
-  return html`<${Replay} match=${match} first=${first} photoAt=${photoAt} actions=${match.deleted ? () => deleted : kept} />`;
+  return html`<${Replay} match=${match} ...${opening} photoAt=${photoAt} actions=${match.deleted ? () => deleted : kept} />`;
 }
 
 /** @param {{match: Match, again: () => void}} props */

@@ -14,9 +14,9 @@ const STEP_MS = 700; // for each action while it plays: time for a tile to slide
 
 /**
  * `photoAt` gives a photo's address by its name, if it is to be had, and `actions` the buttons for a step.
- * @param {{match: Match, first?: number, photoAt: (name: string) => unknown, actions?: (step: number) => Drawn}} props
+ * @param {{match: Match, first?: number, side?: Side, photoAt: (name: string) => unknown, actions?: (step: number) => Drawn}} props
  */
-export function Replay({ match, first = 0, photoAt, actions }) {
+export function Replay({ match, first = 0, side, photoAt, actions }) {
   const { steps, incidents } = match;
   const end = steps.length - 1;
   const [{ wanted, running }, go] = useState({ wanted: first, running: false });
@@ -26,14 +26,14 @@ export function Replay({ match, first = 0, photoAt, actions }) {
     const timer = running ? setTimeout(go, STEP_MS, { wanted: now + 1, running: now + 1 < end }) : undefined;
     return () => clearTimeout(timer);
   }, [now, running]);
-  const { seat, turning } = useSeat();
+  const { seat, turning } = useSeat(side && [side]);
 
   const step = steps[now];
   const here = incidents.filter((found) => found.step === now);
   const wrong = here.flatMap((found) => (found.overruled || found.withdrawn ? [] : found.squares));
   const fouls = incidents.filter((found) => found.kind === "foul" && !found.overruled);
   const latest = incidents.findLast((found) => found.kind === "photo" && !found.withdrawn && found.step <= now);
-  const caption = `${now} / ${end} · ${said(step.text) || t("replay.start")}`;
+  const caption = `${now} / ${end} · ${said(step.text) || t("replay.start")}${step.how === "inferred" ? ` (${t("replay.inferred")})` : ""}`;
   /** @param {string} name @param {() => unknown} act */
   const control = (name, act, picture = name, more = {}) =>
     html`<${Button} label=${t(`replay.${name}`)} picture=${picture} look="round" act=${act} ...${more} />`;

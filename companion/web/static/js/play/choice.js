@@ -1,16 +1,16 @@
 // Turns taps and drags into the table's legal actions. It knows no rules: only where on the board each action lies.
 
-import { distance, FORWARD, KINDS, otherSide, placeAt, pointOf, slotPoint } from "../board/places.js";
+import { distance, FORWARD, KINDS, otherSide, placeAt, pointOf, slotsOf } from "../board/places.js";
 
 /**
- * @typedef {{action: string, verb: string, from?: string, to?: string | null, kind?: string, facing?: string}} Gesture
+ * @typedef {{action: string, verb: string, from?: string, to?: string, kind?: string, facing?: string}} Gesture
  * A choice in the making: the place that was picked up, the gestures that a tap left open, the next tile to set up,
  * and the pad's slots so far. Once it is made, it has the `action` to send.
  * @typedef {{chosen?: string, asked?: Gesture[], kind: string, facing: string, loaded?: string, action?: string}} Choice
  */
 
 const AT_ONE_TAP = ["block", "deploy", "launch", "slide", "take"]; // their end says all that there is to say
-const REACH = 1.05; // squares from a place's middle: a little over half a square beyond its edge
+const REACH = 0.98; // squares from a place's middle: half a square beyond its edge, but not the next one's middle
 
 /** @param {Playable} game @returns {Gesture[]} */
 export const gesturesOf = ({ choosing, legal = [], to_act: side, pads }) =>
@@ -26,7 +26,7 @@ export const gesturesOf = ({ choosing, legal = [], to_act: side, pads }) =>
       turn: () => ({ from: first, facing: second }),
       launch: () => ({ from: `${side} ${first[0]}`, to: first }),
       slide: () => ({ from: `${side} ${pads[side].centre}`, to: `${side} ${first}` }),
-      take: () => ({ to: second ? placeAt(slotPoint(other, pads[other], Number(second) - 1)) : first }),
+      take: () => ({ to: second ? slotsOf(other, pads[other])[Number(second) - 1] : first }),
     };
     return { action, verb, ...ways[verb]?.() };
   });
@@ -64,8 +64,9 @@ export function heldAt({ choosing, step, tiles, pads, to_act: side }, place) {
   if (!place || !choosing || ["blocks", "deploy", "load", "take"].includes(step)) return null;
   const [pad, point] = [pads[side], pointOf(place)];
   if (!place.startsWith(side)) return tiles[place]?.startsWith(side) ? { tile: tiles[place], point } : null;
-  const slot = pad?.slots[point[0] - slotPoint(side, pad, 0)[0]];
-  if (slot && step === "slide") return { tile: `pad-${side} ${FORWARD[side]}`, point: slotPoint(side, pad, 2) };
+  const slot = pad?.slots[slotsOf(side, pad).indexOf(place)];
+  if (slot && step === "slide")
+    return { tile: `pad-${side} ${FORWARD[side]}`, point: pointOf(`${side} ${pad.centre}`) };
   return slot in KINDS ? { tile: `${side}-${KINDS[slot]} ${FORWARD[side]}`, point } : null;
 }
 
@@ -102,10 +103,10 @@ export const startAt = (game, point) =>
 /** @param {Playable} game @param {Choice} choice @param {Point} point @returns {Choice} */
 export function tap(game, choice, point) {
   const [open, under] = [openTo(game, choice), placeAt(point)];
-  // A tap on one's own tile may be meant for its neighbour, but is never taken for a move.
+  // A tap on a tile may be meant for its neighbour, but is never taken for a move or a shot.
   // Until a tile is chosen, the tiles draw a stray tap, and their moves do not.
   const draws = (/** @type {Gesture} */ { verb }) =>
-    !heldAt(game, under) && (choice.chosen || AT_ONE_TAP.includes(verb));
+    !game.tiles[under ?? ""] && (choice.chosen || AT_ONE_TAP.includes(verb));
   const ends = open.filter((it) => it.to === under || draws(it)).map(({ to }) => to);
   const starts = gesturesOf(game)
     .map(({ from }) => from)
@@ -116,7 +117,7 @@ export function tap(game, choice, point) {
   if (ending.length === 1 && AT_ONE_TAP.includes(ending[0].verb)) return ended(choice, ending[0].action);
   if (!heldAt(game, place))
     return !choice.chosen && ending.length ? { ...choice, asked: ending } : land(game, choice, place);
-  // Nor does it shoot that tile: it is picked up, and the shot is offered as a button.
+  // A tap never shoots one's own tile: it is picked up, and the shot is offered as a button.
   const held = pickUp(game, choice, place);
   return { ...held, asked: [...(choice.chosen ? ending : []), ...(held.asked ?? [])] };
 }
@@ -155,6 +156,8 @@ function guess(
 export function sceneOf(/** @type {Playable} */ game, /** @type {Choice} */ { chosen, asked = [], loaded }) {
   const { marks, pads, to_act: side } = game;
   if (loaded) return { pads: { ...pads, [side]: { ...pads[side], slots: loaded } } };
+  const slots = gesturesOf(game).filter(({ action }) => action.startsWith("take slot"));
+  if (slots.length) return { marks: { ...marks, lift: slots.map(({ to }) => to) } };
   if (!chosen && !asked.length) return {};
   const open = [...asked, ...gesturesOf(game).filter(({ from }) => chosen && from === chosen)];
   const [moves, shots] = [/move|launch/, /shoot/].map((verbs) => open.filter(({ verb }) => verbs.test(verb)));

@@ -1,8 +1,9 @@
 // Choosing an action on the board, in a game or a lesson: the hand for the board, and the buttons that a choice needs.
 
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { DOUBLE_TAP_MS } from "../api.js";
 import { angleOf, thumbnail } from "../board/art.js";
-import { ANGLES, KINDS, otherSide, placeAt } from "../board/places.js";
+import { ANGLES, distance, KINDS, otherSide, placeAt } from "../board/places.js";
 import { attempt } from "../dialog.js";
 import { actionName, t } from "../text.js";
 import { html } from "../ui.js";
@@ -13,9 +14,10 @@ import { drop, ended, fresh, gesturesOf, heldAt, kindsOf, pickUp, sceneOf, start
 
 /** A choice lapses when the game moves on. @param {Playable} game @param {Side} seat @param {(action: string) => unknown} play */
 export function useChoice(game, seat, play) {
-  const moment = JSON.stringify([game.tiles, game.legal, game.choosing]);
+  const moment = JSON.stringify([game.tiles, game.legal, game.choosing, game.proposal]);
   const [kept, keep] = useState({ moment, choice: fresh(game) });
   const choice = kept.moment === moment ? kept.choice : fresh(game, kept.choice.kind);
+  const sent = useRef({ point: [0, 0], until: 0 });
   /** @param {Choice} next */
   function change({ action, ...next }) {
     keep({ moment, choice: next });
@@ -23,7 +25,13 @@ export function useChoice(game, seat, play) {
   }
   /** @type {import("../board/board.js").Hand} */
   const hand = {
-    tap: (point) => change(tap(game, choice, point)),
+    tap(point) {
+      // The second tap of a double one would play for whoever is next.
+      if (performance.now() < sent.current.until && distance(point, sent.current.point) < 0.5) return;
+      const next = tap(game, choice, point);
+      if (next.action) sent.current = { point, until: performance.now() + DOUBLE_TAP_MS };
+      change(next);
+    },
     grab: (point) => heldAt(game, startAt(game, point)),
     lift: ({ point }) => change(pickUp(game, choice, placeAt(point) ?? "")),
     drop: (point) => change(drop(game, choice, point)),
@@ -54,7 +62,8 @@ function settingUp({ game, choice, change, seat }) {
   const turned = { ...choice, facing: Object.keys(ANGLES)[(ANGLES[choice.facing] / 90 + 1) % 4] };
   return html`${kinds}${
     deploying
-      ? html`<${Button} label=${t("direct.facing")} picture="right" look="round" act=${() => change(turned)} />`
+      ? html`<${Button} label=${t("direct.facing")} picture="right" look="round" aria-description=${t(`facing.${choice.facing}`)}
+           act=${() => change(turned)} />`
       : html`<${Button} label=${t("direct.unload")} picture="undo" look="round" act=${() => change(ended(choice))} />`
   }`;
 }

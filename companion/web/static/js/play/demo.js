@@ -5,14 +5,13 @@ import { send, tell } from "../api.js";
 import { thumbnail } from "../board/art.js";
 import { mark } from "../board/marks.js";
 import { FILES, SIDES } from "../board/places.js";
-import { attempt, notify, openDialog } from "../dialog.js";
+import { attempt, openDialog } from "../dialog.js";
 import { t, tileName } from "../text.js";
 import { html } from "../ui.js";
 import { Button, Card, Form, Select, worded } from "../widgets.js";
-import { telling } from "./bar.js";
 import { levelField } from "./new-game.js";
 
-const SHORT = { options: { variant: "first-five" } };
+export const SHORT = { options: { variant: "first-five" } };
 
 /** @param {string} name */
 const gesture = (name, body = {}) => send(`/demo/${name}`, body);
@@ -20,11 +19,9 @@ const gesture = (name, body = {}) => send(`/demo/${name}`, body);
 /** What the demo adds to the play screen: its `bar`, a `panel`, and a `scene` once the visitor has taken over. @param {State} state */
 export function useVisitor({ demo, game }) {
   const [picked, hold] = useState(/** @type {Loose | null | undefined} */ (null));
-  if (!demo) return null;
-  if (game.mode === "direct")
-    return { panel: telling("computer.back", "/games", { ...SHORT, mode: "camera" }, { picture: "camera" }) };
+  if (!demo || game.mode === "direct") return null;
   const { playing, pieces = [], spares = {}, pads = {} } = demo;
-  const script = () => gesture("script", { playing: !playing }).then(() => notify(playing && t("demo.yours")));
+  const script = () => gesture("script", { playing: !playing });
   if (playing) {
     const bar = html`
       <${Button} label=${t("demo.take-over")} picture="hand" look="primary" act=${script} />
@@ -77,7 +74,6 @@ export function useVisitor({ demo, game }) {
   const aboard = pieces.filter(({ place: [, y] }) => y < 0 || y > 12);
   const panel = html`
     <${Card}>
-      <p>${held ? t("demo.holding", { tile: tileName(held.tile) }) : t("demo.yours")}</p>
       <details>
         <summary>${t("demo.more")}</summary>
         <p class="row">${Object.keys(spares).map((tile) => pick({ tile }, "demo.spare"))}</p>
@@ -89,7 +85,8 @@ export function useVisitor({ demo, game }) {
         )}
       </details>
     <//>`;
-  return { bar, panel, scene: { hand, children: place && mark("chosen", place) } };
+  const advice = held ? t("demo.holding", { tile: tileName(held.tile) }) : t("demo.yours");
+  return { bar, panel, advice, scene: { hand, children: place && mark("chosen", place) } };
 }
 
 /** The demo's offer: a short game on the page. */

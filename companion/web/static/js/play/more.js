@@ -10,6 +10,7 @@ import { playerName, t } from "../text.js";
 import { html } from "../ui.js";
 import { Button } from "../widgets.js";
 import { telling } from "./bar.js";
+import { SHORT } from "./demo.js";
 import { CorrectionDialog } from "./dialogs.js";
 import { helpField, newGame } from "./new-game.js";
 
@@ -36,6 +37,7 @@ export function More({ state }) {
   const forBoth = [
     html`<${Button} label=${t("direct.phones")} picture="phone" act=${sharePage} />`,
     !direct && atTable,
+    demo && direct && telling("computer.back", "/games", { ...SHORT, mode: "camera" }, { picture: "camera", closes }),
     telling("computer.warn", "/warning", { on: !warns }, { picture: "flag", "aria-pressed": warns, closes }),
     state.can_change_mode &&
       telling(direct ? "direct.to-camera" : "direct.from-camera", "/mode", mode, { picture: "hand", closes }),

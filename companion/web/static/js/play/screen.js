@@ -18,7 +18,7 @@ import { Side } from "./side.js";
 
 /** @param {Visit} props */
 export function Play({ state }) {
-  const { game, role, demo } = state;
+  const { game, role } = state;
   const { seat, turning } = useSeat(game.sides);
   const choice = useChoice(game, seat, enter);
   const visitor = useVisitor(state);
@@ -34,7 +34,7 @@ export function Play({ state }) {
   const camera = !direct && !game.laying_out && (showsCamera(state) || Boolean(visitor?.scene));
   const answering = playing && answers(state);
   const usual = direct ? playing && directBar(state, choice) : role === "player" && cameraBar(state);
-  const bars = [answering, demo && !direct ? visitor?.bar : !answering && usual];
+  const bars = [answering, visitor ? visitor.bar : !answering && usual];
   const tools = html`
     ${
       playing && [
@@ -48,14 +48,14 @@ export function Play({ state }) {
     <${Tabletop} data-actions=${game.actions} data-mode=${game.mode} tools=${tools}
       top=${html`<h1 class="unseen">${t("title.play")}</h1>${plates(game)}`}
       board=${html`<${Board} ...${game} seat=${seat} camera=${camera} ...${handling} />`}
-      banner=${html`<${Call} ...${state} />`}
+      banner=${html`<${Call} ...${state} advice=${visitor?.advice} />`}
       bar=${bars.map((buttons) => buttons && html`<div class="bar">${buttons}</div>`)}>
       ${visitor?.panel}<${Side} state=${state} />
     <//>`;
 }
 
-/** What the table has to say now, and the last move. A correction or a warning blames nobody. @param {State} state */
-function Call({ game, calls }) {
+/** What the table has to say now, and the last move. A correction or a warning blames nobody. @param {State & {advice?: string}} props */
+function Call({ game, calls, advice }) {
   const { waiting, foul, question, offer, blind, last } = game;
   const blame =
     waiting === "foul" && (foul?.side ? t("foul.by", { name: playerName(game.players, foul.side) }) : t("foul"));
@@ -68,7 +68,7 @@ function Call({ game, calls }) {
       <p class="prompt">${blame && `${blame}. `}${said(question?.text ?? foul?.text ?? offer?.text ?? game.prompt)}</p>
       ${foul && html`<p class="cure">${said(foul.cure)}</p>`}
       ${(blind ? [blind.text] : game.unsure).map((text) => html`<p class="warning">${icon("camera")} ${said(text)}</p>`)}
-      <p class="news">${news}</p>
-      <p class="last">${[...(last?.text ?? []).map(said), entered].filter(Boolean).join(" ")}</p>
+      <p class="news">${news || entered || advice}</p>
+      <p class="last">${last?.text?.map(said).join(" ") || null}</p>
     <//>`;
 }
