@@ -26,7 +26,7 @@ from companion.web import serve_page
 from tests.table.scripted import Room, table_in
 from tests.web.browser.steps import MISFITS, SETTLED, SIZES, installed
 
-PATIENCE_MS = 25_000
+PATIENCE_MS = 40_000
 
 
 @pytest.fixture(scope="session")

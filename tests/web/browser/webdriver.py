@@ -88,10 +88,13 @@ class Browser(ABC):
         ]
 
     def inspect(self, name):
-        """Fails on a fault in the page, or anything that does not fit."""
         if folder := os.environ.get("ISLAND_SCREENSHOTS"):
             self.until(f"return {SETTLED}")
             Path(folder, f"{type(self).__name__.lower()}-{name}.png").write_bytes(base64.b64decode(self._screenshot()))
+        self.check()
+
+    def check(self):
+        """Fails on a fault in the page, or anything that does not fit."""
         assert self.run("return faults") == []
         assert self.run(f"return ({MISFITS})()") == []
 
