@@ -13,10 +13,12 @@ from companion.message import Message
 from companion.settings import Settings
 from companion.table import Start, open_table
 from companion.web import serve_page
+from companion.words import screen_words
 from tests.matches.games import NOON, add, play_on, random_game, record
 from tests.web.browser.steps import from_more, go_to, press, tap_twice
 
 GAME = random_game(1)
+WELSH = screen_words("cy")
 MARKUP = "</script><b>Cai"
 
 
@@ -178,6 +180,16 @@ def test_each_foul_has_its_own_photo_here_and_in_a_page_that_needs_no_server(log
         alone.get_by_role("slider").press("End")
         expect(alone.locator(".piece[data-place]")).to_have_count(len(GAME.final().tiles))
         assert faults == []
+
+
+@pytest.mark.slow
+def test_every_screen_fits_in_welsh(log, visit, inspect):
+    page = visit("small phone", locale="cy")
+    for screen in ("matches", "players", "wars", "statistics", "match/5", "rules", "lessons", "lesson/pad", "table"):
+        page.evaluate(f"location.hash = '#/{screen}'")
+        expect(page).to_have_title(f"{WELSH['title.' + screen.partition('/')[0]]} · Island")
+        expect(page.get_by_text(WELSH["loading"])).to_have_count(0)
+        inspect(page, f"welsh-{screen.replace('/', '-')}")
 
 
 def test_a_bad_link_breaks_nothing(log, island, visit):

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from companion.game.inputs import Accept, ChangeMode, Enter
 from companion.rules import parse_action
+from companion.words import screen_words
 from tests.web.browser.gestures import Finger
 from tests.web.browser.steps import from_more, go_to, piece, press, ready
 
@@ -125,6 +126,18 @@ def test_the_key_plays_and_a_packed_game_is_laid_out(room, visit, inspect):
     in_view_with_the_board(page, page.locator(".prompt", has_text="Lay Ann's soldiers: c1 facing north"))
     expect(page.locator(".cue.belongs")).to_have_count(5)
     inspect(page, "laying-out")
+
+
+def test_each_dialog_of_a_camera_table_fits_in_welsh(room, visit, inspect):
+    page, words = visit("small phone", locale="cy"), screen_words("cy")
+    more = [("tool.more", key) for key in ("tool.new", "resign", "correct", "accept", "key.title")]
+    for keys in [("menu",), ("tool.die",), ("tool.move",), ("tool.more",), *more]:
+        for key in keys:
+            press(page, words[key])
+        expect(page.get_by_text(words["loading"])).to_have_count(0)
+        page.locator("dialog details").evaluate_all("all => all.forEach((it) => (it.open = true))")
+        inspect(page, f"welsh-{keys[-1]}")
+        press(page, words["close"])
 
 
 def test_the_rules_show_how_to_start(room, visit, inspect):
