@@ -31,7 +31,8 @@ export const Header = ({ state, section }) => html`
     <span class="brand"><img src="/static/icon.svg" alt="" />Island</span>
     <nav aria-label=${t("nav")}>${links(state, section)}</nav>
     <${Language} look="plain language" />
-    <${Button} label=${t("menu")} picture="menu" look="plain round" act=${() => openDialog(t("menu"), Menu, { section })} />
+    <${Button} label=${t("menu")} picture="menu" look="plain round"
+      act=${() => openDialog(t("menu"), Menu, { section })} />
   </header>`;
 
 /** @param {State} state @param {string} current */
@@ -65,8 +66,12 @@ function Menu({ state, section }) {
     <div class="sections" onClick=${closeDialog}>${links(state, section)}</div>
     <div class="choices">
       <${Language} picture="book" closes />
-      ${canSpeak && html`<${Button} label=${t("speech")} picture="speech" aria-pressed=${!!recall("speech")} act=${toggleSpeech} />`}
-      <${Button} label=${t("blasts")} picture="speech" aria-pressed=${blastsSound()} act=${() => remember("blasts", !blastsSound())} />
+      ${
+        canSpeak &&
+        html`<${Button} label=${t("speech")} picture="speech" aria-pressed=${!!recall("speech")} act=${toggleSpeech} />`
+      }
+      <${Button} label=${t("blasts")} picture="speech" aria-pressed=${blastsSound()}
+        act=${() => remember("blasts", !blastsSound())} />
       ${document.fullscreenEnabled && html`<${Button} label=${t("fullscreen")} picture="full" act=${fill} closes />`}
     </div>`;
 }

@@ -16,7 +16,8 @@ const ALONG = [["a1", "c1"]];
 
 /** @param {string} kind @param {Drawn} drawn */
 const sample = (kind, drawn = drawMarks({ [kind]: ["a1"] }, 0), squares = 1) => html`
-  <li data-kind=${kind}><svg viewBox="-.1 10.9 ${squares + 0.2} 1.2" aria-hidden="true">${drawn}</svg>${t(`cue.${kind}`)}</li>`;
+  <li data-kind=${kind}><svg viewBox="-.1 10.9 ${squares + 0.2} 1.2" aria-hidden="true">${drawn}</svg>
+    ${t(`cue.${kind}`)}</li>`;
 
 /** `playing` is the number of the example that the table is showing. */
 export const Key = ({ playing = -1 }) => html`
@@ -27,7 +28,8 @@ export const Key = ({ playing = -1 }) => html`
         <svg class="leds" viewBox="-1 -1.5 14 15" aria-hidden="true">
           <rect width="12" height="12" fill="#1c2a33" />${leds.map((led) => html`<${Lamp} ...${led} />`)}
         </svg>
-        <div><p>${said(text)}</p><ul class="legend">${cues.filter((kind) => kind in SHAPES).map((kind) => sample(kind))}</ul></div>
+        <div><p>${said(text)}</p><ul class="legend">${cues.filter((kind) => kind in SHAPES).map((kind) => sample(kind))}
+          </ul></div>
       </li>`,
     )}
   </ul>
@@ -45,11 +47,18 @@ function Lamp({ cell: [x, y], colour, pattern }) {
   const levels = [...pattern].map((level) => Number(level) / 9).join(";");
   return html`
     <rect x=${x} y=${11 - y} width=".94" height=".94" rx=".25" fill="rgb(${colour.join()})">
-      ${!wantsStillness() && html`<animate attributeName="opacity" values=${levels} dur="${pattern.length * KEY.beat}s" calcMode="discrete" repeatCount="indefinite" />`}
+      ${
+        !wantsStillness() &&
+        html`<animate attributeName="opacity" values=${levels} dur="${pattern.length * KEY.beat}s"
+        calcMode="discrete" repeatCount="indefinite" />`
+      }
     </rect>`;
 }
 
-/** The table plays the same examples at the same pace, so the list can point along with it. @param {{state: State}} props */
+/**
+ * The table plays the same examples at the same pace, so the list can point along with it.
+ * @param {{state: State}} props
+ */
 export function KeyDialog({ state }) {
   const [now, point] = useState({ playing: -1 });
   useEffect(() => {
@@ -59,5 +68,6 @@ export function KeyDialog({ state }) {
   }, [now]);
   const play = () => send("/lights/key").then(() => point({ playing: 0 }));
   const atTable = state.role === "player" && state.game.mode === "camera";
-  return html`${atTable && html`<${Button} label=${t("key.play")} picture="play" look="primary" act=${play} />`}<${Key} ...${now} />`;
+  return html`${atTable && html`<${Button} label=${t("key.play")} picture="play" look="primary" act=${play} />`}
+    <${Key} ...${now} />`;
 }

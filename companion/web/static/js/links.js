@@ -27,7 +27,10 @@ function Codes({ data, again, seatsOnly }) {
   const codes = (key, ...roles) => html`
     <p>${t(key)}</p>
     <div class="codes">
-      ${roles.map((role) => html`<a href=${data[role].link}><img src=${data[role].qr} alt=${t("table.qr")} />${t(`table.links.${role}`)}</a>`)}
+      ${roles.map(
+        (role) => html`<a href=${data[role].link}><img src=${data[role].qr} alt=${t("table.qr")} />
+        ${t(`table.links.${role}`)}</a>`,
+      )}
     </div>`;
   if (!data.lan) return html`<p>${t("table.links.closed")}</p>${toggle}`;
   return [
@@ -42,7 +45,8 @@ export const PhoneGuide = ({ data }) =>
   data &&
   html`
   <h2>${t("phone.title")}</h2>
-  <div class="codes"><a href=${data.link} target="_blank" rel="noreferrer"><img src=${data.qr} alt=${t("phone.link")} /></a></div>
+  <div class="codes"><a href=${data.link} target="_blank" rel="noreferrer"><img src=${data.qr} alt=${t("phone.link")} />
+    </a></div>
   <ol>
     <li>${t("phone.scan")}</li>
     <li>

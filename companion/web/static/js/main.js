@@ -48,7 +48,10 @@ const SCREENS = {
 let state;
 let offline = false;
 
-/** The screen's name and the rest of its address. Under Play, the table says which screen it is. @param {State} state */
+/**
+ * The screen's name and the rest of its address. Under Play, the table says which screen it is.
+ * @param {State} state
+ */
 function destination(state) {
   const [, name, ...parts] = location.hash.split("/");
   if (state.role === "stranger") return ["locked"];
@@ -64,7 +67,8 @@ function App({ state }) {
   useLayoutEffect(() => scrollTo(0, 0), [key]);
   return html`
     <${Header} state=${state} section=${sectionOf(state, name) ?? "play"} />
-    <main tabindex="-1" class=${offline && "offline"}><${SCREENS[name]} key=${key} state=${state} parts=${parts} /></main>
+    <main tabindex="-1" class=${offline && "offline"}><${SCREENS[name]} key=${key} state=${state} parts=${parts} />
+      </main>
     <${Overlays} state=${state} />`;
 }
 
@@ -76,7 +80,8 @@ addEventListener("hashchange", () => {
 await changeLanguage(recall("language") ?? "");
 mount(
   () =>
-    html`<div id="offline" role="alert">${offline && t(state?.role === "seated" ? "offline.seat" : "offline")}</div>${state && html`<${App} state=${state} />`}`,
+    html`<div id="offline" role="alert">${offline && t(state?.role === "seated" ? "offline.seat" : "offline")}</div>
+      ${state && html`<${App} state=${state} />`}`,
 );
 
 follow(

@@ -59,7 +59,10 @@ export const Rules = () => html`
       <${Card} title=${t("rules.aim")}>${paragraphs("rules.aim.text")}<//>
       <${Card} title=${t("rules.pieces")}>
         ${paragraphs("rules.pieces.text")}
-        <ul class="legend">${PIECES.map((it) => html`<li>${thumbnail(it)}${t(`rules.piece.${it.replace("south-", "")}`)}</li>`)}</ul>
+        <ul class="legend">${PIECES.map(
+          (it) => html`<li>${thumbnail(it)}${t(`rules.piece.${it.replace("south-", "")}`)}
+          </li>`,
+        )}</ul>
         ${paragraphs("rules.die.text")}
         <ul class="legend">${FACES.map((face) => html`<li>${thumbnail(`die-${face}`)}${face}</li>`)}</ul>
       <//>

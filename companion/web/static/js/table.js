@@ -14,7 +14,8 @@ export const deviceList = (devices = []) => html`
     ${devices.map(
       ({ name, working, problem }) => html`
       <li class=${!working && "broken"}>
-        ${t(working ? "device.working" : "device.broken", { name: t(`device.${name}`) })} <span lang="en">${problem}</span>
+        ${t(working ? "device.working" : "device.broken", { name: t(`device.${name}`) })} <span lang="en">${problem}
+          </span>
       </li>`,
     )}
   </ul>`;
@@ -26,7 +27,8 @@ export const TableScreen = ({ state }) => html`
   <${Page} title=${t("title.table")}>
     <div class="columns">
       <${Card} title=${t("table.links")}><${Links} /><//>
-      <${Card} title=${t("devices")}>${deviceList(state.devices)}${state.game?.mode !== "direct" && html`<${Viewfinder} />`}<//>
+      <${Card} title=${t("devices")}>
+        ${deviceList(state.devices)}${state.game?.mode !== "direct" && html`<${Viewfinder} />`}<//>
       <${Card}><${Loaded} path="/phone" as=${PhoneGuide} /><//>
       <${Card} title=${t("table.again")}>
         <p>${t(state.can_set_up ? "table.again.text" : "table.again.command")}</p>

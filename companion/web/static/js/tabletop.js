@@ -21,14 +21,21 @@ export const Tabletop = ({ top, board, banner, bar, tools, children, ...attribut
     <div class="side">${children}</div>
   </div>`;
 
-/** What is being said, beside the roll. One that has been used stays, faded. @param {Parent & {look?: string, at?: Position}} props */
+/**
+ * What is being said, beside the roll. One that has been used stays, faded.
+ * @param {Parent & {look?: string, at?: Position}} props
+ */
 export function Banner({ look, at, children }) {
   const face = at?.roll ?? at?.last?.roll ?? null;
   const used = at?.roll === null;
   return html`
     <div class=${classes("banner", look)} role="status">
       <div>${openNotice() && html`<p class="notice" ref=${bringIntoView}>${openNotice()}</p>`}${children}</div>
-      ${face !== null && html`<p class=${classes("die", used && "used")}>${thumbnail(`die-${face}`, t(used ? "die.last" : "die.shows", { face }))}</p>`}
+      ${
+        face !== null &&
+        html`<p class=${classes("die", used && "used")}>
+        ${thumbnail(`die-${face}`, t(used ? "die.last" : "die.shows", { face }))}</p>`
+      }
     </div>`;
 }
 

@@ -63,7 +63,10 @@ export function Button({ label, act, picture, look = "", once, closes, ...attrib
 export const Link = ({ label, to, look }) =>
   html`<a key=${to} class=${classes("button", look)} href="#/${to}">${label}</a>`;
 
-/** `act` is given the answers by name. @param {Parent & {label?: string, look?: string, stays?: true, act: Function}} props */
+/**
+ * `act` is given the answers by name.
+ * @param {Parent & {label?: string, look?: string, stays?: true, act: Function}} props
+ */
 export function Form({ label, look = "primary", stays, act, children }) {
   const { start, ...busy } = useBusy();
   /** @param {SubmitEvent & {target: HTMLFormElement}} event */
@@ -74,21 +77,27 @@ export function Form({ label, look = "primary", stays, act, children }) {
       if (!stays) closeDialog();
     });
   }
-  return html`<form onSubmit=${onSubmit} ...${busy}>${children}${label && html`<button class=${look}>${label}</button>`}</form>`;
+  return html`<form onSubmit=${onSubmit} ...${busy}>${children}${label && html`<button class=${look}>${label}</button>`}
+    </form>`;
 }
 
 /** @param {{label: string}} props */
 export const Input = ({ label, ...attributes }) =>
   html`<label class="field"><span>${label}</span><input autocomplete="off" ...${attributes} /></label>`;
 
-/** `options` are [value, label]. @param {{label: string, options: unknown[][], first?: unknown, onValue?: Function}} props */
+/**
+ * `options` are [value, label].
+ * @param {{label: string, options: unknown[][], first?: unknown, onValue?: Function}} props
+ */
 export function Select({ label, options, first, onValue, ...attributes }) {
   const onChange = (/** @type {Changed} */ { currentTarget: { value } }) => attempt(() => onValue?.(value));
   return html`
     <label class="field">
       <span>${label}</span>
       <select onChange=${onChange} ...${attributes}>
-        ${options.map(([value, text]) => html`<option value=${value} selected=${value === first}>${text ?? value}</option>`)}
+        ${options.map(
+          ([value, text]) => html`<option value=${value} selected=${value === first}>${text ?? value}</option>`,
+        )}
       </select>
     </label>`;
 }
@@ -113,7 +122,8 @@ export const paragraphs = (key) =>
 export const Rows = ({ caption, headings, rows }) => html`
   <div class="scroll" tabindex="0" role="group" aria-label=${caption}>
     <table>
-      <thead><tr>${headings.map((heading) => (heading ? html`<th scope="col">${heading}</th>` : html`<td />`))}</tr></thead>
+      <thead><tr>${headings.map((heading) => (heading ? html`<th scope="col">${heading}</th>` : html`<td />`))}</tr>
+        </thead>
       <tbody>${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
     </table>
   </div>`;

@@ -15,7 +15,8 @@ export const artwork = (
   width = tile.startsWith("pad") ? 5 : 0.9,
   height = Math.min(width, 1),
 ) => html`
-  <image href=${source(tile)} preserveAspectRatio="none" x=${-width / 2} y=${-height / 2} width=${width} height=${height} />`;
+  <image href=${source(tile)} preserveAspectRatio="none" x=${-width / 2} y=${-height / 2} width=${width}
+    height=${height} />`;
 
 /** A tile or a die, for use among text. @param {string} tile */
 export const thumbnail = (tile, alt = "", degrees = angleOf(tile)) =>

@@ -57,7 +57,11 @@ export function Board({ tiles = {}, pads = {}, marks = {}, proposal, last, seat,
             <g>${drawMarks(marks, degrees)}</g>
             <g>${proposal && drawProposal(proposal)}</g>
             ${children}
-            ${carried && html`<g class="carried" transform=${at(carried.point, angleOf(carried.tile))}>${artwork(carried.tile)}</g>`}
+            ${
+              carried &&
+              html`<g class="carried" transform=${at(carried.point, angleOf(carried.tile))}>
+              ${artwork(carried.tile)}</g>`
+            }
           </g>
           ${hand && html`<${Squares} tiles=${tiles} marks=${marks} way=${degrees ? -1 : 1} hand=${hand} />`}
         </g>
@@ -69,7 +73,8 @@ export function Board({ tiles = {}, pads = {}, marks = {}, proposal, last, seat,
 /** @param {import("./pieces.js").Piece} piece */
 const drawPiece = ({ id, place, tile, point: [x, y], angle, gone }) => html`
   <g key=${id} class=${gone ? "gone" : "piece"} data-place=${place} data-tile=${tile}
-    style=${{ transform: `translate(${x}px, ${12 - y}px) rotate(${angle}deg) scale(${widthAt([x])})` }}>${artwork(tile)}</g>`;
+    style=${{ transform: `translate(${x}px, ${12 - y}px) rotate(${angle}deg) scale(${widthAt([x])})` }}>${artwork(tile)}
+      </g>`;
 
 /** The camera's picture, flattened to the area that pictures.py gives. */
 function Picture() {
@@ -87,7 +92,8 @@ function letters(/** @type {number} */ degrees) {
   const letter = (name, point) => html`<text transform="${at(point)} scale(0.02)">${name}</text>`;
   return html`
     <g class="letters" aria-hidden="true">
-      ${names(FILES).map((file, x) => letter(file, [x + 0.76, 0.08]))}${names(RANKS).map((rank, y) => letter(rank, [0.04, y + 0.7]))}
+      ${names(FILES).map((file, x) => letter(file, [x + 0.76, 0.08]))}
+      ${names(RANKS).map((rank, y) => letter(rank, [0.04, y + 0.7]))}
     </g>`;
 }
 

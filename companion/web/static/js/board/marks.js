@@ -31,7 +31,8 @@ export const SHAPES = {
 
 /** @param {string} kind @param {Point} point @param {string} [place] */
 export const mark = (kind, point, degrees = 0, place = "", shape = SHAPES[kind]()) =>
-  html`<g class="cue ${kind}" transform="${at(point, degrees)} scale(${widthAt(point)})" data-place=${place}>${shape}</g>`;
+  html`<g class="cue ${kind}" transform="${at(point, degrees)} scale(${widthAt(point)})" data-place=${place}>${shape}
+    </g>`;
 
 /** `degrees` keeps the signs upright. @param {Marks} marks @param {number} degrees */
 export function drawMarks(marks, degrees) {
@@ -44,11 +45,15 @@ export function drawMarks(marks, degrees) {
   return [places("shots").map((it) => along("aim", it.split(" "), (length) => stroke(`M.5 0H${length - 0.5}`))), drawn];
 }
 
-/** A shape that runs from one square to another. @param {string} kind @param {string[]} ends @param {(length: number) => Drawn} shape */
+/**
+ * A shape that runs from one square to another.
+ * @param {string} kind @param {string[]} ends @param {(length: number) => Drawn} shape
+ */
 function along(kind, ends, shape) {
   const [from, to] = ends.map((it) => pointOf(it));
   const degrees = (Math.atan2(from[1] - to[1], to[0] - from[0]) * 180) / Math.PI;
-  return html`<g key=${ends.join()} class="cue ${kind}" transform=${at(from, degrees)}>${shape(distance(from, to))}</g>`;
+  return html`<g key=${ends.join()} class="cue ${kind}" transform=${at(from, degrees)}>${shape(distance(from, to))}
+    </g>`;
 }
 
 /** @param {number} length */
@@ -75,7 +80,10 @@ export const drawTrace = (/** @type {Sketch} */ { placed, paths, hit, faces }, /
   ]),
 ];
 
-/** The last turn's shots and blasts. Each plays once, when its element is new. @param {Sketch} sketch @param {boolean} isNew */
+/**
+ * The last turn's shots and blasts. Each plays once, when its element is new.
+ * @param {Sketch} sketch @param {boolean} isNew
+ */
 export const drawFire = ({ shots, faces }, isNew) => [
   shots.map((ends) => along("shot", ends, shot)),
   Object.keys(faces).map(

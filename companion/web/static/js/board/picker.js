@@ -26,7 +26,9 @@ function Picker({ onTile }) {
   }
   return html`
     <div class="tiles">
-      ${CHARACTERS.map((it) => html`<${Button} label=${tileName(it)} picture=${thumbnail(it)} act=${() => setCharacter(it)} />`)}
+      ${CHARACTERS.map(
+        (it) => html`<${Button} label=${tileName(it)} picture=${thumbnail(it)} act=${() => setCharacter(it)} />`,
+      )}
       ${BLOCKS.map((block) => answer(block))}
     </div>
     ${answer("", t("correct.empty"))}`;

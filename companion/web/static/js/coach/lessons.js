@@ -24,11 +24,16 @@ export function Lessons({ state: { role, game, demo } }) {
       <p>${t(`lesson.${name}.rule`)}</p>
       <div class="row">
         <${Link} label=${t("lesson.on-page")} to="lesson/${name}" look="primary" />
-        ${atTable && html`<${Button} label=${t("lesson.at-table")} act=${() => tell(`/lessons/${name}`).then(() => location.assign("#/play"))} />`}
+        ${
+          atTable &&
+          html`<${Button} label=${t("lesson.at-table")}
+          act=${() => tell(`/lessons/${name}`).then(() => location.assign("#/play"))} />`
+        }
         ${recall(`lesson-${name}`) && html`<b>✓ ${t("lesson.done")}</b>`}
       </div>
     <//>`;
-  return html`<${Page} title=${t("title.lessons")}><p>${t("lesson.safe")}</p><div class="abreast">${LESSONS.map(entry)}</div><//>`;
+  return html`<${Page} title=${t("title.lessons")}><p>${t("lesson.safe")}</p><div class="abreast">${LESSONS.map(entry)}
+    </div><//>`;
 }
 
 /** @param {{name: string, text: string, verdict: unknown, scene: object, bar: Drawn, tools: Drawn}} props */
@@ -60,14 +65,16 @@ function Solving({ data, name }) {
   const next = LESSONS[LESSONS.indexOf(name) + 1];
   const again = (look = "") =>
     html`<${Button} label=${t("lesson.again")} look=${look} act=${() => setAttempt(start)} />`;
-  const onward = html`<${Link} label=${t(next ? "lesson.next" : "nav.play")} to=${next ? `lesson/${next}` : "play"} look="primary" />`;
+  const onward = html`<${Link} label=${t(next ? "lesson.next" : "nav.play")} to=${next ? `lesson/${next}` : "play"}
+    look="primary" />`;
   const showAnswer = () => setAttempt({ ...(verdict ? start : { game, played }), answered: true });
   return html`
     <${Frame} name=${name} verdict=${verdict}
       text=${verdict === "missed" ? afterMiss(name) : t(`lesson.${name}.${verdict ?? "task"}`)}
       scene=${{ ...game, ...(!verdict && choice.scene), proposal: answered ? game.proposal : null }}
       bar=${verdict === "missed" ? again("primary") : verdict ? onward : choice.buttons()}
-      tools=${html`<${Button} label=${t("lesson.show")} act=${showAnswer} />${again()}<${Link} label=${t("lesson.all")} to="lessons" />`} />`;
+      tools=${html`<${Button} label=${t("lesson.show")} act=${showAnswer} />${again()}<${Link} label=${t("lesson.all")}
+        to="lessons" />`} />`;
 }
 
 /** It takes the place of the game's screen, and shows what the lights do. @param {Visit} props */

@@ -12,7 +12,8 @@ import { Button, Card, Link, Page } from "../widgets.js";
 /**
  * @typedef {{text: Said, sketch: Sketch}} Played
  * @typedef {Scene & {turn: number, step: number, side: Side, text: Said, played: Played, better: Played | null}} Turn
- * @typedef {{verdict: Said, summary: Said[], chances: number[], luck_share: number | null, mistakes: Turn[], turning_point: Turn | null}} Report
+ * @typedef {{verdict: Said, summary: Said[], chances: number[], luck_share: number | null, mistakes: Turn[],
+ *   turning_point: Turn | null}} Report
  */
 
 const ASK_MS = 500; // between questions, while the review is being made
@@ -31,7 +32,8 @@ function Reviewed({ data: match, state }) {
   if (refusal) return refused(refusal);
   if (!review) {
     const words = t("review.working");
-    return html`<${Page} title=${versus(match)}><${Card}><p role="status">${words}</p><progress value=${data?.progress ?? 0} aria-label=${words} /><//><//>`;
+    return html`<${Page} title=${versus(match)}><${Card}><p role="status">${words}</p>
+      <progress value=${data?.progress ?? 0} aria-label=${words} /><//><//>`;
   }
   const { turning_point: lost, luck_share: luck, chances } = review;
   const turns = [...(lost ? [lost] : []), ...review.mistakes.filter(({ step }) => step !== lost?.step)];
@@ -40,16 +42,19 @@ function Reviewed({ data: match, state }) {
       <${Card}>
         <p class="verdict">${said(review.verdict)}</p>
         <p class="quiet">${summary(match, points(match))}</p>
-        <div class="row"><${Link} label=${t("title.match")} to="match/${match.id}" /><${Link} label=${t("nav.play")} to="play" /></div>
+        <div class="row"><${Link} label=${t("title.match")} to="match/${match.id}" /><${Link} label=${t("nav.play")}
+          to="play" /></div>
       <//>
-      <div class="abreast">${turns.map((turn) => html`<${TurnCard} turn=${turn} match=${match} state=${state} />`)}</div>
+      <div class="abreast">${turns.map((turn) => html`<${TurnCard} turn=${turn} match=${match} state=${state} />`)}
+        </div>
       <${Card} title=${t("review.luck")}>
         ${chances.length > 1 && chart(chances, turns, match)}
         ${
           luck !== null &&
           html`
           <p class="ends"><b>${t("review.share.luck")}</b><b>${t("review.share.play")}</b></p>
-          <div class="split" role="img" aria-label=${t("review.share", { luck: percent(luck), play: percent(1 - luck) })}>
+          <div class="split" role="img"
+            aria-label=${t("review.share", { luck: percent(luck), play: percent(1 - luck) })}>
             <div style=${{ width: percent(luck) }} />
           </div>`
         }
@@ -59,7 +64,10 @@ function Reviewed({ data: match, state }) {
     <//>`;
 }
 
-/** South's chance fills the chart from below, and north's from above. @param {number[]} chances @param {Turn[]} marked @param {Match} match */
+/**
+ * South's chance fills the chart from below, and north's from above.
+ * @param {number[]} chances @param {Turn[]} marked @param {Match} match
+ */
 function chart(chances, marked, { players }) {
   const turns = chances.length - 1;
   const course = chances.map((chance, turn) => `${turn} ${1 - chance}`).join("L");
@@ -75,9 +83,13 @@ function chart(chances, marked, { players }) {
     ${end("south")}
     <div class="chances">
       <svg class="chart" viewBox="0 0 ${turns} 1" preserveAspectRatio="none" role="img" aria-label=${label}>
-        <path class="below" d="M0 1L${course}V1z" /><path class="now" d="M0 .5H${turns}" /><path class="south" d="M${course}" />
+        <path class="below" d="M0 1L${course}V1z" /><path class="now" d="M0 .5H${turns}" />
+          <path class="south" d="M${course}" />
       </svg>
-      ${marked.map(({ turn }) => html`<b aria-hidden="true" style=${{ left: percent(turn / turns), bottom: percent(chances[turn]) }}>${turn}</b>`)}
+      ${marked.map(
+        ({ turn }) => html`<b aria-hidden="true"
+        style=${{ left: percent(turn / turns), bottom: percent(chances[turn]) }}>${turn}</b>`,
+      )}
     </div>
     ${end("north")}`;
 }
@@ -95,6 +107,7 @@ function TurnCard({ turn, match, state }) {
       <${Board} tiles=${turn.tiles} pads=${turn.pads} proposal=${shown.sketch} seat=${side} />
       ${better && html`<p class="row even">${choice("review.played", played)}${choice("review.better", better)}</p>`}
       <p role="status">${said(shown.text)}</p>
-      <div class="row even"><${Link} label=${t("review.watch")} to="match/${match.id}/${step}/${side}" />${retryButton(state, match, step, side)}</div>
+      <div class="row even"><${Link} label=${t("review.watch")} to="match/${match.id}/${step}/${side}" />
+        ${retryButton(state, match, step, side)}</div>
     <//>`;
 }

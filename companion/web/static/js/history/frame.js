@@ -8,13 +8,19 @@ import { Page } from "../widgets.js";
 
 const TABS = ["matches", "players", "wars", "statistics"];
 
-/** A screen under the tabs, which draws `as` with a route's answer. @param {string} name @param {string} path @param {Function} as */
+/**
+ * A screen under the tabs, which draws `as` with a route's answer.
+ * @param {string} name @param {string} path @param {Function} as
+ */
 export const historyScreen =
   (name, path, as) =>
   (/** @type {Visit} */ { state }) =>
     html`
   <${Page} title=${t("nav.matches")}>
-    <div class="tabs">${TABS.map((tab) => html`<a href="#/${tab}" aria-current=${tab === name ? "page" : null}>${t(`title.${tab}`)}</a>`)}</div>
+    <div class="tabs">${TABS.map(
+      (tab) => html`<a href="#/${tab}" aria-current=${tab === name ? "page" : null}>
+      ${t(`title.${tab}`)}</a>`,
+    )}</div>
     <${Loaded} path=${path} as=${as} mayChange=${state.role === "player"} />
   <//>`;
 

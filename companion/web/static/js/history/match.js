@@ -13,15 +13,22 @@ import { Replay } from "./replay.js";
 
 const toPlay = () => location.assign("#/play");
 
-/** A screen that draws `as` with the match that its address names, and perhaps a step and a seat. @param {Function} as */
+/**
+ * A screen that draws `as` with the match that its address names, and perhaps a step and a seat.
+ * @param {Function} as
+ */
 export const withMatch =
   (as) =>
   (/** @type {Visit} */ { state, parts: [id, step, side] }) =>
     /^\d+$/.test(id)
-      ? html`<${Loaded} path="/matches/${id}" as=${as} state=${state} first=${Number(step) || 0} side=${SIDES.find((it) => it === side)} />`
+      ? html`<${Loaded} path="/matches/${id}" as=${as} state=${state} first=${Number(step) || 0}
+        side=${SIDES.find((it) => it === side)} />`
       : refused();
 
-/** It asks first, if it would leave a battle. @param {State} state @param {Match} match @param {number} step @param {Side} [side] */
+/**
+ * It asks first, if it would leave a battle.
+ * @param {State} state @param {Match} match @param {number} step @param {Side} [side]
+ */
 export function retryButton({ role, game }, match, step, side) {
   const label = t("review.retry");
   const retry = () => tell(`/matches/${match.id}/retry`, { step, side }).then(toPlay);
@@ -39,16 +46,19 @@ function Shown({ data: match, again, state, ...opening }) {
   const [path, player] = [`/matches/${match.id}`, state.role === "player"];
   /** @param {string} key @param {() => unknown} act */
   const button = (key, act) => player && html`<${Button} label=${t(key)} act=${act} />`;
-  const deleted = html`<p class="note" role="status">${t("match.deleted")}</p>${button("match.recover", () => send(`${path}/recover`).then(again))}`;
+  const isOn = !match.result && match.id === state.game?.match;
+  const deleted = html`<p class="note" role="status">${t("match.deleted")}</p>
+    ${button("match.recover", () => send(`${path}/recover`).then(again))}`;
   /** @param {number} step */
   const kept = (step) => html`
     ${!match.result && button("match.resume", () => tell(`${path}/resume`).then(toPlay))}
     <${Link} label=${t("review.open")} to="review/${match.id}" />${retryButton(state, match, step)}
     ${button("match.rename", () => openDialog(t("match.rename"), Rename, { match, again }))}
-    ${(match.result || match.id !== state.game?.match) && button("match.delete", () => send(path, {}, "DELETE").then(again))}
+    ${!isOn && button("match.delete", () => send(path, {}, "DELETE").then(again))}
     ${player && download("page", `${path}/page`)}${download("text", `${path}/text`)}`;
   const photoAt = (/** @type {string} */ name) => player && address(`/photos/${name}`);
-  return html`<${Replay} match=${match} ...${opening} photoAt=${photoAt} actions=${match.deleted ? () => deleted : kept} />`;
+  return html`<${Replay} match=${match} ...${opening} photoAt=${photoAt}
+    actions=${match.deleted ? () => deleted : kept} />`;
 }
 
 /** @param {{match: Match, again: () => void}} props */
@@ -59,9 +69,13 @@ function Rename({ match, again }) {
   /** Only what was changed is sent, since another screen may have changed the rest. @param {Table<string>} names */
   const changes = (names) => Object.fromEntries(Object.entries(names).filter(([key, name]) => name !== was[key]));
   return html`
-    <${Form} label=${t("save")} act=${(/** @type {Table<string>} */ names) => send(`/matches/${match.id}`, changes(names), "PATCH").then(again)}>
+    <${Form} label=${t("save")}
+      act=${(/** @type {Table<string>} */ names) => send(`/matches/${match.id}`, changes(names), "PATCH").then(again)}>
       <${NameField} label=${t("match.title")} name="title" first=${match.title} />
-      ${SIDES.map((side) => html`<${NameField} label=${t(`new.${side}`)} name=${side} first=${match.players[side]} known=${known} />`)}
+      ${SIDES.map(
+        (side) => html`<${NameField} label=${t(`new.${side}`)} name=${side} first=${match.players[side]}
+        known=${known} />`,
+      )}
       <p>${t("match.rename.text")}</p>
     <//>`;
 }

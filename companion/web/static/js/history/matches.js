@@ -34,11 +34,13 @@ function Search({ data: players }) {
         <${Select} label=${t("search.show")} name="deleted" options=${kept} first=${wanted.deleted} />
         ${["since", "until"].map(
           (name) => html`
-          <${Input} label=${t(`search.${name}`)} name=${name} type="date" max="9999-12-31" defaultValue=${wanted[name]} />`,
+          <${Input} label=${t(`search.${name}`)} name=${name} type="date" max="9999-12-31"
+            defaultValue=${wanted[name]} />`,
         )}
       </div>
     <//>
-    <${Card}>${from(0)}<div class="row">${["xlsx", "csv", "json"].map((format) => download(format, "/export", { ...wanted, format }))}</div><//>`;
+    <${Card}>${from(0)}<div class="row">
+      ${["xlsx", "csv", "json"].map((format) => download(format, "/export", { ...wanted, format }))}</div><//>`;
 }
 
 /** @param {number} skip */

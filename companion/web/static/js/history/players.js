@@ -24,15 +24,20 @@ function Ratings({ data: players, again, mayChange }) {
         .sort(),
     ];
     return mayChange
-      ? html`<${Button} label=${name} aria-label=${title} act=${() => openDialog(title, Change, { name, others, again })} />`
+      ? html`<${Button} label=${name} aria-label=${title}
+        act=${() => openDialog(title, Change, { name, others, again })} />`
       : name;
   }
   const rated = players.filter(({ played }) => played);
   return html`
-    ${rated.length > 0 && html`<${Card} title=${t("players.ratings")}><${RatingChart} players=${rated} /><p>${t("players.text")}</p><//>`}
+    ${
+      rated.length > 0 &&
+      html`<${Card} title=${t("players.ratings")}><${RatingChart} players=${rated} /><p>${t("players.text")}</p><//>`
+    }
     <${Card} title=${t("stats.players")}>
-      <${Rows} caption=${t("players.ratings")} headings=${[t("stats.player"), t("players.rating"), t("players.doubt"), t("stats.played")]}
-        rows=${players.map(({ name, rating, doubt, played }) => [named(name), rating ?? "–", doubt ?? "–", played])} />
+      <${Rows} caption=${t("players.ratings")}
+        headings=${[t("stats.player"), t("players.rating"), t("players.doubt"), t("stats.played")]}
+        rows=${players.map((it) => [named(it.name), it.rating ?? "–", it.doubt ?? "–", it.played])} />
     <//>`;
 }
 
@@ -48,7 +53,8 @@ function Change({ name, others, again }) {
       others.length > 0 &&
       html`
       <${Form} label=${t("player.merge")} look="danger" act=${saving("/players/merge")}>
-        <${Select} label=${t("player.merge.into")} name="into" options=${["", ...others].map((other) => [other])} required />
+        <${Select} label=${t("player.merge.into")} name="into"
+          options=${["", ...others].map((other) => [other])} required />
         <p>${t("player.merge.text", { name })}</p>
       <//>`
     }`;

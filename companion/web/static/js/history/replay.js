@@ -14,7 +14,8 @@ const STEP_MS = 700; // for each action while it plays: time for a tile to slide
 
 /**
  * `photoAt` gives a photo's address by its name, if it is to be had, and `actions` the buttons for a step.
- * @param {{match: Match, first?: number, side?: Side, photoAt: (name: string) => unknown, actions?: (step: number) => Drawn}} props
+ * @param {{match: Match, first?: number, side?: Side,
+ *   photoAt: (name: string) => unknown, actions?: (step: number) => Drawn}} props
  */
 export function Replay({ match, first = 0, side, photoAt, actions }) {
   const { steps, incidents } = match;
@@ -32,8 +33,12 @@ export function Replay({ match, first = 0, side, photoAt, actions }) {
   const here = incidents.filter((found) => found.step === now);
   const wrong = here.flatMap((found) => (found.overruled || found.withdrawn ? [] : found.squares));
   const fouls = incidents.filter((found) => found.kind === "foul" && !found.overruled);
+  const called = here.filter((found) => found.kind === "foul");
+  const nextFoul = () => jump((fouls.find((foul) => foul.step > now) ?? fouls[0]).step);
+  const run = () => go({ wanted: now === end ? 0 : now, running: !running });
   const latest = incidents.findLast((found) => found.kind === "photo" && !found.withdrawn && found.step <= now);
-  const caption = `${now} / ${end} · ${said(step.text) || t("replay.start")}${step.how === "inferred" ? ` (${t("replay.inferred")})` : ""}`;
+  const how = step.how === "inferred" ? ` (${t("replay.inferred")})` : "";
+  const caption = `${now} / ${end} · ${said(step.text) || t("replay.start")}${how}`;
   /** @param {string} name @param {() => unknown} act */
   const control = (name, act, picture = name, more = {}) =>
     html`<${Button} label=${t(`replay.${name}`)} picture=${picture} look="round" act=${act} ...${more} />`;
@@ -41,7 +46,9 @@ export function Replay({ match, first = 0, side, photoAt, actions }) {
   const photo = (incident, key) => html`<${Photo} src=${incident?.photo && photoAt(incident.photo)} alt=${t(key)} />`;
   const note = (/** @type {Incident} */ { text, overruled }) =>
     text &&
-    html`<p class=${classes("note", overruled && "overruled")}>${overruled && html`<b>${t("replay.overruled")}</b>`} ${said(text)}</p>`;
+    html`<p class=${classes("note", overruled && "overruled")}>${
+      overruled && html`<b>${t("replay.overruled")}</b>`
+    } ${said(text)}</p>`;
 
   return html`
     <${Tabletop} top=${plates({ ...match, ...step, turn: step.to_act })}
@@ -51,14 +58,14 @@ export function Replay({ match, first = 0, side, photoAt, actions }) {
         <div class="bar">
           <input type="range" min="0" max=${end} value=${now} aria-label=${t("replay.slider")} aria-valuetext=${caption}
             onInput=${(/** @type {Changed} */ { currentTarget }) => jump(currentTarget.valueAsNumber)} />
-          ${fouls.length > 0 && control("foul", () => jump((fouls.find((foul) => foul.step > now) ?? fouls[0]).step), "flag")}
+          ${fouls.length > 0 && control("foul", nextFoul, "flag")}
         </div>`}
       tools=${html`
         ${control("back", () => jump(now - 1))}
-        ${control("play", () => go({ wanted: now === end ? 0 : now, running: !running }), "play", { "aria-pressed": running })}
+        ${control("play", run, "play", { "aria-pressed": running })}
         ${control("forward", () => jump(now + 1))}${turning}
         ${tool("more", "more", () => document.querySelector(".side")?.scrollIntoView(), { look: "to-side" })}`}>
-      ${here.some(({ kind }) => kind === "foul") ? here.map((found) => found.text && photo(found, "foul.photo")) : photo(latest, "replay.photo")}
+      ${called.length ? called.map((foul) => photo(foul, "foul.photo")) : photo(latest, "replay.photo")}
       <${Card}>
         <h1>${versus(match)}</h1>
         <p class="quiet">${summary(match, points(match))}</p>

@@ -18,7 +18,10 @@ const CHARTED = 8; // players and rivalries; the table has them all
 
 export const Statistics = historyScreen("statistics", "/statistics", Sums);
 
-/** @param {Answer<{matches: number, players: Totals[], head_to_head: Rivalry[], die: {rolls: number[], verdict: string}}>} props */
+/**
+ * @param {Answer<{matches: number, players: Totals[], head_to_head: Rivalry[], die: {rolls: number[], verdict:
+ *   string}}>} props
+ */
 function Sums({ data: { matches, players, head_to_head: rivalries, die } }) {
   if (!matches) return html`<${Card}><p>${t("stats.none")}</p><//>`;
   const total = (/** @type {(player: Totals) => number} */ count) =>
@@ -31,11 +34,14 @@ function Sums({ data: { matches, players, head_to_head: rivalries, die } }) {
       ranked.map((player) => player[column]),
     );
   }
+  const pace = (/** @type {Totals} */ player) => player.seconds_per_turn?.toFixed(0) ?? "–";
   const causes = Object.keys(players[0]?.losses ?? {});
   const sums = ["hits", "missed", "fouls"].map((column) => [t(`stats.${column}`), total((player) => player[column])]);
   return html`
     <${Card}>
-      <dl class="figures">${[[t("title.matches"), matches], ...sums].map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
+      <dl class="figures">${[[t("title.matches"), matches], ...sums].map(
+        ([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`,
+      )}</dl>
     <//>
     <div class="columns">
       <${Card} title=${t("stats.wins")}>${leaders("won")}<//>
@@ -56,11 +62,13 @@ function Sums({ data: { matches, players, head_to_head: rivalries, die } }) {
       ${
         rivalries.length > 0 &&
         html`
-        <${Card} title=${t("stats.rivals")}>${rivalries.slice(0, CHARTED).map((it) => bars(it.players, it.wins, "rivals"))}<//>`
+        <${Card} title=${t("stats.rivals")}>
+          ${rivalries.slice(0, CHARTED).map((it) => bars(it.players, it.wins, "rivals"))}<//>`
       }
     </div>
     <${Card} title=${t("stats.players")}>
-      <${Rows} caption=${t("title.statistics")} headings=${["player", ...COLUMNS, "pace"].map((column) => t(`stats.${column}`))}
-        rows=${players.map((it) => [it.name, ...COLUMNS.map((column) => it[column]), it.seconds_per_turn?.toFixed(0) ?? "–"])} />
+      <${Rows} caption=${t("title.statistics")}
+        headings=${["player", ...COLUMNS, "pace"].map((column) => t(`stats.${column}`))}
+        rows=${players.map((it) => [it.name, ...COLUMNS.map((column) => it[column]), pace(it)])} />
     <//>`;
 }

@@ -26,15 +26,22 @@ function Standings({ data: wars, again, mayChange }) {
       html`<a href="#/match/${match}">${t("war.battle", { number: index + 1 })}</a>`,
       ...points,
       mayChange &&
-        html`<${Button} label=${t("war.remove")} act=${() => send(`/wars/${war.id}/battles/${match}`, {}, "DELETE").then(again)} />`,
+        html`<${Button} label=${t("war.remove")}
+          act=${() => send(`/wars/${war.id}/battles/${match}`, {}, "DELETE").then(again)} />`,
     ]);
     return html`
       <${Card} title=${warTitle(war)}>
         <p>${warTerms(war)}. <b>${warStanding(war)}</b></p>
         <h3>${t(byWins ? "stats.wins" : "stats.points")}</h3>
         ${bars(war.players, byWins ? war.wins : war.points, "rivals", goal)}
-        ${battles.length > 0 && html`<${Rows} caption=${warTitle(war)} headings=${[t("stats.points"), ...war.players, ""]} rows=${battles} />`}
-        ${mayChange && html`<${Button} label=${t("war.change")} act=${() => openDialog(t("war.change"), Change, { war, again })} />`}
+        ${
+          battles.length > 0 &&
+          html`<${Rows} caption=${warTitle(war)} headings=${[t("stats.points"), ...war.players, ""]} rows=${battles} />`
+        }
+        ${
+          mayChange &&
+          html`<${Button} label=${t("war.change")} act=${() => openDialog(t("war.change"), Change, { war, again })} />`
+        }
       <//>`;
   }
   return wars.length
@@ -70,7 +77,8 @@ function Change({ war, again }) {
     ${
       outside.length > 0 &&
       html`
-      <${Form} label=${t("war.add")} look="" act=${add}><${Select} label=${t("war.add.which")} name="match" options=${outside} /><//>`
+      <${Form} label=${t("war.add")} look="" act=${add}><${Select} label=${t("war.add.which")} name="match"
+        options=${outside} /><//>`
     }
     <${Button} label=${t("war.delete")} act=${() => openDialog(t("war.delete"), Confirm)} />`
   );

@@ -22,7 +22,8 @@ const PRIMARY = { look: "primary" };
 export const choicesOf = ({ number, choices }) =>
   choices.map(
     (text, choice) => html`
-    <${Button} key="${number} ${choice}" label=${said(text)} look="choice" act=${() => tell("/answer", { question: number, choice })} />`,
+    <${Button} key="${number} ${choice}" label=${said(text)} look="choice"
+      act=${() => tell("/answer", { question: number, choice })} />`,
   );
 
 export const noCamera = () => telling("direct.start", "/mode", { mode: "direct" });
@@ -62,7 +63,10 @@ export const cameraBar = ({ game, can_change_mode: canChangeMode }) => [
   tool("die", "die", () => openDialog(t("tool.die"), DieDialog), { look: "fixed" }),
 ];
 
-/** Roll keeps its place all through the battle. @param {State} state @param {{chosen?: string, buttons: () => Drawn}} choice */
+/**
+ * Roll keeps its place all through the battle.
+ * @param {State} state @param {{chosen?: string, buttons: () => Drawn}} choice
+ */
 export function directBar({ game, role }, choice) {
   const { choosing, step, legal = [] } = game;
   const canRoll = choosing && legal.some((action) => action.startsWith("roll"));
@@ -72,7 +76,8 @@ export function directBar({ game, role }, choice) {
   }
   function others() {
     if (game.actions === 0 && role === "player")
-      return html`<${Button} label=${t("direct.choose-game")} act=${newGame} /><${Button} label=${t("direct.phones")} act=${sharePage} />`;
+      return html`<${Button} label=${t("direct.choose-game")} act=${newGame} /><${Button} label=${t("direct.phones")}
+        act=${sharePage} />`;
     if (!choosing)
       return html`<p>${game.turn && t("direct.waiting", { name: playerName(game.players, game.turn) })}</p>`;
     if (!canRoll || choice.chosen) return choice.buttons();

@@ -6,7 +6,8 @@ import { distance, FORWARD, KINDS, otherSide, placeAt, pointOf, slotsOf } from "
  * @typedef {{action: string, verb: string, from?: string, to?: string, kind?: string, facing?: string}} Gesture
  * A choice in the making: the place that was picked up, the gestures that a tap left open, the next tile to set up,
  * and the pad's slots so far. Once it is made, it has the `action` to send.
- * @typedef {{chosen?: string, asked?: Gesture[], kind: string, facing: string, loaded?: string, action?: string}} Choice
+ * @typedef {{chosen?: string, asked?: Gesture[], kind: string, facing: string, loaded?: string, action?: string}}
+ *   Choice
  */
 
 const AT_ONE_TAP = ["block", "deploy", "launch", "slide", "take"]; // their end says all that there is to say
@@ -59,7 +60,10 @@ export function withKind(game, choice, kind) {
   return !only ? { ...choice, kind } : another ? { ...choice, loaded } : ended(choice, only.action);
 }
 
-/** This player's tile or pad at a place, with the point that it is carried by. @param {Playable} game @param {string | null} place */
+/**
+ * This player's tile or pad at a place, with the point that it is carried by.
+ * @param {Playable} game @param {string | null} place
+ */
 export function heldAt({ choosing, step, tiles, pads, to_act: side }, place) {
   if (!place || !choosing || ["blocks", "deploy", "load", "take"].includes(step)) return null;
   const [pad, point] = [pads[side], pointOf(place)];
@@ -85,7 +89,10 @@ const openTo = (game, { chosen, kind, facing }) =>
       : !chosen || it.from === chosen || it.verb === "slide",
   );
 
-/** The place under a point, or else the only one of these that is near it. @param {Point} point @param {unknown[]} legal */
+/**
+ * The place under a point, or else the only one of these that is near it.
+ * @param {Point} point @param {unknown[]} legal
+ */
 function aimedAt(point, legal) {
   const under = placeAt(point);
   const places = [...new Set(legal)].filter((place) => typeof place === "string");
@@ -129,7 +136,10 @@ export function drop(game, choice, point) {
   return place ? land(game, choice, place) : choice;
 }
 
-/** Take the chosen tile to a place, or shoot at it. @param {Playable} game @param {Choice} choice @param {string} place */
+/**
+ * Take the chosen tile to a place, or shoot at it.
+ * @param {Playable} game @param {Choice} choice @param {string} place
+ */
 function land(game, choice, place) {
   const fitting = openTo(game, choice).filter(({ to }) => to === place);
   if (fitting.length > 1 || (fitting[0]?.verb === "shoot" && heldAt(game, place))) return { ...choice, asked: fitting };

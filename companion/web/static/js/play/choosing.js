@@ -12,7 +12,10 @@ import { drop, ended, fresh, gesturesOf, heldAt, kindsOf, pickUp, sceneOf, start
 
 /** @typedef {import("./choice.js").Choice} Choice */
 
-/** A choice lapses when the game moves on. @param {Playable} game @param {Side} seat @param {(action: string) => unknown} play */
+/**
+ * A choice lapses when the game moves on.
+ * @param {Playable} game @param {Side} seat @param {(action: string) => unknown} play
+ */
 export function useChoice(game, seat, play) {
   const moment = JSON.stringify([game.tiles, game.legal, game.choosing, game.proposal]);
   const [kept, keep] = useState({ moment, choice: fresh(game) });
@@ -47,7 +50,10 @@ export function useChoice(game, seat, play) {
 
 /** @typedef {{game: Playable, choice: Choice, change: (next: Choice) => unknown, seat: Side}} Choosing */
 
-/** How far round from pointing up the screen a facing is drawn, in degrees. @param {string} facing @param {Side} seat */
+/**
+ * How far round from pointing up the screen a facing is drawn, in degrees.
+ * @param {string} facing @param {Side} seat
+ */
 const drawnAngle = (facing, seat) => (ANGLES[facing] + (seat === "north" ? 180 : 0)) % 360;
 
 /** @param {Choosing} choosing */
@@ -57,12 +63,14 @@ function settingUp({ game, choice, change, seat }) {
     ([kind, name]) => html`
     <${Button} label=${t(`tile.${game.to_act}-${name}`)} look="round" act=${() => change(withKind(game, choice, kind))}
       picture=${thumbnail(`${game.to_act}-${name}`, "", drawnAngle(choice.facing, seat))}
-      aria-pressed=${deploying ? kind === choice.kind : null} disabled=${!kindsOf(game, choice.loaded).includes(kind)} />`,
+      aria-pressed=${deploying ? kind === choice.kind : null}
+      disabled=${!kindsOf(game, choice.loaded).includes(kind)} />`,
   );
   const turned = { ...choice, facing: Object.keys(ANGLES)[(ANGLES[choice.facing] / 90 + 1) % 4] };
   return html`${kinds}${
     deploying
-      ? html`<${Button} label=${t("direct.facing")} picture="right" look="round" aria-description=${t(`facing.${choice.facing}`)}
+      ? html`<${Button} label=${t("direct.facing")} picture="right" look="round"
+        aria-description=${t(`facing.${choice.facing}`)}
            act=${() => change(turned)} />`
       : html`<${Button} label=${t("direct.unload")} picture="undo" look="round" act=${() => change(ended(choice))} />`
   }`;
@@ -76,7 +84,8 @@ function fighting({ game, choice, change, seat }) {
     .map(({ action, verb }) => {
       const kind = verb === "take" && game.pads[other].slots[Number(action.at(-1)) - 1];
       const picture = kind && thumbnail(`${other}-${KINDS[kind]}`);
-      return html`<${Button} label=${actionName(action)} picture=${picture} look=${kind ? "round" : ""} act=${() => change(ended(choice, action))} />`;
+      return html`<${Button} label=${actionName(action)} picture=${picture} look=${kind ? "round" : ""}
+        act=${() => change(ended(choice, action))} />`;
     });
   const open = gestures.filter(({ from }) => !choice.chosen || from === choice.chosen);
   const verb = ["block", "move", "launch", "turn", "take", "shoot"].find((verb) => open.some((it) => it.verb === verb));
@@ -95,12 +104,17 @@ function asking({ game, choice, change, seat }) {
     if (!facing) return html`<${Button} label=${actionName(action)} act=${act} />`;
     const way = (ANGLES[facing] - angleOf(game.tiles[from]) + 360) % 360 === 90 ? "right" : "left";
     const picture = thumbnail(game.tiles[from], "", drawnAngle(facing, seat));
-    return html`<${Button} label=${t(`direct.turn-${way}`)} picture=${picture} look=${asked.length > 2 ? "round" : ""} act=${act} />`;
+    return html`<${Button} label=${t(`direct.turn-${way}`)} picture=${picture} look=${asked.length > 2 ? "round" : ""}
+      act=${act} />`;
   }
   // The button whose tile points left lies on the left.
   const leftward = (/** @type {{facing?: string}} */ { facing }) =>
     facing ? (drawnAngle(facing, seat) + 90) % 360 : -1;
   return html`
-    ${oneTile ? [...asked].sort((one, other) => leftward(one) - leftward(other)).map(button) : html`<p>${t("direct.which")}</p>`}
+    ${
+      oneTile
+        ? [...asked].sort((one, other) => leftward(one) - leftward(other)).map(button)
+        : html`<p>${t("direct.which")}</p>`
+    }
     <${Button} label=${t("direct.cancel")} picture="close" look="round" act=${() => change(ended(choice))} />`;
 }

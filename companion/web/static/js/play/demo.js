@@ -16,7 +16,10 @@ export const SHORT = { options: { variant: "first-five" } };
 /** @param {string} name */
 const gesture = (name, body = {}) => send(`/demo/${name}`, body);
 
-/** What the demo adds to the play screen: its `bar`, a `panel`, and a `scene` once the visitor has taken over. @param {State} state */
+/**
+ * What the demo adds to the play screen: its `bar`, a `panel`, and a `scene` once the visitor has taken over.
+ * @param {State} state
+ */
 export function useVisitor({ demo, game }) {
   const [picked, hold] = useState(/** @type {Loose | null | undefined} */ (null));
   if (!demo || game.mode === "direct") return null;
@@ -59,7 +62,8 @@ export function useVisitor({ demo, game }) {
   const place = held?.place;
   /** @param {string} name @param {string} picture @param {string} kind @param {object} body */
   const onTile = (name, picture, kind, body) =>
-    html`<${Button} label=${t(`demo.${name}`)} picture=${picture} look="round" disabled=${!place} act=${() => gesture(kind, body)} />`;
+    html`<${Button} label=${t(`demo.${name}`)} picture=${picture} look="round" disabled=${!place}
+      act=${() => gesture(kind, body)} />`;
   const bar = html`
     <${Button} label=${t("demo.throw")} look="primary" act=${() => gesture("throw")} />
     ${onTile("left", "left", "move", { source: place, target: place, quarters: -1 })}
@@ -89,10 +93,12 @@ export function useVisitor({ demo, game }) {
   return { bar, panel, advice, scene: { hand, children: place && mark("chosen", place) } };
 }
 
+/** @param {Table<string>} answers */
+const playComputer = ({ side, level }) => tell("/games", { ...SHORT, computer: { [side]: level }, mode: "direct" });
+
 /** The demo's offer: a short game on the page. */
 const ComputerDialog = () => html`
-  <${Form} label=${t("new.start")}
-    act=${(/** @type {Table<string>} */ { side, level }) => tell("/games", { ...SHORT, computer: { [side]: level }, mode: "direct" })}>
+  <${Form} label=${t("new.start")} act=${playComputer}>
     <${Select} label=${t("computer.side")} name="side" options=${worded("side", SIDES)} first="north" />
     ${levelField()}
   <//>`;

@@ -15,14 +15,17 @@ const MOST_BUTTONS = 8; // more actions than this go in a list
 export const faces = (key, path) =>
   FACES.map(
     (face) => html`
-    <${Button} label=${t(key, { face })} picture=${thumbnail(`die-${face}`)} look="round" act=${() => tell(path, { face })} closes />`,
+    <${Button} label=${t(key, { face })} picture=${thumbnail(`die-${face}`)} look="round"
+      act=${() => tell(path, { face })} closes />`,
   );
 
 export const DieDialog = () => html`
   <p>${t("die.enter")}</p>
   <div class="faces">${faces("die.rolled", "/roll")}</div>
   <${Button} label=${t("die.roll")} picture="die" look="primary" act=${() => tell("/roll")} closes />
-  <details><summary>${t("die.wrong")}</summary><div class="faces">${faces("die.really", "/roll/correction")}</div></details>`;
+  <details>
+    <summary>${t("die.wrong")}</summary><div class="faces">${faces("die.really", "/roll/correction")}</div>
+  </details>`;
 
 /** @param {{action: string}} answers */
 const enterAnswer = ({ action }) => enter(action);
@@ -30,7 +33,9 @@ const enterAnswer = ({ action }) => enter(action);
 /** @param {string[]} actions */
 const offered = (actions) =>
   actions.length <= MOST_BUTTONS
-    ? html`<div class="choices">${actions.map((it) => html`<${Button} label=${actionName(it)} act=${() => enter(it)} closes />`)}</div>`
+    ? html`<div class="choices">${actions.map(
+        (it) => html`<${Button} label=${actionName(it)} act=${() => enter(it)} closes />`,
+      )}</div>`
     : html`
       <${Form} label=${t("move.play")} act=${enterAnswer}>
         <${Select} label=${t("move.choose")} name="action" options=${actions.map((it) => [it, actionName(it)])} />
@@ -43,7 +48,8 @@ export const MoveDialog = ({ state }) => html`
   <details>
     <summary>${t("move.type")}</summary>
     <${Form} label=${t("move.enter")} act=${enterAnswer}>
-      <${Input} label=${t("move.notation")} name="action" required maxlength="200" placeholder="move c2 c4 E" autocapitalize="off" />
+      <${Input} label=${t("move.notation")} name="action" required maxlength="200" placeholder="move c2 c4 E"
+        autocapitalize="off" />
     <//>
   </details>`;
 
@@ -64,7 +70,8 @@ export function askAbout(square, { tiles, legal = [] }) {
 export const CorrectionDialog = () => html`
   <p>${t("correct.text")}</p>
   <${Form} label=${t("next")} act=${correct} stays>
-    <${Select} label=${t("correct.square")} name="square" options=${FILES.flatMap((file) => RANKS.map((rank) => [file + rank]))} />
+    <${Select} label=${t("correct.square")} name="square"
+      options=${FILES.flatMap((file) => RANKS.map((rank) => [file + rank]))} />
   <//>
   <${Button} label=${t("correct.forget")} picture="undo" once
     act=${() => tell("/correction", {}, "DELETE").then(() => notify(t("correct.forgotten")))} />`;

@@ -65,7 +65,9 @@ const ResignDialog = ({ state: { game } }) => html`
   <div class="choices">
     ${game.sides.map(
       (side) => html`
-      <${Button} label=${t("resign.side", { name: playerName(game.players, side) })} look="danger" act=${() => enter(`resign ${side}`)} closes />`,
+      <${Button} label=${t("resign.side", { name: playerName(game.players, side) })} look="danger"
+        act=${() => enter(`resign ${side}`)} closes />`,
     )}
-    <${Button} label=${t(game.sides.length === 1 ? "direct.offer-draw" : "resign.draw")} act=${() => enter("draw")} closes />
+    <${Button} label=${t(game.sides.length === 1 ? "direct.offer-draw" : "resign.draw")}
+      act=${() => enter("draw")} closes />
   </div>`;

@@ -26,10 +26,11 @@ export const newGame = () => openDialog(t("tool.new"), NewGame);
 
 /** @param {string} name @param {object} props */
 export const helpField = (name, props) =>
-  html`<${Select} label=${t("help", { name })} options=${worded("help", HELP_LEVELS)} ...${props} />`;
+  html`<${Select} key=${name} label=${t("help", { name })} options=${worded("help", HELP_LEVELS)} ...${props} />`;
 
 export const levelField = (first = "casual") =>
-  html`<${Select} label=${t("computer.level")} name="level" options=${worded("computer.level", LEVELS)} first=${first} />`;
+  html`<${Select} label=${t("computer.level")} name="level" options=${worded("computer.level", LEVELS)}
+    first=${first} />`;
 
 /** @param {{state: State}} props */
 function NewGame({ state: { game, role, can_change_mode: canChangeMode } }) {
@@ -68,7 +69,8 @@ function NewGame({ state: { game, role, can_change_mode: canChangeMode } }) {
     });
   /** @param {string} key */
   const option = (key) =>
-    html`<${Select} label=${t(`option.${key}`)} name=${key} options=${worded(`option.${key}`, options[key] ?? [])} first=${game.options[key]} />`;
+    html`<${Select} label=${t(`option.${key}`)} name=${key} options=${worded(`option.${key}`, options[key] ?? [])}
+      first=${game.options[key]} />`;
   const running = open.map((it) => [`${it.id}`, `${warTitle(it)} (${warTerms(it)})`]);
 
   return html`
@@ -82,23 +84,30 @@ function NewGame({ state: { game, role, can_change_mode: canChangeMode } }) {
           (side) =>
             side !== computer &&
             html`
-          <${NameField} label=${t(`new.${side}`)} name=${side} known=${known} placeholder=${t(`side.${side}`)} required=${!!war}
+          <${NameField} label=${t(`new.${side}`)} name=${side} known=${known} placeholder=${t(`side.${side}`)}
+            required=${!!war}
             value=${names[side]} onValue=${(/** @type {string} */ name) => setNames({ ...names, [side]: name })} />`,
         )}
         ${MAIN_OPTIONS.map(option)}
-        ${canChangeMode && html`<${Select} label=${t("mode")} name="mode" options=${worded("mode", ["camera", "direct"])} first=${game.mode} />`}
+        ${
+          canChangeMode &&
+          html`<${Select} label=${t("mode")} name="mode"
+          options=${worded("mode", ["camera", "direct"])} first=${game.mode} />`
+        }
       </div>
       <details open=${!!game.war}>
         <summary>${t("new.rulings")}</summary>
         <div class="fields">
-          <${Select} label=${t("war")} options=${[["", t("war.none")], ...running, ...worded("war.new", Object.keys(NEW_WARS))]}
+          <${Select} label=${t("war")}
+            options=${[["", t("war.none")], ...running, ...worded("war.new", Object.keys(NEW_WARS))]}
             value=${war} onValue=${chooseWar} />
           ${
             ["battles", "points"].includes(war) &&
             html`
-            <${Input} key=${war} label=${t("war.target")} name="target" type="number" min="1" max="100000" required defaultValue=${NEW_WARS[war][1]} />`
+            <${Input} key=${war} label=${t("war.target")} name="target" type="number" min="1" max="100000" required
+              defaultValue=${NEW_WARS[war][1]} />`
           }
-          ${sides.map((side) => helpField(t(`side.${side}`), { key: side, name: `help-${side}`, first: game.help[side] }))}
+          ${sides.map((side) => helpField(t(`side.${side}`), { name: `help-${side}`, first: game.help[side] }))}
           ${Object.keys(options)
             .filter((key) => !MAIN_OPTIONS.includes(key))
             .map(option)}

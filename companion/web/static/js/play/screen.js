@@ -45,7 +45,7 @@ export function Play({ state }) {
     }
     ${turning}${tool("more", "more", () => openDialog(t("tool.more"), More))}`;
   return html`
-    <${Tabletop} data-actions=${game.actions} data-mode=${game.mode} tools=${tools}
+    <${Tabletop} data-actions=${game.actions} tools=${tools}
       top=${html`<h1 class="unseen">${t("title.play")}</h1>${plates(game)}`}
       board=${html`<${Board} ...${game} seat=${seat} camera=${camera} ...${handling} />`}
       banner=${html`<${Call} ...${state} advice=${visitor?.advice} />`}
@@ -54,7 +54,10 @@ export function Play({ state }) {
     <//>`;
 }
 
-/** What the table has to say now, and the last move. A correction or a warning blames nobody. @param {State & {advice?: string}} props */
+/**
+ * What the table has to say now, and the last move. A correction or a warning blames nobody.
+ * @param {State & {advice?: string}} props
+ */
 function Call({ game, calls, advice }) {
   const { waiting, foul, question, offer, blind, last } = game;
   const blame =
@@ -67,7 +70,9 @@ function Call({ game, calls, advice }) {
     <${Banner} look=${["foul", "over"].includes(waiting) ? waiting : game.turn} at=${game}>
       <p class="prompt">${blame && `${blame}. `}${said(question?.text ?? foul?.text ?? offer?.text ?? game.prompt)}</p>
       ${foul && html`<p class="cure">${said(foul.cure)}</p>`}
-      ${(blind ? [blind.text] : game.unsure).map((text) => html`<p class="warning">${icon("camera")} ${said(text)}</p>`)}
+      ${(blind ? [blind.text] : game.unsure).map(
+        (text) => html`<p class="warning">${icon("camera")} ${said(text)}</p>`,
+      )}
       <p class="news">${news || entered || advice}</p>
       <p class="last">${last?.text?.map(said).join(" ") || null}</p>
     <//>`;

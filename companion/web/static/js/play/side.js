@@ -1,4 +1,4 @@
-// What lies beside the board, or below it on a phone: the odds, the latest calls, the players' last word and the devices.
+// What lies beside the board, or below it on a phone: the odds, the calls, the players' last word and the devices.
 
 import { get, tell } from "../api.js";
 import { thumbnail } from "../board/art.js";
@@ -24,7 +24,9 @@ export function Side({ state: { game, role, calls, devices } }) {
       ${war && html`<li>${icon("flag")}<span>${warTerms(war)} · <bdi>${warStanding(war)}</bdi></span></li>`}
       ${result && match && html`<li>${icon("play")}<a href="#/match/${match}">${t("watch-replay")}</a></li>`}
     </ul>
-    <ol class="calls" aria-label=${t("calls")}>${calls.slice(-CALLS_SHOWN).map(({ text }) => html`<li>${said(text)}</li>`)}</ol>
+    <ol class="calls" aria-label=${t("calls")}>${calls
+      .slice(-CALLS_SHOWN)
+      .map(({ text }) => html`<li>${said(text)}</li>`)}</ol>
     ${role === "player" && game.mode === "camera" && lastWord(game)}
     ${role !== "spectator" && !result && html`<${HouseRules} rules=${game.house_rules} />`}
     ${devices && deviceList(devices)}`;
@@ -48,9 +50,11 @@ function lastWord({ players, help, uses_tray: usesTray }) {
       <h2>${t("word.title")}</h2>
       ${SIDES.map(
         (side) => html`
-        <${Button} label=${t("word.back", { name: playerName(players, side) })} act=${() => tell("/back", { side })} once />`,
+        <${Button} label=${t("word.back", { name: playerName(players, side) })}
+          act=${() => tell("/back", { side })} once />`,
       )}
-      ${toggle("word.no-tray", !usesTray, () => tell("/tray", { used: !usesTray }))}${toggle("word.log", silent, toggleCalls)}
+      ${toggle("word.no-tray", !usesTray, () => tell("/tray", { used: !usesTray }))}
+      ${toggle("word.log", silent, toggleCalls)}
     </section>`;
 }
 

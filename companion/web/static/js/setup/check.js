@@ -19,7 +19,13 @@ function tap(point) {
 
 /** @param {string} picture @param {string} words @param {boolean} done */
 const task = (picture, words, done) => html`
-  <li class=${done && "done"}>${thumbnail(picture)}${words}${done && html`<b role="img" aria-label=${t("setup.check.done")}>✓</b>`}</li>`;
+  <li class=${done && "done"}>${thumbnail(picture)}${words}${
+    done && html`<b role="img" aria-label=${t("setup.check.done")}>✓</b>`
+  }</li>`;
+
+/** @param {Task} wanted */
+const move = ({ square, tile, numeral, done }) =>
+  task(sideUp(tile, numeral), t("setup.check.task", { square, tile: tileName(tile) }), done);
 
 /** @param {{setup: Setup}} props */
 export function Check({ setup }) {
@@ -39,22 +45,28 @@ export function Check({ setup }) {
           html`
           <p>${t("setup.check.tasks")}</p>
           <ul class="tasks">
-            ${proof.tasks.map(({ square, tile, numeral, done }) => task(sideUp(tile, numeral), t("setup.check.task", { square, tile: tileName(tile) }), done))}
+            ${proof.tasks.map(move)}
             ${proof.thrown !== null && task("die-5", t("setup.check.throw"), proof.thrown)}
           </ul>`
         }
       </div>
-      <p class="row">${die && (die.face === null ? t("setup.check.no-die") : [thumbnail(`die-${die.face}`), t("die.shows", die)])}</p>
+      <p class="row">
+        ${die && (die.face === null ? t("setup.check.no-die") : [thumbnail(`die-${die.face}`), t("die.shows", die)])}
+      </p>
       <details hidden=${proof.thrown === null}>
         <summary>${t("setup.die")}</summary>
         <p>${t("setup.die.text")}</p>
         <p class="row">
           ${FACES.map(
             (face) => html`
-            <${Button} label=${t("setup.die.face", { face })} picture=${face} look="round" aria-pressed=${taught.includes(face)}
+            <${Button} label=${t("setup.die.face", { face })} picture=${face} look="round"
+              aria-pressed=${taught.includes(face)}
               act=${() => send("/setup/die", { face })} />`,
           )}
-          ${taught.length > 0 && html`<${Button} label=${t("setup.die.forget")} act=${() => send("/setup/die", {}, "DELETE")} />`}
+          ${
+            taught.length > 0 &&
+            html`<${Button} label=${t("setup.die.forget")} act=${() => send("/setup/die", {}, "DELETE")} />`
+          }
         </p>
       </details>
     <//>`;

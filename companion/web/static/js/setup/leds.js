@@ -16,14 +16,16 @@ export function Leds({ setup }) {
   const light = () => send("/setup/leds", { driver, host: host.trim() });
   const pattern = Object.entries(leds.lit).map(
     ([square, colour]) =>
-      html`<circle transform=${at(pointOf(square))} r=".38" fill="rgb(${colour.join()})" stroke="#fff" stroke-width=".06" />`,
+      html`<circle transform=${at(pointOf(square))} r=".38" fill="rgb(${colour.join()})" stroke="#fff"
+        stroke-width=".06" />`,
   );
   const drivers = leds.drivers.map(({ name }) => [name, hasText(`leds.${name}`) ? t(`leds.${name}`) : name]);
   const laidOut = Object.keys(layout).some((square) => tiles[square] === layout[square]);
   const finish = () => light().then(() => send("/setup/finish"));
   return html`
     <${Step} setup=${setup} picture=${html`<${Board} tiles=${tiles}>${pattern}<//>`}
-      buttons=${html`<${Button} label=${t(battle ? "setup.finish.battle" : "setup.finish")} look="primary" act=${finish} />`}>
+      buttons=${html`<${Button} label=${t(battle ? "setup.finish.battle" : "setup.finish")} look="primary"
+        act=${finish} />`}>
       <${Form} label=${driver !== "none" && t("leds.test")} look="" act=${light}>
         <${Select} label=${t("leds.driver")} options=${drivers} value=${driver} onValue=${setDriver} />
         ${

@@ -9,7 +9,10 @@ import { html } from "../ui.js";
 const STEPS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 const ZOOM = 3; // of the lens
 
-/** `size` and `corners` are in the photo's pixels. @param {Parent & {step: string, size: number[], corners: number[][], setCorners: Function}} props */
+/**
+ * `size` and `corners` are in the photo's pixels.
+ * @param {Parent & {step: string, size: number[], corners: number[][], setCorners: Function}} props
+ */
 export function Quad({ step, size, corners, setCorners, children }) {
   const photo = useMemo(() => address("/picture", { view: "empty", width: 1920, taken: Date.now() }), []);
   // The corner that is held, how far it is from the pointer, and the photo's pixels to one of the screen's.
@@ -42,7 +45,8 @@ export function Quad({ step, size, corners, setCorners, children }) {
       },
     };
     const style = { left: `${(100 * x) / size[0]}%`, top: `${(100 * y) / size[1]}%` };
-    return html`<button type="button" class="handle" aria-label=${t(`setup.${step}.handle`, { number: index + 1 })} style=${style} ...${events} />`;
+    return html`<button type="button" class="handle" aria-label=${t(`setup.${step}.handle`, { number: index + 1 })}
+      style=${style} ...${events} />`;
   }
 
   // A finger hides the corner that it drags, so a lens shows it larger, well away from the finger.

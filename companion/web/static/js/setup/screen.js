@@ -51,11 +51,18 @@ function Camera({ setup }) {
             picture="camera" aria-pressed=${chosen} act=${() => choose({ source })} />`,
         )}
       </p>
-      ${isPhone && (setup.seeing ? html`<p class="note good">${t("phone.sending")}</p>` : html`<${Loaded} path="/phone" as=${PhoneGuide} />`)}
+      ${
+        isPhone &&
+        (setup.seeing
+          ? html`<p class="note good">${t("phone.sending")}</p>`
+          : html`<${Loaded} path="/phone"
+        as=${PhoneGuide} />`)
+      }
       <details>
         <summary>${t("setup.camera.network")}</summary>
         <${Form} label=${t("setup.camera.connect")} look="" act=${choose}>
-          <${Input} label=${t("setup.camera.address")} name="source" type="url" required placeholder="http://192.168.1.20:8080/video" />
+          <${Input} label=${t("setup.camera.address")} name="source" type="url" required
+            placeholder="http://192.168.1.20:8080/video" />
         <//>
       </details>
     <//>`;
@@ -72,7 +79,8 @@ function photoButtons({ photos, step }, route) {
 
 /** @param {{setup: Setup}} props */
 function Aim({ setup }) {
-  return html`<${Step} setup=${setup} picture=${html`<${Viewfinder}>${marked(setup)}<//>`} buttons=${photoButtons(setup, "empty")} />`;
+  return html`<${Step} setup=${setup} picture=${html`<${Viewfinder}>${marked(setup)}
+    <//>`} buttons=${photoButtons(setup, "empty")} />`;
 }
 
 /** The corners of the grid, or of the tray. @param {{setup: Setup}} props */
@@ -81,7 +89,8 @@ function Outline({ setup }) {
   const [corners, setCorners] = useState(step === "tray" ? setup.tray : setup.corners);
   const quad = html`<${Quad} ...${{ step, size, corners, setCorners }}>${step === "corners" && marked(setup)}<//>`;
   const skip = step === "tray" && sending("setup.tray.skip", step, { corners: null });
-  return html`<${Step} setup=${setup} picture=${quad} buttons=${[skip, onward(`setup.${step}.next`, step, { corners })]} />`;
+  return html`<${Step} setup=${setup} picture=${quad}
+    buttons=${[skip, onward(`setup.${step}.next`, step, { corners })]} />`;
 }
 
 /** @param {{setup: Setup}} props */

@@ -22,10 +22,15 @@ export function Step({ setup, picture, buttons, children }) {
     <${Card}>
       <h1>${t(`setup.${setup.step}`)}</h1>
       ${paragraphs(`setup.${setup.step}.text`)}
-      <div role="status">${setup.advice.map(({ good, text }) => html`<p class=${classes("note", good && "good")}>${said(text)}</p>`)}</div>
+      <div role="status">${setup.advice.map(
+        ({ good, text }) => html`<p class=${classes("note", good && "good")}>${said(text)}</p>`,
+      )}</div>
       ${children}
       <p class="row">${earlier && sending("back", "step", { step: earlier }, { picture: "back" })}${buttons}</p>
-      ${setup.optional && html`<${Button} label=${t("setup.cancel")} look="plain" act=${() => send("/setup", {}, "DELETE")} />`}
+      ${
+        setup.optional &&
+        html`<${Button} label=${t("setup.cancel")} look="plain" act=${() => send("/setup", {}, "DELETE")} />`
+      }
     <//>`;
 }
 
@@ -42,7 +47,9 @@ export function marked({ marks }) {
   return html`
     <div class="marks" aria-hidden="true">
       <svg viewBox="0 0 1 1" preserveAspectRatio="none">
-        ${["halo", "ink"].map((look) => marks.map(({ outline }) => html`<polygon class=${look} points=${outline.join(" ")} />`))}
+        ${["halo", "ink"].map((look) =>
+          marks.map(({ outline }) => html`<polygon class=${look} points=${outline.join(" ")} />`),
+        )}
       </svg>
       ${marks.map(label)}
     </div>`;
