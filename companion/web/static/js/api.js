@@ -46,7 +46,7 @@ export async function request(url, options) {
 /** @param {string} path */
 export const get = (path, parameters = {}) => request(address(path, parameters));
 
-/** @param {string} path */
+/** Make a change that does not depend on how far the game has got. @param {string} path */
 export const send = (path, body = {}, method = "POST", headers = {}) =>
   request(address(path), {
     method,

@@ -1,6 +1,6 @@
 // One past match's screen: its replay, and what can be done with it.
 
-import { address, send, tell } from "../api.js";
+import { address, send } from "../api.js";
 import { SIDES } from "../board/places.js";
 import { openDialog } from "../dialog.js";
 import { Loaded, refused, useAnswer } from "../loading.js";
@@ -31,7 +31,7 @@ export const withMatch =
  */
 export function retryButton({ role, game }, match, step, side) {
   const label = t("review.retry");
-  const retry = () => tell(`/matches/${match.id}/retry`, { step, side }).then(toPlay);
+  const retry = () => send(`/matches/${match.id}/retry`, { step, side }).then(toPlay);
   const Confirm = () => html`<p>${t("new.unfinished")}</p><${Button} label=${label} look="primary" act=${retry} />`;
   const act = game?.actions && !game.result ? () => openDialog(label, Confirm) : retry;
   return (
@@ -51,7 +51,7 @@ function Shown({ data: match, again, state, ...opening }) {
     ${button("match.recover", () => send(`${path}/recover`).then(again))}`;
   /** @param {number} step */
   const kept = (step) => html`
-    ${!match.result && button("match.resume", () => tell(`${path}/resume`).then(toPlay))}
+    ${!match.result && button("match.resume", () => send(`${path}/resume`).then(toPlay))}
     <${Link} label=${t("review.open")} to="review/${match.id}" />${retryButton(state, match, step)}
     ${button("match.rename", () => openDialog(t("match.rename"), Rename, { match, again }))}
     ${!isOn && button("match.delete", () => send(path, {}, "DELETE").then(again))}

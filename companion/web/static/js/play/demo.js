@@ -1,7 +1,7 @@
 // The demo's visitor. Their gestures go to the virtual table, never to the referee, which only sees the camera.
 
 import { useState } from "preact/hooks";
-import { send, tell } from "../api.js";
+import { send } from "../api.js";
 import { thumbnail } from "../board/art.js";
 import { mark } from "../board/marks.js";
 import { FILES, SIDES } from "../board/places.js";
@@ -94,7 +94,7 @@ export function useVisitor({ demo, game }) {
 }
 
 /** @param {Table<string>} answers */
-const playComputer = ({ side, level }) => tell("/games", { ...SHORT, computer: { [side]: level }, mode: "direct" });
+const playComputer = ({ side, level }) => send("/games", { ...SHORT, computer: { [side]: level }, mode: "direct" });
 
 /** The demo's offer: a short game on the page. */
 const ComputerDialog = () => html`

@@ -1,7 +1,7 @@
 // Who plays what. The form starts from the last game's answers.
 
 import { useState } from "preact/hooks";
-import { tell } from "../api.js";
+import { send } from "../api.js";
 import { otherSide, SIDES } from "../board/places.js";
 import { openDialog } from "../dialog.js";
 import { NameField } from "../history/names.js";
@@ -56,7 +56,7 @@ function NewGame({ state: { game, role, can_change_mode: canChangeMode } }) {
   }
   /** @param {Table<string>} answers */
   const start = (answers) =>
-    tell("/games", {
+    send("/games", {
       ...Object.fromEntries(SIDES.map((side) => [side, answers[side]?.trim()])),
       computer: computer ? { [computer]: answers.level } : {},
       options: Object.fromEntries(Object.keys(options).map((key) => [key, answers[key]])),

@@ -1,7 +1,7 @@
 // The live game, with a camera or none. It draws what the table says it is waiting for.
 
 import { useLayoutEffect } from "preact/hooks";
-import { enter, tell } from "../api.js";
+import { enter, send, tell } from "../api.js";
 import { Board } from "../board/board.js";
 import { placeAt } from "../board/places.js";
 import { openDialog } from "../dialog.js";
@@ -35,10 +35,12 @@ export function Play({ state }) {
   const answering = playing && answers(state);
   const usual = direct ? playing && directBar(state, choice) : role === "player" && cameraBar(state);
   const bars = [answering, visitor ? visitor.bar : !answering && usual];
+  // Against the computer, Undo means the same however far that has got, so it cannot be stale.
+  const solo = direct && Object.keys(game.computer).length > 0;
   const tools = html`
     ${
       playing && [
-        tool("undo", "undo", () => tell("/undo"), { once: true }),
+        tool("undo", "undo", () => (solo ? send : tell)("/undo"), { once: true }),
         tool("redo", "redo", () => tell("/redo"), { once: true, disabled: !game.can_redo }),
         tool("hint", "light", () => tell("/hint"), { disabled: !game.choosing }),
       ]
