@@ -9,6 +9,7 @@ from companion.game.direct import DirectController
 from companion.game.narration import narrate
 from companion.game.record import SILENT, history
 from companion.matches import MatchLog
+from companion.network.addresses import home_address, local_name
 from companion.rules import SIDES, Options
 from companion.rules.action import DieRoll
 from companion.web import load_keys
@@ -91,6 +92,7 @@ def test_a_whole_game_on_one_phone(serve, island, visit, inspect, language):
     inspect(page, f"who-plays-{language}")
 
 
+@pytest.mark.skipif(home_address() == local_name(), reason="This computer is on no network.")
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_whole_game_on_two_phones_that_one_tap_lets_in(serve, island, visit, inspect, language):
     table, events = serve(SHORT_GAME)
