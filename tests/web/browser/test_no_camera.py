@@ -113,6 +113,7 @@ def test_a_whole_game_on_two_phones_that_one_tap_lets_in(serve, island, visit, i
     for hand in (ann, bo):
         hand.press("direct.set-up")
         events.get(timeout=20)
+    expect(bo.button(words["direct.roll"])).to_be_visible()
     for key in ("tool.more", "resign", "direct.offer-draw"):
         press(bo.page, words[key])
     expect(bo.page.locator(".bar")).to_have_text(words["offer.withdraw"])

@@ -102,6 +102,7 @@ def test_a_phone_on_its_side_has_all_in_view(serve, visit, inspect, text):
     page.evaluate("size => void (document.documentElement.style.fontSize = size)", text)
     for key in ("direct.set-up", "direct.roll"):
         Finger(page, language="cy").press(key)
+    expect(page.locator(".die img")).to_be_visible()
     press(page, "Awgrym")
     expect(page.locator(".prompt")).to_contain_text("Awgrym")
     inspect(page, f"sideways-{text[:3]}")
