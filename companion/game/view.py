@@ -198,5 +198,6 @@ class Overlay(NamedTuple):
     proposal: Proposal | None = None
 
     def over(self, view: View) -> View:
-        waiting, prompt, cues, shots, _, proposal = self
-        return replace(view, waiting=waiting, prompt=prompt, cues=cues, shots=shots, proposal=proposal)
+        return replace(
+            view, waiting=self.waiting, prompt=self.prompt, cues=self.cues, shots=self.shots, proposal=self.proposal
+        )

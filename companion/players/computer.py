@@ -29,6 +29,8 @@ SHOT_SECONDS = 20.0  # for which it waits on a person who has only an optional s
 class Computer(Player):
     """The computer. With `own_die` it rolls for itself even where a thrown die could be read."""
 
+    allows_undo_past_chance = True
+
     def __init__(self, side: str, match: Match, guide: Guide, choose: Choose, own_die: bool) -> None:
         super().__init__(side, match)
         self._guide, self._choose, self._own_die = guide, choose, own_die

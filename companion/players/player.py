@@ -16,6 +16,7 @@ class Player:
     """Plays one side of one match. It looks at the match, and acts only by what `follow` yields."""
 
     is_here = False  # a person, whose inputs come from this table's screens and buttons
+    allows_undo_past_chance = False  # whether its opponent may go back although they have seen what chance gave
 
     def __init__(self, side: str, match: Match) -> None:
         self.side, self._seat, self._match = side, seat_of(side), match

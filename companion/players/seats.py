@@ -60,8 +60,8 @@ class Seats:
         self._match, self._guide, self._carry_out, self._say = match, guide, carry_out, say
         self._players = {player.side: player for player in players}
         self._people = frozenset(side for side, player in self._players.items() if player.is_here)
-        against_computer = any(isinstance(player, Computer) for player in self._players.values())
-        self._reach = Reach(copied, past_chance=against_computer and match.mode == "direct")
+        past_chance = any(player.allows_undo_past_chance for player in self._players.values())
+        self._reach = Reach(copied, past_chance=past_chance and match.mode == "direct")
         self.names = names
 
     @property

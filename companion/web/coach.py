@@ -38,7 +38,7 @@ def lesson_on_the_page(name: str, played: Annotated[str, Query(max_length=_LONGE
     lesson = lesson_named(name)
     try:
         actions = [parse_action(text) for text in played.split(",") if text]
-        reduce(apply, actions, lesson.position)
+        reduce(apply, actions, lesson.position)  # `attempt` stops at its verdict, but every action is sketched
     except (BadText, IllegalAction) as error:
         return {"refused": in_every_language(error.message)}
     position, verdict = attempt(lesson, actions)

@@ -25,19 +25,29 @@ def drawing_json(view: View) -> Json:
 
 
 def last_turn_json(past: Sequence[Past], names: Mapping[str, str]) -> Json:
-    """The latest `roll`, a `sketch` of the latest turn in which a tile was played, and the gist of that as `text`."""
+    """What `played_json` gives, with the gist of that turn as `text`."""
+    told = [in_every_language(narrate(it.before, it.action, it.how), names) for it in _gist(past)]
+    return played_json(past) | {"text": told}
+
+
+def played_json(past: Sequence[Past]) -> Json:
+    """The latest `roll`, and a `sketch` of the latest turn in which a tile was played."""
     turn = _last_turn(past)
-    shots = [index for index, it in enumerate(turn) if isinstance(it.action, Shoot)]
-    choices = [index for index, it in enumerate(turn) if not isinstance(it.action, Reveal)]
-    told = [it for it in turn[(shots or choices or [0])[-1] :] if not isinstance(it.action, SILENT | SHARED)]
-    if past and isinstance(past[-1].action, Resign):
-        told = [past[-1]]
     return {
         "count": len(past),
         "roll": next((it.action.face for it in reversed(past) if isinstance(it.action, DieRoll)), None),
         "sketch": sketch(turn[0].before, (it.action for it in turn))._asdict() if turn else None,
-        "text": [in_every_language(narrate(it.before, it.action, it.how), names) for it in told],
     }
+
+
+def _gist(past: Sequence[Past]) -> list[Past]:
+    """A resignation; or the last turn from its last shot on, or else from its last choice."""
+    if past and isinstance(past[-1].action, Resign):
+        return [past[-1]]
+    turn = _last_turn(past)
+    shots = [index for index, it in enumerate(turn) if isinstance(it.action, Shoot)]
+    choices = [index for index, it in enumerate(turn) if not isinstance(it.action, Reveal)]
+    return [it for it in turn[(shots or choices or [0])[-1] :] if not isinstance(it.action, SILENT | SHARED)]
 
 
 def _last_turn(past: Sequence[Past]) -> list[Past]:

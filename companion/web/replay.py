@@ -8,7 +8,7 @@ from companion.game.narration import narrate
 from companion.game.record import Past
 from companion.matches import Incident, LoggedMatch, Summary, said
 from companion.rules import start
-from companion.web.drawing import last_turn_json
+from companion.web.drawing import played_json
 from companion.web.json import Json, in_every_language, position_json
 from companion.words import LANGUAGES
 
@@ -35,7 +35,7 @@ def _steps(match: LoggedMatch) -> Iterator[Json]:
     for (action, how, _), position in zip(match.record, match.game.positions(), strict=True):
         past.append(Past(len(past), before, action, cast(How, how)))
         told = {"action": str(action), "how": how, "text": in_every_language(narrate(before, action, how), names)}
-        yield position_json(position) | told | {"last": last_turn_json(past, names) | {"text": []}}
+        yield position_json(position) | told | {"last": played_json(past) | {"text": []}}
         before = position
 
 

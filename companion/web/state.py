@@ -62,7 +62,7 @@ def _game_json(snapshot: Snapshot, role: Role, seat: Seat) -> Json:
     names, offer, sides = snapshot.info.names, view.offer, seat.difference(snapshot.info.computer)
     photo = snapshot.foul_photo if role is Role.PLAYER else None
     game = position_json(view.position) | drawing_json(view)
-    game["marks"]["unsure"] = _unsure(snapshot)
+    game["marks"]["unsure"] = unsure = _unsure(snapshot)
     game |= {
         "mode": snapshot.state.mode,
         "phase": snapshot.state.phase,
@@ -77,7 +77,7 @@ def _game_json(snapshot: Snapshot, role: Role, seat: Seat) -> Json:
         "actions": len(view.record),
         "turn": view.turn,
         "prompt": in_every_language(view.prompt, names),
-        "cues": view.cues.to_json() | {"shots": view.shots, "last": _last_move(view), "unsure": _unsure(snapshot)},
+        "cues": view.cues.to_json() | {"shots": view.shots, "last": _last_move(view), "unsure": unsure},
         "blocks": _blocks_json(view.position),
         "foul": _call_json(view.waiting, photo, names),
         "question": view.question and _question_json(view.question, names),

@@ -24,7 +24,7 @@ from companion.table import Start, open_table
 from companion.vision.profile import save_profile
 from companion.web import serve_page
 from tests.table.scripted import Room, table_in
-from tests.web.browser.steps import MISFITS, SETTLED, SIZES, installed
+from tests.web.browser.steps import MISFITS, SETTLED, SIZES, animation_speed, installed
 
 PATIENCE_MS = 40_000
 
@@ -138,9 +138,7 @@ def visit(chromium, island):
         page = chromium.new_page(viewport=SIZES[size], **options)
         page.set_default_timeout(PATIENCE_MS)
         if hurried:  # so that no test waits out the half second for which a new button takes no tap
-            browser = page.context.new_cdp_session(page)
-            browser.send("Animation.enable")
-            browser.send("Animation.setPlaybackRate", {"playbackRate": 100})
+            animation_speed(page)(100)
         ours = re.compile(rf"(blob:)?(http|ws)://(127.0.0.1|{home_address()}):{island.port}/|data:")
         page.on(
             "console", lambda it: it.type == "error" and not re.search(expected, it.text) and faults.append(it.text)

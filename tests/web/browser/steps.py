@@ -37,20 +37,26 @@ def press(page, name):
     ready(page.get_by_role("button", name=name, exact=True)).click()
 
 
+def animation_speed(page):
+    """Gives a function that sets how many times too fast the page's animations run."""
+    browser = page.context.new_cdp_session(page)
+    browser.send("Animation.enable")
+    return lambda rate: browser.send("Animation.setPlaybackRate", {"playbackRate": rate})
+
+
 def tap_twice(page, button):
     """The second tap comes as soon as the first has put something else in the button's place."""
     ready(button).scroll_into_view_if_needed()
     old, box = button.element_handle(), button.bounding_box()
     middle = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
-    browser = page.context.new_cdp_session(page)
-    browser.send("Animation.enable")
-    browser.send("Animation.setPlaybackRate", {"playbackRate": 0})  # however long a busy computer takes
+    set_speed = animation_speed(page)
+    set_speed(0)  # however long a busy computer takes
     page.touchscreen.tap(*middle)
     old.wait_for_element_state("hidden")
     page.evaluate("window.tapped = null; addEventListener('click', (it) => (tapped = it.target), { once: true })")
     page.touchscreen.tap(*middle)
     assert page.wait_for_function("() => tapped").evaluate("it => !it.closest('button, a')")
-    browser.send("Animation.setPlaybackRate", {"playbackRate": 1})
+    set_speed(1)
 
 
 def go_to(page, section):

@@ -64,10 +64,10 @@ export function showing(state) {
 }
 
 /** Give the game an input, with the revision that was on the screen. A second tap on that screen does nothing more. */
-export function tell(/** @type {string} */ path, body = {}, method = "POST", seen = revision) {
-  const key = JSON.stringify([path, body, method, seen]);
+export function tell(/** @type {string} */ path, body = {}, method = "POST") {
+  const key = JSON.stringify([path, body, method, revision]);
   if (latest.key === key) return latest.answer;
-  const sent = { key, answer: send(path, body, method, seen === null ? {} : { "If-Match": `"${seen}"` }) };
+  const sent = { key, answer: send(path, body, method, revision === null ? {} : { "If-Match": `"${revision}"` }) };
   const forget = () => Object.assign(sent, { key: "" });
   sent.answer.then(() => setTimeout(forget, DOUBLE_TAP_MS), forget);
   latest = sent;

@@ -30,7 +30,7 @@ export const Header = ({ state, section }) => html`
   <header>
     <span class="brand"><img src="/static/icon.svg" alt="" />Island</span>
     <nav aria-label=${t("nav")}>${links(state, section)}</nav>
-    <${Language} look="plain language" />
+    <${Language} look="plain" />
     <${Button} label=${t("menu")} picture="menu" look="plain round"
       act=${() => openDialog(t("menu"), Menu, { section })} />
   </header>`;

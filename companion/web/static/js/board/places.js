@@ -34,6 +34,12 @@ export function placeAt([x, y]) {
   return (file && (rank ? FILES.includes(file) && file + rank : rail && `${rail} ${file}`)) || null;
 }
 
+/** The square at a point; null on a rail, or off the board. @param {Point} point */
+export function squareAt(point) {
+  const place = placeAt(point);
+  return place?.includes(" ") ? null : place;
+}
+
 /** The places of a pad's slots, from the west. @param {string} side @param {Pad} pad */
 export const slotsOf = (side, { centre }) =>
   RAIL_FILES.slice(FILES.indexOf(centre))

@@ -16,17 +16,12 @@ function Ratings({ data: players, again, mayChange }) {
   if (!players.length) return html`<${Card}><p>${t("players.none")}</p><//>`;
   /** @param {string} name */
   function named(name) {
-    const [title, others] = [
-      t("player.change", { name }),
-      players
-        .map((it) => it.name)
-        .filter((it) => it !== name)
-        .sort(),
-    ];
-    return mayChange
-      ? html`<${Button} label=${name} aria-label=${title}
-        act=${() => openDialog(title, Change, { name, others, again })} />`
-      : name;
+    const title = t("player.change", { name });
+    function open() {
+      const others = players.map((it) => it.name).filter((it) => it !== name);
+      openDialog(title, Change, { name, others: others.sort(), again });
+    }
+    return mayChange ? html`<${Button} label=${name} aria-label=${title} act=${open} />` : name;
   }
   const rated = players.filter(({ played }) => played);
   return html`

@@ -18,7 +18,7 @@ import { drop, ended, fresh, gesturesOf, heldAt, kindsOf, pickUp, sceneOf, start
  */
 export function useChoice(game, seat, play) {
   const moment = JSON.stringify([game.tiles, game.legal, game.choosing, game.proposal]);
-  const [kept, keep] = useState({ moment, choice: fresh(game) });
+  const [kept, keep] = useState(() => ({ moment, choice: fresh(game) }));
   const choice = kept.moment === moment ? kept.choice : fresh(game, kept.choice.kind);
   const sent = useRef({ point: [0, 0], until: 0 });
   /** @param {Choice} next */

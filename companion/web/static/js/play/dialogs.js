@@ -58,7 +58,7 @@ const correct = ({ square }) => pickTile(square, (tile) => tell("/correction", {
 
 /** Offer a square's legal actions, and its correction. @param {string | null} square @param {Game} game */
 export function askAbout(square, { tiles, legal = [] }) {
-  if (!square || square.includes(" ")) return;
+  if (!square) return;
   openDialog(
     `${square}: ${tileName(tiles[square])}`,
     () => html`

@@ -3,7 +3,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { enter, send, tell } from "../api.js";
 import { Board } from "../board/board.js";
-import { placeAt } from "../board/places.js";
+import { squareAt } from "../board/places.js";
 import { openDialog } from "../dialog.js";
 import { icon } from "../icons.js";
 import { Banner, plates, Tabletop, tool, useSeat } from "../tabletop.js";
@@ -28,7 +28,7 @@ export function Play({ state }) {
   useLayoutEffect(() => void (news !== false && scrollTo(0, 0)), [news]);
   useLayoutEffect(() => scrollTo(0, 0), [game.mode, game.waiting === "over"]);
 
-  const asking = { tap: (/** @type {Point} */ point) => askAbout(placeAt(point), game) };
+  const asking = { tap: (/** @type {Point} */ point) => askAbout(squareAt(point), game) };
   const handling = direct ? playing && choice.scene : role === "player" && (visitor?.scene ?? { hand: asking });
   // The tiles that are to be laid out show only in the drawing.
   const camera = !direct && !game.laying_out && (showsCamera(state) || Boolean(visitor?.scene));

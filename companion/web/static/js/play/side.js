@@ -1,6 +1,6 @@
 // What lies beside the board, or below it on a phone: the odds, the calls, the players' last word and the devices.
 
-import { get, tell } from "../api.js";
+import { send, tell } from "../api.js";
 import { thumbnail } from "../board/art.js";
 import { SIDES } from "../board/places.js";
 import { warStanding, warTerms } from "../history/words.js";
@@ -42,7 +42,7 @@ function lastWord({ players, help, uses_tray: usesTray }) {
     if (!silent) remember("help", help);
     for (const side of SIDES) {
       const level = silent ? (recall("help")?.[side] ?? "hits") : "log";
-      await tell("/help", { side, level }, "POST", (await get("/state")).revision);
+      await send("/help", { side, level });
     }
   }
   return html`

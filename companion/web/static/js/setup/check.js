@@ -4,7 +4,7 @@ import { send } from "../api.js";
 import { thumbnail } from "../board/art.js";
 import { Board } from "../board/board.js";
 import { pickTile } from "../board/picker.js";
-import { FACES, placeAt } from "../board/places.js";
+import { FACES, squareAt } from "../board/places.js";
 import { Viewfinder } from "../camera.js";
 import { t, tileName } from "../text.js";
 import { html } from "../ui.js";
@@ -13,8 +13,8 @@ import { marked, onward, Step, sending, sideUp } from "./step.js";
 
 /** @param {Point} point */
 function tap(point) {
-  const square = placeAt(point);
-  if (square && !square.includes(" ")) pickTile(square, (tile) => send("/setup/correction", { square, tile }));
+  const square = squareAt(point);
+  if (square) pickTile(square, (tile) => send("/setup/correction", { square, tile }));
 }
 
 /** @param {string} picture @param {string} words @param {boolean} done */
