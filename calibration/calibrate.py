@@ -12,7 +12,7 @@ from calibration.advice import Advice, CalibrationFailed
 from calibration.bare import painted_bare
 from calibration.checks import check_top_view, resized
 from calibration.find_grid import find_corners
-from calibration.fit_grid import fit_grid, share_of_lines
+from calibration.fit_grid import refined
 from calibration.learn import LookSource, learn
 from calibration.orient import best_order
 from companion.errors import BadInput
@@ -106,10 +106,8 @@ def _place_grid(photo: Array, corners: ArrayLike | None, grid: Grid) -> tuple[Re
             'as --corners "x,y x,y x,y x,y", starting at a1 and going along rank 1.'
         )
     rough = Geometry.from_corners(size_of(photo), checked_corners(corners, size_of(photo), "corners"), grid)
-    fitted = fit_grid(photo, rough, grid)
-    if share_of_lines(photo, fitted, grid) > 0.5:
-        return Rectifier(fitted, grid), []
-    return Rectifier(rough, grid), [Advice("no-lines")]
+    fitted = refined(photo, rough, grid)
+    return Rectifier(fitted or rough, grid), [] if fitted else [Advice("no-lines")]
 
 
 def _face_south(

@@ -6,7 +6,7 @@ from itertools import product
 import cv2
 import numpy as np
 
-from calibration.fit_grid import fit_grid, lines_seen, share_of_lines
+from calibration.fit_grid import fit_grid, lines_seen, refined, share_of_lines
 from companion.photos import Array, shrunk, size_of
 from companion.vision.board.geometry import Geometry, project
 from companion.vision.board.grid import MOST, Grid
@@ -37,8 +37,7 @@ def _by_markers(picture: Array, grid: Grid) -> Geometry | None:
         middles = (mirrored * (-1, 1) + (picture.shape[1] - 1, 0)).astype(np.float32)
     homography = cv2.getPerspectiveTransform(np.array(list(MARKERS.values()), np.float32), middles)
     rough = Geometry.from_corners(size_of(picture), project(homography, grid.corners), grid)
-    fitted = fit_grid(picture, rough, grid)
-    return fitted if share_of_lines(picture, fitted, grid) > 0.5 else rough
+    return refined(picture, rough, grid) or rough
 
 
 def _marker_middles(picture: Array) -> Array | None:

@@ -10,6 +10,7 @@ from companion.vision.board.top_view import SCALE, Rectifier
 
 _REACHES = (0.35, 0.3, 0.2, 0.15, 0.12)  # how far from its expected place each pass looks for a line, in squares
 _ON_LINE = 0.07  # squares
+_MOST_DRAG = 0.45  # squares; at a half, lines through the squares' middles would pass for their sides
 _MOST_DISTORTION = 0.25  # the lens's radial coefficient; a fit that wants more has gone astray
 
 
@@ -21,6 +22,16 @@ def fit_grid(picture: Array, rough: Geometry, grid: Grid, reaches: tuple[float, 
         seen = geometry.to_picture(points + np.eye(2)[axes] * offsets[:, None])
         geometry = _fit(geometry, grid, seen, axes, points[np.arange(len(axes)), axes], reach / 3)
     return geometry
+
+
+def refined(picture: Array, rough: Geometry, grid: Grid) -> Geometry | None:
+    """The fit, if it only mends small errors in the corners; None if the picture has no lines where they say.
+
+    A fit that drags a corner nearly half a square has caught other lines, such as those through the squares' middles.
+    """
+    fitted = fit_grid(picture, rough, grid)
+    drag = np.abs(fitted.to_grid(rough.to_picture(grid.corners)) - grid.corners).max()
+    return fitted if drag < _MOST_DRAG and share_of_lines(picture, fitted, grid) > 0.5 else None
 
 
 def lines_seen(picture: Array, geometry: Geometry, grid: Grid) -> tuple[Array, Array]:

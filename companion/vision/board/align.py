@@ -6,9 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from companion.photos import Array, strongest
+from companion.photos import Array, size_of, strongest
 from companion.vision.board.geometry import project
-from companion.vision.board.grid import Grid
 from companion.vision.board.top_view import SCALE, Rectifier, TopViewFrame, cut_patches, reduced, upright
 
 _SKETCH = 4  # the wide search works on a top view shrunk this many times
@@ -17,13 +16,19 @@ _REACH = 4 * SCALE // _SKETCH  # and looks up to four squares away
 _NEARNESS = 1 - np.hypot(*np.mgrid[-_REACH : _REACH + 1, -_REACH : _REACH + 1]) * _SKETCH / SCALE / 20
 _TURNS = (0, -3, 3, -6, 6, -9, 9, -12, 12, -16, 16, -20, 20)  # degrees
 _WINDOW = 11  # pixels round a crossing that are tracked, at half the top view's scale: two thirds of a square
+_SHARPER = 4  # times: squares' middles may hold print, so they are tracked only if the corners have next to none
 _ALIKE = 0.4  # the correlation at which a window shows its crossing, and not a piece or a hand
 _AGREEING = 1.5  # top-view pixels within which crossings agree on a move; boards warp and lenses differ by as much
 _STILL = 1.0  # top-view pixels: a smaller move is not worth a new top view
 _MOST_PASSES = 4  # each finds crossings further from where the start was right
 _FIRM, _FOUND = 0.4, 0.2  # shares of the crossings in view that agree: enough to stop looking, and the least of use
+_SAME = 0.6  # the likeness that shows a board to be in its place even when pieces hide all its crossings
 _STEADY = 0.9  # a slip of a whole square leaves less than this share of the likeness
 _BOLD = 0.07  # the contrast beyond which a feature counts no more
+_CELLS = SCALE // _SKETCH  # sketch pixels to a square
+# The crossings fit just as well a whole square away, so a fit is weighed against each of these slips, right and down.
+_SLIPS = [slip for slip in product((-1, 0, 1), repeat=2) if any(slip)]
+_SURE = 2.5  # standard errors by which the print must favour one place over another; chance seldom gives as many
 _CLEARLY = 0.08  # the likeness by which another way round must win, as many boards look alike all ways
 
 
@@ -34,29 +39,37 @@ class BoardFit(NamedTuple):
     top_view: Array
     share: float  # of the crossings in view that lie where they should
     likeness: float  # of the board's larger features, which unlike its crossings do not repeat
+    leads: Array  # standard errors by which those features favour this place over each of the slips
+    stayed: bool  # it is within half a square of where it was expected
 
     @property
     def firm(self) -> bool:
-        return self.share >= _FIRM
+        return self.found and self.share >= _FIRM
 
     @property
     def found(self) -> bool:
-        return self.share >= _FOUND
+        """Whether the place is sure. A board that seems to have moved must prove it; one that has not need not."""
+        seen = self.share >= _FOUND or (self.stayed and self.likeness > _SAME)
+        return seen and bool(self.leads.min() > (-_SURE if self.stayed else _SURE))
 
 
 class BoardAligner:
     """Lines pictures up with the bare board by its grid's crossings, which outvote pieces, hands and light."""
 
-    def __init__(self, bare: Array, grid: Grid) -> None:
-        self._frame, self._detail = TopViewFrame(grid), _detail(bare)
-        self._crossings = self._frame.to_top_view(list(product(range(grid.files + 1), range(grid.ranks + 1))))
+    def __init__(self, bare: Array, taken_by: Rectifier) -> None:
+        self._frame, self._detail = taken_by.frame, _detail(bare)
+        self._crossings = _crossings(bare, self._frame)
         self._patches = _unit_patches(self._detail, _halved(self._crossings))
         self._area = tuple(slice(side.start // _SKETCH, side.stop // _SKETCH) for side in self._frame.board(1))
-        self._sketch = _sketch(bare)[self._area]
+        sketch, known = _sketch(bare), taken_by.visible[::_SKETCH, ::_SKETCH]
+        self._sketch = sketch[self._area]
+        # What repeats from square to square cancels here, which leaves only the print that tells the places apart.
+        telling = [(sketch - _slipped(sketch, slip)) * (known & _slipped(known, slip))[..., None] for slip in _SLIPS]
+        self._telling = np.stack([self._by_square(each) for each in telling], axis=1)
 
     def follow(self, picture: Array, last: BoardFit) -> BoardFit | None:
         """Track a board that has barely moved since the last picture, which is quick; None if it has moved more."""
-        fit = self._tracked(picture, last.rectify, last.rectify(picture))
+        fit = self._tracked(picture, last.rectify, last.rectify(picture), last.rectify)
         return fit if fit.firm and fit.likeness > _STEADY * last.likeness else None
 
     def search(self, picture: Array, start: Rectifier) -> BoardFit:
@@ -66,11 +79,19 @@ class BoardAligner:
         for turns in (_TURNS[:1], _TURNS[1:]):
             _, move = max((self._best_shift(sketch, turn) for turn in turns), key=lambda pair: pair[0])
             rough = start if np.allclose(move, np.eye(3)) else self._moved(start, move)
-            fits.append(self._tracked(picture, rough, top_view if rough is start else rough(picture)))
+            fits.append(self._tracked(picture, rough, top_view if rough is start else rough(picture), start))
             if fits[-1].firm:
                 break
-        best = max(fits, key=lambda fit: fit.share)
-        return self._right_way_round(picture, best) if best.found else best
+        best = max(fits, key=lambda fit: (fit.found, fit.share))
+        if best.share < _FOUND:
+            return best
+        best = self._right_way_round(picture, best)
+        for _ in range(_MOST_PASSES):
+            if best.found or best.leads.min() > 0:
+                break
+            slipped = self._moved(best.rectify, _shift(np.array(_SLIPS[best.leads.argmin()]) * SCALE))
+            best = self._tracked(picture, slipped, slipped(picture), start)
+        return best
 
     def _best_shift(self, sketch: Array, turn: float) -> tuple[float, Array]:
         """For one turn: the likeness at the best shift, and the move in top-view pixels."""
@@ -82,7 +103,7 @@ class BoardAligner:
         to_top_view = _shift(np.full(2, (_SKETCH - 1) / 2)) @ np.diag([_SKETCH, _SKETCH, 1])
         return likeness, to_top_view @ move @ _shift(np.array(place) - _REACH) @ np.linalg.inv(to_top_view)
 
-    def _tracked(self, picture: Array, rectify: Rectifier, top_view: Array) -> BoardFit:
+    def _tracked(self, picture: Array, rectify: Rectifier, top_view: Array, expected: Rectifier) -> BoardFit:
         share = 0.0
         for _ in range(_MOST_PASSES):
             move, share = self._move_of_crossings(top_view, rectify.visible)
@@ -90,7 +111,18 @@ class BoardAligner:
                 break
             rectify = self._moved(rectify, move)
             top_view = rectify(picture)
-        return BoardFit(rectify, top_view, share, _correlation(_sketch(top_view)[self._area], self._sketch))
+        sketch, corners = _sketch(top_view), self._frame.grid.corners
+        seen = self._by_square(sketch * rectify.visible[::_SKETCH, ::_SKETCH, None])
+        votes = (self._telling @ seen[..., None])[..., 0]  # of each square, on each slip
+        leads = votes.sum(axis=0) / np.sqrt((votes**2).sum(axis=0) + 1e-9)
+        moves = expected.geometry.to_grid(rectify.geometry.to_picture(corners)) - corners
+        likeness = _correlation(sketch[self._area], self._sketch)
+        return BoardFit(rectify, top_view, share, likeness, leads, stayed=bool(np.abs(moves).max() < 0.5))
+
+    def _by_square(self, sketch: Array) -> Array:
+        """A row of values for each square of the grid and its ring."""
+        part = sketch[self._area]
+        return part.reshape(len(part) // _CELLS, _CELLS, -1, 3 * _CELLS).swapaxes(1, 2).reshape(-1, 3 * _CELLS**2)
 
     def _move_of_crossings(self, top_view: Array, visible: Array) -> tuple[Array, float]:
         """The move that most crossings agree on, and their share."""
@@ -122,15 +154,27 @@ class BoardAligner:
         if likeness < ways[0][0] + _CLEARLY:
             return fit
         turned = Rectifier(fit.rectify.geometry.moved(cv2.getPerspectiveTransform(ways[0][1], places)), grid)
-        return self._tracked(picture, turned, turned(picture))
+        return self._tracked(picture, turned, turned(picture), turned)
 
     def _moved(self, rectify: Rectifier, move: Array) -> Rectifier:
         from_grid = self._frame.from_grid
         return Rectifier(rectify.geometry.moved(np.linalg.inv(from_grid) @ move @ from_grid), self._frame.grid)
 
 
+def _crossings(bare: Array, frame: TopViewFrame) -> Array:
+    """Where the printed lines cross: at the squares' corners, or at their middles if pieces stand on the crossings."""
+    corners = frame.to_top_view(list(product(range(frame.grid.files + 1), range(frame.grid.ranks + 1))))
+    sharpness = cv2.cornerMinEigenVal(cv2.cvtColor(bare, cv2.COLOR_BGR2GRAY), _WINDOW)
+    at_corners, at_middles = (np.median(cut_patches(sharpness, upright(it), 1)) for it in (corners, frame.centres))
+    return frame.centres if at_middles > _SHARPER * at_corners else corners
+
+
 def _shift(offset: Array) -> Array:
     return np.array([[1, 0, offset[0]], [0, 1, offset[1]], [0, 0, 1]], float)
+
+
+def _slipped(sketch: Array, slip: tuple[int, ...]) -> Array:
+    return cv2.warpAffine(sketch, _shift(np.array(slip) * _CELLS)[:2], size_of(sketch), flags=cv2.INTER_NEAREST)
 
 
 def _halved(pixels: Array) -> Array:

@@ -23,8 +23,8 @@ _WAYS_UP = tuple(product((False, True), range(4)))  # mirrored, and quarter turn
 
 class Locator:
     def __init__(self, profile: Profile) -> None:
-        self._profile, self._aligner = profile, BoardAligner(profile.bare, profile.grid)
-        self._home, self._scene = Rectifier(profile.geometry, profile.grid), _thumbnail(profile.scene)
+        self._profile, self._home = profile, Rectifier(profile.geometry, profile.grid)
+        self._aligner, self._scene = BoardAligner(profile.bare, self._home), _thumbnail(profile.scene)
         self.forget()
 
     def forget(self) -> None:
@@ -46,9 +46,11 @@ class Locator:
         way_up, fits = self._likeliest_way_up(picture), []
         for start in self._starts(picture, way_up, same_size and way_up == self._way_up):
             fits.append(self._aligner.search(picture, start))
+            if not fits[-1].found and self._first_photo_aligner:
+                fits.append(self._first_photo_aligner.search(picture, start))
             if fits[-1].firm:
                 break
-        best = max(fits, key=lambda fit: fit.share)
+        best = max(fits, key=lambda fit: (fit.found, fit.share))
         self._way_up = way_up if best.found else self._way_up
         return best if best.found else None
 
@@ -80,6 +82,14 @@ class Locator:
                 move, agree = cv2.findHomography(*ends, cv2.RANSAC, 3 / _FEATURES_AT)
                 if move is not None and agree.sum() >= _FEWEST_FEATURES:
                     yield move
+
+    @cached_property
+    def _first_photo_aligner(self) -> BoardAligner | None:
+        """Lines pictures up with the first photo, if tiles hid so much of that photo that the bare board is a guess."""
+        photo = cv2.resize(self._profile.scene, self._profile.picture_size)
+        if self._aligner.search(photo, self._home).firm:
+            return None
+        return BoardAligner(self._home(photo), self._home)
 
     @cached_property
     def _scene_features(self) -> list[tuple[Array, Array]]:
