@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from companion.errors import BadInput
 from companion.message import Message
+from companion.vision.board.geometry import Geometry
 from companion.words import catalogue, say
 
 MOST_SAID = 8  # pieces of advice at a time; when there are more, they mostly have one cause
 # With any of these, some tile, square or pad would be misread in every game.
-_GRAVE = {"labels-alike", "facings-alike", "not-read-back", "tile-left", "pad-missing", "pad-slid", "pad-loaded"}
+_GRAVE = {"labels-alike", "facings-alike", "tile-left", "pad-missing", "pad-slid", "pad-loaded"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class Advice:
 
     @property
     def squares(self) -> list[str]:
-        return [str(self.values[key]) for key in ("square", "other_square") if key in self.values]
+        named = (str(self.values.get(key, "")) for key in ("square", "other_square", "squares"))
+        return [square for squares in named for square in squares.split(", ") if square]
 
     @property
     def text(self) -> str:
@@ -40,6 +42,7 @@ class Advice:
 class CalibrationFailed(BadInput):
     """Raised when the photos make no usable profile. The first piece of advice says so, and any others say why."""
 
-    def __init__(self, *advice: Advice) -> None:
+    def __init__(self, *advice: Advice, geometry: Geometry | None = None) -> None:
         self.advice = advice[:MOST_SAID]
+        self.geometry = geometry  # where the squares lie that the advice names, if the owner cannot know
         super().__init__("\n".join(each.text for each in self.advice))

@@ -6,7 +6,6 @@ evidence, for or against.
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -19,7 +18,7 @@ from companion.vision.profile import FACINGS, LOOK_SIDE, Look
 from companion.vision.squares.likeness import FACE, cut_faces
 
 _RIM, _SLIP = 5, 2  # pixels round a face that show the tile's edge, and by which two prints may be out of line
-_SAME_PRINT, _LEAD = 0.6, 0.12  # correlations: of one print in two colours, and by which it beats any other
+SAME_PRINT, LEAD = 0.6, 0.12  # correlations: of one print in two colours, and by which it beats any other
 _REACH = np.abs(np.indices((FACE, FACE)) - (FACE - 1) / 2).max(axis=0) / FACE
 _BORDER = (_REACH > 0.3) & (_REACH < 0.4)  # the pixels just inside a tile's edge, where its ground shows
 _NEARER = 0.5  # a tile belongs to the other army if it is within this share of the distance to its own
@@ -27,13 +26,8 @@ _FEWEST = 6  # looks of an army; with fewer, a side of its tiles may have a colo
 _DISTINCT = 40  # levels between two colours that no uneven light explains
 
 
-class ArmyComparison(NamedTuple):
-    confirmed: set[int]  # the looks that the other army agrees with
-    advice: list[Advice]
-
-
-def compare_armies(looks: Sequence[Look], squares: Sequence[str], tile_side: float) -> ArmyComparison:
-    """Find the looks that the other army confirms, and advise on those that seem turned, swapped or mislabelled."""
+def compare_armies(looks: Sequence[Look], squares: Sequence[str], tile_side: float) -> list[Advice]:
+    """Advise on the looks that seem turned, swapped or mislabelled."""
     faces = {
         index: np.rot90(cut_faces(look.picture, upright([(LOOK_SIDE - 1) / 2] * 2), tile_side)[0], FACINGS.index(way))
         for index, look in enumerate(looks)
@@ -41,11 +35,11 @@ def compare_armies(looks: Sequence[Look], squares: Sequence[str], tile_side: flo
     }
     army, kind = ({index: looks[index].label.split("-")[part] for index in faces} for part in (0, 1))
     if len(set(army.values())) < 2:
-        return ArmyComparison(set(), [])
+        return []
     wrong_colour = _in_wrong_colour(faces, army)
     advice = [Advice("other-army", {"square": squares[it], "label": looks[it].label}) for it in sorted(wrong_colour)]
     prints = {index: [_print(np.rot90(face, turns)) for turns in range(4)] for index, face in faces.items()}
-    confirmed, doubts = set(), dict[tuple[int, int], Advice]()
+    doubts = dict[tuple[int, int], Advice]()
     for index in sorted(faces.keys() - wrong_colour):
         fits = [
             (_fit(prints[index][0], turned), other, kind[other] == kind[index] and not turns)
@@ -55,15 +49,18 @@ def compare_armies(looks: Sequence[Look], squares: Sequence[str], tile_side: flo
         ]
         agreeing = max((fit for fit, _, agrees in fits if agrees), default=0.0)
         against, twin = max(((fit, other) for fit, other, agrees in fits if not agrees), default=(0.0, index))
-        if agreeing > max(_SAME_PRINT, against + _LEAD):
-            confirmed.add(index)
-        elif against > max(_SAME_PRINT, agreeing + _LEAD):
+        if against > max(SAME_PRINT, agreeing + LEAD):
             first, second = sorted((index, twin))
             values = {"square": squares[first], "label": looks[first].label}
             values |= {"other_square": squares[second], "other": looks[second].label}
             doubt = Advice("turned", values) if kind[twin] == kind[index] else Advice("swapped", values)
             doubts[first, second] = doubt
-    return ArmyComparison(confirmed, [*advice, *doubts.values()])
+    return [*advice, *doubts.values()]
+
+
+def print_fits(face: Array, other: Array) -> list[float]:
+    """How well the other face's print fits this one's, in any colours, after 0 to 3 quarter turns clockwise."""
+    return [_fit(_print(face), _print(np.rot90(other, -turns))) for turns in range(4)]
 
 
 def _in_wrong_colour(faces: dict[int, Array], army: dict[int, str]) -> set[int]:

@@ -54,7 +54,7 @@ def check_profile(profile: Profile) -> list[Advice]:
     return [
         *check_empty_table(profile.bare, profile.grid, looks, profile.tile_side),
         *check_looks(looks, nowhere, profile.tile_side)[1],
-        *compare_armies(looks, nowhere, profile.tile_side).advice,
+        *compare_armies(looks, nowhere, profile.tile_side),
     ]
 
 

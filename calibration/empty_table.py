@@ -36,6 +36,11 @@ def pieces_on(top_view: Array, grid: Grid) -> list[str]:
     return [square for square, (_, solid) in _standing_out(top_view, grid).items() if solid]
 
 
+def pads_at_start(top_view: Array) -> bool:
+    places = ((_pad_place(top_view, TopViewFrame(Grid()), y), start) for start, y in STARTS.values())
+    return all(x is not None and abs(x - start) <= _ASTRAY for x, start in places)
+
+
 def check_empty_table(bare: Array, grid: Grid, looks: Sequence[Look], tile_side: float) -> list[Advice]:
     gallery = Gallery(looks, tile_side)
     advice = [Advice("tile-left", {"square": square}) for square in _tiles_on(bare, grid, gallery, tile_side)]

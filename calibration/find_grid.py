@@ -20,16 +20,24 @@ _PLACES = ((0.5, 0.5), (0.35, 0.5), (0.65, 0.5), (0.5, 0.33), (0.5, 0.67))
 
 def find_corners(picture: Array, grid: Grid) -> Array | None:
     """The grid's outer corners in pixels, or None. Without markers, the side lowest in the picture stands as south."""
-    small = shrunk(picture, _WORKING_WIDTH)
-    found = _by_markers(small, grid) or next(_by_lines(small, grid), None)
+    if grid == Grid() and (marked := marked_corners(picture)) is not None:
+        return marked
+    return _corners_in(picture, next(_by_lines(shrunk(picture, _WORKING_WIDTH), grid), None), grid)
+
+
+def marked_corners(picture: Array) -> Array | None:
+    """The corners at a1, l1, l12 and a12 of our own board, by its markers; None if it is not in the picture."""
+    return _corners_in(picture, _by_markers(shrunk(picture, _WORKING_WIDTH), Grid()), Grid())
+
+
+def _corners_in(picture: Array, found: Geometry | None, grid: Grid) -> Array | None:
+    """The corners of a grid that was found in a shrunk copy of the picture."""
     if found is None:
         return None
-    return np.asarray((found.to_picture(grid.corners) + 0.5) * picture.shape[1] / small.shape[1] - 0.5)
+    return np.asarray((found.to_picture(grid.corners) + 0.5) * picture.shape[1] / found.picture_size[0] - 0.5)
 
 
 def _by_markers(picture: Array, grid: Grid) -> Geometry | None:
-    if grid != Grid(12, 12):
-        return None
     middles = _marker_middles(picture)
     if middles is None:
         if (mirrored := _marker_middles(cv2.flip(picture, 1))) is None:

@@ -1,21 +1,18 @@
-"""Cuts the looks out of the teaching photos, allowing for misplaced tiles, and checks that they read back."""
+"""Cuts the looks out of the teaching photos, allowing for misplaced tiles and checking the looks against each other."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
 from calibration.advice import Advice, CalibrationFailed
 from calibration.armies import compare_armies
-from calibration.checks import reads_enough
 from calibration.empty_table import check_empty_table, mended, pieces_on
-from calibration.look_checks import check_looks, misread
+from calibration.look_checks import check_looks
 from companion.photos import Array
 from companion.vision.board.grid import Grid
 from companion.vision.profile import TILE_SIDES, Look
-from companion.vision.squares.matching import Matcher
 from companion.vision.squares.occupancy import BARE, PIECE, PLAINLY_BARE
 from companion.vision.squares.survey import Survey, Surveyor, place_of
 from companion.vision.teach import cut_look
@@ -23,23 +20,14 @@ from companion.vision.teach import cut_look
 Layout = Mapping[str, str]
 
 _MOST_MISSING = 0.3  # the share of the listed tiles; with more, the layout belongs to another photo
-_A_FEW = 3  # tiles that may be unread however short the layout, since each is named
 _PLAINLY_PIECE = np.log(0.9)
-
-
-class LookSource(NamedTuple):
-    """Where a look came from."""
-
-    square: str
-    listed: str  # the square that the layout gives, which differs if the tile lay beside it
-    confirmed: bool  # the other army has the same print for this kind and facing
 
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
     bare: Array
     looks: list[Look]
-    sources: list[LookSource]
+    layouts: list[dict[str, str]]  # as the tiles lay, which may be beside where they were listed
     tile_side: float
     advice: list[Advice]
 
@@ -72,17 +60,14 @@ def _learn(surveys: Sequence[Survey], layouts: Sequence[Layout], bare: Array, gr
                 continue
             laid[square := beside.get(listed, listed)] = tile
             looks.append(cut_look(survey, grid, square, tile))
-            places.append((square, listed))
+            places.append(square)
             sides.append(survey.occupancy.sides[place_of(square, grid)])
         as_laid.append(laid)
     tile_side = float(np.clip(np.median(sides), *TILE_SIDES))
-    kept, doubts = check_looks(looks, [square for square, _ in places], tile_side)
+    kept, doubts = check_looks(looks, places, tile_side)
     looks, places = [looks[index] for index in kept], [places[index] for index in kept]
-    confirmed, disagreements = compare_armies(looks, [square for square, _ in places], tile_side)
     advice = [it for it in check_empty_table(bare, grid, looks, tile_side) if it not in advice] + advice + doubts
-    advice += _read_back(Matcher(looks, tile_side), surveys, as_laid, bare, grid, advice)
-    sources = [LookSource(*place, index in confirmed) for index, place in enumerate(places)]
-    return Learnt(bare, looks, sources, tile_side, advice + disagreements)
+    return Learnt(bare, looks, as_laid, tile_side, advice + compare_armies(looks, places, tile_side))
 
 
 def _missing(survey: Survey, layout: Layout, grid: Grid) -> list[str]:
@@ -105,28 +90,3 @@ def _lying_beside(survey: Survey, layout: Layout, missing: Sequence[str], grid: 
             if all(len(other) < len(moves) for other in rivals):
                 beside[listed] = square
     return beside
-
-
-def _read_back(
-    matcher: Matcher, surveys: Sequence[Survey], layouts: Sequence[Layout], bare: Array, grid: Grid, given: list[Advice]
-) -> list[Advice]:
-    """Advice on each square that is not read as it was laid, unless a fault that was `given` explains it."""
-    faults = [advice for advice in given if advice.grave or advice.code == "mislabelled"]
-    explained = {value for advice in faults for key, value in advice.values.items() if key != "tile"}
-    advice, unread = [], 0
-    # A look always fits the tile that it was cut from, so one that has a double would pass here and fail in play.
-    doubles = {square for it in faults if it.code.endswith("-alike") for square in it.squares}
-    for survey, layout in zip(surveys, layouts, strict=True):
-        wrong = misread(matcher, survey, bare, grid, layout)
-        unread += len(doubles.union(wrong).intersection(layout))
-        for square in wrong:
-            if square in explained:
-                continue
-            if square in layout:
-                advice.append(Advice("not-read-back", {"square": square, "tile": layout[square]}))
-            else:
-                advice.append(Advice("tile-unlisted", {"square": square}))
-    listed = sum(map(len, layouts))
-    if unread > _A_FEW and not reads_enough(unread, listed):
-        raise CalibrationFailed(Advice("unreadable", {"listed": listed, "unread": unread}), *faults, *advice)
-    return advice

@@ -1,18 +1,14 @@
-"""Whether the taught looks agree with each other, can be told apart, and read their own photo."""
+"""Whether the taught looks agree with each other, and can be told apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from calibration.advice import Advice
-from companion.photos import Array
 from companion.reading import CHARACTER_LABELS
-from companion.vision.board.grid import Grid
 from companion.vision.board.top_view import upright
 from companion.vision.profile import LOOK_SIDE, Look, split_tile
 from companion.vision.squares.gallery import Gallery
-from companion.vision.squares.matching import EMPTY, Matcher
-from companion.vision.squares.survey import Survey, place_of
 
 _SAME, _AKIN = 0.1, 0.3  # the distances within which two looks pass for one, and may be one in other light
 _WORTH_CARE, _MOST_COMPARED = 0.4, 6  # the quick distance within which looks are compared with care, and how many
@@ -58,17 +54,6 @@ def check_looks(looks: Sequence[Look], squares: Sequence[str], tile_side: float)
             values = {"label": label, "square": squares[own[0]], "other_square": squares[own[1]]}
             advice[label, "side"] = Advice("one-side", values)
     return [index for index in range(len(looks)) if index not in outvoted], list(advice.values())
-
-
-def misread(matcher: Matcher, survey: Survey, bare: Array, grid: Grid, layout: Mapping[str, str]) -> list[str]:
-    """The squares of a teaching photo that are not read as listed."""
-    at = tuple(np.array([place_of(square, grid) for square in grid.centres]).T)
-    recognitions = matcher.judge(survey.top_view, bare, survey.occupancy.poses[at], survey.occupancy.odds[at])
-    return [
-        square
-        for square, recognition in zip(grid.centres, recognitions, strict=True)
-        if not (recognition.sure and recognition.tiles == (layout.get(square, EMPTY),))
-    ]
 
 
 def _outvoted_by(looks: Sequence[Look], index: int, twins: list[Twin]) -> str | None:

@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from calibration.calibrate import TeachingPhoto, calibrate
+from calibration.calibrate import TeachingPhoto, calibrate, with_die
 from companion.sim import Renderer, Viewpoint, empty_photo, teach_photo
 
 OVERHEAD = Viewpoint(size=(1024, 768))
@@ -41,7 +41,8 @@ def empty(viewpoint=OVERHEAD):
 @cache
 def calibration(viewpoint=OVERHEAD):
     tapped = viewpoint.corners + np.array([(3, -2), (-3, 3), (2, 3), (-2, -3)])
-    return calibrate([teaching_photo(viewpoint)], empty(viewpoint), tapped, tray=viewpoint.tray)
+    result = calibrate([teaching_photo(viewpoint)], empty(viewpoint), tapped)
+    return result._replace(profile=with_die(result.profile, viewpoint.tray))
 
 
 def profile(viewpoint=OVERHEAD):

@@ -1,6 +1,7 @@
 """`island calibrate`"""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,6 +13,7 @@ from companion.errors import BadInput
 from companion.reading import LABELS
 
 if TYPE_CHECKING:
+    from calibration.calibrate import Calibration, TeachingPhoto
     from companion.photos import Picture
 
 _POINTS = '"X,Y X,Y X,Y X,Y"'
@@ -39,11 +41,17 @@ class PairedOptions(TyperCommand):
 
 
 def calibrate(
+    box: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PHOTO", help="The whole box of tiles laid out. Give it again with them turned over."),
+    ] = None,
     teach: Annotated[
-        list[str],
+        list[str] | None,
         typer.Option(metavar="PHOTO LAYOUT", help="A photo with tiles, and text that lists them. May be repeated."),
-    ],
-    empty: Annotated[Path | None, typer.Option(metavar="PHOTO", help="The table with no tiles.")] = None,
+    ] = None,
+    empty: Annotated[
+        Path | None, typer.Option(metavar="PHOTO", help="The table with no tiles. Island's printed set needs no other.")
+    ] = None,
     out: Annotated[Path | None, typer.Option(metavar="PROFILE", help="Default: the one that commands use.")] = None,
     grid: Annotated[str, typer.Option(metavar="FILESxRANKS", help="Files x ranks.")] = "12x12",
     corners: Annotated[
@@ -54,32 +62,39 @@ def calibrate(
         list[str] | None, typer.Option(metavar="FACE PHOTO", help="Teach one face of an odd die. May be repeated.")
     ] = None,
     preview: Annotated[Path | None, typer.Option(metavar="PICTURE", help="Save what was understood, as PNG.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the profile even with one that seems worse.")] = False,
 ) -> None:
     """Learn where the board lies and what the tiles look like, from photos."""
     from calibration import calibrate as calibration
+    from calibration.box import calibrate_box
     from calibration.layout import load_layout
     from calibration.preview import draw_preview
+    from calibration.printed import calibrate_printed
     from companion.files import write_whole
     from companion.photos import encode_photo, load_photo
     from companion.vision.board.geometry import parse_corners
     from companion.vision.board.grid import Grid
     from companion.vision.profile import save_profile
 
-    size, out = Grid.parse(grid), out or default_profile()
-    pairs = [[Path(name) for name in pair.split(_JOIN)] for pair in teach]
-    _refuse_to_overwrite([out, preview], [empty, *(path for pair in pairs for path in pair)])
-    photos = [
-        calibration.TeachingPhoto(load_photo(photo), load_layout(layout, size), str(photo)) for photo, layout in pairs
-    ]
-    bare = load_photo(empty) if empty else None
-    result = calibration.calibrate(
-        photos,
-        bare,
-        None if corners is None else parse_corners(corners, "corners"),
-        size,
-        None if tray is None else parse_corners(tray, "tray's corners"),
-        _die_faces(die_face or []),
-    )
+    size, out, box = Grid.parse(grid), out or default_profile(), box or []
+    pairs = [[Path(name) for name in pair.split(_JOIN)] for pair in teach or []]
+    _check_choice(len(box), bool(pairs), empty is not None, size == Grid())
+    _refuse_to_overwrite([out, preview], [empty, *box, *(path for pair in pairs for path in pair)])
+    listed = [calibration.TeachingPhoto(load_photo(it), load_layout(layout, size), str(it)) for it, layout in pairs]
+    photos = listed or [calibration.TeachingPhoto(load_photo(photo), name=str(photo)) for photo in box]
+    bare, faces = load_photo(empty) if empty else None, _die_faces(die_face or [])
+    grid_corners = None if corners is None else parse_corners(corners, "corners")
+    tray_corners = None if tray is None else parse_corners(tray, "tray's corners")
+    if listed:
+        result = calibration.calibrate(listed, bare, grid_corners, size)
+    elif photos:
+        result = calibrate_box(photos, bare, grid_corners)
+    else:
+        assert bare is not None
+        result = calibrate_printed(bare)
+    result = result._replace(profile=calibration.with_die(result.profile, tray_corners, faces))
+    if not force:
+        _refuse_if_worse(out, result, listed)
     save_profile(result.profile, out)
     if preview:
         picture = draw_preview(result.profile, photos[0].picture if bare is None else bare)
@@ -90,10 +105,36 @@ def calibrate(
         print(f"warning: {advice.text}", file=sys.stderr)
     missing = [label for label in LABELS if label not in result.profile.labels]
     if size == Grid() and 0 < len(missing) < len(LABELS):
-        print(f"warning: `island play` also needs {', '.join(missing)}. Check the layout's labels.", file=sys.stderr)
+        cure = "Give --box again, with the tiles turned over." if box else "Check the layout's labels."
+        print(f"warning: `island play` also needs {', '.join(missing)}. {cure}", file=sys.stderr)
     if strays := sorted(result.profile.labels.difference(LABELS) if len(missing) < len(LABELS) else ()):
         print(f"warning: The game has no tile called {', '.join(strays)}. Check the spelling.", file=sys.stderr)
     print(f"Saved {out}: {len(result.profile.looks)} looks of {len(result.profile.labels)} labels on a {size} grid.")
+
+
+def _check_choice(box_photos: int, teach: bool, empty: bool, island: bool) -> None:
+    if box_photos and teach:
+        raise BadInput("--box names the tiles by their counts, and --teach by a layout. Give only one of them.")
+    if box_photos > 2:
+        raise BadInput("--box takes at most two photos: the tiles, and the tiles turned over.")
+    if not (box_photos or teach or empty):
+        raise BadInput("There is nothing to learn from. Give --empty PHOTO --box PHOTO --box PHOTO, or see --help.")
+    if not (teach or island):
+        raise BadInput("Only the 12x12 island can be learnt with no layout. Give --teach PHOTO LAYOUT for this grid.")
+
+
+def _refuse_if_worse(out: Path, new: "Calibration", listed: Sequence["TeachingPhoto"]) -> None:
+    from calibration.advice import MOST_SAID
+    from calibration.replacing import faults_beside
+    from companion.vision.profile import load_profile
+
+    try:
+        old = load_profile(out)
+    except BadInput:  # there is none, or none worth keeping
+        return
+    if faults := faults_beside(old, new, listed)[:MOST_SAID]:
+        heading = f"{out} is kept, since the new profile would be worse. Put these right, or give --force:"
+        raise BadInput("\n".join([heading, *(fault.text for fault in faults)]))
 
 
 def _refuse_to_overwrite(outputs: list[Path | None], inputs: list[Path | None]) -> None:

@@ -16,6 +16,7 @@ from companion.cli.options import NoCameraOption, ProfileOption, asked_mode, def
 from companion.cli.outputs import check_outputs
 from companion.cli.page_options import BrowserOption, LanOption, PortOption
 from companion.cli.phone import invite_phone
+from companion.cli.printed_set import wait_for_printed_set
 from companion.errors import BadInput
 from companion.game.computer import LEVELS
 from companion.message import Message
@@ -105,6 +106,8 @@ def play(
         raise BadInput("--record keeps what a camera sees. With --no-camera, use --export or --events.")
     if not replaying:
         log_to_file(folder)
+    if not (direct or replaying or profile or profile_path.exists()):
+        wait_for_printed_set(settings, profile_path)
     taught = None if replaying else _profile(profile_path, needed=not direct or profile is not None)
     opening = open_table(
         settings,

@@ -39,7 +39,7 @@ def _survey(
 
     locator = Locator(profile)
     if locator.locate(_first_picture(camera)) is None:
-        raise BadInput("The camera does not see the board. Clear the table, or run `island calibrate` again.")
+        raise BadInput("The camera does not see the board. Clear the table, or set it up again.")
     return LedFinder(show, count, camera.frames(), locator.rectify.geometry, list(CELLS.values())).survey(progress)
 
 

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from companion import art
 from companion.art import Box
+from companion.art.paint import rasterise
 from companion.photos import Picture
-from companion.sim.paint import rasterise
 from companion.sim.scene import TRAY, TRAY_CENTRE
 
 _DIE_SIZE = 0.62  # squares

@@ -9,9 +9,9 @@ import numpy as np
 
 from companion import art
 from companion.art import Box, Colour, Drawing, Points, Shape
+from companion.art.paint import overlay, paint, split_alpha, warp
 from companion.photos import Picture
 from companion.sim.artwork import Artwork, Flat
-from companion.sim.paint import overlay, paint, split_alpha, warp
 from companion.sim.scene import PAD_Y, Die, DrawnPad, Hand, Piece, Point
 from companion.sim.viewpoint import Viewpoint
 

@@ -5,10 +5,10 @@ from functools import lru_cache, reduce
 import cv2
 import numpy as np
 
+from companion.art.paint import overlay, split_alpha
 from companion.photos import Picture
 from companion.sim.artwork import Artwork, drawn
 from companion.sim.layers import Glow, Layer, Patch, Thing, layer_of
-from companion.sim.paint import overlay, split_alpha
 from companion.sim.scene import Scene
 from companion.sim.viewpoint import Viewpoint
 

@@ -57,7 +57,8 @@ def calibrated(viewpoint: Viewpoint, *, with_die: bool = True, artwork: Artwork 
     """As an owner would do it: two photos, and the tray's corners. The grid is found from the markers."""
     renderer = Renderer(viewpoint, artwork=artwork)
     teaching_photo = TeachingPhoto(*teach_photo(renderer))
-    return calibrate([teaching_photo], empty_photo(renderer), tray=viewpoint.tray if with_die else None).profile
+    profile = calibrate([teaching_photo], empty_photo(renderer)).profile
+    return replace(profile, tray=viewpoint.tray if with_die else None)
 
 
 @contextmanager

@@ -91,14 +91,14 @@ class CurrentMatch:
         game, computers = self._log.writer.game, self._log.writer.info.computer
         lay_out = tiles_away and state.mode == "camera" and has_tiles_to_lay(game.final())
         seed = state.seed or (self._chance.getrandbits(32) if computers else 0)
-        self.state, self.lesson = replace(state, seed=seed), None
+        self.state, self.lesson = replace(state, seed=seed, set_aside=state.set_aside and lay_out), None
         self._begin = begin or Begin(
             game.options,
             self._log.record,
             self._usual_help | dict(state.help),
             released_move_is_final=self._settings.released_move_is_final and not computers,  # so a slip can be mended
             first_is_known=bool(computers),
-            memory=replace(state.referee, paused=state.referee.paused and not lay_out),
+            memory=replace(state.referee, paused=state.referee.paused and (state.set_aside or not lay_out)),
             match=state.match,
         )
         self._controller, self._match = self._new_match(self._keep)
@@ -153,6 +153,10 @@ class CurrentMatch:
             return refusal.message
         self.revision += not private
         return None
+
+    def set_aside(self) -> None:
+        """Note that the tiles are about to be taken off, so that they are laid out again even after a restart."""
+        self.state = replace(self.state, set_aside=has_tiles_to_lay(self._match.view.position))
 
     def replay(self, item: Item) -> None:
         """Give the match a line of saved readings, as it was given then."""
@@ -302,6 +306,7 @@ class CurrentMatch:
 
     def _laid_out(self) -> None:
         self._go(Trigger.LAID_OUT)
+        self.state = replace(self.state, set_aside=False)
         self._keep(self.t, self._begin)
         self.note([Instruction(self.t, Message("mode.laid-out"))])
         self.note(self._match.see(replace(self.reading, t=self.t)) if self.reading else [])

@@ -43,7 +43,6 @@ class Start:
     first_is_known: bool = False  # the options say who starts. Otherwise the table does, as in every later match.
     resume: Resume = lambda _: True
     scripted: bool = False  # a program gives the inputs, so as with a video only an unfinished match is resumed
-    packed_away: bool = False  # the resumed match's tiles were taken off, so the players are guided to lay them out
 
 
 @contextmanager
@@ -85,7 +84,7 @@ def open_table(
         log.follow_log()
         match = CurrentMatch(settings.game, log, source, chance or SystemRandom(), recording)
         state = replace(state, referee=replace(state.referee, first_is_known=known))
-        match.take_up(state, tiles_away=start.packed_away or saved_state.tiles_away, resumed=not start.packed_away)
+        match.take_up(state, tiles_away=saved_state.tiles_away, resumed=not state.set_aside)
         table = Table(settings, match, log, source, devices, recording, saved)
         stack.callback(table.close)
         if start.resume is None:

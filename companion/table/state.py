@@ -65,11 +65,12 @@ class TableState:
     seed: int = 0  # of the computer's choices, once it has a seat
     misreads: tuple[MadeMisread, ...] = ()
     crossed: bool = False  # the players agreed to swap sides, so each seat's link now plays the other side
+    set_aside: bool = False  # the table is being set up again, so whatever lies on it is not a new match
 
     @property
     def tiles_away(self) -> bool:
         """Whether the match's tiles are not lying on the table."""
-        return self.mode == "direct" or self.phase in (Phase.LAYING_OUT, Phase.LESSON)
+        return self.mode == "direct" or self.set_aside or self.phase in (Phase.LAYING_OUT, Phase.LESSON)
 
     def in_mode(self, mode: Mode) -> "TableState":
         """The state in this mode. After a change, an offer lapses and the referee starts afresh."""

@@ -103,6 +103,15 @@ class Table:
 
         return self._inbox.add(follow)
 
+    def set_aside(self) -> Future[None]:
+        """Keep the match while the table is set up again."""
+
+        def set_aside() -> None:
+            self._match.set_aside()
+            self._publish(self._match.settle())
+
+        return self._inbox.add(set_aside)
+
     def stop(self) -> None:
         self._stopped = True
 

@@ -49,7 +49,7 @@ class Watcher:
         if survey is None or self._last.squares.get(square) in (None, HIDDEN):
             raise BadInput(f"The camera sees no tile on {square}. Put it there, take your hand away and try again.")
         if len(self.profile.looks) >= MOST_LOOKS:
-            raise BadInput(f"The profile holds {MOST_LOOKS} looks already. Run `island calibrate` to start afresh.")
+            raise BadInput(f"The profile holds {MOST_LOOKS} looks already. Set the table up again.")
         look = cut_look(survey, self.profile.grid, square, tile)
         return self._use(replace(self.profile, looks=(*self.profile.looks, replace(look, corrects=square))))
 

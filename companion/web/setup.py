@@ -10,7 +10,7 @@ from companion.privacy import public_address
 from companion.web.context import Context
 from companion.web.json import Body, Face, Json, MisreadBody, Point, in_every_language
 from companion.web.refusal import refused
-from companion.wizard import LAYOUT, NUMERALS, PATTERN, GoodNews, Step, Wizard, square_in
+from companion.wizard import EXAMPLES, PATTERN, GoodNews, Step, Wizard, square_in
 
 routes = APIRouter(prefix="/api/setup")
 
@@ -79,6 +79,11 @@ def empty(wizard: Running) -> None:
     wizard.photograph_empty()
 
 
+@routes.post("/printed")
+def printed(wizard: Running) -> None:
+    wizard.use_printed_set()
+
+
 @routes.post("/corners")
 def corners(wizard: Running, body: GridBody) -> None:
     wizard.set_corners(body.corners)
@@ -92,6 +97,11 @@ def tray(wizard: Running, body: TrayBody) -> None:
 @routes.post("/tiles")
 def tiles(wizard: Running) -> None:
     wizard.photograph_tiles()
+
+
+@routes.post("/ends")
+def ends(wizard: Running) -> None:
+    wizard.change_ends()
 
 
 @routes.post("/correction")
@@ -126,30 +136,32 @@ def finish(wizard: Running) -> None:
 
 def setup_json(wizard: Wizard) -> Json:
     progress, leds, settings = wizard.progress, wizard.leds.state, wizard.settings.leds
-    reading, proof = progress.reading, progress.proof
-    advice = (Message("setup.camera", {"text": progress.problem}),) if progress.problem else progress.advice
+    reading, (advice, marks) = progress.reading, progress.findings
+    advice = (Message("setup.camera", {"text": progress.problem}),) if progress.problem else advice
     offered, chosen = dict(progress.cameras), public_address(progress.source)
     if not chosen.isdigit():
         offered.setdefault(chosen, chosen)
     return {
         "step": progress.step,
-        "optional": wizard.optional,
+        "steps": progress.steps,
+        "optional": wizard.old is not None,
+        "own_board": progress.own_board,
+        "printed": progress.printed,
         "cameras": [{"source": key, "name": name, "chosen": key == chosen} for key, name in offered.items()],
         "seeing": progress.seeing,
         "advice": [{"good": isinstance(said, GoodNews), "text": in_every_language(said)} for said in advice],
-        "marks": [mark._asdict() for mark in progress.marks],
+        "marks": [mark._asdict() for mark in marks],
         "photos": progress.photos,
         "battle": wizard.battle,
         "size": progress.size,
         "corners": progress.corners,
         "tray": progress.tray or square_in(progress.size, 0.88, 0.08),
-        "layout": LAYOUT,
-        "numerals": NUMERALS,
+        "example": EXAMPLES.get(progress.step, {}),
         "tiles": reading.tiles if reading else {},
         "unsure": reading.unsure if reading else [],
         "die": reading and reading.die and {"face": reading.die.face},
         "die_faces": progress.die_faces,
-        "proof": proof._asdict() | {"tasks": [task._asdict() for task in proof.tasks], "done": proof.done},
+        "sound": progress.sound,
         "leds": {
             "drivers": [{"name": name, "needs_host": needs_host(name)} for name in LED_DRIVER_NAMES],
             "driver": settings.driver,

@@ -40,9 +40,9 @@ def live_frames(source: str, settings: CameraSettings) -> Generator[tuple[Frame,
         with open_camera(source, None, settings.model_copy(update={"lock": False}), wait=True) as camera:
             if camera.live:
                 yield from ((frame, camera.problem) for frame in camera.frames())
-        problem = "A video file cannot be aimed. Choose a live camera, or give the file to `island play`."
-    except BadInput as error:
-        problem = str(error)
+        problem = "A video file cannot be aimed. Choose a live camera."
+    except BadInput:  # its message is for the terminal; a camera that is only missing is waited for
+        problem = "There is no such camera. Choose another."
     while True:
         yield Frame(0, None), problem
         time.sleep(0.1)

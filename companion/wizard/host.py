@@ -11,7 +11,6 @@ from companion.errors import BadInput
 from companion.game.inputs import Mode
 from companion.settings import Settings
 from companion.table.camera_source import CameraSource, playable_profile
-from companion.table.current_match import has_tiles_to_lay
 from companion.table.opening import Start, mode_as_left, open_table
 from companion.table.table import Table
 from companion.vision.profile import Profile
@@ -29,7 +28,7 @@ class Host:
         """Stop the table, and run the wizard. Safe from any thread."""
         if table := self._table:
             self._wizard_wanted.set()
-            table.stop()
+            table.set_aside().add_done_callback(lambda _: table.stop())
 
     def call_address(self, port: int) -> AbstractContextManager[object]:
         """Until the block ends, a table that can speak says where its page is."""
@@ -42,23 +41,19 @@ class Host:
         profile, mode = self._profile(), mode or mode_as_left(self._data_dir)
         if profile is None and mode == "camera":
             self._wizard_wanted.set()
-        battle = False  # one was under way when the wizard began
         while True:
             if self._wizard_wanted.is_set():
-                battle = self._table is not None and has_tiles_to_lay(self._table.snapshot.view.position)
-                self._table, optional = None, profile is not None
-                wizard = Wizard(
-                    self._settings, self._settings_file, self._profile_file, optional=optional, battle=battle
-                )
+                profile = self._table.source.profile if self._table else profile  # play may have taught it more
+                battle, self._table = self._table is not None and self._table.snapshot.state.set_aside, None
+                wizard = Wizard(self._settings, self._settings_file, self._profile_file, profile, battle=battle)
                 show(wizard)
                 with self._waiting_lights(wizard):
                     self._settings = wizard.run()
-                profile = playable_profile(self._profile_file) if wizard.saved else profile
+                profile = self._profile() if wizard.saved else profile
                 mode = "direct" if wizard.skipped else mode_as_left(self._data_dir, bookmarked=False)
                 self._wizard_wanted.clear()
             source = CameraSource(self._settings, profile, self._profile_file, patient=True)
-            start = Start(mode=mode, packed_away=battle)
-            with open_table(self._settings, self._data_dir, start, source=source) as self._table:
+            with open_table(self._settings, self._data_dir, Start(mode=mode), source=source) as self._table:
                 show(self._table)
                 self._table.run()
             if not self._wizard_wanted.is_set():

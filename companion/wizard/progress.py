@@ -1,26 +1,34 @@
-"""How far the wizard has come, and the tiles that it asks for."""
+"""How far the wizard has come, and the tiles that it draws as an example."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from companion.message import Message
 from companion.reading import Reading
 
-Step = Literal["camera", "aim", "corners", "tray", "tiles", "check", "leds"]
+Step = Literal["camera", "aim", "corners", "tray", "tiles", "back", "check", "leds"]
 STEPS: tuple[Step, ...] = get_args(Step)
+_FOR_TEACHING = "corners", "tiles", "back"  # the steps that our printed set does without
 Corners = tuple[tuple[float, float], ...]
 
-# Both sides of every character, and each face of a block twice: one boxed set has them all. Turned or mirrored in any
-# way, no more than three of its squares fall on one another, so it shows which edge is south.
-_KINDS = {"a": "soldier", "d": "jeep", "g": "tank"}
-_RANKS = {2: "south-{} N", 4: "south-{} N", 8: "north-{} S", 10: "north-{} S"}
-LAYOUT = {f"{file}{rank}": tile.format(kind) for rank, tile in _RANKS.items() for file, kind in _KINDS.items()} | {
-    **dict.fromkeys(("k2", "k10"), "block"),
-    **dict.fromkeys(("k4", "k8"), "block-live"),
-    **dict.fromkeys(("a6", "k6"), "block-safe"),
+_ARMY = ["soldier"] * 3 + ["tank", "jeep", "soldier", "jeep", "tank", "soldier", "jeep"]
+_SOUTH = "a4", "b1", "c3", "d5", "f2", "g4", "h1", "j3", "k5", "l2"
+_NORTH = "l9", "k12", "j10", "i8", "g11", "f9", "e12", "c10", "b8", "a11"
+_BLOCKS = "a6", "b7", "c6", "e7", "f6", "g7", "h6", "j7", "k7", "l6"
+_CHARACTERS = {
+    square: tile.format(kind)
+    for squares, tile in ((_SOUTH, "south-{} N"), (_NORTH, "north-{} S"))
+    for square, kind in zip(squares, _ARMY, strict=True)
 }
-NUMERALS = tuple(f"{file}{rank}" for rank in (4, 8) for file in _KINDS)
+# The box before and after it is turned over. Any squares in the same ranks do as well.
+EXAMPLES: dict[Step, dict[str, str]] = {
+    "tiles": _CHARACTERS | dict.fromkeys(_BLOCKS, "block"),
+    "back": _CHARACTERS | dict.fromkeys(_BLOCKS, "block-live") | dict.fromkeys(_BLOCKS[1::2][:4], "block-safe"),
+}
 
 
 class GoodNews(Message):
@@ -28,29 +36,16 @@ class GoodNews(Message):
 
 
 class Mark(NamedTuple):
-    """A square or a pad's place, to be drawn on the picture."""
+    """A square, a pad's place or the grid, to be drawn on the picture."""
 
     name: str
     outline: Corners  # in shares of the picture's width and height
+    good: bool = False  # nothing is wrong there
 
 
-class Task(NamedTuple):
-    """A tile that the owner is to lay, as proof that it is read."""
-
-    square: str
-    tile: str
-    numeral: bool
-    done: bool = False
-
-
-class Proof(NamedTuple):
-    tasks: tuple[Task, ...] = ()
-    thrown: bool | None = None  # whether a throw has been read; None with no tray
-    sound: bool = False  # nothing is known that would spoil a game
-
-    @property
-    def done(self) -> bool:
-        return self.sound and all(task.done for task in self.tasks) and self.thrown is not False
+class Findings(NamedTuple):
+    advice: tuple[Message, ...] = ()
+    marks: tuple[Mark, ...] = ()  # what the advice speaks of
 
 
 @dataclass(frozen=True)
@@ -60,15 +55,24 @@ class Progress:
     source: str = ""
     problem: str | None = None  # the camera's
     seeing: bool = False
-    advice: tuple[Message, ...] = ()
-    marks: tuple[Mark, ...] = ()  # what the advice speaks of
+    findings: Findings = field(default_factory=Findings)
+    own_board: bool = False  # the camera sees our printed board
+    printed: bool = False  # the owner has said that the tiles are ours too
     size: tuple[int, int] = (0, 0)  # of the photo of the empty table
     corners: Corners = ()
-    tray: Corners | None = None
+    tray: Corners | None = None  # kept when the owner says that there is none, in case they come back
     photos: tuple[Step, ...] = ()  # the steps whose photo is in hand, and need not be taken again
     reading: Reading | None = None
-    proof: Proof = field(default_factory=Proof)
+    sound: bool = False  # there is a new profile, and nothing is known that would spoil a game
     die_faces: tuple[int, ...] = ()  # that have been taught
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(step for step in STEPS if not (self.printed and step in _FOR_TEACHING))
+
+
+def corners_of(points: ArrayLike) -> Corners:
+    return tuple(map(tuple, np.asarray(points).tolist()))
 
 
 def square_in(size: tuple[int, int], across: float, reach: float) -> Corners:

@@ -1,91 +1,64 @@
-"""Learning the tiles from the wizard's photos, then reading the table so that the owner can prove it."""
+"""A new profile at work on the live picture, so that the owner sees what it reads before it is saved."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from calibration.advice import MOST_SAID, Advice
-from calibration.calibrate import TeachingPhoto, calibrate
-from calibration.checks import reads_enough
+from calibration.calibrate import Calibration
 from companion.errors import BadInput
 from companion.game.record import Refusal
 from companion.message import Message
 from companion.photos import Array
-from companion.reading import BLOCK_LABELS, CHARACTER_LABELS, Reading
-from companion.vision import PhotoReader, Watcher
+from companion.reading import Reading
+from companion.vision import Watcher
 from companion.vision.die import FaceReader, cut_out_die
 from companion.vision.profile import Profile
-from companion.wizard.marks import marks_of
-from companion.wizard.progress import LAYOUT, Corners, GoodNews, Mark, Proof
-from companion.wizard.proof import advanced, failures, tasks_for
-
-_NEEDED = Counter(CHARACTER_LABELS * 2 + BLOCK_LABELS)  # looks: both sides of a character
+from companion.wizard.marks import findings, marks_of
+from companion.wizard.progress import Corners, Findings
 
 
 class Teaching:
-    """A profile that is being learnt and proved. Raises CalibrationFailed if the photos make no profile."""
-
-    reading: Reading | None
-    _proof: Proof
-
-    def __init__(
-        self, empty: Array, corners: Corners, tray: Corners | None, photo: Array, six_is_zero: bool = False
-    ) -> None:
-        self._empty, self._corners, self._tray, self._photo = empty, corners, tray, photo
-        self._six_is_zero = six_is_zero
-        self._printed: set[str] = set()  # squares whose print was taken for a tile that had been left there
-        self._learn(dict(LAYOUT), {})
+    def __init__(self, learnt: Calibration, six_is_zero: bool) -> None:
+        self.reading: Reading | None = None
+        self._six_is_zero, self.watcher = six_is_zero, Watcher(learnt.profile, six_is_zero)
+        # Nobody is asked which corner is a1, so it is no news that the tiles put it elsewhere.
+        self._warnings = [advice for advice in learnt.warnings if advice.code != "corners-reordered"]
 
     @property
     def profile(self) -> Profile:
         return self.watcher.profile
 
     @property
-    def complete(self) -> bool:
-        return Counter(look.label for look in self.profile.looks) >= _NEEDED
+    def sound(self) -> bool:
+        """Whether nothing is known that would spoil a game."""
+        return not any(advice.grave for advice in self._warnings)
 
-    @property
-    def proof(self) -> Proof:
-        strays = sum(advice.code == "tile-unlisted" for advice in self._warnings)
-        faulty = any(advice.grave for advice in self._warnings) or not reads_enough(strays, len(LAYOUT))
-        return self._proof._replace(sound=self.complete and not faulty)
-
-    def findings(self) -> tuple[tuple[Message, ...], tuple[Mark, ...]]:
-        """What to tell the owner, gravest first, and where on the live picture."""
-        proof = self.proof
-        standing = sorted(self._warnings, key=lambda advice: not advice.grave)
-        if proof.done:  # the owner has shown that the tiles which the armies disagreed on are right
-            standing = [advice for advice in standing if advice.code not in ("turned", "swapped", "other-army")]
-        failed = dict(failures(proof, self.reading) if self.reading and proof.sound else ())
-        said = [*failed.values(), *map(_worded, standing)][:MOST_SAID]
-        places = [*failed, *(place for advice in standing for place in _places(advice))]
-        if not self.complete:
-            said.append(Message("setup.incomplete"))
-        return tuple(said), marks_of(places, self.watcher.geometry)
+    def findings(self) -> Findings:
+        """What to tell the owner, gravest first, and where on the live picture. a1 is always marked."""
+        geometry, standing = self.watcher.geometry, sorted(self._warnings, key=lambda advice: not advice.grave)
+        said, marks = findings(standing[:MOST_SAID], geometry)
+        return Findings(said, (*marks_of(["a1"], geometry, good=True), *marks))
 
     def see(self, t: float, picture: Array, lit: frozenset[str]) -> bool:
         """Read a frame, and say whether that gave a new reading."""
         reading = self.watcher.see(t, picture, lit)
-        if not (reading and reading.clear):
-            return False
-        self.reading, self._proof = reading, advanced(self._proof, reading)
-        return True
+        if reading and reading.clear:
+            self.reading = reading
+        return bool(reading and reading.clear)
 
     def correct(self, square: str, tile: str) -> None:
-        """Say what a square holds. If the tiles still lie as in the photo, learn from it again; if not, add a look."""
-        tiles = self.reading.tiles if self.reading else {}
-        if not tile and Advice("tile-left", {"square": square}) in self._warnings and square not in self._layout:
-            self._printed.add(square)
-            self._warnings.remove(Advice("tile-left", {"square": square}))
-        elif tiles == PhotoReader(self.profile).read(self._photo).tiles:
-            layout = {place: what for place, what in (self._layout | {square: tile}).items() if what}
-            self._learn(layout, dict(self.profile.die_faces))
-        elif tiles.get(square, tile) != tile and any(task.square == square for task in self._proof.tasks):
-            # One look would then have two names.
-            raise Refusal(Message("setup.learnt-otherwise", {"square": square}))
-        else:
+        """Say what an unread square holds, or that what seemed a tile in the empty photo is the board's print."""
+        if not tile and (left := Advice("tile-left", {"square": square})) in self._warnings:
+            self._warnings.remove(left)
+        elif self.reading and square in self.reading.unsure:
             self.watcher.teach(square, tile)
+            self._warnings = [advice for advice in self._warnings if advice.grave or advice.squares != [square]]
+        elif not self.reading or self.reading.tiles.get(square, "") != tile:
+            raise Refusal(Message("setup.learnt-otherwise", {"square": square}))  # one look would have two names
+
+    def place_tray(self, corners: Corners | None) -> None:
+        self._use(replace(self.profile, tray=None if corners is None else np.array(corners)))
 
     def teach_die(self, face: int | None, picture: Array) -> None:
         """Learn that the die in the tray shows this face. With None, forget every face."""
@@ -100,8 +73,10 @@ class Teaching:
                 FaceReader(faces := {**self.profile.die_faces, face: die})
             except BadInput:
                 raise Refusal(Message("setup.faces-alike", {"face": face})) from None
-        self.watcher = Watcher(replace(self.profile, die_faces=faces), self._six_is_zero)
-        self._proof = self._proof._replace(thrown=None if self._tray is None else False)
+        self._use(replace(self.profile, die_faces=faces))
+
+    def _use(self, profile: Profile) -> None:
+        self.watcher = Watcher(profile, self._six_is_zero)
 
     def _tray_in(self, picture: Array) -> Array:
         if self.profile.tray is None:
@@ -109,27 +84,3 @@ class Teaching:
         corners = self.watcher.geometry.to_picture(self.profile.geometry.to_grid(self.profile.tray))
         (left, top), (right, bottom) = np.clip([corners.min(axis=0), corners.max(axis=0)], 0, None).astype(int)
         return picture[top:bottom, left:right]
-
-    def _learn(self, layout: dict[str, str], die_faces: dict[int, Array]) -> None:
-        teaching_photo = TeachingPhoto(self._photo, layout, "The photo")
-        learnt = calibrate([teaching_photo], self._empty, self._corners, tray=self._tray, die_faces=die_faces)
-        self.watcher = Watcher(learnt.profile, self._six_is_zero)
-        beside = {source.listed: source.square for source in learnt.sources}
-        self._layout = {beside.get(square, square): tile for square, tile in layout.items()}
-        # Nobody is asked which corner is a1, so it is no news that the tiles put it elsewhere.
-        no_news = [Advice("corners-reordered"), *(Advice("tile-left", {"square": it}) for it in self._printed)]
-        self._warnings = [advice for advice in learnt.warnings if advice not in no_news]
-        looks = zip(learnt.profile.looks, learnt.sources, strict=True)
-        doubted = [source.listed for look, source in looks if look.facing and not source.confirmed]
-        taken = [*self._layout, *(square for advice in self._warnings for square in advice.squares)]
-        self._proof = Proof(tasks_for(doubted, taken), None if self._tray is None else False)
-        self.reading = None
-
-
-def _worded(advice: Advice) -> Message:
-    said = advice.worded_for("setup")
-    return GoodNews(said.code, said.values) if advice.code == "tile-beside" else said
-
-
-def _places(advice: Advice) -> list[str]:
-    return [str(advice.values["edge"])] if "edge" in advice.values else advice.squares

@@ -10,8 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from calibration.advice import CalibrationFailed
+from calibration.box import calibrate_box
+from calibration.calibrate import Calibration, TeachingPhoto
 from calibration.checks import resized
 from calibration.find_grid import find_corners
+from calibration.printed import calibrate_printed
 from companion.devices.cameras import Frame
 from companion.errors import BadInput
 from companion.game.record import Refusal
@@ -20,11 +23,12 @@ from companion.photos import Array, size_of
 from companion.settings import Settings, changed, save_changes
 from companion.vision.board.geometry import checked_corners
 from companion.vision.board.grid import Grid
-from companion.vision.profile import save_profile
-from companion.wizard.aiming import aiming_advice, not_empty
+from companion.vision.profile import Profile, save_profile
+from companion.wizard.aiming import judge_aim, not_empty
 from companion.wizard.cameras import cameras, is_stream, live_frames
 from companion.wizard.leds import PATTERN, LedTest
-from companion.wizard.progress import STEPS, Corners, GoodNews, Progress, Step, square_in
+from companion.wizard.marks import findings, in_shares
+from companion.wizard.progress import STEPS, Corners, Findings, GoodNews, Mark, Progress, Step, corners_of, square_in
 from companion.wizard.teaching import Teaching
 
 _ADVICE_SECONDS = 1.0  # between judgements of the picture: slow enough to read, and cheap
@@ -33,10 +37,10 @@ _GRID = Grid()
 
 class Wizard:
     def __init__(
-        self, settings: Settings, settings_file: Path, profile_file: Path, *, optional: bool, battle: bool = False
+        self, settings: Settings, settings_file: Path, profile_file: Path, old: Profile | None, *, battle: bool = False
     ) -> None:
         self.settings = self._before = settings
-        self.optional = optional  # there is a working profile to go back to
+        self.old = old  # the working profile, to go back to
         self.battle = battle  # one is under way, and goes on afterwards
         self.saved = self.skipped = False  # how it ended: with a new profile, or in favour of play with no camera
         self.progress = Progress(cameras=cameras(), source=settings.camera.source)
@@ -45,7 +49,9 @@ class Wizard:
         self.leds = LedTest()
         self._settings_file, self._profile_file = settings_file, profile_file
         self._changes: dict[str, str] = {}
-        self._photo: Array | None = None  # of the tiles
+        self._box: list[Array] = []  # the photos of the tiles, and of them turned over
+        self._ordered = False  # the owner has said which edge is south, so the corners begin at a1
+        self._has_tray = self._camera_chosen = False
         self._teaching: Teaching | None = None
         self._advice_due = 0.0
         self._find_leds = False
@@ -71,6 +77,24 @@ class Wizard:
             self._read(frame)
         return True
 
+    def advise(self, source: str, picture: Array) -> None:
+        """Judge the aim. On a first run, our own board moves the wizard on, and one of our tiles on it ends it."""
+        if self.progress.step != "aim" and (self.old or self._camera_chosen or self.progress.step != "camera"):
+            return
+        aim = judge_aim(picture)  # slow work for a Pi, so requests may go on meanwhile
+        self._advice_due = time.monotonic() + _ADVICE_SECONDS
+        with self._turn:
+            if self.progress.source != source or self._done.is_set():
+                return
+            if self.progress.step == "camera" and aim.own_board and not self._camera_chosen:
+                self._update(step="aim", own_board=True)  # the LEDs go dark, so the next picture can be trusted
+            elif self.progress.step == "aim" and aim.ready and not (self.old or self.progress.photos):
+                self._take_printed(aim.ready, picture)
+                self._save()
+            elif self.progress.step == "aim":
+                advice, marks = aim.findings
+                self._update(findings=Findings((*self._resized(picture), *advice), marks), own_board=aim.own_board)
+
     def choose_camera(self, source: str) -> None:
         with self._at("camera"):
             if is_stream(source):  # a phone's keyboard writes Http://, which FFmpeg does not know
@@ -80,49 +104,82 @@ class Wizard:
                 raise Refusal(Message("setup.not-a-camera"))
             if source != self.progress.source:
                 self.picture = self._teaching = None
-                self._update(source=source, seeing=False, problem=None, photos=())
+                self._update(source=source, seeing=False, problem=None, own_board=False, photos=(), sound=False)
 
     def go_to(self, step: Step) -> None:
         """Go back to any step, or on from one that only has to be looked at or whose photo is in hand."""
         with self._at(*STEPS):
-            now = self.progress.step
+            now, steps = self.progress.step, self.progress.steps
             if (now, step) == ("camera", "aim"):
                 self._newest()
             elif (now, step) == ("check", "leds"):
                 self._require_sound()
-            elif STEPS.index(step) > STEPS.index(now) + (now in self.progress.photos):
+            elif step not in steps or steps.index(step) > steps.index(now) + (now in self.progress.photos):
                 raise Refusal(Message("setup.other-step"))
             elif step == "check" and not self._teaching:
-                self._learn(self._photo)
+                self._learn(self._box)
+            self._camera_chosen = True
             self.leds.close()
             self._enter(step)
 
     def photograph_empty(self) -> None:
         with self._at("aim"):
-            self.empty, self._teaching, before = self._newest(), None, self.progress
-            size, found = size_of(self.empty), find_corners(self.empty, _GRID)
-            corners, tray = (before.corners, before.tray) if size == before.size else (square_in(size, 0.5, 0.35), None)
-            corners = corners if found is None else tuple(map(tuple, found.tolist()))
-            self._update(size=size, corners=corners, tray=tray, photos=tuple({"aim", *before.photos}))
-            self._enter("corners")
-            advice, marks = ((), ()) if found is None else not_empty(self.empty, found)
-            said = Message("setup.corners-guessed") if found is None else GoodNews("setup.corners-found")
-            self._update(advice=(said, *advice), marks=marks)
+            picture, before = self._newest(), self.progress
+            size, found = size_of(picture), find_corners(picture, _GRID)
+            self._keep_empty(picture, printed=False)
+            if found is None:
+                self._update(corners=before.corners if size == before.size else square_in(size, 0.5, 0.35))
+                self._enter("corners", Findings((Message("setup.corners-guessed"),)))
+                return
+            self._update(corners=corners_of(found))
+            advice, marks = not_empty(picture, found)
+            grid = Mark("", in_shares(found, size), good=True)
+            self._enter("tray", Findings((GoodNews("setup.corners-found"), *advice), (grid, *marks)))
+
+    def use_printed_set(self) -> None:
+        with self._at("aim"):
+            self._take_printed(calibrate_printed(picture := self._newest()), picture)
+            self._enter("check")
 
     def set_corners(self, corners: Corners) -> None:
-        with self._at("corners"):
-            self._place(corners=self._checked(corners))
+        with self._at("corners", "tray"):
+            if self._checked(corners) != self.progress.corners:
+                self._teaching, self._ordered = None, False
+                self._update(corners=corners, printed=False)
             self._enter("tray")
 
     def set_tray(self, corners: Corners | None) -> None:
         with self._at("tray"):
-            self._place(tray=corners and self._checked(corners))
-            self._enter("tiles")
+            self._update(tray=self._checked(corners) if corners else self.progress.tray)
+            self._has_tray = corners is not None
+            if self._teaching:
+                self._teaching.place_tray(corners)
+            self._enter("check" if self.progress.printed else "tiles")
 
     def photograph_tiles(self) -> None:
-        with self._at("tiles", "check"):
-            self._learn(self._newest())
-            self._enter("check")
+        """Take the photo of the tiles, or of them turned over. Each is judged at once, while a slip is easy to mend."""
+        with self._at("tiles", "back"):
+            if self.progress.step == "back":
+                self._learn([self._box[0], self._newest()])
+                self._enter("check")
+                return
+            front = self._calibrated(box := [self._newest()])
+            self._box, self._teaching = box, None
+            self._update(photos=("aim", "tiles"), sound=False)
+            grave = any(advice.grave for advice in front.warnings)
+            self._enter("tiles" if grave else "back", findings(front.warnings, front.profile.geometry))
+
+    def change_ends(self) -> None:
+        """Make south the edge that was taken for north."""
+        with self._at("check"):
+            if self.progress.printed:
+                raise Refusal(Message("setup.other-step"))
+            assert self._teaching
+            corners = self._teaching.profile.geometry.to_picture(_GRID.corners)
+            self._ordered = True
+            self._update(corners=corners_of(np.roll(corners, 2, axis=0)))
+            self._learn(self._box)
+            self._report()
 
     def correct(self, square: str, tile: str) -> None:
         with self._at("check"):
@@ -149,15 +206,12 @@ class Wizard:
             if not self.leds.state.lit:
                 raise Refusal(Message("setup.other-step"))
             self._find_leds = True
-            self._update(advice=())
+            self._update(findings=Findings())
 
     def finish(self) -> None:
-        with self._at("leds"):
-            assert self._teaching
-            save_changes(self._settings_file, self._changes | {"camera.source": self.progress.source})
-            save_profile(self._teaching.profile, self._profile_file)
-            self.settings, self.saved = self._with_camera(), True
-            self._done.set()
+        with self._at("check", "leds"):
+            self._require_sound()
+            self._save()
 
     def skip(self) -> None:
         """Play with no camera instead."""
@@ -166,7 +220,7 @@ class Wizard:
 
     def cancel(self) -> None:
         """Go back to the earlier profile."""
-        if not self.optional:
+        if self.old is None:
             raise Refusal(Message("setup.needed"))
         self.stop()
 
@@ -184,9 +238,8 @@ class Wizard:
             try:
                 yield
             except CalibrationFailed as error:
-                advice = tuple(each.worded_for("setup") for each in error.advice)
-                self._update(advice=advice)
-                raise Refusal(advice[0]) from None
+                self._update(findings=findings(error.advice, error.geometry))
+                raise Refusal(self.progress.findings.advice[0]) from None
 
     def _update(self, **changes: object) -> None:
         self.progress = replace(self.progress, **changes)  # type: ignore[arg-type]
@@ -203,35 +256,62 @@ class Wizard:
             raise Refusal(Message("setup.corners-crossed")) from None
         return corners
 
-    def _enter(self, step: Step) -> None:
-        self._update(step=step, advice=(), marks=())
+    def _enter(self, step: Step, found: Findings = Findings()) -> None:  # noqa: B008 - it cannot be changed
+        self._update(step=step, findings=found)
         self._report()
 
-    def _place(self, **outlines: Corners | None) -> None:
-        """Set the grid's or the tray's corners. If they have moved, the tiles must be learnt again."""
-        if replace(self.progress, **outlines) != self.progress:  # type: ignore[arg-type]
-            self._teaching = None
-            self._update(**outlines)
+    def _keep_empty(self, picture: Array, *, printed: bool) -> None:
+        """Begin again from this photo. The tray's frame stays where it last was, in this set-up or the one before."""
+        before, size, tray = self.progress, size_of(picture), None
+        if before.tray:
+            tray = corners_of(np.multiply(before.tray, size) / before.size)
+        elif self.old and self.old.tray is not None:
+            tray = corners_of(self.old.tray * size / self.old.picture_size)
+        self.empty, self._teaching, self._ordered = picture, None, False
+        photos = () if printed else tuple({"aim", *before.photos})
+        self._update(size=size, tray=tray, photos=photos, printed=printed, sound=False)
 
-    def _learn(self, photo: Array | None) -> None:
-        assert self.empty is not None and photo is not None
-        progress = self.progress
-        self._teaching = Teaching(self.empty, progress.corners, progress.tray, photo, self.settings.game.six_is_zero)
-        self._photo = photo
-        self._update(photos=("aim", "tiles"))
+    def _take_printed(self, printed: Calibration, picture: Array) -> None:
+        self._keep_empty(picture, printed=True)
+        if printed.profile.tray is not None:
+            self._update(tray=corners_of(printed.profile.tray))
+        self._has_tray = self.progress.tray is not None
+        self._teach(printed)
+
+    def _calibrated(self, box: list[Array]) -> Calibration:
+        photos = [TeachingPhoto(picture, name="The photo") for picture in box]
+        return calibrate_box(photos, self.empty, self.progress.corners, ordered=self._ordered)
+
+    def _learn(self, box: list[Array]) -> None:
+        self._teach(self._calibrated(box))
+        self._box = box
+        self._update(photos=("aim", "tiles", "back"))
+
+    def _teach(self, learnt: Calibration) -> None:
+        """Try a new profile. The die's faces stay as they were taught, as the die has not changed."""
+        earlier = self._teaching.profile if self._teaching else self.old
+        tray, faces = np.array(self.progress.tray) if self._has_tray else None, earlier.die_faces if earlier else {}
+        profile = replace(learnt.profile, tray=tray, die_faces=faces)
+        self._teaching = Teaching(learnt._replace(profile=profile), self.settings.game.six_is_zero)
 
     def _require_sound(self) -> None:
         assert self._teaching
-        if not self._teaching.proof.sound:
-            raise Refusal(self._teaching.findings()[0][0] if self._teaching.complete else Message("setup.incomplete"))
+        if not self._teaching.sound:
+            raise Refusal(self._teaching.findings().advice[0])
+
+    def _save(self) -> None:
+        assert self._teaching
+        save_changes(self._settings_file, self._changes | {"camera.source": self.progress.source})
+        save_profile(self._teaching.profile, self._profile_file)
+        self.settings, self.saved = self._with_camera(), True
+        self._done.set()
 
     def _report(self) -> None:
         if teaching := self._teaching:
             die_faces = tuple(sorted(teaching.profile.die_faces))
-            self._update(reading=teaching.reading, proof=teaching.proof, die_faces=die_faces)
+            self._update(reading=teaching.reading, sound=teaching.sound, die_faces=die_faces)
             if self.progress.step == "check":
-                advice, marks = teaching.findings()
-                self._update(advice=advice, marks=marks)
+                self._update(findings=teaching.findings())
 
     def _with_camera(self) -> Settings:
         return changed(self.settings, {"camera.source": self.progress.source})
@@ -241,8 +321,8 @@ class Wizard:
             for frame, problem in frames:
                 if self._done.is_set() or self._find_leds or not self.see(source, frame, problem):
                     return
-                if self.progress.step == "aim" and frame.picture is not None and time.monotonic() >= self._advice_due:
-                    self._advise(frame.picture)
+                if frame.picture is not None and time.monotonic() >= self._advice_due:
+                    self.advise(source, frame.picture)
 
     def _read(self, frame: Frame) -> None:
         t, picture = frame
@@ -250,13 +330,6 @@ class Wizard:
             return
         if self._teaching.see(t, picture, frozenset(PATTERN if self.leds.state.lit else ())):
             self._report()
-
-    def _advise(self, picture: Array) -> None:
-        advice, marks = aiming_advice(picture)  # slow work for a Pi, so requests may go on meanwhile
-        self._advice_due = time.monotonic() + _ADVICE_SECONDS
-        with self._turn:
-            if self.progress.step == "aim":
-                self._update(advice=(*self._resized(picture), *advice), marks=marks)
 
     def _resized(self, picture: Array) -> tuple[Message, ...]:
         changes = resized("", picture, self.progress.size) if "aim" in self.progress.photos else []
@@ -267,5 +340,5 @@ class Wizard:
         try:
             self.leds.find(self._with_camera(), self._teaching.profile)
         except BadInput as error:
-            self._update(advice=(Message("setup.other", {"text": str(error)}),))
+            self._update(findings=Findings((Message("setup.other", {"text": str(error)}),)))
         self._find_leds = False

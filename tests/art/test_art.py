@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from companion import art
-from companion.sim.paint import rasterise
+from companion.art.paint import rasterise
 
 SQUARE = art.Box(-0.4, -0.4, 0.4, 0.4)
 

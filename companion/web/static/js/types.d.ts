@@ -64,22 +64,21 @@ type Loose = { tile: string; place?: Point }; // a tile of the demo; a spare has
 type Demo = { playing: boolean; busy?: boolean; pieces?: Required<Loose>[]; spares?: object; pads?: Table<number> };
 type Code = { link: string; qr: string };
 
-interface Setup extends Record<"optional" | "seeing" | "battle", boolean> {
+interface Setup extends Record<"optional" | "seeing" | "battle" | "own_board" | "printed" | "sound", boolean> {
   step: string;
+  steps: string[];
   cameras: { source: string; name: string; chosen: boolean }[];
   advice: { good: boolean; text: Said }[];
-  marks: { name: string; outline: number[][] }[];
+  marks: { name: string; outline: number[][]; good: boolean }[];
   photos: string[];
   size: number[];
   corners: number[][];
   tray: number[][];
-  layout: Table<string>;
-  numerals: string[];
+  example: Table<string>;
   tiles: Table<string>;
   unsure: string[];
   die: { face: number | null } | null;
   die_faces: number[];
-  proof: { sound: boolean; done: boolean; thrown: boolean | null; tasks: Task[] };
   leds: {
     drivers: Driver[];
     driver: string;
@@ -89,7 +88,6 @@ interface Setup extends Record<"optional" | "seeing" | "battle", boolean> {
     found: number | null;
   };
 }
-type Task = { square: string; tile: string; numeral: boolean; done: boolean };
 type Driver = { name: string; needs_host: boolean };
 
 type Summary = Outcome & Record<"title" | "variant" | "state", string> & Record<"id" | "started" | "war", number>;

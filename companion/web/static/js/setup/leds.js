@@ -1,4 +1,4 @@
-// The wizard's last step: light a pattern, and let the camera find the LEDs if it looks wrong.
+// The wizard's step for a table with LEDs: light a pattern, and let the camera find the LEDs if it looks wrong.
 
 import { useState } from "preact/hooks";
 import { send } from "../api.js";
@@ -6,12 +6,12 @@ import { Board } from "../board/board.js";
 import { at, pointOf } from "../board/places.js";
 import { hasText, percent, t } from "../text.js";
 import { classes, html } from "../ui.js";
-import { Button, Form, Input, Select } from "../widgets.js";
-import { Step, sending } from "./step.js";
+import { Form, Input, Select } from "../widgets.js";
+import { finishing, Step, sending } from "./step.js";
 
 /** @param {{setup: Setup}} props */
 export function Leds({ setup }) {
-  const { leds, battle, tiles, layout } = setup;
+  const { leds, tiles } = setup;
   const [[driver, setDriver], [host, setHost]] = [useState(leds.driver), useState(leds.host)];
   const light = () => send("/setup/leds", { driver, host: host.trim() });
   const pattern = Object.entries(leds.lit).map(
@@ -20,12 +20,10 @@ export function Leds({ setup }) {
         stroke-width=".06" />`,
   );
   const drivers = leds.drivers.map(({ name }) => [name, hasText(`leds.${name}`) ? t(`leds.${name}`) : name]);
-  const laidOut = Object.keys(layout).some((square) => tiles[square] === layout[square]);
   const finish = () => light().then(() => send("/setup/finish"));
   return html`
     <${Step} setup=${setup} picture=${html`<${Board} tiles=${tiles}>${pattern}<//>`}
-      buttons=${html`<${Button} label=${t(battle ? "setup.finish.battle" : "setup.finish")} look="primary"
-        act=${finish} />`}>
+      buttons=${finishing(setup, finish)}>
       <${Form} label=${driver !== "none" && t("leds.test")} look="" act=${light}>
         <${Select} label=${t("leds.driver")} options=${drivers} value=${driver} onValue=${setDriver} />
         ${
@@ -36,7 +34,6 @@ export function Leds({ setup }) {
         }
       <//>
       <div role="status">${outcome(leds)}</div>
-      ${(battle || laidOut) && html`<p class="note">${t(battle ? "setup.leds.battle" : "setup.leds.clear")}</p>`}
     <//>`;
 }
 

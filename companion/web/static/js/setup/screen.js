@@ -13,22 +13,33 @@ import { Button, Form, Input } from "../widgets.js";
 import { Check } from "./check.js";
 import { Leds } from "./leds.js";
 import { Quad } from "./quad.js";
-import { marked, onward, STEPS, Step, sending, sideUp } from "./step.js";
+import { marked, onward, Step, sending } from "./step.js";
 
 /** @type {Table<(props: {setup: Setup}) => Drawn>} */
-const SCREENS = { camera: Camera, aim: Aim, corners: Outline, tray: Outline, tiles: Tiles, check: Check, leds: Leds };
+const SCREENS = {
+  camera: Camera,
+  aim: Aim,
+  corners: Outline,
+  tray: Outline,
+  tiles: Tiles,
+  back: Tiles,
+  check: Check,
+  leds: Leds,
+};
 
 /** @param {Visit} props */
 export function Wizard({ state: { setup } }) {
   const step = setup?.step ?? "";
+  // Most owners never need to see the corners or the LEDs.
+  const steps = (setup?.steps ?? []).filter((name) => name === step || !["corners", "leds"].includes(name));
   useLayoutEffect(() => scrollTo(0, 0), [step]);
   return html`
     <div class="wizard">
-      ${step === STEPS[0] && html`<div class="no-camera">${t("direct.invite")}${noCamera()}</div>`}
+      ${["camera", "aim"].includes(step) && html`<div class="no-camera">${t("direct.invite")}${noCamera()}</div>`}
       <ol class="progress" aria-label=${t("setup.progress")}>
-        ${STEPS.map(
+        ${steps.map(
           (name, index) => html`
-          <li class=${index < STEPS.indexOf(step) && "done"} aria-current=${name === step ? "step" : null}>
+          <li class=${index < steps.indexOf(step) && "done"} aria-current=${name === step ? "step" : null}>
             <span>${t(`setup.${name}.short`)}</span>
           </li>`,
         )}
@@ -69,25 +80,28 @@ function Camera({ setup }) {
 }
 
 /** Take the step's photo, or go on with the one that was taken before. @param {Setup} setup @param {string} route */
-function photoButtons({ photos, step }, route) {
+function photoButtons({ photos, step, steps }, route) {
   const kept = photos.includes(step);
   return [
-    kept && sending("setup.photo.keep", "step", { step: STEPS[STEPS.indexOf(step) + 1] }),
+    kept && sending("setup.photo.keep", "step", { step: steps[steps.indexOf(step) + 1] }),
     onward(kept ? "setup.photo.again" : "setup.photo", route, {}, { picture: "camera" }),
   ];
 }
 
 /** @param {{setup: Setup}} props */
 function Aim({ setup }) {
-  return html`<${Step} setup=${setup} picture=${html`<${Viewfinder}>${marked(setup)}
-    <//>`} buttons=${photoButtons(setup, "empty")} />`;
+  const picture = html`<${Viewfinder}>${marked(setup)}<//>`;
+  if (!setup.own_board) return html`<${Step} ...${{ setup, picture }} buttons=${photoButtons(setup, "empty")} />`;
+  const text = setup.optional || setup.photos.length ? "setup.aim.own" : "setup.aim.start";
+  const buttons = [sending("setup.aim.teach", "empty"), onward("setup.aim.printed", "printed")];
+  return html`<${Step} ...${{ setup, picture, buttons, text }} />`;
 }
 
 /** The corners of the grid, or of the tray. @param {{setup: Setup}} props */
 function Outline({ setup }) {
   const { step, size } = setup;
   const [corners, setCorners] = useState(step === "tray" ? setup.tray : setup.corners);
-  const quad = html`<${Quad} ...${{ step, size, corners, setCorners }}>${step === "corners" && marked(setup)}<//>`;
+  const quad = html`<${Quad} ...${{ step, size, corners, setCorners }}>${marked(setup)}<//>`;
   const skip = step === "tray" && sending("setup.tray.skip", step, { corners: null });
   return html`<${Step} setup=${setup} picture=${quad}
     buttons=${[skip, onward(`setup.${step}.next`, step, { corners })]} />`;
@@ -95,10 +109,8 @@ function Outline({ setup }) {
 
 /** @param {{setup: Setup}} props */
 function Tiles({ setup }) {
-  const tiles = Object.entries(setup.layout).map(([square, tile]) => [
-    square,
-    sideUp(tile, setup.numerals.includes(square)),
-  ]);
-  const drawn = html`<${Board} tiles=${Object.fromEntries(tiles)} />`;
-  return html`<${Step} setup=${setup} picture=${drawn} buttons=${photoButtons(setup, "tiles")}><${Viewfinder} /><//>`;
+  const turned = Object.entries(setup.example).map(([square, tile]) => [square, tile.replace(" ", "-numeral ")]);
+  const drawn = html`<${Board} tiles=${setup.step === "back" ? Object.fromEntries(turned) : setup.example} />`;
+  return html`<${Step} setup=${setup} picture=${drawn} buttons=${photoButtons(setup, "tiles")}>
+    <${Viewfinder}>${marked(setup)}<//><//>`;
 }

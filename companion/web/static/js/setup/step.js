@@ -5,8 +5,6 @@ import { said, t } from "../text.js";
 import { classes, html } from "../ui.js";
 import { Button, Card, paragraphs } from "../widgets.js";
 
-export const STEPS = ["camera", "aim", "corners", "tray", "tiles", "check", "leds"];
-
 /** A button that sends the wizard something. @param {string} key of its label @param {string} route */
 export const sending = (key, route, body = {}, more = {}) =>
   html`<${Button} label=${t(key)} act=${() => send(`/setup/${route}`, body)} ...${more} />`;
@@ -14,14 +12,14 @@ export const sending = (key, route, body = {}, more = {}) =>
 /** The button that leads on. @param {string} key of its label @param {string} route */
 export const onward = (key, route, body = {}, more = {}) => sending(key, route, body, { look: "primary", ...more });
 
-/** @param {Parent & {setup: Setup, picture: Drawn, buttons: Drawn}} props */
-export function Step({ setup, picture, buttons, children }) {
-  const earlier = STEPS[STEPS.indexOf(setup.step) - 1];
+/** @param {Parent & {setup: Setup, picture: Drawn, buttons: Drawn, text?: string}} props */
+export function Step({ setup, picture, buttons, children, text = `setup.${setup.step}.text` }) {
+  const earlier = setup.steps[setup.steps.indexOf(setup.step) - 1];
   return html`
     <div class="stage">${picture}</div>
     <${Card}>
       <h1>${t(`setup.${setup.step}`)}</h1>
-      ${paragraphs(`setup.${setup.step}.text`)}
+      ${paragraphs(text)}
       <div role="status">${setup.advice.map(
         ({ good, text }) => html`<p class=${classes("note", good && "good")}>${said(text)}</p>`,
       )}</div>
@@ -37,23 +35,28 @@ export function Step({ setup, picture, buttons, children }) {
 /** The squares and pads that the advice speaks of, to lie over a picture. @param {Setup} setup */
 export function marked({ marks }) {
   /** @param {Setup["marks"][0]} mark whose outline is in shares of the picture */
-  function label({ name, outline }) {
+  function label({ name, outline, good }) {
     const [xs, ys] = [0, 1].map((axis) => outline.map((point) => 100 * point[axis]));
     return (
       name &&
-      html`<b style=${{ left: `${(Math.min(...xs) + Math.max(...xs)) / 2}%`, top: `${Math.min(...ys)}%` }}>${name}</b>`
+      html`<b class=${good && "good"}
+        style=${{ left: `${(Math.min(...xs) + Math.max(...xs)) / 2}%`, top: `${Math.min(...ys)}%` }}>${name}</b>`
     );
   }
   return html`
     <div class="marks" aria-hidden="true">
       <svg viewBox="0 0 1 1" preserveAspectRatio="none">
         ${["halo", "ink"].map((look) =>
-          marks.map(({ outline }) => html`<polygon class=${look} points=${outline.join(" ")} />`),
+          marks.map(
+            ({ outline, good }) => html`<polygon class=${classes(look, good && "good")} points=${outline.join(" ")} />`,
+          ),
         )}
       </svg>
       ${marks.map(label)}
     </div>`;
 }
 
-/** The name of a tile's drawing, on its picture or its numeral side. @param {string} tile @param {boolean} numeral */
-export const sideUp = (tile, numeral) => (numeral ? tile.replace(" ", "-numeral ") : tile);
+/** The button that saves. @param {Setup} setup @param {() => unknown} act */
+export const finishing = ({ battle, sound }, act) =>
+  html`<${Button} label=${t(battle ? "setup.finish.battle" : "setup.finish")} look="primary" disabled=${!sound}
+    act=${act} />`;

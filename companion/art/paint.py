@@ -5,7 +5,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from companion.art import Box, Drawing, Points
+from companion.art.shapes import Box, Drawing, Points
 from companion.photos import Picture
 
 _SUBPIXEL_BITS = 4  # outlines lie to a sixteenth of a pixel, so slow movement is smooth
