@@ -1,22 +1,17 @@
-"""Says which face a die shows: by the network, or by likeness to the owner's photos of an odd die."""
+"""Says which face a die shows: by the network, or by likeness to the owner's photos or to earlier throws."""
 
 from collections.abc import Mapping
 
-import cv2
 import numpy as np
 
 from companion.errors import BadInput
 from companion.vision.die.finding import SURE, DieCandidate
+from companion.vision.die.learning import LearntFaces
+from companion.vision.die.matching import mean_difference, shifted, turned
 from companion.vision.die.network import Array
 from companion.vision.die.photo import search_photo
-from companion.vision.die.window import Place, Window, turn
+from companion.vision.die.window import Window
 
-SIZE = 20  # pixels across a face when it is compared
-DISC = np.hypot(*(np.mgrid[:SIZE, :SIZE] - (SIZE - 1) / 2)) < SIZE / 2
-TURNS = [turn(degrees) for degrees in range(0, 360, 8)]
-ZOOMS = [np.eye(2) * zoom for zoom in (0.84, 0.92, 1, 1.09, 1.19)]
-SLIPS = (-0.08, -0.04, 0, 0.04, 0.08)  # sides
-CAST = 1.3  # the most that the light's colour may change one channel
 UNLIKE = 0.16  # a difference, as a share of the brightness, beyond which faces are not the same
 ALIKE = 0.09  # and within which two taught faces could not be told apart
 CLEAR_LEAD = 0.75  # the best face's difference over that of the next
@@ -35,15 +30,16 @@ def cut_out_die(picture: Array) -> Array:
 
 class FaceReader:
     def __init__(self, taught: Mapping[int, Array] | None = None) -> None:
+        self.learnt = LearntFaces()
         self._looks: dict[int, Array] = {}
         for face, picture in (taught or {}).items():
             if face not in range(7):
                 raise BadInput(f"A die has no face {face}. Teach faces from 0 to 6.")
             window, find = _only_die(picture, f"the photo of face {face}")
-            seen = _crops(window, find.place)
-            if twins := [other for other, looks in self._looks.items() if _difference(seen, looks) < ALIKE]:
+            seen = shifted(window, find.place)
+            if twins := [other for other, looks in self._looks.items() if mean_difference(seen, looks) < ALIKE]:
                 raise BadInput(f"The photos of faces {twins[0]} and {face} look alike. Take one of each face.")
-            self._looks[face] = _looks(window, find.place, TURNS)
+            self._looks[face] = turned(window, find.place)
 
     def read_photo(self, picture: Array) -> int | None:
         window, finds = search_photo(picture)
@@ -58,27 +54,25 @@ class FaceReader:
         # One die may be found twice, a little differently. The clearer of the two decides.
         sightings = [find for find in finds if _is_same_die(find, best)]
         best = max(sightings, key=lambda find: (find.face is not None, find.chances.max()))
-        if (face := self._read(window, best)) is None:
+        if (face := self.read(window, best)) is None:
             return None, best
         for other in finds:
             rival = other.weight > best.weight * 0.7 and other.place.sides_from(best.place) > 0.9
-            if rival and self._read(window, other) not in (None, face, 0):
+            if rival and self.read(window, other) not in (None, face, 0):
                 return None, best
         return face, best
 
-    def _read(self, window: Window, find: DieCandidate) -> int | None:
-        if not self._looks:
-            return find.face
-        if find.in_view < SURE:
-            return None
-        if len(self._looks) >= 6:
-            return self._match(window, find.place, UNLIKE)
-        taught = self._match(window, find.place, UNLIKE * 0.6)  # stricter, as the untaught faces offer no rival
-        return find.face if taught is None else taught
+    def read(self, window: Window, find: DieCandidate) -> int | None:
+        """The face of one die: as taught, or else as the network and the learnt examples have it."""
+        all_taught = len(self._looks) >= 6
+        taught = self._match(window, find, UNLIKE if all_taught else UNLIKE * 0.6)  # untaught faces offer no rival
+        return taught if all_taught or taught is not None else self.learnt.read(window, find.place, find.face)
 
-    def _match(self, window: Window, place: Place, limit: float) -> int | None:
-        seen = _crops(window, place)
-        ranked = sorted((_difference(seen, looks), face) for face, looks in self._looks.items())
+    def _match(self, window: Window, find: DieCandidate, limit: float) -> int | None:
+        if not self._looks or find.in_view < SURE:
+            return None
+        seen = shifted(window, find.place)
+        ranked = sorted((mean_difference(seen, looks), face) for face, looks in self._looks.items())
         (best, face), (second, _) = [*ranked, (np.inf, 0)][:2]
         return face if best < min(limit, second * CLEAR_LEAD) else None
 
@@ -103,26 +97,3 @@ def _only_die(picture: Array, name: str) -> tuple[Window, DieCandidate]:
     if not finds or finds[0].in_view < SURE:
         raise BadInput(f"No die can be seen in {name}. Take it from above, close up, with the die on a plain ground.")
     return window, finds[0]
-
-
-def _crops(window: Window, place: Place) -> Array:
-    """Crops of the face at every place and size that it may really have."""
-    places = [Place(place.x + x * place.side, place.y + y * place.side, place.side) for x in SLIPS for y in SLIPS]
-    return np.concatenate([_looks(window, each, ZOOMS) for each in places], axis=1)
-
-
-def _looks(window: Window, place: Place, turns: list[Array]) -> Array:
-    """The middle of the face, as (channel, crop, pixel), with a brightness near 1."""
-    cuts = window.cuts(place, SIZE, SIZE / 0.85, turns).astype(np.float32) + 20  # keeps a black die's noise small
-    pixels = np.array([cv2.GaussianBlur(cut, (0, 0), 0.9)[DISC] for cut in cuts])
-    level = pixels.mean((1, 2), keepdims=True)
-    pixels *= (level / 180) ** 0.25 / level  # enough of it is left to tell a black face from a white one
-    return np.ascontiguousarray(pixels.transpose(2, 0, 1))
-
-
-def _difference(seen: Array, taught: Array) -> float:
-    """The least root-mean-square difference between any crop of one and of the other, in a light of any colour."""
-    shared = seen @ taught.transpose(0, 2, 1)
-    own, theirs = (seen**2).sum(2)[:, :, None], (taught**2).sum(2)[:, None]
-    gain = (shared / own).clip(1 / CAST, CAST)
-    return float(np.sqrt(max(0, (gain**2 * own - 2 * gain * shared + theirs).mean(0).min() / seen.shape[2])))

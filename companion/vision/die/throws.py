@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from companion.vision.die.finding import SCALE_STEP, find_dice
+from companion.vision.die.finding import SCALE_STEP, DieCandidate, find_dice
 from companion.vision.die.likeness import DieTemplate
 from companion.vision.die.network import Array
 from companion.vision.die.window import Place, Window, turn
@@ -20,12 +20,12 @@ ANGLES = range(-180, 180, 4)
 class RestingDie:
     """The die lying still. `shown` is the face that is most in view, if that can be read."""
 
-    def __init__(self, shown: int | None, cocked: bool, place: Place, window: Window) -> None:
-        self.shown, self.place, self.window = shown, place, window
+    def __init__(self, shown: int | None, cocked: bool, find: DieCandidate, window: Window) -> None:
+        self.shown, self.cocked, self.find, self.place, self.window = shown, cocked, find, find.place, window
         self.face = None if cocked else shown
         self.judged = shown is not None or cocked  # so that looking again could only bring a misreading
-        self.likeness = DieTemplate(window, place)
-        self.now = place  # where it has since been seen to slide, or the picture to carry it
+        self.likeness = DieTemplate(window, find.place)
+        self.now = find.place  # where it has since been seen to slide, or the picture to carry it
 
     def follow(self, window: Window) -> bool:
         """Whether it still lies so in the next frame."""

@@ -1,7 +1,7 @@
 """Follows the die in its tray from frame to frame, and runs the networks only when it may have come to rest anew."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import cv2
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from companion.reading import DieReading
 from companion.vision.die.faces import FaceReader
 from companion.vision.die.finding import CERTAIN, LIKELY, PLAIN, DieCandidate, find_dice, look_closely, sides_between
+from companion.vision.die.learning import example_of
 from companion.vision.die.likeness import SAME, DieTemplate
 from companion.vision.die.network import Array
 from companion.vision.die.photo import FEWEST_PIXELS
@@ -60,6 +61,16 @@ class TrayWatcher:
         self._tray = Place(x, y, width)
         low, high = self._outline.min((0, 1)) - width * MARGIN, self._outline.max((0, 1)) + width * MARGIN
         self._box = [max(0, int(edge)) for edge in (*low, *high)]
+
+    @property
+    def resting(self) -> Array | None:
+        """A picture, `EXAMPLE_SIDE` pixels square, of how the latest throw came to rest. None if it is cocked."""
+        rest = self._rest
+        return example_of(rest.window, rest.place) if rest and self._throws and not rest.cocked else None
+
+    def learn(self, examples: Sequence[tuple[int, Array]]) -> None:
+        """Replace the learnt examples. Each is a face, 0-5, and a picture from `resting`; a few may be mislabelled."""
+        self._faces.learnt.replace(examples)
 
     def see(self, t: float, frame: Array) -> DieReading:
         left, top, right, bottom = self._box
@@ -149,7 +160,9 @@ class TrayWatcher:
     def _land(self, window: Window, face: int | None, find: DieCandidate) -> None:
         if self._is_cocked(find):  # at a glance, a dark blank side can pass for a shadow
             find = look_closely(window, find)
-        before, rest = self._rest, RestingDie(face, self._is_cocked(find), find.place, window)
+        before, rest = self._rest, RestingDie(face, self._is_cocked(find), find, window)
+        if before and before.face not in (None, face) and self._faces.read(before.window, before.find) != before.face:
+            before.face = None  # it has since been learnt as another, so a change of face proves no throw
         tumble = [each for then, each in self._recent if then <= self._stirred]
         thrown = was_thrown(before, rest, tumble, self._in_tray) if before else self._began_empty
         self._throws += thrown
