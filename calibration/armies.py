@@ -13,8 +13,7 @@ import numpy as np
 from calibration.advice import Advice
 from companion.photos import Array
 from companion.reading import CHARACTER_LABELS
-from companion.vision.board.top_view import upright
-from companion.vision.profile import FACINGS, LOOK_SIDE, Look
+from companion.vision.profile import FACINGS, LOOK_MIDDLE, Look
 from companion.vision.squares.likeness import FACE, cut_faces
 
 _RIM, _SLIP = 5, 2  # pixels round a face that show the tile's edge, and by which two prints may be out of line
@@ -29,7 +28,7 @@ _DISTINCT = 40  # levels between two colours that no uneven light explains
 def compare_armies(looks: Sequence[Look], squares: Sequence[str], tile_side: float) -> list[Advice]:
     """Advise on the looks that seem turned, swapped or mislabelled."""
     faces = {
-        index: np.rot90(cut_faces(look.picture, upright([(LOOK_SIDE - 1) / 2] * 2), tile_side)[0], FACINGS.index(way))
+        index: np.rot90(cut_faces(look.picture, LOOK_MIDDLE, tile_side)[0], FACINGS.index(way))
         for index, look in enumerate(looks)
         if (way := look.facing) and look.label in CHARACTER_LABELS
     }

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.photos import Array
-from companion.vision.board.top_view import upright
-from companion.vision.profile import LOOK_SIDE, Look
+from companion.vision.profile import LOOK_MIDDLE, Look
 from companion.vision.squares.gallery import Gallery
 from companion.vision.squares.likeness import cut_faces
 
@@ -17,7 +16,6 @@ _WORTH_CARE, _MOST_COMPARED = 0.5, 12  # the quick distance within which looks a
 # Distances within which looks are always of one print, and beyond which they never are, whatever the counts would like.
 _NEAREST, _FURTHEST = 0.1, 0.4
 _CLEARLY = 0.03  # the distance by which a look must fit better when turned; a print may be nearly the same both ways
-_MIDDLE = upright([(LOOK_SIDE - 1) / 2] * 2)
 
 
 class Place(NamedTuple):
@@ -48,7 +46,7 @@ def group_looks(looks: dict[Place, Look], tile_side: float, sizes: Sequence[int]
     def group(members: list[int]) -> Group:
         typical = members[apart[np.ix_(members, members)].sum(axis=1).argmin()]
         turns = (distances[members, typical] - np.array([_CLEARLY, 0, 0, 0])).argmin(axis=1).tolist()
-        face = cut_faces(looks[places[typical]].picture, _MIDDLE, tile_side)[0]
+        face = cut_faces(looks[places[typical]].picture, LOOK_MIDDLE, tile_side)[0]
         return Group(face, {places[member]: own for member, own in zip(members, turns, strict=True)})
 
     return [group(members) for members in min(reversed(list(_groupings(apart))), key=misfit)]
@@ -62,7 +60,7 @@ def _compare(looks: Sequence[Look], tile_side: float) -> Array:
         nearest = quick.reshape(-1, 4).min(axis=1)
         others = [other for other in nearest.argsort()[:_MOST_COMPARED] if nearest[other] < _WORTH_CARE]
         each = np.array([np.where(gallery.looks == other, quick, np.inf) for other in others])
-        careful = gallery.careful(look.picture, _MIDDLE.repeat(len(each), axis=0), each).min(axis=0)
+        careful = gallery.careful(look.picture, LOOK_MIDDLE.repeat(len(each), axis=0), each).min(axis=0)
         quick[careful < np.inf] = careful[careful < np.inf]
     distances = distances.reshape(len(looks), len(looks), 4)
     return np.asarray((distances + distances.swapaxes(0, 1)[..., [0, 3, 2, 1]]) / 2)

@@ -6,8 +6,7 @@ import numpy as np
 
 from calibration.advice import Advice
 from companion.reading import CHARACTER_LABELS
-from companion.vision.board.top_view import upright
-from companion.vision.profile import LOOK_SIDE, Look, split_tile
+from companion.vision.profile import LOOK_MIDDLE, Look, split_tile
 from companion.vision.squares.gallery import Gallery
 
 _SAME, _AKIN = 0.1, 0.3  # the distances within which two looks pass for one, and may be one in other light
@@ -18,14 +17,14 @@ Twin = tuple[int, str]  # a look, and the tile that it is when turned to match
 
 def check_looks(looks: Sequence[Look], squares: Sequence[str], tile_side: float) -> tuple[list[int], list[Advice]]:
     """Which looks are worth keeping, and advice. `squares` says where each was cut."""
-    gallery, middle = Gallery(looks, tile_side), upright([(LOOK_SIDE - 1) / 2] * 2)
+    gallery = Gallery(looks, tile_side)
     twins: list[list[Twin]] = []
     outvoted: dict[int, str] = {}
     for index, quick in enumerate(gallery.quick(gallery.vectors[gallery.as_taught])):
         # One look at a time, or a tile that is the same every way round would crowd the others off the shortlist.
         nearest = dict.fromkeys(gallery.looks[row] for row in quick.argsort() if quick[row] < _WORTH_CARE)
         each = np.array([np.where(gallery.looks == look, quick, np.inf) for look in nearest][:_MOST_COMPARED])
-        distances = gallery.careful(looks[index].picture, middle.repeat(len(each), axis=0), each).min(axis=0)
+        distances = gallery.careful(looks[index].picture, LOOK_MIDDLE.repeat(len(each), axis=0), each).min(axis=0)
         same, akin = (
             [(int(gallery.looks[row]), gallery.tiles[row]) for row in np.flatnonzero(distances < limit)]
             for limit in (_SAME, _AKIN)

@@ -123,7 +123,8 @@ def _bare(seen: Array, drawn: Array) -> Array:
     unlike = cv2.blur(strongest(cv2.absdiff(evened, drawn)), (SCALE, SCALE // 2)) > _ON_PAD
     for _, y in STARTS.values():
         strip = _FRAME.area(art.BOARD.west + 0.5, y - 0.7, art.BOARD.east - 0.5, y + 0.7)
-        covered[strip] |= unlike[strip].any() or not pads_at_start(evened)
+        if unlike[strip].any() or not pads_at_start(evened):
+            covered[strip] = 1
     return np.where(covered[..., None], drawn, evened)
 
 

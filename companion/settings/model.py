@@ -59,6 +59,7 @@ class CameraSettings(Section):
         "0", 'A camera number or device, "phone", "pi" for a Pi camera module, a stream URL or a video file.'
     )
     lock: bool = _setting(True, "Hold focus, exposure and white balance once they have settled.")
+    learn: bool = _setting(True, "Learn the glare, weak looks and the die from confirmed moves.")
     fps: int = _setting(10, "Pictures a second to take from a live camera.", ge=2, le=60)
     phone_port: int = _setting(8013, "phone: the port that it sends its pictures to.", ge=1, le=65535)
     phone_address: str = _text("", "phone: this computer's address on the phone's network. Empty: find it.")

@@ -1,5 +1,6 @@
 """A camera and the profile that reads it. Either may be missing."""
 
+import logging
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,15 +8,20 @@ from pathlib import Path
 
 from companion.devices.cameras import Camera, is_phone, open_camera
 from companion.errors import BadInput
+from companion.game.view import View
+from companion.message import Message
 from companion.photos import Picture
 from companion.reading import HIDDEN, LABELS, Reading
 from companion.rules.board import SIZE, SQUARES
 from companion.settings import Settings
+from companion.table.learning import Learner
 from companion.vision import Watcher
 from companion.vision.board.geometry import Geometry
+from companion.vision.learnt import NOTHING_LEARNT, delete_learnt, load_learnt, save_learnt
 from companion.vision.profile import Profile, load_profile, save_profile
 
 _IDLE_SECONDS = 0.1  # between looks while there is no camera; a usual frame
+_SAVE_SECONDS = 300  # between saves of what play has taught, which spares a memory card
 _ALL_HIDDEN = dict.fromkeys(SQUARES, HIDDEN)
 
 
@@ -46,6 +52,11 @@ class CameraSource:
         self._settings, self._profile_path, self._patient = settings, profile_path, patient
         self._new_watcher, self._save = new_watcher, save
         self._watcher: Watcher | None = None
+        self._learner: Learner | None = None
+        self.learnt = self._saved = NOTHING_LEARNT
+        if profile and profile_path and settings.camera.learn:
+            self.learnt = self._saved = load_learnt(profile, profile_path)
+        self._save_due = 0.0
         self._camera_began = 0.0
         self._throws = self._earlier_throws = 0
         self._lost = False
@@ -82,17 +93,40 @@ class CameraSource:
                 self._patient, self.problem = True, str(error)  # the players can still go back to the page
         if self.profile:  # a watcher tells only what has changed, so take a new one
             self._watcher = self._new_watcher(self.profile, six_is_zero=settings.game.six_is_zero)
-            self._earlier_throws = self._throws
+            self._watcher.use(self.learnt)
+            self._learner, self._earlier_throws = Learner(self._watcher, settings.camera.learn), self._throws
+
+    def learn(self, view: View, reading: Reading) -> Message | None:
+        """Let the match teach, after each reading that it has judged. Gives a warning if the profile seems wrong."""
+        if not (self._watcher and self._learner):
+            return None
+        warning, self.learnt = self._learner.follow(view, reading), self._watcher.learnt
+        if self.t >= self._save_due:
+            self._save_learnt()
+        return warning
+
+    def forget_learnt(self) -> None:
+        """Go back to the profile as it was taught. Raises BadInput if the file cannot be deleted."""
+        if self._profile_path:
+            delete_learnt(self._profile_path)
+        self.learnt = self._saved = NOTHING_LEARNT
+        if self._watcher and self._learner:
+            self._learner.forget()
+            self._watcher.use(self.learnt)
 
     def teach(self, square: str, tile: str | None) -> None:
         """Learn how the tile on a square looks, or with None forget what was last learnt there."""
         if self._watcher:
             self.profile = self._watcher.unteach(square) if tile is None else self._watcher.teach(square, tile)
-            self.save_profile()
+            if self._profile_path:
+                self._save(self.profile, self._profile_path)
 
-    def save_profile(self, path: Path | None = None) -> None:
-        if self.profile and (path := path or self._profile_path):
+    def save_copy(self, path: Path) -> None:
+        """Save the profile and what play has taught elsewhere, so that a recording is read as it was played."""
+        if self.profile:
             self._save(self.profile, path)
+            if self.learnt is not NOTHING_LEARNT:
+                save_learnt(self.learnt, self.profile, path)
 
     def look(self, lit: frozenset[str]) -> Reading | None:
         """Take the next frame. Raises EOFError at the end of a video."""
@@ -115,9 +149,19 @@ class CameraSource:
         return reading
 
     def close(self) -> None:
+        self._save_learnt()
         if self._camera:
             self._camera.close()
         self._camera, self._frames = None, iter(())
+
+    def _save_learnt(self) -> None:
+        """A video may be of another room, so only a live camera's lessons are kept."""
+        if self.learnt is not self._saved and self.live and self.profile and self._profile_path:
+            self._saved, self._save_due = self.learnt, self.t + _SAVE_SECONDS
+            try:
+                save_learnt(self.learnt, self.profile, self._profile_path)
+            except BadInput as error:  # it is no loss to the players, as the next game teaches it again
+                logging.getLogger(__name__).warning("%s", error)
 
     def _wait(self) -> None:
         if self._camera and self._camera.problem:  # a damaged video
@@ -149,5 +193,5 @@ def check_for_play(profile: Profile) -> None:
     if missing := [label for label in LABELS if label not in profile.labels]:
         raise BadInput(
             f"The profile was not taught {', '.join(missing)}. "
-            "Run `island calibrate` with a photo and a layout that hold all nine kinds of tile."
+            "Run `island` to set the table up again, or `island calibrate` with both photos of the box."
         )

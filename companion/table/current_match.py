@@ -123,6 +123,8 @@ class CurrentMatch:
             self._take_up_again(tiles_away=True, resumed=True)
         elif not laying_out:
             self.note(self._match.see(reading))
+            if warning := self._source.learn(self._match.view, reading):
+                self.note([Notice(self.t, warning)])
         else:
             self.note(self._guide.lay_out(view.position, reading, self.t))
             if self._guide.overlay is None:

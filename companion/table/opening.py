@@ -71,7 +71,7 @@ def open_table(
         if record:
             video = None if saved or watched else file
             recording = stack.enter_context(closing(Recording(record, settings.camera.fps, video)))
-            source.save_profile(record / "table.profile")
+            source.save_copy(record / "table.profile")
         devices = stack.enter_context(devices or GameDevices(settings))
         log = LogKeeper(folder, settings.log.photo_megabytes * MEGABYTE)
         attended = not start.scripted and start.resume is not None and (start.mode == "direct" or watched)

@@ -112,6 +112,9 @@ class Table:
 
         return self._inbox.add(set_aside)
 
+    def forget_learnt(self) -> Future[None]:
+        return self._inbox.add(self.source.forget_learnt)
+
     def stop(self) -> None:
         self._stopped = True
 

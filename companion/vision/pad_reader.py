@@ -21,18 +21,18 @@ _SURROUND = (SLOTS + 2) * SCALE, 3 * SCALE
 
 
 class PadReader:
-    def __init__(self, finder: PadFinder, matcher: Matcher) -> None:
-        self._finder, self._matcher, self._reading = finder, matcher, HIDDEN_PAD
+    def __init__(self, finder: PadFinder) -> None:
+        self._finder, self._reading = finder, HIDDEN_PAD
         # The rows of cells that only the pad changes.
         self._rows = slice(finder.rows.start // CELL + 4, finder.rows.stop // CELL - 4)
 
-    def read(self, top_view: Array, changes: Changes, others: Sequence[float]) -> PadReading:
+    def read(self, matcher: Matcher, top_view: Array, changes: Changes, others: Sequence[float]) -> PadReading:
         """Read the pad again if it changed, however slightly if it was in doubt. `others` is as in `Matcher.judge`."""
         if (changes.slight if any(slot.doubt for slot in self._reading.slots) else changes.bold)[self._rows].any():
-            self._reading = self._read_afresh(top_view, others)
+            self._reading = self._read_afresh(matcher, top_view, others)
         return self._reading
 
-    def _read_afresh(self, top_view: Array, others: Sequence[float]) -> PadReading:
+    def _read_afresh(self, matcher: Matcher, top_view: Array, others: Sequence[float]) -> PadReading:
         place = self._finder.locate(top_view)
         if place is None:
             return HIDDEN_PAD
@@ -40,5 +40,5 @@ class PadReader:
         odds, poses, _ = (it[1, 1:-1] for it in find_occupancy(seen, bare, np.ones(3)))
         if (odds.argmax(axis=1) == COVERED).any():  # half a pad under a hand could be a pad that is still sliding
             return HIDDEN_PAD
-        recognitions = self._matcher.judge(seen, bare, poses, odds, others)
+        recognitions = matcher.judge(seen, bare, poses, odds, others)
         return PadReading(place.centre, tuple(sight_on_pad(it) for it in recognitions))

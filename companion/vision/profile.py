@@ -17,13 +17,14 @@ from companion.files import MEGABYTE, read_bytes, write_whole
 from companion.photos import Array, Picture, decode_photo, encode_photo, size_of
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
-from companion.vision.board.top_view import SCALE, TopViewFrame
+from companion.vision.board.top_view import SCALE, TopViewFrame, upright
 
 FORMAT = 1
 MOST_BYTES = 100 * MEGABYTE
 MOST_LOOKS = 1000
 TILE_SIDES = 0.4, 1.1  # squares: the least and the most
 LOOK_SIDE = SCALE * 3 // 2
+LOOK_MIDDLE = upright([(LOOK_SIDE - 1) / 2] * 2)  # the pose of the tile in a look
 FACINGS = "NESW"
 _MANIFEST = "profile.json"
 

@@ -13,10 +13,12 @@ from companion.vision.blindness import blindness_of, is_dark
 from companion.vision.board.locate import Locator
 from companion.vision.board.top_view import SCALE, TopViewFrame
 from companion.vision.change import ChangeFinder, by_square
+from companion.vision.learnt import NOTHING_LEARNT, Learnt
 from companion.vision.pad_reader import HIDDEN_PAD, PadReader
 from companion.vision.pads import find_pads
-from companion.vision.profile import Profile
+from companion.vision.profile import Look, Profile
 from companion.vision.sights import sight_of
+from companion.vision.squares.glare import matters, spread
 from companion.vision.squares.matching import Matcher, Recognition
 from companion.vision.squares.survey import Survey, Surveyor
 from companion.vision.teach import corrected_bare
@@ -47,14 +49,29 @@ class TableReader:
 
     def __init__(self, profile: Profile) -> None:
         self.locator, self._frame = Locator(profile), TopViewFrame(profile.grid)
-        self.learn(profile)
+        self.learn(profile, NOTHING_LEARNT)
 
-    def learn(self, profile: Profile) -> None:
-        """Use the looks of a changed profile from the next picture on."""
-        bare = corrected_bare(profile)
-        self.surveyor, self._matcher = Surveyor(bare, profile.grid), Matcher(profile.looks, profile.tile_side)
-        self._pads = {edge: PadReader(finder, self._matcher) for edge, finder in find_pads(bare, self._frame).items()}
+    def learn(self, profile: Profile, learnt: Learnt) -> None:
+        """Use a changed profile from the next picture on, and read every square afresh."""
+        bare, self._profile = corrected_bare(profile), profile
+        self.surveyor = Surveyor(bare, profile.grid)
+        self._looks: tuple[Look, ...] | None = None  # the learnt ones that the matcher has
+        self._pads = {edge: PadReader(finder) for edge, finder in find_pads(bare, self._frame).items()}
+        self.use(learnt)
         self._forget_tiles()
+
+    def use(self, learnt: Learnt) -> None:
+        """Use what play has taught. The tiles that have been read stay so."""
+        self._glares = None if learnt.glare is None else spread(learnt.glare)
+        if learnt.looks != self._looks:
+            self._looks = learnt.looks
+            self.matcher = Matcher((*self._profile.looks, *learnt.looks), self._profile.tile_side)
+
+    def worth_study(self, square: str) -> bool:
+        """Whether the tile on a square was hard to read, or lies in glare that may since have gone."""
+        recognition = self._known[square].recognition
+        shiny = self._glares is not None and bool(matters(self._glares[self.surveyor.places[square]]))
+        return shiny or recognition.strained or not recognition.sure
 
     def forget(self) -> None:
         """Start afresh, as if no picture had been seen."""
@@ -92,7 +109,8 @@ class TableReader:
         sights = {name: sight_of(known.recognition) for name, known in self._known.items()}
         sights |= dict.fromkeys((*hidden, *unseen), HIDDEN)
         squares = {name: sights[name] for name in places if sights[name] is not NOTHING}
-        pads = {edge: pad.read(survey.top_view, changes, self._distances()) for edge, pad in self._pads.items()}
+        others = self._distances()
+        pads = {edge: pad.read(self.matcher, survey.top_view, changes, others) for edge, pad in self._pads.items()}
         self._watched = new | {name for name, sight in squares.items() if sight.doubt}
         return Reading(t, squares, pads, clear=not hidden)
 
@@ -104,9 +122,8 @@ class TableReader:
     def _judge(self, t: float, survey: Survey, names: list[str], near_hands: Array) -> tuple[set[str], set[str]]:
         """Bring what is known of these squares up to date. Returns those that differ, and those too near a hand."""
         at, (odds, poses, _) = self.surveyor.indices(names), survey.occupancy
-        recognitions = self._matcher.judge(
-            survey.top_view, self.surveyor.bare, poses[at], odds[at], self._distances(names)
-        )
+        glares, others = None if self._glares is None else self._glares[at], self._distances(names)
+        recognitions = self.matcher.judge(survey.top_view, self.surveyor.bare, poses[at], odds[at], others, glares)
         new, waiting, self._waiting = set(), self._waiting, {}
         for name, recognition, place, near in zip(names, recognitions, poses[at][:, :2], near_hands[at], strict=True):
             old = self._known.get(name, _Known(recognition, place))

@@ -25,7 +25,7 @@ class TrayFollower:
             # The camera gives a mirror image, in which a 2 is like a 5.
             self._drawn = profile.tray * (-1, 1) + (2 * profile.tray[:, 0].mean(), 0)
             faces = {face: cv2.flip(picture, 1) for face, picture in faces.items()}
-        self._watcher = TrayWatcher(profile.tray, faces, six_is_zero)
+        self.watcher = TrayWatcher(profile.tray, faces, six_is_zero)
         self._taught = _cut(profile.scene, profile.tray * size_of(profile.scene)[0] / profile.picture_size[0])
         self._width = float(np.sqrt(cv2.contourArea(profile.tray.astype(np.float32))))
         self._canvas: Array | None = None
@@ -33,13 +33,13 @@ class TrayFollower:
 
     def see(self, t: float, frame: Array) -> DieReading:
         if self._canvas is None:
-            return self._watcher.see(t, frame)
+            return self.watcher.see(t, frame)
         # In a turned, mirrored or scaled picture the tray is redrawn as it was taught, so the die has not moved.
         low = np.maximum(self._drawn.min(axis=0) - self._width / 2, 0).astype(int)
         part = self._canvas[low[1] :, low[0] :]
         move = cv2.getPerspectiveTransform(self._place.astype(np.float32), (self._drawn - low).astype(np.float32))
         part[:] = cv2.warpPerspective(frame, move, size_of(part), borderMode=cv2.BORDER_REPLICATE)
-        return self._watcher.see(t, self._canvas)
+        return self.watcher.see(t, self._canvas)
 
     def follow(self, geometry: Geometry, frame: Array) -> None:
         """Find the tray again, now that the board has this geometry."""
@@ -57,7 +57,7 @@ class TrayFollower:
         else:
             width, height = (self._drawn.max(axis=0) + self._width / 2).astype(int)
             self._canvas = np.zeros((height, width, 3), np.uint8)
-        self._watcher.move_to(self._place if self._canvas is None else self._drawn)
+        self.watcher.move_to(self._place if self._canvas is None else self._drawn)
 
 
 def _cut(picture: Array, corners: Array) -> Array:

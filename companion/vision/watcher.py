@@ -1,13 +1,16 @@
 """From a camera's frames to readings: wait until the board is still, then read it."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from companion.errors import BadInput
 from companion.photos import Array
 from companion.reading import HIDDEN, DieReading, Reading
 from companion.vision.board.geometry import Geometry
+from companion.vision.learnt import NOTHING_LEARNT, Learnt
 from companion.vision.profile import MOST_LOOKS, Profile
 from companion.vision.reader import TableReader
+from companion.vision.studying import Sighting, Student, with_throw
 from companion.vision.teach import cut_look
 from companion.vision.tray_follower import TrayFollower
 from companion.vision.trigger import Trigger
@@ -20,6 +23,9 @@ class Watcher:
         self.profile, self._repeats = profile, repeats
         self._table, self._trigger = TableReader(profile), Trigger(profile.geometry, profile.grid)
         self._tray = None if profile.tray is None else TrayFollower(profile, six_is_zero)
+        self.learnt, self._student = NOTHING_LEARNT, Student(profile)
+        self._unlit: set[str] = set()  # the squares that had no LED on in the last reading
+        self._studied: dict[str, str] = {}  # the tile on each square that has given a sighting, while it lies there
         self._die: DieReading | None = None
         self._last = Reading(0.0, {}, clear=False)  # that was given out
 
@@ -27,6 +33,10 @@ class Watcher:
     def geometry(self) -> Geometry:
         """Where the board was last found, knocks included."""
         return self._table.locator.rectify.geometry
+
+    @property
+    def resting_die(self) -> Array | None:
+        return self._tray.watcher.resting if self._tray else None
 
     def see(self, t: float, frame: Array, lit: frozenset[str] = frozenset()) -> Reading | None:
         """Take each frame, and give a reading when the board is still or the die lands. `lit` squares have LEDs on."""
@@ -51,7 +61,7 @@ class Watcher:
         if len(self.profile.looks) >= MOST_LOOKS:
             raise BadInput(f"The profile holds {MOST_LOOKS} looks already. Set the table up again.")
         look = cut_look(survey, self.profile.grid, square, tile)
-        return self._use(replace(self.profile, looks=(*self.profile.looks, replace(look, corrects=square))))
+        return self._change_to(replace(self.profile, looks=(*self.profile.looks, replace(look, corrects=square))))
 
     def unteach(self, square: str) -> Profile:
         """Forget the look that `teach` last took from this square."""
@@ -59,11 +69,33 @@ class Watcher:
         taught = next((look for look in reversed(looks) if look.corrects == square), None)
         if taught is None:
             raise BadInput(f"There is no correction of {square} to take back.")
-        return self._use(replace(self.profile, looks=tuple(look for look in looks if look is not taught)))
+        return self._change_to(replace(self.profile, looks=tuple(look for look in looks if look is not taught)))
 
-    def _use(self, profile: Profile) -> Profile:
+    def sightings(self, tiles: Mapping[str, str]) -> list[Sighting]:
+        """Those of these tiles, by square, that the last reading could learn from. Each that is read gives only one."""
+        survey, grid, unsure = self._table.surveyor.last, self.profile.grid, self._last.unsure
+        assert survey
+        self._studied = dict(self._studied.items() & tiles.items())
+        new = {
+            it: tile for it, tile in tiles.items() if it in self._unlit and (it in unsure or it not in self._studied)
+        }
+        self._studied |= new
+        return [Sighting(it, cut_look(survey, grid, it, new[it])) for it in new if self._table.worth_study(it)]
+
+    def study(self, sightings: Sequence[Sighting], throw: tuple[int, Array] | None) -> None:
+        """Learn from tiles and a throw whose names are now sure."""
+        learnt = self._student.study(self.learnt, self._table.matcher.gallery, sightings) if sightings else self.learnt
+        self.use(with_throw(learnt, *throw) if throw else learnt)
+
+    def use(self, learnt: Learnt) -> None:
+        if self._tray and learnt.throws is not self.learnt.throws:
+            self._tray.watcher.learn(learnt.throws)
+        self.learnt = learnt
+        self._table.use(learnt)
+
+    def _change_to(self, profile: Profile) -> Profile:
         self.profile, self._trigger.stirred = profile, True
-        self._table.learn(profile)
+        self._table.learn(profile, self.learnt)
         return profile
 
     def _watch_die(self, t: float, frame: Array) -> bool:
@@ -74,7 +106,8 @@ class Watcher:
         return self._die.throws > before.throws or self._die.face not in (None, before.face)
 
     def _read(self, t: float, frame: Array) -> Reading:
-        before, reading = self.geometry, self._table.read(t, frame, self._trigger.activity())
+        before, reading = self.geometry, self._table.read(t, frame, activity := self._trigger.activity())
+        self._unlit = self.profile.grid.centres.keys() - activity.lit
         self._trigger.reset(t, frame, self.geometry, in_doubt=bool(reading.unsure))
         if self._tray and self.geometry is not before:
             self._tray.follow(self.geometry, frame)

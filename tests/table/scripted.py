@@ -46,7 +46,7 @@ class Picture(np.ndarray):
 
 
 class ScriptedWatcher:
-    geometry = None
+    geometry = resting_die = None
 
     def __init__(self, profile, six_is_zero):
         self.profile, self._throws_before = profile, None
@@ -59,6 +59,12 @@ class ScriptedWatcher:
             return Reading(t, dict.fromkeys(SQUARES, HIDDEN), clear=False, blind=picture.blind)
         squares = {square: Sight((tile,)) for square, tile in picture.tiles.items()}
         return Reading(t, squares | dict.fromkeys(picture.unknown, UNKNOWN), die=die)
+
+    def use(self, learnt):
+        self.learnt = learnt
+
+    def sightings(self, tiles):
+        return []
 
     def teach(self, square, tile):
         if len(self.profile.taught) >= MOST_TAUGHT:

@@ -9,6 +9,7 @@ from companion.vision.board.top_view import SCALE, cut_patches
 from companion.vision.network import log_levels, run_network
 
 FACE = 28  # pixels across what the network takes
+RIM = 4  # pixels round a face that show the piece's edge and its neighbours
 SPAN = 1.1  # sides of a piece that those pixels span, so that its outline shows
 DESCRIPTION = 96  # numbers in a vector
 # Training makes one kind's cosines lie above ALIKE and others' below; each 1 / SHARPNESS more multiplies the odds by e.

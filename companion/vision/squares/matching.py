@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.photos import Array
-from companion.vision.profile import Look
+from companion.vision.board.top_view import SCALE, cut_patches
+from companion.vision.profile import LOOK_MIDDLE, LOOK_SIDE, Look
 from companion.vision.squares.gallery import Gallery
+from companion.vision.squares.glare import cleared, matters
 from companion.vision.squares.likeness import ALIKE, SHARPNESS, cut_faces, describe, distance
 from companion.vision.squares.occupancy import BARE, COVERED, PIECE, PLAINLY_BARE
 
@@ -32,6 +34,7 @@ class Recognition(NamedTuple):
     sure: bool
     nearest: str = EMPTY  # of the taught tiles, however far
     distance: float = np.inf
+    strained: bool = False  # as it was seen, the face is far from every look
 
 
 class Matcher:
@@ -40,16 +43,34 @@ class Matcher:
         self._reaches = np.clip(_REACH * self.gallery.spacing, _LEAST_REACH, _FURTHEST)
 
     def judge(
-        self, top_view: Array, bare: Array, poses: Array, odds: Array, others: Sequence[float] = ()
+        self,
+        top_view: Array,
+        bare: Array,
+        poses: Array,
+        odds: Array,
+        others: Sequence[float] = (),
+        glares: Array | None = None,
     ) -> list[Recognition]:
-        """Recognise what lies at each pose, given its odds. `others` are the distances of tiles read before."""
+        """Recognise what lies at each pose, given its odds.
+
+        `others` are the distances of tiles read before, and `glares` what has been learnt of each place.
+        """
         recognitions = [Recognition((EMPTY,), sure=True)] * len(poses)
         wanted = np.flatnonzero(odds[:, BARE] < PLAINLY_BARE)
         poses, odds = poses[wanted], odds[wanted]
         faces = describe(cut_faces(top_view, poses, self._side))
-        distances = self.gallery.quick(faces)
-        quickest, close = distances.min(axis=1), np.array([not self._is_plain(own) for own in distances], bool)
-        distances[close] = self.gallery.careful(top_view, poses[close], distances[close])
+        quickest, distances = self._distances(top_view, poses, faces)
+        strained = quickest > _LEAST_REACH
+        if glares is not None and (shiny := matters(glares[wanted])).any():  # the lamp may have moved, so try both ways
+            patches = np.vstack(
+                [*cleared(cut_patches(top_view, poses[shiny], LOOK_SIDE), glares[wanted][shiny], self._side * SCALE)]
+            )
+            middles = LOOK_MIDDLE + np.outer(range(shiny.sum()), (0, LOOK_SIDE, 0, 0))
+            quick, careful = self._distances(patches, middles, describe(cut_faces(patches, middles, self._side)))
+            quickest[shiny], distances[shiny] = (
+                np.minimum(quickest[shiny], quick),
+                np.minimum(distances[shiny], careful),
+            )
         # Where the odds leave it a chance, the bare square is described too, as one more look.
         possible, to_bare = odds[:, BARE] > -_ODDS * _FURTHEST, np.full(len(poses), np.inf)
         squares = describe(cut_faces(bare, poses[possible], self._side))
@@ -57,9 +78,16 @@ class Matcher:
         # Measure the picture's quality by the better matches, padded with three zeros, so unknown pieces do not count.
         ranked = sorted([0.0] * 3 + [*others, *distances.min(axis=1)])
         slack = _SPREAD * min(ranked[len(ranked) // 3], _POOREST)
-        for index, *signs in zip(wanted, distances, quickest, to_bare, odds, strict=True):
-            recognitions[index] = self._recognition(slack, *signs)
+        for index, far, *signs in zip(wanted, strained, distances, quickest, to_bare, odds, strict=True):
+            recognitions[index] = self._recognition(slack, *signs)._replace(strained=bool(far))
         return recognitions
+
+    def _distances(self, picture: Array, poses: Array, faces: Array) -> tuple[Array, Array]:
+        """Each described face's least quick distance, and its distance to each row, with care if the call is close."""
+        distances = self.gallery.quick(faces)
+        quickest, close = distances.min(axis=1), np.array([not self._is_plain(own) for own in distances], bool)
+        distances[close] = self.gallery.careful(picture, poses[close], distances[close])
+        return quickest, distances
 
     def _is_plain(self, quick: Array) -> bool:
         worst = _CAUTION * quick.min()
