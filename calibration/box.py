@@ -59,7 +59,8 @@ def calibrate_box(
         result = calibrate(named, empty, rectify.geometry.to_picture(_GRID.corners))
     except CalibrationFailed as error:
         raise CalibrationFailed(*map(_for_a_box, error.advice), geometry=rectify.geometry) from None
-    return result._replace(warnings=(*advice, *doubts, *map(_for_a_box, result.warnings)))
+    warnings = (_for_a_box(it) for it in result.warnings if it.code != "one-side" or len(photos) > 1)
+    return result._replace(warnings=(*advice, *doubts, *warnings))
 
 
 def _groups(photos: Sequence[TeachingPhoto], empty: Array | None, rectify: Rectifier) -> list[Group]:

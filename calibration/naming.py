@@ -94,7 +94,9 @@ def _kinds(free: list[int], undersides: dict[int, Counter[int]]) -> list[Kind]:
 
 
 def _count(groups: Sequence[Group], kind: Kind) -> int:
-    """How many tiles are of this kind: the most that one photo shows."""
+    """How many tiles are of this kind: the most that one photo shows, or that a block's underside is seen on."""
+    if len(kind) == 1:
+        return len(groups[kind[0]].squares)
     return max(Counter(place.photo for group in kind for place in groups[group].turns).values())
 
 

@@ -63,6 +63,7 @@ def calibrate(
     ] = None,
     preview: Annotated[Path | None, typer.Option(metavar="PICTURE", help="Save what was understood, as PNG.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the profile even with one that seems worse.")] = False,
+    forget: Annotated[bool, typer.Option("--forget", help="Only undo what play has taught the profile.")] = False,
 ) -> None:
     """Learn where the board lies and what the tiles look like, from photos."""
     from calibration import calibrate as calibration
@@ -74,10 +75,16 @@ def calibrate(
     from companion.photos import encode_photo, load_photo
     from companion.vision.board.geometry import parse_corners
     from companion.vision.board.grid import Grid
+    from companion.vision.learnt import delete_learnt
     from companion.vision.profile import save_profile
 
     size, out, box = Grid.parse(grid), out or default_profile(), box or []
     pairs = [[Path(name) for name in pair.split(_JOIN)] for pair in teach or []]
+    if forget:
+        if box or teach or empty:
+            raise BadInput("--forget takes no photos. A new profile forgets all that play has taught anyway.")
+        print(f"Forgot what play has taught {out}." if delete_learnt(out) else f"Play has taught {out} nothing.")
+        return
     _check_choice(len(box), bool(pairs), empty is not None, size == Grid())
     _refuse_to_overwrite([out, preview], [empty, *box, *(path for pair in pairs for path in pair)])
     listed = [calibration.TeachingPhoto(load_photo(it), load_layout(layout, size), str(it)) for it, layout in pairs]

@@ -53,9 +53,9 @@ class VirtualTable(NamedTuple):
         return show
 
 
-def calibrated(viewpoint: Viewpoint, *, with_die: bool = True, artwork: Artwork = drawn) -> Profile:
-    """As an owner would do it: two photos, and the tray's corners. The grid is found from the markers."""
-    renderer = Renderer(viewpoint, artwork=artwork)
+def calibrated(viewpoint: Viewpoint, *, with_die: bool = True) -> Profile:
+    """From two photos and a layout, and the tray's corners. The grid is found from the markers."""
+    renderer = Renderer(viewpoint)
     teaching_photo = TeachingPhoto(*teach_photo(renderer))
     profile = calibrate([teaching_photo], empty_photo(renderer)).profile
     return replace(profile, tray=viewpoint.tray if with_die else None)

@@ -120,7 +120,7 @@ def save_profile(profile: Profile, path: Path) -> None:
 def load_profile(path: Path) -> Profile:
     if not path.exists():
         raise BadInput(
-            f"There is no profile at {path}. Run `island` to make one, or `island calibrate`, or give --profile."
+            f"There is no profile at {path}. Make one with `island calibrate`, or run `island`, or give --profile."
         )
     if (path / _MANIFEST).exists():
         raise BadInput(f"{path} is a profile that has been unpacked. Zip the folder, and give the zip file.")

@@ -302,6 +302,11 @@ def forget_correction(tell: Tell) -> None:
     tell(inputs.UndoMisread())
 
 
+@routes.delete("/learnt")
+def forget_learnt(table: Playing) -> None:
+    table.forget_learnt().result(PATIENCE_SECONDS)
+
+
 @routes.post("/accept")
 def accept(tell: Tell, body: Accepted) -> None:
     tell(inputs.Accept(body.turn))

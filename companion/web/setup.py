@@ -155,7 +155,7 @@ def setup_json(wizard: Wizard) -> Json:
         "battle": wizard.battle,
         "size": progress.size,
         "corners": progress.corners,
-        "tray": progress.tray or square_in(progress.size, 0.88, 0.08),
+        "tray": progress.tray or square_in(progress.size, 0.86, 0.11),
         "example": EXAMPLES.get(progress.step, {}),
         "tiles": reading.tiles if reading else {},
         "unsure": reading.unsure if reading else [],

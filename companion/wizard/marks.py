@@ -15,11 +15,12 @@ from companion.wizard.progress import Corners, Findings, GoodNews, Mark, corners
 
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _CENTRES = Grid().centres
+_HARMLESS = "box-turned"
 
 
 def findings(advice: Sequence[Advice], geometry: Geometry | None) -> Findings:
-    places = [place for it in advice for place in ([str(it.values["edge"])] if "edge" in it.values else it.squares)]
-    return Findings(tuple(map(_worded, advice)), marks_of(places, geometry) if geometry else ())
+    marks = (mark for it in advice if geometry for mark in marks_of(_places(it), geometry, good=it.code == _HARMLESS))
+    return Findings(tuple(map(_worded, advice)), tuple(dict.fromkeys(marks)))
 
 
 def marks_of(places: Iterable[str], geometry: Geometry, *, named: bool = True, good: bool = False) -> tuple[Mark, ...]:
@@ -38,4 +39,8 @@ def in_shares(pixels: ArrayLike, size: tuple[int, int]) -> Corners:
 
 def _worded(advice: Advice) -> Message:
     said = advice.worded_for("setup")
-    return GoodNews(said.code, said.values) if advice.code == "box-turned" else said
+    return GoodNews(said.code, said.values) if advice.code == _HARMLESS else said
+
+
+def _places(advice: Advice) -> list[str]:
+    return [str(advice.values["edge"])] if "edge" in advice.values else advice.squares

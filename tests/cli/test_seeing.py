@@ -12,6 +12,7 @@ from companion.cli.app import app
 from companion.sim import Die, lay
 from companion.sim.scene import TRAY_CENTRE
 from tests import tables
+from tests.calibration.boxes import tipped
 from tests.tables import TILES
 
 TEACH = ["--empty", "empty.png", "--teach", "teach.png", "teach.txt"]
@@ -76,6 +77,9 @@ def test_read_and_watch_say_why_they_are_blind(folder, monkeypatch):
     ("arguments", "complaint"),
     [
         (["calibrate", "--teach", "teach.png"], "takes two values"),
+        (["calibrate"], "nothing to learn from"),
+        (["calibrate", "--box", "game.png", *TEACH], "only one of them"),
+        (["calibrate", "--empty", "empty.png", "--box", "game.png"], "shows 10 tiles, and a box has 30"),
         (["calibrate", "--teach", "teach.png", "bad.txt"], "bad.txt: line 2"),
         (["calibrate", "--teach", "teach.txt", "teach.png"], "not a whole picture"),
         (["calibrate", "--corners", "1,2 3,4", *TEACH], "not four points"),
@@ -106,3 +110,35 @@ def test_a_die_face_taught_to_calibrate_is_read_as_taught(folder):
         cv2.imwrite(str(folder / f"{name}.png"), picture[y - 60 : y + 60, x - 60 : x + 60])
     assert island(folder, "calibrate", "--out", "odd", "--die-face", "0", "face.png", *TEACH).returncode == 0
     assert json.loads(island(folder, "read-die", "--profile", "odd", "throw.png").stdout)["face"] == 0
+
+
+def test_a_box_is_taught_and_a_slip_made_alike_in_both_armies_does_not_replace_it(folder):
+    for name, scene in zip(("front", "back"), tipped(0).scenes(), strict=True):
+        cv2.imwrite(str(folder / f"{name}.png"), tables.renderer().draw(scene))
+    box = ["calibrate", "--out", "box", "--empty", "empty.png", "--box", "front.png"]
+    assert island(folder, *box, "--box", "back.png").stderr == ""
+    assert json.loads(island(folder, "read", "--profile", "box", "game.png").stdout)["tiles"] == TILES
+
+    saved, text = (folder / "box").read_bytes(), (folder / "teach.txt").read_text()
+    (folder / "swapped.txt").write_text(text.replace("jeep", "x").replace("tank", "jeep").replace("x", "tank"))
+    swapped = ["calibrate", "--out", "box", *TEACH[:-1], "swapped.txt"]
+    for arguments, complaint in ((swapped, "but the profile in use reads it as"), (box, "not taught block-live")):
+        done = island(folder, *arguments)
+        assert (done.returncode, (folder / "box").read_bytes()) == (2, saved) and complaint in done.stderr
+    assert island(folder, *swapped, "--force").returncode == 0 and (folder / "box").read_bytes() != saved
+
+
+def test_play_needs_no_profile_for_our_printed_set(folder, tmp_path):
+    film = cv2.VideoWriter(str(tmp_path / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, tables.OVERHEAD.size)
+    for tiles in [{}] * 10 + [{"e5": "block"}] * 15 + [{"e5": "block", "g8": "block"}] * 15:
+        film.write(tables.renderer().draw(lay(tiles)))
+    film.release()
+    done = island(tmp_path, "play", "--headless", "--camera", "film.avi", "--export", "game.txt")
+    assert done.returncode == 0 and "block e5\nblock g8" in (tmp_path / "game.txt").read_text()
+    assert json.loads(island(tmp_path, "read", folder / "game.png").stdout)["tiles"] == TILES
+
+
+def test_forget_deletes_only_what_play_has_taught(folder):
+    (folder / "p.learnt").write_text("")
+    assert [island(folder, "calibrate", "--out", "p", "--forget").stdout[:6] for _ in "12"] == ["Forgot", "Play h"]
+    assert (folder / "p").exists()

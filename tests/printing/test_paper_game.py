@@ -2,12 +2,13 @@
 
 import pytest
 
+from calibration.printed import printed_set_in_use
 from companion.rules import Options
 from companion.settings import Settings
-from companion.sim import Viewpoint
+from companion.sim import Renderer, Viewpoint, lay
 from companion.sim.devices import VirtualCamera, VirtualDevices
 from companion.sim.players import Manner
-from companion.sim.virtual_table import DEMO_SEED, calibrated, open_virtual_table
+from companion.sim.virtual_table import DEMO_SEED, open_virtual_table
 from tests.printing.paper_table import PaperTable
 
 VIEWPOINT = Viewpoint(size=(960, 720), tilt=2)  # as from the cardboard stand
@@ -22,9 +23,10 @@ class Unlit(VirtualCamera):
 
 
 @pytest.mark.slow
-def test_a_whole_game_is_refereed_on_what_is_printed():
+def test_a_whole_game_is_refereed_on_what_is_printed_with_no_teaching():
     artwork = PaperTable("a4", 33.33).artwork
-    profile = calibrated(VIEWPOINT, artwork=artwork)
+    first_block = Renderer(VIEWPOINT, artwork=artwork).draw(lay({"e5": "block"}, {}))  # the pads are not yet out
+    profile = printed_set_in_use(first_block).profile
     with open_virtual_table(VIEWPOINT, profile, OPTIONS, camera_type=Unlit, artwork=artwork) as virtual:
         comparison = virtual.play_one_game(DEMO_SEED, Manner())
         virtual.table.run()

@@ -13,13 +13,13 @@ import pypdfium2
 import pytest
 
 from companion import art
+from companion.art.paint import rasterise
 from companion.errors import BadInput
 from companion.printing import PAPERS, print_set
 from companion.printing.board import panels
 from companion.printing.guides import COLUMNS
 from companion.printing.stand import Stand
 from companion.rules.pieces import STARTING_PADS
-from companion.art.paint import rasterise
 from companion.sim.scene import PAD_Y, file_x
 from companion.words import LANGUAGES, catalogue
 from tests.printing.paper_table import POINT, PaperTable, pictures

@@ -11,13 +11,14 @@ import pytest
 from companion.cli.play_output import EventsFile
 from companion.cli.typed import parse_input
 from companion.game.events import FoulCalled
-from companion.game.inputs import Enter, Misread, NewMatch, Redo, SetUpForMe, UndoMisread, WarTerms
+from companion.game.inputs import Accept, Enter, Misread, NewMatch, Pause, Redo, SetUpForMe, UndoMisread, WarTerms
 from companion.game.seats import BOTH, seat_of
 from companion.matches import MatchInfo, MatchLog, MatchWriter
 from companion.matches.claims import turn_at
 from companion.rules import parse_action
 from companion.settings import Settings, changed
 from companion.table import Start, mode_as_left, open_table
+from companion.wizard import EXAMPLES
 from companion.words import say
 from tests.table.scripted import (
     MOST_TAUGHT,
@@ -257,3 +258,30 @@ def test_a_recording_that_begins_at_a_restart_replays_what_was_recalled(tmp_path
     play(tmp_path, undo, room := Room())
     table = play(tmp_path, redo, room, record=tmp_path / "kept")
     assert played(replay(tmp_path / "kept/readings.jsonl")[0].game) == played(table.game) == ["roll 2", "move c1 c3"]
+
+
+@pytest.mark.parametrize("laid_by", ["the guide", "accepting"])
+def test_a_paused_battle_outlasts_a_second_set_up_with_a_restart_in_it(tmp_path, laid_by):
+    def set_up_again(room, table):
+        yield from first_move(room, table)
+        table.tell(Pause())
+        table.set_aside()
+        yield
+
+    wanted = play(tmp_path, set_up_again).snapshot.view.position.tiles
+    box = EXAMPLES["tiles"]
+    for tiles in (box, {square: tile for square, tile in box.items() if tile == "block"}):
+        with table_in(live_room(tiles), tmp_path) as table:
+            wait(table)
+            assert (table.snapshot.match, table.snapshot.state.phase) == (1, "laying-out")
+    with table_in(room := live_room(dict(wanted) | {"a9": "south-soldier N"}), tmp_path) as table:
+        wait(table)
+        if laid_by == "the guide":
+            del room.tiles["a9"]
+        else:
+            del room.tiles["a9"], room.tiles["k12"]
+            wait(table)
+            table.tell(Accept("north"))
+        wait(table)
+        assert (table.snapshot.state.phase, table.snapshot.view.paused) == ("playing", True)
+        assert not table.snapshot.state.set_aside

@@ -103,7 +103,7 @@ def films(*folders):
         )
         for learn in ("false", "true"):
             settings = changed(Settings(), {"camera.learn": learn})
-            camera = LitFilm(folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], seed, 0.5))
+            camera = LitFilm(folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], seed, 0.8))
             with open_table(settings, None, start, source=CameraSource(settings, profile, camera=camera)) as table:
                 unsure, fouls = unsure_in_second_half(table)
             right = tables(table.game) == tables(truth)
@@ -117,7 +117,7 @@ def lamp_of(seed):
 
 
 def play(profile, learnt, lamp, seed):
-    """One game on the virtual table. Gives what has been learnt by its end, its unsure squares, and if it was followed."""
+    """One game on the virtual table. Gives what is known by its end, its unsure squares, and if it was followed."""
 
     class Lit(VirtualCamera):
         def frames(self):

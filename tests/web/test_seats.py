@@ -125,6 +125,7 @@ def test_a_seat_cannot_run_the_table_by_any_route(seats):
         path: {} for path in ("/accept", "/lay-out", "/lessons/hit", "/lights/key", "/matches/1/resume", "/setup")
     }
     assert {south.post(path, json=body).status_code for path, body in asked.items()} == {403}
+    assert south.delete("/learnt").status_code == 403
     assert (south.delete("/matches/1").status_code, state_of(both)) == (403, before)
 
 

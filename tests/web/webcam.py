@@ -9,6 +9,8 @@ from select import select
 from calibration.calibrate import TeachingPhoto, calibrate
 from companion.photos import encode_photo
 from companion.sim import Renderer, Viewpoint, empty_photo, lay, teach_photo
+from companion.wizard import EXAMPLES
+from tests.calibration.boxes import retail
 
 VIEWPOINT = Viewpoint(size=(960, 720))
 
@@ -30,6 +32,7 @@ NORTH = {
 }
 TILES = BLOCKS | SOUTH | NORTH
 PADS = {"south": ("c", "SSJJT"), "north": ("j", "SSJJT")}
+FRONT, BACK = EXAMPLES["tiles"], EXAMPLES["back"]
 
 
 def moved(start, end, tiles=TILES):
@@ -43,7 +46,7 @@ def taught_profile():
 
 class Webcam:
     def __init__(self):
-        self._renderer = Renderer(VIEWPOINT)
+        self.renderer = Renderer(VIEWPOINT)
         self._closed = threading.Event()
         self.show({})
         webcam = self
@@ -68,8 +71,12 @@ class Webcam:
 
     def show(self, tiles, pads=None, numerals=(), **changes):
         scene = replace(lay(tiles, pads, numerals=frozenset(numerals)), **changes)
-        self.picture = self._renderer.draw(scene)
+        self.picture = self.renderer.draw(scene)
         self._jpeg = encode_photo(self.picture, ".jpg")
+
+    def use_retail_board(self):
+        self.renderer = Renderer(VIEWPOINT, artwork=retail)
+        self.show({})
 
     def close(self):
         self._closed.set()

@@ -22,7 +22,9 @@ _QUARTER_TURNED, _OBLIQUE = 0.04, 0.1
 _SHORTLIST = 6  # rows, at most, that are compared with care; no more than two are of one tile
 _IN_REACH = 0.4  # the most by which care can close a gap in the quick distance
 _STRANGE = 0.5  # the quick distance beyond which its order of the rows says little
-_GLARE = 0.02, 0.1  # distances added when a face fits only with glare taken off: at all, and for a veil of full white
+# Distances added when a face fits only with glare taken off: for any look, and more for one with no print. Glare shows
+# by how it fades a print; without one, a dark tile in glare is just like a pale tile.
+_GLARE, _PLAIN_GLARE = 0.02, 0.3
 _MOST_TRIED = 32  # rows of its own tile that a named face is laid over; in glare the quick distance ranks them badly
 
 
@@ -71,7 +73,7 @@ class Gallery:
             seen = cut_faces(top_view, align(top_view, poses[faces], looks, self._side), self._side)
             found = self._between(seen, rows, quick[faces, rows] - handicaps)
             unveiled, veils = without_glare(seen, looks)
-            costs = _GLARE[0] + _GLARE[1] * np.abs(veils)
+            costs = _GLARE + _PLAIN_GLARE * (1 - (unit_prints(looks) ** 2).sum(axis=1))
             if (worth := (np.abs(veils) > FAINT) & (costs < found)).any():
                 found[worth] = np.minimum(found[worth], self._between(unveiled[worth], rows[worth]) + costs[worth])
             distances[faces, rows] = found + handicaps

@@ -2,33 +2,93 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.settings import load_settings
-from companion.sim import Die
+from companion.sim import Die, Renderer
 from companion.vision.profile import load_profile
-from companion.wizard import LAYOUT, NUMERALS
+from tests.printing.printers import printed_by
 from tests.web.browser.steps import SIZES, piece, press
-from tests.web.webcam import PADS, TILES, VIEWPOINT, moved
+from tests.web.webcam import BACK, FRONT, PADS, TILES, VIEWPOINT, moved
 
 pytestmark = pytest.mark.slow
 
 
 def drag(page, handle, pixel):
     """To a pixel of the camera's picture."""
+    page.locator(".quad").scroll_into_view_if_needed()
+    handle.hover()
     photo = page.locator(".quad").bounding_box()
     scale = photo["width"] / VIEWPOINT.size[0]
-    handle.hover()
     page.mouse.down()
     page.mouse.move(photo["x"] + pixel[0] * scale, photo["y"] + pixel[1] * scale, steps=2)
     page.mouse.up()
 
 
-def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, visit, inspect):
+def count_taps(page):
+    page.add_init_script(
+        "addEventListener('pointerup', () => { sessionStorage.taps = +(sessionStorage.taps ?? 0) + 1 })"
+    )
+    page.reload()
+    return lambda: int(page.evaluate("sessionStorage.taps ?? 0"))
+
+
+def first_move_is_read(page, webcam):
+    webcam.show(TILES, PADS)
+    expect(piece(page, "c2")).to_have_attribute("data-tile", "south-tank N")
+    webcam.show(moved("c2", "c5"), PADS)
+    expect(piece(page, "c5")).to_have_attribute("data-tile", "south-tank N")
+    expect(page.locator(".army.active")).to_contain_text("North")
+
+
+def show(page, webcam, tiles, **options):
+    """Lay the table, and wait until the wizard's camera has caught up."""
+    picture = "fetch('/api/picture').then((it) => it.bytes()).then((it) => it.length)"
+    before = page.evaluate(picture)
+    webcam.show(tiles, **options)
+    while page.evaluate(picture) == before:
+        pass
+
+
+def test_the_printed_set_goes_from_a_first_start_to_a_move_with_no_tap(island, webcam, visit, inspect):
+    webcam.renderer = Renderer(VIEWPOINT, artwork=printed_by("true"))
+    webcam.show({})
+    island.start("--profile", island.profile, "--camera", webcam.address)
+    page = visit("small phone")
+    taps = count_taps(page)
+    expect(page.get_by_text("Lay the first block on it")).to_be_visible()
+    inspect(page, "wizard-printed")
+    webcam.show({"a3": "block"})
+    expect(piece(page, "a3")).to_have_attribute("data-tile", "block")
+    first_move_is_read(page, webcam)
+    assert taps() == 0 and abs(load_profile(island.profile).tray.mean(axis=0) - VIEWPOINT.tray.mean(axis=0)).max() < 5
+
+
+def test_a_box_goes_from_a_first_start_to_a_move_in_six_taps(island, webcam, visit):
+    webcam.use_retail_board()
+    island.start("--profile", island.profile, "--camera", webcam.address)
+    page = visit("small phone")
+    taps = count_taps(page)
+    for label in ("Use this camera", "Take the photo", "I have no tray"):
+        press(page, label)
+    for heading, tiles, numerals in (("Tip out the box", FRONT, ()), ("Turn them over", BACK, BACK)):
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
+        show(page, webcam, tiles, numerals=numerals)
+        press(page, "Take the photo")
+    expect(page.get_by_role("button", name="Clear the island to play")).to_be_disabled()
+    webcam.show({})
+    press(page, "Save and play")
+    expect(page.locator(".banner")).to_contain_text("place a block")
+    first_move_is_read(page, webcam)
+    assert taps() == 6
+
+
+def test_a_careless_owner_is_led_through_every_step(island, webcam, visit, inspect):
     def look(name):
-        for size in ("desktop", "phone"):
+        for size in ("desktop", "small phone"):
             page.set_viewport_size(SIZES[size])
             inspect(page, name)
 
+    webcam.use_retail_board()
     island.start("--profile", island.profile, "--camera", island.folder / "no-camera")
-    page = visit("phone", hurried=False)
+    page = visit("small phone", expected="409", hurried=False)
     expect(page.get_by_role("button", name="Use this camera")).to_be_disabled()
     page.get_by_text("network camera").click()
     page.get_by_label("The address of its video").fill(webcam.address)
@@ -47,6 +107,7 @@ def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, 
     press(page, "Take the photo")
 
     expect(page.get_by_text("The grid was found")).to_be_visible()
+    press(page, "Back")
     page.get_by_role("button", name="Corner 1 of the grid").press("ArrowLeft")
     look("wizard-corners")
     press(page, "The lines fit")
@@ -54,46 +115,35 @@ def test_the_wizard_leads_from_a_new_install_to_a_refereed_move(island, webcam, 
     for number in (3, 2, 4, 1):
         drag(page, page.get_by_role("button", name=f"Corner {number} of the tray"), VIEWPOINT.tray[number - 1])
     look("wizard-tray")
-    webcam.show(LAYOUT | {"a6": "block"}, numerals=NUMERALS, die=Die(3))  # one block is the wrong way up
+    show(page, webcam, FRONT | {square: tile.replace(" S", " N") for square, tile in FRONT.items()})
     press(page, "That is the tray")
 
-    expect(page.locator(".piece")).to_have_count(len(LAYOUT))
     page.reload()
-    expect(page.get_by_role("heading", name="Lay out these tiles")).to_be_visible()
+    expect(page.locator(".piece")).to_have_count(len(FRONT))
+    press(page, "Take the photo")
+    expect(page.locator(".note", has_text="do not all face the other army")).to_be_visible()
     look("wizard-tiles")
+    show(page, webcam, FRONT | {"a4": "south-soldier E"})
+    press(page, "Take the photo")
+    expect(page.locator(".marks b")).to_have_text(["a4"])
+    look("wizard-back")
+    show(page, webcam, BACK, numerals=BACK, die=Die(3))
     press(page, "Take the photo")
 
     expect(page.get_by_text("The die shows 3")).to_be_visible()
     assert page.evaluate("scrollY") == 0
-    expect(page.locator(".note", has_text="a6").first).to_be_visible()
-    expect(page.locator(".marks b")).to_have_text(["a6"])
-    look("wizard-mistake")
-    page.get_by_role("gridcell", name="a6,").click()
-    look("wizard-correct")
-    press(page, "Block")
-    expect(page.locator(".note")).to_have_count(0)
-    for square, tile in (LAYOUT | {"a6": "block"}).items():
-        expect(piece(page, square)).to_have_attribute("data-tile", tile)
-    expect(page.get_by_text("To b12: South's tank, facing east")).to_be_visible()
-    proof = {"b12": "south-tank E", "l1": "north-jeep W", "f6": "block-live", "a2": LAYOUT["a2"]}
-    webcam.show(proof, numerals=["l1"], die=Die(3))
-    expect(page.locator(".tasks .done")).to_have_count(3)
-    expect(page.get_by_role("button", name="That is right")).to_be_disabled()
+    press(page, "South is the other end")
+    expect(piece(page, "l9")).to_have_attribute("data-tile", "north-soldier S")
+    expect(piece(page, "l7")).to_have_attribute("data-tile", BACK["a6"])
+    press(page, "South is the other end")
+    expect(piece(page, "b7")).to_have_attribute("data-tile", BACK["b7"])
     page.get_by_text("The die is not read").click()
     look("wizard-check")
-    webcam.show(proof, numerals=["l1"], die=Die(1, 15.6))
-    press(page, "That is right")
-    expect(page.get_by_text("Take these tiles off")).to_be_visible()
+    press(page, "Set up LEDs")
     look("wizard-leds")
     webcam.show({})
-    expect(page.get_by_text("Take these tiles off")).to_be_hidden()
     press(page, "Save and play")
 
     expect(page.locator(".banner")).to_contain_text("place a block")
-    webcam.show(TILES, PADS)
-    expect(piece(page, "c2")).to_have_attribute("data-tile", "south-tank N")
-    webcam.show(moved("c2", "c5"), PADS)
-    expect(piece(page, "c5")).to_have_attribute("data-tile", "south-tank N")
-    expect(page.locator(".army.active")).to_contain_text("North")
     assert abs(load_profile(island.profile).tray - VIEWPOINT.tray).max() < 5
     assert load_settings(island.settings).camera.source == webcam.address

@@ -88,11 +88,15 @@ def test_a_foul_before_the_camera_is_shown_and_cleared(browser, context, webcam,
 
 
 def test_the_wizard_shows_the_camera_and_its_corners_can_be_dragged(browser, island, webcam):
+    webcam.use_retail_board()
     browser.open(island.start("--profile", island.profile, "--camera", webcam.address))
     browser.until(A_PICTURE)
     browser.tap("Use this camera")
     browser.sees("The island is in view")  # this advice moves the button
     browser.tap("Take the photo")
+    browser.sees("The grid was found")
+    browser.tap("Back")
+    browser.sees("Confirm the corners")
     browser.until(A_PICTURE)
     x, y = browser.middle("Corner 1 of the grid")
     browser.drag((x, y), (x + 10, y - 10), (x + 30, y - 20))

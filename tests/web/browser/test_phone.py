@@ -95,8 +95,6 @@ def test_the_wizard_gives_a_code_and_the_phone_passes_one_warning(island, visit,
     camera.get_by_role("link", name="Proceed").click()
     shows(camera, SENDING)
     inspect(camera, "camera-page")
-    expect(page.get_by_text("The phone is sending its picture")).to_be_visible()
-    press(page, "Use this camera")
     expect(page.get_by_text("The island is in view")).to_be_visible()
 
     page.close()

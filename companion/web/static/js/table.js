@@ -1,5 +1,6 @@
 // The table itself: its devices, the links that open it, and setting it up again.
 
+import { useState } from "preact/hooks";
 import { send } from "./api.js";
 import { Viewfinder } from "./camera.js";
 import { Links, PhoneGuide } from "./links.js";
@@ -22,6 +23,13 @@ export const deviceList = (devices = []) => html`
 
 const startWizard = () => send("/setup").then(() => location.assign("#/play"));
 
+function Forget() {
+  const [done, setDone] = useState(false);
+  return html`
+    <p role="status">${t(done ? "table.learnt.done" : "table.learnt")}</p>
+    <${Button} label=${t("table.learnt.forget")} act=${() => send("/learnt", {}, "DELETE").then(() => setDone(true))} />`;
+}
+
 /** @param {Visit} props */
 export const TableScreen = ({ state }) => html`
   <${Page} title=${t("title.table")}>
@@ -33,6 +41,7 @@ export const TableScreen = ({ state }) => html`
       <${Card} title=${t("table.again")}>
         <p>${t(state.can_set_up ? "table.again.text" : "table.again.command")}</p>
         ${state.can_set_up && html`<${Button} label=${t("table.again.start")} picture="camera" act=${startWizard} />`}
+        ${state.can_change_mode && html`<${Forget} />`}
       <//>
     </div>
   <//>`;

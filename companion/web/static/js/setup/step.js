@@ -5,6 +5,8 @@ import { said, t } from "../text.js";
 import { classes, html } from "../ui.js";
 import { Button, Card, paragraphs } from "../widgets.js";
 
+const MOST_LEFT = 10; // tiles on the island that could be the next game's blocks
+
 /** A button that sends the wizard something. @param {string} key of its label @param {string} route */
 export const sending = (key, route, body = {}, more = {}) =>
   html`<${Button} label=${t(key)} act=${() => send(`/setup/${route}`, body)} ...${more} />`;
@@ -56,7 +58,12 @@ export function marked({ marks }) {
     </div>`;
 }
 
-/** The button that saves. @param {Setup} setup @param {() => unknown} act */
-export const finishing = ({ battle, sound }, act) =>
-  html`<${Button} label=${t(battle ? "setup.finish.battle" : "setup.finish")} look="primary" disabled=${!sound}
-    act=${act} />`;
+/**
+ * The button that saves. It waits for the box to be cleared away, or the referee would try to make a game of it.
+ * @param {Setup} setup @param {() => unknown} act
+ */
+export function finishing({ battle, printed, sound, tiles }, act) {
+  const boxed = !battle && !printed && Object.keys(tiles).length > MOST_LEFT;
+  const label = t(boxed ? "setup.finish.clear" : battle ? "setup.finish.battle" : "setup.finish");
+  return html`<${Button} label=${label} look="primary" disabled=${boxed || !sound} act=${act} />`;
+}

@@ -10,10 +10,10 @@ from companion.matches import MatchLog
 from companion.settings import Settings, changed, load_settings
 from companion.vision.profile import load_profile, save_profile
 from companion.web.context import PageContext
-from companion.wizard import LAYOUT, NUMERALS, Wizard
+from companion.wizard import Wizard
 from companion.wizard.cameras import cameras
 from companion.wizard.host import Host
-from tests.web.webcam import PADS, TILES, VIEWPOINT, glowing, moved
+from tests.web.webcam import BACK, FRONT, PADS, TILES, VIEWPOINT, glowing, moved
 
 STRIP = [(file, rank) for file in (3, 4) for rank in range(12)]  # not wired as the settings expect
 
@@ -21,9 +21,10 @@ STRIP = [(file, rank) for file in (3, 4) for rank in range(12)]  # not wired as 
 @pytest.fixture
 def owner(tmp_path, webcam, wled, visitors):
     wled.settimeout(30)
+    webcam.use_retail_board()
     flags = {"camera.source": webcam.address, "leds.wled-port": wled.getsockname()[1], "leds.map": f"{tmp_path}/leds"}
     flags["leds.count"] = 24
-    wizard = Wizard(changed(Settings(), flags), tmp_path / "settings.toml", tmp_path / "profile", optional=False)
+    wizard = Wizard(changed(Settings(), flags), tmp_path / "settings.toml", tmp_path / "profile", None)
     loop = threading.Thread(target=wizard.run)
     loop.start()
     yield visitors(PageContext(MatchLog(tmp_path), wizard=wizard))[0]
@@ -58,18 +59,17 @@ def test_the_wizard_refuses_what_cannot_work_and_saves_only_at_the_end(owner, we
     assert "no two sides cross" in refusal(owner, "/setup/corners", corners=VIEWPOINT.corners[[0, 2, 1, 3]].tolist())
     owner.do("/setup/corners", corners=(VIEWPOINT.corners + 3).tolist())
     owner.do("/setup/tray", corners=None)
-    assert "18 of the 18 tiles were not seen" in refusal(owner, "/setup/tiles")
+    assert "shows 0 tiles, and a box has 30" in refusal(owner, "/setup/tiles")
 
-    show(owner, webcam, {square: tile for square, tile in LAYOUT.items() if tile != "block-safe"}, numerals=NUMERALS)
+    show(owner, webcam, FRONT)
     owner.do("/setup/tiles")
-    assert "have not been learnt" in refusal(owner, "/setup/step", step="leds")
-    owner.do("/setup/step", step="tiles")
-    show(owner, webcam, LAYOUT, numerals=NUMERALS)
+    assert "Turn every tile over" in refusal(owner, "/setup/tiles")
+    show(owner, webcam, BACK, numerals=BACK)
     owner.do("/setup/tiles")
-    owner.until("setup", lambda setup: setup["tiles"] == LAYOUT)
-    webcam.show(moved("a2", "g7", LAYOUT), numerals=NUMERALS)
-    owner.until("setup", lambda setup: "g7" in setup["tiles"])
-    owner.do("/setup/correction", square="g7", tile="south-soldier N")
+    owner.until("setup", lambda setup: setup["tiles"] == BACK)
+    webcam.show(BACK | {"e5": "coin"}, numerals=BACK)
+    owner.until("setup", lambda setup: setup["unsure"] == ["e5"])
+    owner.do("/setup/correction", square="e5", tile="block")
     owner.do("/setup/step", step="leds")
 
     owner.do("/setup/leds", driver="wled", host="127.0.0.1")
@@ -86,7 +86,7 @@ def test_the_wizard_refuses_what_cannot_work_and_saves_only_at_the_end(owner, we
     assert leds["found"] == 24
     assert load_led_map(tmp_path / "leds")[:24] == tuple(STRIP)
     owner.do("/setup/finish")
-    assert load_profile(tmp_path / "profile").looks[-1].corrects == "g7"
+    assert load_profile(tmp_path / "profile").looks[-1].corrects == "e5"
     assert load_settings(tmp_path / "settings.toml").leds.driver == "wled"
 
 
@@ -103,15 +103,14 @@ def test_a_battle_waits_for_the_wizard_and_goes_on_once_its_tiles_are_back(tmp_p
     owner.do("/setup")
     assert owner.until("setup", lambda setup: setup["seeing"])["battle"]
     show(owner, webcam, {})
-    for path, body in (("step", {"step": "aim"}), ("empty", {}), ("corners", {"corners": VIEWPOINT.corners.tolist()})):
+    for path, body in (("step", {"step": "aim"}), ("empty", {}), ("tray", {"corners": None})):
         owner.do(f"/setup/{path}", **body)
-    owner.do("/setup/tray", corners=None)
-    show(owner, webcam, LAYOUT, numerals=NUMERALS)
-    owner.do("/setup/tiles")
-    owner.do("/setup/step", step="leds")
+    for tiles, numerals in ((FRONT, ()), (BACK, BACK)):
+        show(owner, webcam, tiles, numerals=numerals)
+        owner.do("/setup/tiles")
     assert saved.read_bytes() == before
     owner.do("/setup/finish")
-    owner.until("game", lambda game: "a2" in game["cues"]["lift"])
+    owner.until("game", lambda game: "a4" in game["cues"]["lift"])
     webcam.show({})
     owner.until("game", lambda game: not game["cues"]["lift"])
     webcam.show(TILES, PADS)
