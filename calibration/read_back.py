@@ -31,8 +31,10 @@ def read_back(
         listed, unread = listed + len(layout), unread + len(doubles.union(wrong).intersection(layout))
         read |= {split_tile(tile)[0] for square, tile in layout.items() if square not in wrong}
         for square in (square for square in wrong if square not in explained):
-            named = {"square": square, "tile": layout[square]} if square in layout else {"square": square}
-            advice.append(Advice("not-read-back" if square in layout else "tile-unlisted", named))
+            if square in layout:
+                advice.append(Advice("not-read-back", {"square": square, "tile": layout[square]}))
+            else:
+                advice.append(Advice("tile-unlisted", {"square": square}))
     spoilt = profile.labels.issubset(LABELS) and (doubles or not profile.labels <= read)
     if spoilt or (unread > _A_FEW and not reads_enough(unread, listed)):
         raise CalibrationFailed(Advice("unreadable", {"listed": listed, "unread": unread}), *faults, *advice)

@@ -8,7 +8,6 @@ import random
 import sys
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cache
 
 import cv2
 import numpy as np
@@ -53,7 +52,6 @@ def unlike_armies(name, scale):
     return picture, area
 
 
-@cache
 def renderer(artwork=retail):
     return Renderer(VIEWPOINT, artwork=artwork)
 

@@ -26,6 +26,7 @@ _REACH, _LEAST_REACH = 0.6, 0.2
 # A poor picture puts every face further off, and the worst twice as far again as the usual. No room adds more.
 _SPREAD, _POOREST = 2.0, 0.15
 _LEAD, _LEAST_LEAD = 1.3, 0.02  # a rival tile must be so many times as far, and this much more
+_OVERRULING = 2  # times as far
 _CAUTION = 2  # the quick distances are trusted if the answer would stand with the best one this many times as far
 
 
@@ -86,7 +87,11 @@ class Matcher:
         """Each described face's least quick distance, and its distance to each row, with care if the call is close."""
         distances = self.gallery.quick(faces)
         quickest, close = distances.min(axis=1), np.array([not self._is_plain(own) for own in distances], bool)
+        favourites = np.flatnonzero(close), distances[close].argmin(axis=1)
         distances[close] = self.gallery.careful(picture, poses[close], distances[close])
+        # To overrule the network's favourite outright, the pixels must do so by a wide lead. If not, it stays a rival.
+        best, own = distances[close].min(axis=1), distances[favourites]
+        distances[favourites] = np.where(own < _OVERRULING * best, np.minimum(own, _LEAD * best), own)
         return quickest, distances
 
     def _is_plain(self, quick: Array) -> bool:
