@@ -29,7 +29,7 @@ _STEPS = [
     "Each starts on the dashed mark in its lane, and slides along the lane.",
     "Play with six live blocks and four safe ones; the other four live ones are for the all-live game. "
     "Any die will do: cover its six with a blank sticker, to stand for 0.",
-    "Make the die tray, and the stand if a phone is your camera. Then run 'island', and follow the page.",
+    "Make the die tray, and the stand if a phone is your camera. Then run 'island', and lay the first block.",
 ]
 
 
