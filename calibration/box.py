@@ -93,5 +93,6 @@ def _in_zones(groups: Sequence[Group], across: bool = False) -> int:
 
 
 def _for_a_box(advice: Advice) -> Advice:
-    """The owner wrote no layout, so a tile that is not in it is one that fell into no group."""
-    return Advice("box-stray", advice.values) if advice.code == "tile-unlisted" else advice
+    """The owner wrote no layout, so a tile that does not fit it is one that is unlike its group, or fell into none."""
+    stray = advice.code in ("tile-unlisted", "mislabelled", "not-read-back")
+    return Advice("box-stray", {"square": advice.values["square"]}) if stray else advice

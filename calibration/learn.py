@@ -24,7 +24,7 @@ _PLAINLY_PIECE = np.log(0.9)
 
 
 @dataclass(frozen=True, eq=False)
-class Learnt:
+class TaughtLooks:
     bare: Array
     looks: list[Look]
     layouts: list[dict[str, str]]  # as the tiles lay, which may be beside where they were listed
@@ -32,7 +32,7 @@ class Learnt:
     advice: list[Advice]
 
 
-def learn(top_views: Sequence[Array], layouts: Sequence[Layout], bare: Array, grid: Grid) -> Learnt:
+def learn(top_views: Sequence[Array], layouts: Sequence[Layout], bare: Array, grid: Grid) -> TaughtLooks:
     """Learn the looks, or raise CalibrationFailed. The empty photo's faults are patched from the first top view."""
     surveys = [Surveyor(bare, grid).survey(top_view) for top_view in top_views]
     learnt = _learn(surveys, layouts, bare, grid)
@@ -42,7 +42,7 @@ def learn(top_views: Sequence[Array], layouts: Sequence[Layout], bare: Array, gr
     return _learn([Surveyor(better, grid).survey(top_view) for top_view in top_views], layouts, better, grid)
 
 
-def _learn(surveys: Sequence[Survey], layouts: Sequence[Layout], bare: Array, grid: Grid) -> Learnt:
+def _learn(surveys: Sequence[Survey], layouts: Sequence[Layout], bare: Array, grid: Grid) -> TaughtLooks:
     missing = [_missing(survey, layout, grid) for survey, layout in zip(surveys, layouts, strict=True)]
     if (absent := sum(map(len, missing))) > _MOST_MISSING * (count := sum(map(len, layouts))):
         raise CalibrationFailed(Advice("layout-absent", {"listed": count, "absent": absent}))
@@ -67,7 +67,7 @@ def _learn(surveys: Sequence[Survey], layouts: Sequence[Layout], bare: Array, gr
     kept, doubts = check_looks(looks, places, tile_side)
     looks, places = [looks[index] for index in kept], [places[index] for index in kept]
     advice = [it for it in check_empty_table(bare, grid, looks, tile_side) if it not in advice] + advice + doubts
-    return Learnt(bare, looks, as_laid, tile_side, advice + compare_armies(looks, places, tile_side))
+    return TaughtLooks(bare, looks, as_laid, tile_side, advice + compare_armies(looks, places, tile_side))
 
 
 def _missing(survey: Survey, layout: Layout, grid: Grid) -> list[str]:

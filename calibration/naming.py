@@ -52,6 +52,8 @@ def name_groups(groups: Sequence[Group], photos: int) -> Naming:
     """What lies where in each photo. Raises CalibrationFailed if the counts or the facings leave a doubt."""
     undersides = _undersides(groups)
     down = max(range(len(groups)), key=lambda it: sum(zone_of(place.square) == "blocks" for place in groups[it].turns))
+    if (count := len(groups[down].squares)) <= max(BLOCKS.values()):  # so few could be the live ones' undersides
+        raise CalibrationFailed(Advice("box-face-down", {"count": count, "wanted": sum(BLOCKS.values())}))
     backs = [group for group, under in undersides.items() if under.most_common(1)[0][0] == down]
     kinds = _kinds([group for group in range(len(groups)) if group not in (down, *backs)], undersides)
     armies: dict[str, list[Kind]] = {side: [] for side in FORWARD}

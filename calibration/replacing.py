@@ -14,12 +14,16 @@ _DOUBTS = {"turned", "swapped", "other-army", "one-side"}  # with any of these, 
 
 def faults_beside(old: Profile, new: Calibration, listed: Sequence[TeachingPhoto] = ()) -> list[Advice]:
     """The ways in which the new profile is worse than the old. `listed` are the photos whose layouts a person wrote."""
-    faults = [advice for advice in new.warnings if advice.grave or advice.code in _DOUBTS]
+    known = check_profile(old)
+    if any(advice.grave for advice in known):
+        return []
+    doubts = _DOUBTS.difference(advice.code for advice in known)  # those that both have are the set's own
+    faults = [advice for advice in new.warnings if advice.grave or advice.code in doubts]
     if old.labels.issuperset(LABELS) and (missing := [label for label in LABELS if label not in new.profile.labels]):
         faults.append(Advice("labels-missing", {"labels": ", ".join(missing)}))
     if old.grid == new.profile.grid:
         faults += _contradictions(old, listed)
-    return [] if not faults or any(advice.grave for advice in check_profile(old)) else faults
+    return faults
 
 
 def _contradictions(old: Profile, photos: Sequence[TeachingPhoto]) -> Iterator[Advice]:

@@ -75,17 +75,25 @@ def calibrate(
     from companion.photos import encode_photo, load_photo
     from companion.vision.board.geometry import parse_corners
     from companion.vision.board.grid import Grid
-    from companion.vision.learnt import delete_learnt
-    from companion.vision.profile import save_profile
+    from companion.vision.learnt import delete_learnt, save_new_profile
+    from companion.vision.profile import load_profile
 
     size, out, box = Grid.parse(grid), out or default_profile(), box or []
     pairs = [[Path(name) for name in pair.split(_JOIN)] for pair in teach or []]
     if forget:
-        if box or teach or empty:
-            raise BadInput("--forget takes no photos. A new profile forgets all that play has taught anyway.")
+        if box or teach or empty or corners or tray or die_face or preview or force:
+            raise BadInput("--forget takes no flag but --out. A new profile forgets all that play has taught anyway.")
+        load_profile(out)
         print(f"Forgot what play has taught {out}." if delete_learnt(out) else f"Play has taught {out} nothing.")
         return
     _check_choice(len(box), bool(pairs), empty is not None, size == Grid())
+    if not (box or pairs) and (corners or (out.exists() and not force)):
+        assumed = "With only --empty, the set is taken for Island's printed one"
+        raise BadInput(
+            f"{assumed}, whose markers place the grid. Leave out --corners, or give --box too."
+            if corners
+            else f"{assumed}, and {out} would be replaced. Give --box to teach your own tiles, or --force."
+        )
     _refuse_to_overwrite([out, preview], [empty, *box, *(path for pair in pairs for path in pair)])
     listed = [calibration.TeachingPhoto(load_photo(it), load_layout(layout, size), str(it)) for it, layout in pairs]
     photos = listed or [calibration.TeachingPhoto(load_photo(photo), name=str(photo)) for photo in box]
@@ -102,7 +110,7 @@ def calibrate(
     result = result._replace(profile=calibration.with_die(result.profile, tray_corners, faces))
     if not force:
         _refuse_if_worse(out, result, listed)
-    save_profile(result.profile, out)
+    save_new_profile(result.profile, out)
     if preview:
         picture = draw_preview(result.profile, photos[0].picture if bare is None else bare)
         write_whole(

@@ -106,14 +106,15 @@ def play(
         raise BadInput("--record keeps what a camera sees. With --no-camera, use --export or --events.")
     if not replaying:
         log_to_file(folder)
-    if not (direct or replaying or profile or profile_path.exists()):
-        wait_for_printed_set(settings, profile_path)
-    taught = None if replaying else _profile(profile_path, needed=not direct or profile is not None)
+    untaught = not (direct or replaying or profile or profile_path.exists())
+    taught = wait_for_printed_set(settings, profile_path) if untaught else None
+    if not (taught or replaying):
+        taught = _profile(profile_path, needed=not direct or profile is not None)
     opening = open_table(
         settings,
         None if replaying else folder,
         Start(asked, mode, first is not None, resuming, scripted=direct and headless),
-        source=CameraSource(settings, taught, profile_path),
+        source=CameraSource(settings, taught, profile_path if profile_path.exists() else None),
         devices=GameDevices(settings, terminal=board),
         record=record,
     )

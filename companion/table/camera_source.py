@@ -93,8 +93,13 @@ class CameraSource:
                 self._patient, self.problem = True, str(error)  # the players can still go back to the page
         if self.profile:  # a watcher tells only what has changed, so take a new one
             self._watcher = self._new_watcher(self.profile, six_is_zero=settings.game.six_is_zero)
-            self._watcher.use(self.learnt)
-            self._learner, self._earlier_throws = Learner(self._watcher, settings.camera.learn), self._throws
+            self._watcher.go_back_to(self.learnt)
+            self._earlier_throws = self._throws
+            self.follow_new_match()
+
+    def follow_new_match(self) -> None:
+        """From now on the record is another match's, so going back in it takes back nothing that was learnt before."""
+        self._learner = self._watcher and Learner(self._watcher, self._settings.camera.learn)
 
     def learn(self, view: View, reading: Reading) -> Message | None:
         """Let the match teach, after each reading that it has judged. Gives a warning if the profile seems wrong."""
@@ -110,9 +115,9 @@ class CameraSource:
         if self._profile_path:
             delete_learnt(self._profile_path)
         self.learnt = self._saved = NOTHING_LEARNT
-        if self._watcher and self._learner:
-            self._learner.forget()
-            self._watcher.use(self.learnt)
+        if self._watcher:
+            self._watcher.go_back_to(self.learnt)
+        self.follow_new_match()
 
     def teach(self, square: str, tile: str | None) -> None:
         """Learn how the tile on a square looks, or with None forget what was last learnt there."""

@@ -104,6 +104,7 @@ class CurrentMatch:
         self._controller, self._match = self._new_match(self._keep)
         self._narrated, self._watcher = self._match.view, MatchWatcher(len(game.actions) if resumed else 0)
         self._seat_players()
+        self._source.follow_new_match()
         self._go(Trigger.TILES_AWAY if lay_out else Trigger.TAKEN_UP)
         if lay_out:
             self._guide.lay_out(self._match.view.position, None, self.t)

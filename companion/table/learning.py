@@ -3,7 +3,8 @@
 A table is noted while nobody disputes it, and studied only once play has gone past it.
 """
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
+from collections.abc import Hashable
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from companion.game.inputs import Record
 from companion.game.view import Choice, Objection, Question, View
 from companion.message import Message
 from companion.photos import Array
-from companion.reading import Reading
+from companion.reading import DieReading, Reading
 from companion.rules import SIDES
 from companion.rules.action import DieRoll
 from companion.rules.pieces import ARMY, KIND_NAMES, swap_armies
@@ -21,82 +22,111 @@ from companion.vision.profile import split_tile
 from companion.vision.studying import Sighting
 
 _IN_THE_BOX = {f"{side}-{KIND_NAMES[kind]}": count for side in SIDES for kind, count in ARMY.items()}
-_OFTEN = 3  # different tables that show one fault; fewer could be a spare tile, or a slip
-_UNDOABLE = 20  # confirmed tables that the players may go back past and have forgotten
+_OFTEN = 3  # different places at which one fault shows; fewer could be a patch of glare, or a slip
+_UNDOABLE = 40  # lessons that the players can take back with the moves that taught them
 
 
-class _Noted(NamedTuple):
-    record: Record  # that the table belongs to
+class _Table(NamedTuple):
+    record: Record  # that led to it
     sightings: list[Sighting]
-    throw: tuple[int, Array] | None  # the roll, and how the die looked if it was not read so
-    misread: set[tuple[str, str]]  # each label of the game's that was plainly read as another
+    misread: dict[str, Message]  # by square, each character that was plainly read as another
+
+
+class _Throw(NamedTuple):
+    face: int | None  # as it was read
+    picture: Array
+    disputed: bool = False
 
 
 class Learner:
-    """Follows one camera. With `learns` off it still watches for a wrong profile."""
+    """Follows one match before one camera. With `learns` off it still watches for a wrong profile."""
 
     def __init__(self, watcher: Watcher, learns: bool) -> None:
         self._watcher, self._learns = watcher, learns
-        self._noted = deque[_Noted]()
+        self._tables = deque[_Table]()
+        self._throws: dict[int, _Throw] = {}  # by the count of rolls before each
         self._studied = deque[tuple[Record, Learnt]](maxlen=_UNDOABLE)  # each with what was known before it
-        self._last: Record | None = None  # that was noted
-        self._rolls = self._throws = 0  # in that record, and in the tray by then
-        self._faults, self._told = Counter[Message](), False
-        self._counted: dict[str, str] = {}
-
-    def forget(self) -> None:
-        self._noted.clear()
-        self._studied.clear()
+        self._last: Record | None = None  # of the latest table that was noted
+        self._counts: tuple[int, int] | None = None  # of rolls in that record, and of throws by then
+        self._faults, self._told = defaultdict[Message, set[Hashable]](set), False
 
     def follow(self, view: View, reading: Reading) -> Message | None:
         """Take the view after each reading. Gives a warning, once, if the profile seems wrong."""
-        while view.record and self._studied and not _begins_with(view.record, self._studied[-1][0]):
-            self._watcher.use(self._studied.pop()[1])
-        if not view.record:  # a new match, which takes nothing back
-            self._studied.clear()
+        while self._studied and not _begins_with(view.record, self._studied[-1][0]):
+            self._watcher.go_back_to(self._studied.pop()[1])
         if isinstance(view.waiting, Objection | Question):
-            self._noted.clear()
-        self._noted = deque(it for it in self._noted if _begins_with(view.record, it.record))
-        while self._noted and len(self._noted[0].record) < view.confirmed:
-            self._study(self._noted.popleft())
+            self._tables.clear()
+            self._throws = {number: throw._replace(disputed=True) for number, throw in self._throws.items()}
+        self._study_tables(view)
+        self._study_throws(view)
         if reading.clear and not view.paused:
             self._count(reading)
             if isinstance(view.waiting, Choice) and not view.waiting.begun and view.record != self._last:
                 self._note(view, reading)
-        fault = next((fault for fault, count in self._faults.items() if count >= _OFTEN and not self._told), None)
-        self._told |= fault is not None
+        fault = next((fault for fault, places in self._faults.items() if len(places) >= _OFTEN), None)
+        fault, self._told = None if self._told else fault, fault is not None
         return fault
 
     def _note(self, view: View, reading: Reading) -> None:
         tiles = {square: swap_armies(tile) if view.swapped else tile for square, tile in view.position.tiles.items()}
-        read, rolls = reading.tiles, [action.face for action, *_ in view.record if isinstance(action, DieRoll)]
+        read = reading.tiles
         if read.keys() - tiles.keys() or tiles.keys() - reading.squares.keys():  # a tile is on its way
             return
-        labels = ((split_tile(tiles[square])[0], split_tile(tile)[0]) for square, tile in read.items())
-        misread = {(label, other) for label, other in labels if label != other and label in _IN_THE_BOX}
+        labels = {square: (split_tile(tiles[square])[0], split_tile(tile)[0]) for square, tile in read.items()}
+        misread = {
+            square: Message("profile.misreads", {"label": label, "other": other})
+            for square, (label, other) in labels.items()
+            if label != other and label in _IN_THE_BOX
+        }
         agreed = {square: tile for square, tile in tiles.items() if read.get(square, tile) == tile}
-        throw, die = None, reading.die
-        if die and len(rolls) != self._rolls:
-            # One roll and one throw since the last roll, so that throw was this roll.
-            if (len(rolls), die.throws) == (self._rolls + 1, self._throws + 1) and die.face != rolls[-1]:
-                throw = None if (picture := self._watcher.resting_die) is None else (rolls[-1], picture)
-            self._rolls, self._throws = len(rolls), die.throws
-        self._noted.append(_Noted(view.record, self._watcher.sightings(agreed) if self._learns else [], throw, misread))
+        self._tables.append(_Table(view.record, self._watcher.sightings(agreed) if self._learns else [], misread))
         self._last = view.record
+        if reading.die and self._learns:
+            self._note_throw(len(_rolls(view.record)), reading.die)
 
-    def _study(self, noted: _Noted) -> None:
-        self._faults.update(Message("profile.misreads", {"label": it, "other": other}) for it, other in noted.misread)
-        if self._learns and (noted.sightings or noted.throw):
-            self._studied.append((noted.record, self._watcher.learnt))
-            self._watcher.study(noted.sightings, noted.throw)
+    def _note_throw(self, rolls: int, die: DieReading) -> None:
+        if self._counts and self._counts[0] == rolls:
+            return
+        self._throws = {number: throw for number, throw in self._throws.items() if number < rolls - 1}
+        # With one more roll and one more throw, that throw was this roll.
+        if self._counts == (rolls - 1, die.throws - 1) and (picture := self._watcher.resting_die) is not None:
+            self._throws[rolls - 1] = _Throw(die.face, picture)
+        self._counts = rolls, die.throws
+
+    def _study_tables(self, view: View) -> None:
+        self._tables = deque(table for table in self._tables if _begins_with(view.record, table.record))
+        while self._tables and len(self._tables[0].record) < view.confirmed:
+            record, sightings, misread = self._tables.popleft()
+            for square, fault in misread.items():
+                self._faults[fault].add(square)
+            if sightings:
+                self._studied.append((record, self._watcher.learnt))
+                self._watcher.study(sightings)
+
+    def _study_throws(self, view: View) -> None:
+        """A die that needs examples gets its well-read throws too, so that they crowd out any that is mislabelled."""
+        rolls = _rolls(view.record[: max(view.confirmed - 1, 0)]) if self._throws else []  # each with its move
+        for number in [number for number in self._throws if number < len(rolls)]:
+            (index, face), throw = rolls[number], self._throws.pop(number)
+            settled = not throw.disputed or view.record[index].how == "entered"
+            if settled and (throw.face != face or self._watcher.learnt.throws):
+                self._studied.append((view.record[: index + 1], self._watcher.learnt))
+                self._watcher.study_throw(face, throw.picture)
 
     def _count(self, reading: Reading) -> None:
         """More tiles of a kind than the box holds show a wrong name, even while the referee believes it."""
-        if (tiles := reading.tiles) != self._counted:
-            self._counted, slots = tiles, (slot.sure or "" for pad in reading.pads.values() for slot in pad.slots)
-            counts = Counter(split_tile(tile)[0] for tile in chain(tiles.values(), slots))
-            too_many = (label for label, most in _IN_THE_BOX.items() if counts[label] > most)
-            self._faults.update(Message("profile.too-many", {"label": it, "most": _IN_THE_BOX[it]}) for it in too_many)
+        labels = {square: split_tile(tile)[0] for square, tile in reading.tiles.items()}
+        loads = (split_tile(slot.sure or "")[0] for pad in reading.pads.values() for slot in pad.slots)
+        counts = Counter(chain(labels.values(), loads))
+        for label, most in _IN_THE_BOX.items():
+            if counts[label] > most:
+                squares = frozenset(square for square in labels if labels[square] == label)
+                self._faults[Message("profile.too-many", {"label": label, "most": most})].add(squares)
+
+
+def _rolls(record: Record) -> list[tuple[int, int]]:
+    """The place and the face of each roll."""
+    return [(index, action.face) for index, (action, *_) in enumerate(record) if isinstance(action, DieRoll)]
 
 
 def _begins_with(record: Record, start: Record) -> bool:

@@ -13,7 +13,7 @@ from companion.errors import BadInput
 from companion.files import MEGABYTE, read_bytes, write_whole
 from companion.photos import Array
 from companion.vision.die import EXAMPLE_SIDE
-from companion.vision.profile import LOOK_SIDE, Look, Profile, split_tile
+from companion.vision.profile import LOOK_SIDE, Look, Profile, save_profile, split_tile
 from companion.vision.squares.glare import NO_GLARE
 
 FORMAT = 1
@@ -68,9 +68,15 @@ def load_learnt(profile: Profile, profile_file: Path) -> Learnt:
                 tuple(Look(*split_tile(tile), picture) for tile, picture in looks),
                 tuple(zip(stored["faces"].tolist(), throws, strict=True)),
             )
-    except (BadInput, zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
+    except (BadInput, zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, TypeError, ValueError):
         logging.getLogger(__name__).warning("%s is damaged, and was passed over.", path)
         return NOTHING_LEARNT
+
+
+def save_new_profile(profile: Profile, path: Path) -> None:
+    """Save a new calibration, for which nothing holds that play taught the one before."""
+    save_profile(profile, path)
+    delete_learnt(path)
 
 
 def delete_learnt(profile_file: Path) -> bool:
@@ -85,5 +91,5 @@ def delete_learnt(profile_file: Path) -> bool:
 
 
 def _checksum(profile: Profile) -> int:
-    """Of the bare board, which every calibration makes anew and no correction changes."""
+    """Of the bare board, which no correction changes. It shows a profile that was copied over the one that play taught."""
     return zlib.crc32(profile.bare.tobytes())

@@ -74,7 +74,8 @@ class Watcher:
     def sightings(self, tiles: Mapping[str, str]) -> list[Sighting]:
         """Those of these tiles, by square, that the last reading could learn from. Each that is read gives only one."""
         survey, grid, unsure = self._table.surveyor.last, self.profile.grid, self._last.unsure
-        assert survey
+        if survey is None:  # the profile has been corrected since
+            return []
         self._studied = dict(self._studied.items() & tiles.items())
         new = {
             it: tile for it, tile in tiles.items() if it in self._unlit and (it in unsure or it not in self._studied)
@@ -82,12 +83,19 @@ class Watcher:
         self._studied |= new
         return [Sighting(it, cut_look(survey, grid, it, new[it])) for it in new if self._table.worth_study(it)]
 
-    def study(self, sightings: Sequence[Sighting], throw: tuple[int, Array] | None) -> None:
-        """Learn from tiles and a throw whose names are now sure."""
-        learnt = self._student.study(self.learnt, self._table.matcher.gallery, sightings) if sightings else self.learnt
-        self.use(with_throw(learnt, *throw) if throw else learnt)
+    def study(self, sightings: Sequence[Sighting]) -> None:
+        """Learn from tiles whose names are now sure."""
+        self._use(self._student.study(self.learnt, self._table.matcher.gallery, sightings))
 
-    def use(self, learnt: Learnt) -> None:
+    def study_throw(self, face: int, picture: Array) -> None:
+        self._use(with_throw(self.learnt, face, picture))
+
+    def go_back_to(self, learnt: Learnt) -> None:
+        """Know only this of all that play has taught."""
+        self._student, self._studied = Student(self.profile), {}
+        self._use(learnt)
+
+    def _use(self, learnt: Learnt) -> None:
         if self._tray and learnt.throws is not self.learnt.throws:
             self._tray.watcher.learn(learnt.throws)
         self.learnt = learnt

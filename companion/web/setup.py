@@ -145,6 +145,7 @@ def setup_json(wizard: Wizard) -> Json:
         "step": progress.step,
         "steps": progress.steps,
         "optional": wizard.old is not None,
+        "first_run": wizard.first_run,
         "own_board": progress.own_board,
         "printed": progress.printed,
         "cameras": [{"source": key, "name": name, "chosen": key == chosen} for key, name in offered.items()],

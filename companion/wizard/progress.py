@@ -57,7 +57,7 @@ class Progress:
     seeing: bool = False
     findings: Findings = field(default_factory=Findings)
     own_board: bool = False  # the camera sees our printed board
-    printed: bool = False  # the owner has said that the tiles are ours too
+    printed: bool = False  # the tiles are taken for ours too
     size: tuple[int, int] = (0, 0)  # of the photo of the empty table
     corners: Corners = ()
     tray: Corners | None = None  # kept when the owner says that there is none, in case they come back

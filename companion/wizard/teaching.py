@@ -6,6 +6,7 @@ import numpy as np
 
 from calibration.advice import MOST_SAID, Advice
 from calibration.calibrate import Calibration
+from calibration.replacing import faults_beside
 from companion.errors import BadInput
 from companion.game.record import Refusal
 from companion.message import Message
@@ -19,11 +20,12 @@ from companion.wizard.progress import Corners, Findings
 
 
 class Teaching:
-    def __init__(self, learnt: Calibration, six_is_zero: bool) -> None:
+    def __init__(self, calibration: Calibration, old: Profile | None, six_is_zero: bool) -> None:
         self.reading: Reading | None = None
-        self._six_is_zero, self.watcher = six_is_zero, Watcher(learnt.profile, six_is_zero)
+        self._six_is_zero, self.watcher = six_is_zero, Watcher(calibration.profile, six_is_zero)
         # Nobody is asked which corner is a1, so it is no news that the tiles put it elsewhere.
-        self._warnings = [advice for advice in learnt.warnings if advice.code != "corners-reordered"]
+        self._warnings = [advice for advice in calibration.warnings if advice.code != "corners-reordered"]
+        self._worse = faults_beside(old, calibration) if old else []
 
     @property
     def profile(self) -> Profile:
@@ -31,12 +33,12 @@ class Teaching:
 
     @property
     def sound(self) -> bool:
-        """Whether nothing is known that would spoil a game."""
-        return not any(advice.grave for advice in self._warnings)
+        """Whether nothing is known that would spoil a game, or make it worse than with the old profile."""
+        return not any(map(self._bars_saving, self._warnings))
 
     def findings(self) -> Findings:
         """What to tell the owner, gravest first, and where on the live picture. a1 is always marked."""
-        geometry, standing = self.watcher.geometry, sorted(self._warnings, key=lambda advice: not advice.grave)
+        geometry, standing = self.watcher.geometry, sorted(self._warnings, key=self._bars_saving, reverse=True)
         said, marks = findings(standing[:MOST_SAID], geometry)
         return Findings(said, (*marks_of(["a1"], geometry, good=True), *marks))
 
@@ -53,7 +55,9 @@ class Teaching:
             self._warnings.remove(left)
         elif self.reading and square in self.reading.unsure:
             self.watcher.teach(square, tile)
-            self._warnings = [advice for advice in self._warnings if advice.grave or advice.squares != [square]]
+            self._warnings = [
+                advice for advice in self._warnings if self._bars_saving(advice) or advice.squares != [square]
+            ]
         elif not self.reading or self.reading.tiles.get(square, "") != tile:
             raise Refusal(Message("setup.learnt-otherwise", {"square": square}))  # one look would have two names
 
@@ -74,6 +78,9 @@ class Teaching:
             except BadInput:
                 raise Refusal(Message("setup.faces-alike", {"face": face})) from None
         self._use(replace(self.profile, die_faces=faces))
+
+    def _bars_saving(self, advice: Advice) -> bool:
+        return advice.grave or advice in self._worse
 
     def _use(self, profile: Profile) -> None:
         self.watcher = Watcher(profile, self._six_is_zero)

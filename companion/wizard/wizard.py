@@ -23,7 +23,8 @@ from companion.photos import Array, size_of
 from companion.settings import Settings, changed, save_changes
 from companion.vision.board.geometry import checked_corners
 from companion.vision.board.grid import Grid
-from companion.vision.profile import Profile, save_profile
+from companion.vision.learnt import save_new_profile
+from companion.vision.profile import Profile
 from companion.wizard.aiming import judge_aim, not_empty
 from companion.wizard.cameras import cameras, is_stream, live_frames
 from companion.wizard.leds import PATTERN, LedTest
@@ -42,6 +43,7 @@ class Wizard:
         self.settings = self._before = settings
         self.old = old  # the working profile, to go back to
         self.battle = battle  # one is under way, and goes on afterwards
+        self.first_run = not profile_file.exists()  # not even a profile that cannot be used could be lost
         self.saved = self.skipped = False  # how it ended: with a new profile, or in favour of play with no camera
         self.progress = Progress(cameras=cameras(), source=settings.camera.source)
         self.picture: Array | None = None
@@ -51,6 +53,7 @@ class Wizard:
         self._changes: dict[str, str] = {}
         self._box: list[Array] = []  # the photos of the tiles, and of them turned over
         self._ordered = False  # the owner has said which edge is south, so the corners begin at a1
+        self._die_faces = old.die_faces if old else {}
         self._has_tray = self._camera_chosen = False
         self._teaching: Teaching | None = None
         self._advice_due = 0.0
@@ -79,7 +82,8 @@ class Wizard:
 
     def advise(self, source: str, picture: Array) -> None:
         """Judge the aim. On a first run, our own board moves the wizard on, and one of our tiles on it ends it."""
-        if self.progress.step != "aim" and (self.old or self._camera_chosen or self.progress.step != "camera"):
+        looking = self.progress.step == "camera" and self.first_run and not self._camera_chosen
+        if not (looking or self.progress.step == "aim"):
             return
         aim = judge_aim(picture)  # slow work for a Pi, so requests may go on meanwhile
         self._advice_due = time.monotonic() + _ADVICE_SECONDS
@@ -88,7 +92,7 @@ class Wizard:
                 return
             if self.progress.step == "camera" and aim.own_board and not self._camera_chosen:
                 self._update(step="aim", own_board=True)  # the LEDs go dark, so the next picture can be trusted
-            elif self.progress.step == "aim" and aim.ready and not (self.old or self.progress.photos):
+            elif self.progress.step == "aim" and aim.ready and self.first_run and not self.progress.photos:
                 self._take_printed(aim.ready, picture)
                 self._save()
             elif self.progress.step == "aim":
@@ -128,7 +132,8 @@ class Wizard:
             size, found = size_of(picture), find_corners(picture, _GRID)
             self._keep_empty(picture, printed=False)
             if found is None:
-                self._update(corners=before.corners if size == before.size else square_in(size, 0.5, 0.35))
+                kept = before.corners if size == before.size else ()
+                self._update(corners=kept or square_in(size, 0.5, 0.35))
                 self._enter("corners", Findings((Message("setup.corners-guessed"),)))
                 return
             self._update(corners=corners_of(found))
@@ -192,6 +197,7 @@ class Wizard:
         with self._at("check"):
             assert self._teaching
             self._teaching.teach_die(face, self._newest())
+            self._die_faces = self._teaching.profile.die_faces
             self._report()
 
     def choose_leds(self, driver: str, host: str) -> None:
@@ -287,12 +293,10 @@ class Wizard:
         self._box = box
         self._update(photos=("aim", "tiles", "back"))
 
-    def _teach(self, learnt: Calibration) -> None:
-        """Try a new profile. The die's faces stay as they were taught, as the die has not changed."""
-        earlier = self._teaching.profile if self._teaching else self.old
-        tray, faces = np.array(self.progress.tray) if self._has_tray else None, earlier.die_faces if earlier else {}
-        profile = replace(learnt.profile, tray=tray, die_faces=faces)
-        self._teaching = Teaching(learnt._replace(profile=profile), self.settings.game.six_is_zero)
+    def _teach(self, calibration: Calibration) -> None:
+        tray = np.array(self.progress.tray) if self._has_tray else None
+        profile = replace(calibration.profile, tray=tray, die_faces=self._die_faces)
+        self._teaching = Teaching(calibration._replace(profile=profile), self.old, self.settings.game.six_is_zero)
 
     def _require_sound(self) -> None:
         assert self._teaching
@@ -302,7 +306,7 @@ class Wizard:
     def _save(self) -> None:
         assert self._teaching
         save_changes(self._settings_file, self._changes | {"camera.source": self.progress.source})
-        save_profile(self._teaching.profile, self._profile_file)
+        save_new_profile(self._teaching.profile, self._profile_file)
         self.settings, self.saved = self._with_camera(), True
         self._done.set()
 

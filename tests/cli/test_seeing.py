@@ -77,6 +77,7 @@ def test_read_and_watch_say_why_they_are_blind(folder, monkeypatch):
     ("arguments", "complaint"),
     [
         (["calibrate", "--teach", "teach.png"], "takes two values"),
+        (["calibrate", "--forget", "--out", "."], "is a folder"),
         (["calibrate"], "nothing to learn from"),
         (["calibrate", "--box", "game.png", *TEACH], "only one of them"),
         (["calibrate", "--empty", "empty.png", "--box", "game.png"], "shows 10 tiles, and a box has 30"),
@@ -125,17 +126,25 @@ def test_a_box_is_taught_and_a_slip_made_alike_in_both_armies_does_not_replace_i
     for arguments, complaint in ((swapped, "but the profile in use reads it as"), (box, "not taught block-live")):
         done = island(folder, *arguments)
         assert (done.returncode, (folder / "box").read_bytes()) == (2, saved) and complaint in done.stderr
-    assert island(folder, *swapped, "--force").returncode == 0 and (folder / "box").read_bytes() != saved
+    (folder / "box.learnt").write_text("")
+    assert island(folder, *swapped, "--force").returncode == 0
+    assert (folder / "box").read_bytes() != saved and not (folder / "box.learnt").exists()
 
 
-def test_play_needs_no_profile_for_our_printed_set(folder, tmp_path):
+def test_play_needs_no_profile_for_our_printed_set(tmp_path):
     film = cv2.VideoWriter(str(tmp_path / "film.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, tables.OVERHEAD.size)
     for tiles in [{}] * 10 + [{"e5": "block"}] * 15 + [{"e5": "block", "g8": "block"}] * 15:
         film.write(tables.renderer().draw(lay(tiles)))
     film.release()
     done = island(tmp_path, "play", "--headless", "--camera", "film.avi", "--export", "game.txt")
     assert done.returncode == 0 and "block e5\nblock g8" in (tmp_path / "game.txt").read_text()
-    assert json.loads(island(tmp_path, "read", folder / "game.png").stdout)["tiles"] == TILES
+    assert not list(tmp_path.rglob("table.profile"))  # a video may be of somebody else's table
+
+
+def test_one_photo_of_our_board_makes_a_profile_but_replaces_none_unasked(folder):
+    assert island(folder, "calibrate", "--out", "printed", "--empty", "empty.png").returncode == 0
+    assert json.loads(island(folder, "read", "--profile", "printed", "game.png").stdout)["tiles"] == TILES
+    assert "would be replaced" in island(folder, "calibrate", "--out", "p", "--empty", "empty.png").stderr
 
 
 def test_forget_deletes_only_what_play_has_taught(folder):

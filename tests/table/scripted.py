@@ -60,7 +60,7 @@ class ScriptedWatcher:
         squares = {square: Sight((tile,)) for square, tile in picture.tiles.items()}
         return Reading(t, squares | dict.fromkeys(picture.unknown, UNKNOWN), die=die)
 
-    def use(self, learnt):
+    def go_back_to(self, learnt):
         self.learnt = learnt
 
     def sightings(self, tiles):

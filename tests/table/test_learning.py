@@ -8,7 +8,7 @@ import pytest
 
 from companion.devices.cameras import Camera, Frame
 from companion.game.events import FoulCalled, Notice
-from companion.game.inputs import Undo
+from companion.game.inputs import Misread, NewMatch, Undo
 from companion.matches import MatchInfo
 from companion.rules import Options
 from companion.settings import Settings, changed
@@ -182,3 +182,32 @@ def test_the_moves_teach_a_die_that_could_not_be_read(profile):
 
     Room(script, artwork=lettered).play(profile)
     assert (faces[0], faces[-1]) == (None, 2) and set(faces) == {None, 2}
+
+
+def test_a_face_that_two_miscounted_moves_taught_wrongly_is_mended(profile):
+    faces = []
+
+    def script(room):
+        yield
+        for turn, move in enumerate(
+            ["c2 c5", "c11 c8", "g2 g4", "g11 g9", "c5 c7", "b11 b9", "e1 e3", "e12 e10", "j2 j4"]
+        ):
+            room.die = Die(2, 15.5 + turn % 2 * 1.2, 5.4 + turn % 3 * 0.6, angle=50 * turn)
+            yield from range(2)
+            faces.append(room.table.snapshot.reading.die.face)
+            room.move(*move.split())
+            yield
+
+    learnt = Room(script, artwork=lettered).play(profile)
+    assert faces[-1] != 3 and [face for face, _ in learnt.throws].count(2) >= 2
+
+
+def test_a_new_match_straight_after_a_correction_does_not_stop_the_table(profile):
+    def script(room):
+        yield
+        room.table.tell(Misread("c2", "south-tank N"))
+        room.table.tell(NewMatch())
+        yield from moves(room, MOVES[:1])
+
+    (room := Room(script)).play(profile)
+    assert room.table.snapshot.view.position.tiles == room.tiles

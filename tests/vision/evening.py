@@ -103,7 +103,7 @@ def films(*folders):
         )
         for learn in ("false", "true"):
             settings = changed(Settings(), {"camera.learn": learn})
-            camera = LitFilm(folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], seed, 0.8))
+            camera = LitFilm(folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], seed, 0.6))
             with open_table(settings, None, start, source=CameraSource(settings, profile, camera=camera)) as table:
                 unsure, fouls = unsure_in_second_half(table)
             right = tables(table.game) == tables(truth)

@@ -98,6 +98,16 @@ def test_a_grave_fault_is_marked_at_the_first_photo_and_is_not_saved(tmp_path):
     assert not owner.file.exists()
 
 
+def test_a_profile_that_knows_only_one_side_does_not_replace_one_that_knows_both(owner, tmp_path):
+    again = Owner(tmp_path, old=owner.save())
+    again.aim()
+    for tiles in (FRONT, BACK):  # only the blocks are turned over
+        again.show(tiles)
+        again.wizard.photograph_tiles()
+    with pytest.raises(Refusal, match="one-side"):
+        again.save()
+
+
 def test_going_back_keeps_every_photo_and_the_trays_frame(owner):
     wizard = owner.wizard
     wizard.go_to("aim")
@@ -120,6 +130,8 @@ def test_a_die_is_taught_face_by_face_and_a_second_set_up_keeps_it_and_its_tray(
         owner.wizard.teach_die(5)
     owner.show({}, die=replace(Die(3), x=15.7, angle=65), frames=8)
     assert owner.wizard.progress.reading.die.face == 4
+    owner.wizard.go_to("tiles")
+    owner.teach()
 
     again = Owner(tmp_path, old=owner.save())
     again.show({})

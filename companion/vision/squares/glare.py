@@ -7,7 +7,7 @@ lamp puts it, so what one tile shows of it holds for the next tile to lie there.
 import cv2
 import numpy as np
 
-from companion.photos import Array
+from companion.photos import Array, size_of
 from companion.vision.squares.likeness import FACE, RIM, SPAN
 
 NO_GLARE = np.array([1, 1, 1, 0, 0, 0], np.float32)  # a gain for each channel, and then a veil for each
@@ -23,6 +23,8 @@ _VEILS = np.concatenate([_WHITE, _TINTS])
 # What a gain other than 1 costs a fit, and a tinted veil. A plain tile cannot tell a gain from a veil, and a veil of
 # any colour would let one army's tile pass for the other's.
 _GAIN_COST, _TINT_COST = 0.003, 0.3
+_PLAIN_BOARD = 0.0003  # the variance of light below which a square has no print to tell a veil by
+_AROUND = np.ones((9, 9), np.uint8)  # top-view pixels, within which most prints have some of their darkest ink
 _LEAST_GAIN = 0.3  # dividing by less would only bring out noise
 _REACH, _UNSEEN = 0.8, 0.02  # squares over which a veil holds, and the weight of "none" beside that of a tile there
 
@@ -54,6 +56,32 @@ def cleared(pictures: Array, glares: Array, side: float) -> Array:
     return np.where(on_tile, _levels(light), pictures)
 
 
+def board_veils(seen: Array, bare: Array, trust: Array) -> Array:
+    """The veil on each square of a glossy board, from pictures of whole squares in about the same light.
+
+    More light makes a board's print bolder, and a veil does not. `trust` says which squares are bare.
+    """
+    rows, columns = trust.shape
+    now, was = (
+        cv2.LUT(it, _LIGHT).reshape(rows, len(it) // rows, columns, -1).swapaxes(1, 2).reshape(rows, columns, -1)
+        for it in (seen, bare)
+    )
+    level, usual = now.mean(axis=2), was.mean(axis=2) + 1e-3
+    detail = was - usual[..., None]
+    gains = ((detail * now).mean(axis=2) + _PLAIN_BOARD * level / usual) / ((detail**2).mean(axis=2) + _PLAIN_BOARD)
+    veils = level - np.maximum(gains, 1) * usual  # a blurred picture has faint print too, but is no brighter
+    both = cv2.GaussianBlur(np.dstack([veils * trust, trust]).astype(np.float32), (0, 0), _REACH)
+    return np.asarray(both[..., 0].clip(0) / (both[..., 1] + _UNSEEN))
+
+
+def unveiled(picture: Array, veils: Array) -> Array:
+    """The picture with these veils, one for each square, taken off. A matt tile has less to take, and loses no more."""
+    light = cv2.LUT(picture, _LIGHT)
+    darkest = cv2.blur(cv2.erode(np.minimum.reduce(cv2.split(light)), _AROUND), (5, 5))
+    veil = np.minimum(cv2.resize(veils, size_of(picture)), darkest)
+    return _levels(light - veil[..., None])
+
+
 def matters(glares: Array) -> Array:
     return np.asarray((np.abs(glares - NO_GLARE) > FAINT * np.array([10, 10, 10, 1, 1, 1])).any(axis=-1))
 
@@ -67,4 +95,4 @@ def spread(measured: Array) -> Array:
 
 
 def _levels(light: Array) -> Array:
-    return np.asarray(light.clip(0, 1) ** (1 / _GAMMA) * 255, np.uint8)
+    return np.asarray(light.clip(0, 1).astype(np.float32) ** np.float32(1 / _GAMMA) * 255, np.uint8)

@@ -8,12 +8,14 @@ import numpy as np
 
 from companion.photos import Array
 from companion.vision.board.grid import Grid
-from companion.vision.board.top_view import SCALE, TopViewFrame
+from companion.vision.board.top_view import SCALE, TopViewFrame, reduced
+from companion.vision.squares.glare import board_veils, unveiled
 from companion.vision.squares.light import colour_mixing, evened, overall_gain, square_gains, square_means
 from companion.vision.squares.occupancy import BARE, PLAINLY_BARE, Occupancy, find_occupancy
 
 _CONTEXT = np.ones((3, 3), np.uint8)  # the network judges a square by its neighbours too
 _GLOW = 3.0  # log odds for a bare square where an LED is on, since a lit cell can look just like a blank tile
+_VEILED = 0.04  # a veil on the board, as a share of white, that is more than a change of light could seem
 _SHIFTED, _DARK = 0.08, 30  # a change of colour that the network may not forgive, as a share of the light plus levels
 
 
@@ -58,13 +60,19 @@ class Surveyor:
     def survey(self, top_view: Array, lit: Collection[str] = (), stale: Array | None = None) -> Survey:
         """Even the light and find what is occupied. `lit` squares have LEDs on; with `stale`, only those are redone."""
         area, glowing = self._frame.board(1), self.mask(lit)
-        means = square_means(top_view[area])
-        occupancy = self._occupancy(top_view, glowing, stale, self.last.occupancy if self.last else None)
-        trust = np.pad((np.exp(occupancy.odds[..., BARE]) * ~glowing)[1:-1, 1:-1], 1)
+        gain = self._gain(top_view)
+        occupancy = self._occupancy(top_view, gain, glowing, stale, self.last.occupancy if self.last else None)
+        seen, bare = cv2.transform(reduced(top_view[area], 2), np.diag(gain)), reduced(self.bare[area], 2)
+        if (veiled := (veils := board_veils(seen, bare, _trust(occupancy, glowing))) > _VEILED).any():
+            top_view = cv2.transform(top_view, np.diag(gain))
+            top_view[area] = unveiled(top_view[area], veils)
+            gain = self._gain(top_view)
+            occupancy = self._occupancy(top_view, gain, glowing, veiled if stale is None else veiled & stale, occupancy)
+        means, trust = square_means(top_view[area]), _trust(occupancy, glowing)
         gains = square_gains(means, self._known, trust)
         shifted = self._recolour(colour_mixing(self._known, means * gains, trust))
         if (doubted := shifted & (occupancy.odds[..., BARE] < PLAINLY_BARE)).any():
-            occupancy = self._occupancy(top_view, glowing, doubted, occupancy)
+            occupancy = self._occupancy(top_view, self._gain(top_view), glowing, doubted, occupancy)
         # The margin takes the light of the ring. It is not a whole number of squares, but is one of quarters.
         down, across = (side.start * 4 // SCALE for side in area)
         light = cv2.copyMakeBorder(
@@ -81,9 +89,12 @@ class Surveyor:
             self.bare, self._mixing = cv2.transform(self._taught, mixing), mixing
         return shifted
 
-    def _occupancy(self, top_view: Array, glowing: Array, stale: Array | None, last: Occupancy | None) -> Occupancy:
-        board = self._frame.board()
-        gain = overall_gain(top_view[board], self.bare[board])
+    def _gain(self, top_view: Array) -> Array:
+        return overall_gain(top_view[self._frame.board()], self.bare[self._frame.board()])
+
+    def _occupancy(
+        self, top_view: Array, gain: Array, glowing: Array, stale: Array | None, last: Occupancy | None
+    ) -> Occupancy:
         if last is None or stale is None:
             return self._in_box(top_view, gain, glowing, (0, 0, self.shape[1], self.shape[0]))
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(stale.astype(np.uint8), _CONTEXT))
@@ -103,3 +114,8 @@ class Surveyor:
         part = slice(top, top + height), slice(left, left + width)
         found = find_occupancy(top_view[part], self.bare[part], gain, favour)
         return found._replace(poses=found.poses + np.array([left, top, 0, 0]))
+
+
+def _trust(occupancy: Occupancy, glowing: Array) -> Array:
+    """How far each square of the grid shows the bare board in the room's light."""
+    return np.pad((np.exp(occupancy.odds[..., BARE]) * ~glowing)[1:-1, 1:-1], 1)

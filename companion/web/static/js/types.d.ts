@@ -64,7 +64,8 @@ type Loose = { tile: string; place?: Point }; // a tile of the demo; a spare has
 type Demo = { playing: boolean; busy?: boolean; pieces?: Required<Loose>[]; spares?: object; pads?: Table<number> };
 type Code = { link: string; qr: string };
 
-interface Setup extends Record<"optional" | "seeing" | "battle" | "own_board" | "printed" | "sound", boolean> {
+interface Setup
+  extends Record<"optional" | "seeing" | "battle" | "first_run" | "own_board" | "printed" | "sound", boolean> {
   step: string;
   steps: string[];
   cameras: { source: string; name: string; chosen: boolean }[];

@@ -79,21 +79,22 @@ function Camera({ setup }) {
     <//>`;
 }
 
-/** Take the step's photo, or go on with the one that was taken before. @param {Setup} setup @param {string} route */
-function photoButtons({ photos, step, steps }, route) {
-  const kept = photos.includes(step);
-  return [
-    kept && sending("setup.photo.keep", "step", { step: steps[steps.indexOf(step) + 1] }),
-    onward(kept ? "setup.photo.again" : "setup.photo", route, {}, { picture: "camera" }),
-  ];
+/** Go on with the photo that was taken before, if there is one. @param {Setup} setup */
+const keeping = ({ photos, step, steps }) =>
+  photos.includes(step) && sending("setup.photo.keep", "step", { step: steps[steps.indexOf(step) + 1] });
+
+/** @param {Setup} setup @param {string} route that takes the step's photo */
+function photoButtons(setup, route) {
+  const kept = keeping(setup);
+  return [kept, onward(kept ? "setup.photo.again" : "setup.photo", route, {}, { picture: "camera" })];
 }
 
 /** @param {{setup: Setup}} props */
 function Aim({ setup }) {
   const picture = html`<${Viewfinder}>${marked(setup)}<//>`;
   if (!setup.own_board) return html`<${Step} ...${{ setup, picture }} buttons=${photoButtons(setup, "empty")} />`;
-  const text = setup.optional || setup.photos.length ? "setup.aim.own" : "setup.aim.start";
-  const buttons = [sending("setup.aim.teach", "empty"), onward("setup.aim.printed", "printed")];
+  const text = setup.first_run && !setup.photos.length ? "setup.aim.start" : "setup.aim.own";
+  const buttons = [keeping(setup), sending("setup.aim.teach", "empty"), onward("setup.aim.printed", "printed")];
   return html`<${Step} ...${{ setup, picture, buttons, text }} />`;
 }
 
