@@ -34,8 +34,13 @@ def classifier_batch(rng: Random, scenes: list[Scene]) -> tuple[Array, Array, Ar
         care = rng.choice([0.5, 1])  # the second look at a die is better aimed than the first
         slip, zoom = rng.normal(0, 0.1 * care * side, 2), float(np.exp(rng.normal(0, 0.16 * care)))
         slip += scene.foot * side * care * scene.lean * rng.uniform(0, 0.35)  # the locator is drawn towards a wide side
-        if rng.random() < 0.04:  # the ground beside a die, with its shadow
-            slip, label = turn(rng.uniform(0, 7))[0] * side * rng.uniform(1.2, 2), NO_FACE
+        if scene.lean > 0.3 and rng.random() < 0.12:  # and now and then takes that side for the die
+            slip = scene.foot / np.linalg.norm(scene.foot) * side * rng.uniform(0.25, 0.65) + slip / 2
+            zoom *= rng.uniform(1, 1.3)
+        elif rng.random() < 0.05:  # the ground beside a die, with its shadow
+            slip, label = turn(rng.uniform(0, 7))[0] * side * rng.uniform(0.75 + scene.lean / 2, 2), NO_FACE
+        elif 2 <= label <= 6 and not scene.written and side > 22 and rng.random() < 0.1:  # only some of the pips
+            slip, zoom, label = rng.uniform(-0.3, 0.3, 2) * side, log_uniform(rng, 1.9, 3.2), NO_FACE
         linear = turn(rng.uniform(0, 7)) * CROP_SIDE / side * zoom
         if not scene.written and rng.random() < 0.5:
             linear[0] *= -1

@@ -18,10 +18,10 @@ _CORNERS = [*_DIAGONAL, (-1, 1), (1, -1)]
 PIPS = ([], [(0, 0)], _DIAGONAL, [*_DIAGONAL, (0, 0)], _CORNERS, [*_CORNERS, (0, 0)], [*_CORNERS, (-1, 0), (1, 0)])
 
 
-def pip_faces(rng: Random, values: list[int]) -> list[Array]:
-    """One mask for each value, all in one style."""
-    spread = rng.uniform(0.18, 0.3)
-    radius = min(rng.uniform(0.065, 0.135), spread * 0.5)
+def pip_faces(rng: Random, values: list[int], bold: bool = False) -> list[Array]:
+    """One mask for each value, all in one style. Bold pips may be larger, and nearer to the corners."""
+    spread = rng.uniform(0.22, 0.36) if bold else rng.uniform(0.18, 0.3)
+    radius = min(rng.uniform(0.065, 0.17 if bold else 0.135), spread * 0.5, 0.47 - spread)
     lone_radius = radius * (rng.uniform(1.1, 1.8) if rng.random() < 0.25 else 1)
     six_width = max(rng.uniform(0.55, 1), 0.15 / spread) if rng.random() < 0.6 else 1
     ringed = rng.random() < 0.04

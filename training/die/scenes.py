@@ -8,12 +8,13 @@ import numpy as np
 from companion.vision.die.network import NO_FACE, ODD_FACE
 from training.die.faces import SYMBOLS, emblem_faces, pip_faces, written_faces
 from training.die.grounds import GROUND, hand_mask, lay_hand, lay_small_tray, make_ground
-from training.die.solid import SIDE, SPRITE, Shape, make_shape, paint_die
-from training.paint import Array, Random, blur, log_uniform, mix, noise, shade, turn, warp
+from training.die.solid import SIDE, SPRITE, Shape, make_shape, paint_die, paint_plain_die
+from training.paint import Array, Random, blur, flat, log_uniform, mix, noise, shade, turn, warp
 
 SCENE = 112  # pixels across
 FACE_SHARES = np.array([16, 11, 12, 13, 15, 16, 17]) / 100  # blank and crowded faces take longer to learn
 UNMARKED_LEAN = 0.6  # the most that a side with no marks counts for
+FAINTEST = 0.05  # the least contrast of a blank or a 1 with its ground; with no outline it could be a stain
 
 
 @dataclass(frozen=True)
@@ -43,21 +44,21 @@ class Studio:
         label, written, present = NO_FACE, False, rng.random() < 0.86
         foot, lean = np.zeros(2), 0.0
         if not present and rng.random() < 0.4:  # so near that one pip could pass for a die
-            shape, faces = self._level[rng.integers(len(self._level))], _choose_faces(rng)[2]
-            picture = _lay_die(rng, picture, shape, paint_die(rng, shape, faces), centre, log_uniform(rng, 65, 170))[0]
+            shape, faces = self._level[rng.integers(len(self._level))], pip_faces(rng, [int(rng.integers(2, 7)), 1, 2])
+            picture = _lay_die(rng, picture, shape, faces, centre, log_uniform(rng, 65, 170), rng.random() < 0.4)[0]
         if present and rng.random() < 0.045:
             picture = lay_small_tray(rng, picture, centre, side * rng.uniform(1, 1.6))
         elif present:
-            label, written, faces = _choose_faces(rng)
-            cocked = rng.random() < 0.22
+            shapes = self._cocked if rng.random() < 0.25 else self._level
+            shape = shapes[rng.integers(len(shapes))]
+            label, written, faces = _choose_faces(rng, bold=rng.random() < (0.6 if shape.square else 0.1))
             if rng.random() < 0.08:  # a wholly bare cube is the hardest die to tell from other things
                 label, written, faces = 0, False, [np.zeros_like(faces[0])] * 3
             elif rng.random() < 0.15:  # worn or shaded sides show no marks, and then even a steep view is plain
                 faces[1:] = [np.zeros_like(faces[0])] * 2
-            shapes = self._cocked if cocked else self._level
-            shape = shapes[rng.integers(len(shapes))]
             lean = shape.lean if np.any(faces[1:]) else min(shape.lean, UNMARKED_LEAN)
-            picture, foot = _lay_die(rng, picture, shape, paint_die(rng, shape, faces), centre, side)
+            plain = rng.random() < (0.1 if written else 0.25)
+            picture, foot = _lay_die(rng, picture, shape, faces, centre, side, plain, 0 if label > 1 else FAINTEST)
             if rng.random() < 0.015:
                 label, picture = NO_FACE, _smear(rng, picture, side * rng.uniform(0.4, 0.9))
         if rng.random() < (0.2 if present else 0.35):
@@ -78,10 +79,10 @@ class Studio:
         return cv2.transform(picture, np.eye(3)[channels] * rng.uniform(0.7, 1.2))
 
 
-def _choose_faces(rng: Random) -> tuple[int, bool, list[Array]]:
+def _choose_faces(rng: Random, bold: bool) -> tuple[int, bool, list[Array]]:
     values, kind = rng.choice(7, 3, replace=False, p=FACE_SHARES).tolist(), rng.random()
     if kind < 0.55:
-        return values[0], False, pip_faces(rng, values)
+        return values[0], False, pip_faces(rng, values, bold)
     if kind < 0.945:
         return values[0], True, written_faces(rng, "".join(map(str, values)))
     if kind < 0.97:
@@ -90,9 +91,19 @@ def _choose_faces(rng: Random) -> tuple[int, bool, list[Array]]:
 
 
 def _lay_die(
-    rng: Random, picture: Array, shape: Shape, sprite: Array, centre: Array, side: float
+    rng: Random,
+    picture: Array,
+    shape: Shape,
+    faces: list[Array],
+    centre: Array,
+    side: float,
+    plain: bool,
+    faintest: float = 0,
 ) -> tuple[Array, Array]:
-    """The picture with the die on it, and the die's foot."""
+    """The picture with the die on it, and the die's foot. A plain die often lies on paper of nearly its own colour."""
+    sprite, body = paint_plain_die(rng, shape, faces) if plain else (paint_die(rng, shape, faces), None)
+    if body is not None and rng.random() < 0.6:
+        picture = flat(body + (faintest + 0.15 * rng.random() ** 3) * (-1 if body.mean() > 0.4 else 1), SCENE)
     stretch = log_uniform(rng, 1, 1.38 if rng.random() < 0.35 else 1.06)  # photos get resized out of proportion
     linear = turn(rng.uniform(0, 7)) @ np.diag([stretch, 1 / stretch]) @ turn(rng.uniform(0, 7)) * side / SIDE
     soften = max(0.3, 0.35 * SIDE / side)
@@ -101,7 +112,7 @@ def _lay_die(
         return warp(blur(layer, soften), linear, np.full(2, SPRITE / 2), centre, SCENE, cv2.BORDER_CONSTANT)
 
     cover = placed(shape.cover).clip(0, 1)
-    for _ in range(rng.choice([0, 1, 1, 1, 1, 2])):
+    for _ in range(rng.choice([0, 0, 0, 1] if plain else [0, 1, 1, 1, 1, 2])):
         reach = linear @ shape.foot * 0.5 + rng.normal(0, side * log_uniform(rng, 0.08, 0.7), 2)
         steps = [np.roll(cover, (reach[::-1] * part).astype(int), (0, 1)) for part in (0.25, 0.5, 0.75, 1)]
         picture = shade(picture, 1 - blur(np.max(steps, 0), log_uniform(rng, 0.6, 3)) * rng.uniform(0.15, 0.85))

@@ -20,12 +20,13 @@ class Shape:
     bevel: Array  # 0 on the flat of a face, up to 1 on edges
     foot: Array  # where the die meets the table, from the sprite's centre
     lean: float  # the widest side's area over the top's
+    square: bool  # its faces are flat out to the corners, which leaves room for bold pips
 
 
 def make_shape(rng: Random, cocked: bool) -> Shape:
-    """A cocked die shows two faces about equally; on any other the top is plainly the largest."""
+    """A cocked die shows a side nearly as large as its top; on any other the top is plainly the largest."""
     bearing = rng.uniform(0, 2 * np.pi)
-    lean = rng.uniform(0.93, 1) if cocked else 0.78 * rng.random() ** 1.25
+    lean = 1 - 0.3 * rng.random() ** 1.5 if cocked else 0.78 * rng.random() ** 1.25
     tilt = np.arctan(lean / max(abs(np.cos(bearing)), abs(np.sin(bearing))))
     return shape_from(rng, cv2.Rodrigues(np.array([-np.sin(bearing), np.cos(bearing), 0]) * tilt)[0])
 
@@ -58,13 +59,14 @@ def shape_from(rng: Random, view: Array) -> Shape:
         bevel=((1 - np.abs(normals).max(0)) * 8).clip(0, 1).reshape(SPRITE, SPRITE),
         foot=-view[2, :2] * SIDE,
         lean=float(np.abs(view[:2, 2]).max() / view[2, 2]),
+        square=edge < 0.2 and ball == 2,
     )
 
 
 def paint_die(rng: Random, shape: Shape, faces: list[Array]) -> Array:
     """The die in some material and light. `faces` are the masks of its top and two sides."""
     body, ink = _body_and_ink(rng)
-    marks = cv2.remap(np.hstack(faces), shape.lookup[..., 0], shape.lookup[..., 1], cv2.INTER_LINEAR)
+    marks = _marks(shape, faces)
     picture = _material(rng, body)
     if rng.random() < 0.15:  # translucent: the far face's marks show faintly through
         ghost = blur(np.roll(marks, rng.integers(-9, 10, 2), (0, 1)), rng.uniform(1.5, 3))
@@ -84,6 +86,19 @@ def paint_die(rng: Random, shape: Shape, faces: list[Array]) -> Array:
         gloss = facing ** log_uniform(rng, 8, 80) * (shape.bevel * rng.uniform(0, 0.8) + rng.uniform(0, 0.2))
         picture = mix(picture, np.ones(3), gloss)
     return picture
+
+
+def paint_plain_die(rng: Random, shape: Shape, faces: list[Array]) -> tuple[Array, Array]:
+    """The die in two flat colours with little or no shading, and the colour of its body."""
+    body, ink = _body_and_ink(rng)
+    picture = mix(flat(body, SPRITE), ink, _marks(shape, faces))
+    if rng.random() < 0.15:  # outlined, as in a drawing
+        picture = mix(picture, ink, (3 - 3 * blur(shape.cover, rng.uniform(0.6, 1.2))).clip(0, rng.uniform(0.3, 1)))
+    return shade(picture, 1 - (1 - shape.normals[..., 2]) * rng.choice([0, 0.1, 0.3])), body
+
+
+def _marks(shape: Shape, faces: list[Array]) -> Array:
+    return cv2.remap(np.hstack(faces), shape.lookup[..., 0], shape.lookup[..., 1], cv2.INTER_LINEAR)
 
 
 def _body_and_ink(rng: Random) -> tuple[Array, Array]:

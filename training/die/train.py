@@ -28,7 +28,7 @@ LAYERS = {
 BATCH = 64
 FRESH = 14  # new scenes for each batch; drawing costs more than learning, so each is used a few times
 POOL = 15_000
-LIE_WEIGHTS = 1, 1, 1, 1, 1, 2  # place, size, foot and lean; the lean is the slowest to learn
+LIE_WEIGHTS = 1, 1, 1, 2, 2, 2  # place, size, foot and lean; the last two are the slowest to learn
 
 
 def locator_loss(network: nn.Module, rng: Random, scenes: list[Scene]) -> torch.Tensor:
