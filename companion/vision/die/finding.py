@@ -19,6 +19,7 @@ from companion.vision.die.network import (
     standardise,
     standardise_by,
 )
+from companion.vision.die.pips import whole_face
 from companion.vision.die.window import Place, Window, shrink, turn
 
 SCALE_STEP = 1.6  # the locator copes with dice this much apart in size
@@ -29,6 +30,9 @@ CERTAIN = 0.9  # a chance of being a die in view that no part of a hand gets
 SURE = 0.8  # the chance that a face must have
 SURE_OF_SIX = 0.9  # the game's die has no 6, and an ornate numeral is more like a 6 than like anything else
 COCKED = 0.7  # the lean at which a side could be taken for the top
+# A camera that is held aslant shows the near side of a level die below its top. A side is only more in view than the
+# top when the die leans away from the camera, and then the top shows above it, like a foot that points upwards.
+USUAL_FOOT, ODD_FOOT = (0, 0.3), 0.55  # sides; this allows 15 degrees upwards and 27 to either side
 FLOOR = 0.75  # the share of a tray's width that is surely floor
 # Each face is weighed at several angles and sizes, as the network's mistakes seldom survive them all.
 WARPS = [turn(degrees) * zoom for degrees, zoom in ((0, 1), (200, 0.9), (130, 1.1), (285, 1), (65, 0.95), (335, 1.05))]
@@ -60,7 +64,8 @@ class DieCandidate:
 
     @property
     def cocked(self) -> bool:
-        return self.lean > COCKED
+        """Whether a side might really be the top, for all that one picture shows."""
+        return self.lean > COCKED or bool(np.linalg.norm(self.foot - USUAL_FOOT) > ODD_FOOT)
 
     @property
     def weight(self) -> float:
@@ -97,8 +102,8 @@ def find_dice(
             break
         if not any(_same(place, other) for other in tried) and allowed(place):
             tried.append(place)
-            finds.append(_weigh(window, score, place))
-    dice = [find for find in finds if not any(_holds(find, other) for other in finds)]
+            finds.append(_as_a_whole(window, _weigh(window, score, place)))
+    dice = [find for find in finds if not any(_holds(find, other) or _is_side_of(find, other) for other in finds)]
     return sorted(dice, key=lambda find: -find.weight)
 
 
@@ -107,12 +112,35 @@ def look_closely(window: Window, find: DieCandidate) -> DieCandidate:
     return _classify(window, find.score, find.place, WARPS)
 
 
+def _as_a_whole(window: Window, find: DieCandidate) -> DieCandidate:
+    """The find, or the die that it is a part of. Its face is unknown if there are still pips left over."""
+
+    def whole_of(part: DieCandidate) -> Place | None:
+        return whole_face(window, part.place, int(part.chances[:NO_FACE].argmax())) if part.in_view > 0.02 else None
+
+    if (place := whole_of(find)) is None:
+        return find
+    whole = _weigh(window, find.score, place)
+    if whole_of(whole) is None:
+        return whole
+    return replace(whole, chances=np.bincount([ODD_FACE, NO_FACE], [whole.in_view, 1 - whole.in_view]))
+
+
 def _holds(outer: DieCandidate, inner: DieCandidate) -> bool:
     """Whether a die lies inside the outer find, which must then be a tray or a cup."""
     if outer.place.side < 2 * inner.place.side or inner.place.sides_from(outer.place) > 1 or inner.score < 0.4:
         return False
+    if outer.face not in (None, 0, 1):  # a tray with a die in it never looks like a higher face
+        return False
     marked = inner.in_view - inner.chances[0] > 0.9  # a blank one could be a pip, unless the outer is in doubt
     return bool(marked or (inner.in_view > 0.6 and outer.in_view < 0.97 and outer.chances.argmax() in (0, 1, ODD_FACE)))
+
+
+def _is_side_of(find: DieCandidate, die: DieCandidate) -> bool:
+    """Whether the find lies where a larger and clearer die shows a side. Marks there would outrank a blank top."""
+    way = np.array([find.place.x - die.place.x, find.place.y - die.place.y]) / die.place.side
+    beside = np.linalg.norm(way) < 1 and way @ die.foot > 0.1
+    return bool(beside and die.face is not None and die.score > find.score and die.place.side > find.place.side)
 
 
 def _same(one: Place, other: Place) -> bool:
@@ -137,10 +165,15 @@ def _weigh(window: Window, score: float, place: Place) -> DieCandidate:
     glance = _classify(window, score, place, WARPS[:2])
     if glance.in_view < 0.02:
         return replace(glance, place=place)
-    well_aimed = glance.place.sides_from(place) < 0.2 and glance.place.is_sized_as(place, 1.15)
-    if well_aimed and glance.chances[:6].max() > 0.995 and glance.lean < COCKED / 2:  # a second look would only cost
-        return glance
-    return _classify(window, score, glance.place, WARPS[2:4] if glance.chances.max() > 0.98 else WARPS)
+    if _was_aimed(glance, place) and glance.chances[:6].max() > 0.995 and glance.lean < COCKED / 2:
+        return glance  # a second look would only cost
+    find = _classify(window, score, glance.place, WARPS[2:4] if glance.chances.max() > 0.98 else WARPS)
+    return find if _was_aimed(find, glance.place) or not find.is_die else look_closely(window, find)
+
+
+def _was_aimed(find: DieCandidate, place: Place) -> bool:
+    """Whether the classifier saw the face about where it was pointed, which is when it reads best."""
+    return find.place.sides_from(place) < 0.2 and find.place.is_sized_as(place, 1.15)
 
 
 def _classify(window: Window, score: float, place: Place, warps: list[Array]) -> DieCandidate:

@@ -20,12 +20,20 @@ ANGLES = range(-180, 180, 4)
 class RestingDie:
     """The die lying still. `shown` is the face that is most in view, if that can be read."""
 
-    def __init__(self, shown: int | None, cocked: bool, find: DieCandidate, window: Window) -> None:
-        self.shown, self.cocked, self.find, self.place, self.window = shown, cocked, find, find.place, window
-        self.face = None if cocked else shown
-        self.judged = shown is not None or cocked  # so that looking again could only bring a misreading
+    def __init__(self, shown: int | None, find: DieCandidate, window: Window) -> None:
+        self.shown, self.find, self.place, self.window = shown, find, find.place, window
+        self.cocked = False
         self.likeness = DieTemplate(window, find.place)
         self.now = find.place  # where it has since been seen to slide, or the picture to carry it
+
+    @property
+    def face(self) -> int | None:
+        return None if self.cocked else self.shown
+
+    @property
+    def judged(self) -> bool:
+        """Whether it is read or cocked, so that looking again could only bring a misreading."""
+        return self.shown is not None or self.cocked
 
     def follow(self, window: Window) -> bool:
         """Whether it still lies so in the next frame."""
@@ -50,7 +58,7 @@ def was_thrown(
         return False
     if before.now.sides_from(after.place) > NUDGED[0]:
         return True
-    if None not in (before.face, after.face) and not found and _degrees_turned(before, after) > NUDGED[1]:
+    if None not in (before.face, after.shown) and not found and _degrees_turned(before, after) > NUDGED[1]:
         return True
 
     def astray(place: Place) -> bool:

@@ -29,8 +29,8 @@ THROW = 0.95  # seconds in which most throws are over
 LONGEST_WAIT = 8.0  # seconds between looks at a tray in which no face can be read
 KEPT, KEPT_EVERY = 10, 0.09  # pictures, and seconds between them: enough to hold a tumble
 ROUGH_SIZE, FINE_SIZE = 1.4, 1.15  # factors by which the locator and the classifier may misjudge the die's size
-DICE_ACROSS = 2.5, 16  # the narrowest tray and the widest
-FEET = 3, 9  # the fewest throws that show how a level die looks, and the most that are remembered
+DICE_ACROSS = 1.7, 16  # the narrowest tray and the widest
+FEET = 2, 9  # the fewest throws that prove a steep view to be level, and the most that are remembered
 TILT = 0.3  # sides by which a die's foot may be out: a tilt of about 17 degrees
 
 
@@ -158,24 +158,24 @@ class TrayWatcher:
         return [trusted(find) for find in finds if find.place.is_sized_as(last, ROUGH_SIZE)]
 
     def _land(self, window: Window, face: int | None, find: DieCandidate) -> None:
-        if self._is_cocked(find):  # at a glance, a dark blank side can pass for a shadow
-            find = look_closely(window, find)
-        before, rest = self._rest, RestingDie(face, self._is_cocked(find), find, window)
+        before, rest = self._rest, RestingDie(face, find, window)
         if before and before.face not in (None, face) and self._faces.read(before.window, before.find) != before.face:
-            before.face = None  # it has since been learnt as another, so a change of face proves no throw
+            before.shown = None  # it has since been learnt as another face, so the change proves no throw
         tumble = [each for then, each in self._recent if then <= self._stirred]
         thrown = was_thrown(before, rest, tumble, self._in_tray) if before else self._began_empty
         self._throws += thrown
-        if face is not None and (thrown or not before):
-            self._feet.append(find.foot)  # a cocked die's too, so that a camera that was moved is learnt anew
+        if thrown and before and before.shown is not None:
+            self._feet.append(before.find.foot)  # a cocked die's too, so that a camera that was moved is learnt anew
+        # At a glance, a dark blank side can pass for a shadow.
+        rest.cocked = self._is_cocked(find) and self._is_cocked(look_closely(window, find))
         if thrown or not before or rest.face is not None:  # a poor look must not wipe out what is known of a throw
             self._rest, self._in_view = rest, rest.judged
 
     def _is_cocked(self, find: DieCandidate) -> bool:
         """Whether the die is tilted. From one camera, every level die has its foot at one offset from its top."""
-        if len(self._feet) < FEET[0]:
-            return find.cocked
-        return bool(np.linalg.norm(find.foot - np.median(self._feet, 0)) > TILT)
+        if len(self._feet) < FEET[0] and find.cocked:
+            return True
+        return bool(self._feet and np.linalg.norm(find.foot - np.median(self._feet, 0)) > TILT)
 
     def _in_tray(self, place: Place) -> bool:
         inside = cv2.pointPolygonTest(self._outline, (float(place.x), float(place.y)), measureDist=True)

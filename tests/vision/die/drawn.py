@@ -7,7 +7,7 @@ import numpy as np
 
 TRAY = np.array([(60, 40), (220, 40), (220, 200), (60, 200)])
 _GRID = [(x, y) for y in (26, 50, 74) for x in (26, 50, 74)]
-_PIPS = ([], [4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8])
+PIPS = ([], [4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8])
 WHITE, BLACK, RED, BLUE, YELLOW = (235, 238, 240), (25, 25, 25), (40, 35, 190), (170, 80, 25), (50, 205, 230)
 COLOURS = [(WHITE, BLACK), (BLACK, WHITE), (RED, WHITE), (BLUE, YELLOW), (YELLOW, BLACK), (WHITE, RED)]
 DULL = [((20, 20, 150), (70, 30, 25)), ((25, 25, 25), (60, 40, 30)), ((110, 50, 20), (30, 30, 90))]  # body and felt
@@ -46,7 +46,7 @@ def _lay(picture, die):
     cv2.rectangle(outline, (10, 10), (89, 89), 255, -1)
     cv2.rectangle(outline, (10, 10), (89, 89), 255, 20)
     if isinstance(die.mark, int):
-        for pip in _PIPS[die.mark]:
+        for pip in PIPS[die.mark]:
             cv2.circle(face, _GRID[pip], 9, die.ink, -1)
     else:
         ink = np.zeros((200, 200), np.uint8)

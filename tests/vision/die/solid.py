@@ -19,16 +19,18 @@ SIZE = 200  # pixels across a picture
 TRAY = np.array([(10, 10), (190, 10), (190, 190), (10, 190)])
 
 
-def lying(faces, camera, spin, tilt=0, towards=0, at=(100, 100), look=0):
+def lying(faces, camera, spin, tilt=0, towards=0, at=(100, 100), look=0, roll=0):
     """A picture of a die on felt. Angles are in degrees: the camera's from upright, and the die's from level.
 
-    `faces` are the one that is most in view, then two sides. `look` seeds the die's shape and colours.
+    `faces` are the most upward one, then two sides. The die leans away from the camera when `towards` is 0. `roll`
+    turns the camera about its own axis, and `look` seeds the die's shape and colours.
     """
-    table = _about(2, towards) @ _about(0, camera)
-    views = [_about(2, 0 if tilt else spin) @ _about(0, angle) @ table for angle in (tilt, tilt - 90)]
+    view = _about(2, spin) @ _about(0, -tilt) @ _about(2, towards) @ _about(0, -camera) @ _about(2, roll)
+    axes = np.roll([0, 1, 2], 2 - np.abs(view[:, 2]).argmax())  # the face that is most in view is drawn as the top
     rng = np.random.default_rng(look)
-    shape = shape_from(rng, max(views, key=lambda view: view[2, 2]))
-    die = mix(flat(FELT / 255, SPRITE), paint_die(rng, shape, pip_faces(rng, faces)), shape.cover)
+    shape = shape_from(rng, view[axes] * np.sign(view[axes[2], 2]))
+    marks = pip_faces(rng, [faces[(axis + 1) % 3] for axis in np.roll(axes, 1)])
+    die = mix(flat(FELT / 255, SPRITE), paint_die(rng, shape, marks), shape.cover)
     shift = np.column_stack([np.eye(2), np.subtract(at, SPRITE / 2)])
     return cv2.warpAffine(cv2.convertScaleAbs(die, alpha=255), shift, (SIZE, SIZE), borderValue=FELT.tolist())
 
