@@ -103,7 +103,7 @@ def find_dice(
         if not any(_same(place, other) for other in tried) and allowed(place):
             tried.append(place)
             finds.append(_as_a_whole(window, _weigh(window, score, place)))
-    dice = [find for find in finds if not any(_holds(find, other) or _is_side_of(find, other) for other in finds)]
+    dice = [find for find in finds if not any(_holds(find, other) or _is_part_of(find, other) for other in finds)]
     return sorted(dice, key=lambda find: -find.weight)
 
 
@@ -136,11 +136,14 @@ def _holds(outer: DieCandidate, inner: DieCandidate) -> bool:
     return bool(marked or (inner.in_view > 0.6 and outer.in_view < 0.97 and outer.chances.argmax() in (0, 1, ODD_FACE)))
 
 
-def _is_side_of(find: DieCandidate, die: DieCandidate) -> bool:
-    """Whether the find lies where a larger and clearer die shows a side. Marks there would outrank a blank top."""
+def _is_part_of(find: DieCandidate, die: DieCandidate) -> bool:
+    """Whether the find is a piece of a larger die that was read: one of several pips, or a side next to its top."""
+    if die.face is None or die.place.side <= find.place.side:
+        return False
     way = np.array([find.place.x - die.place.x, find.place.y - die.place.y]) / die.place.side
-    beside = np.linalg.norm(way) < 1 and way @ die.foot > 0.1
-    return bool(beside and die.face is not None and die.score > find.score and die.place.side > find.place.side)
+    if die.face > 1 and die.place.side >= 2 * find.place.side:
+        return bool(np.linalg.norm(way) < 0.7)
+    return bool(np.linalg.norm(way) < 1 and way @ die.foot > 0.1 and die.score > find.score)
 
 
 def _same(one: Place, other: Place) -> bool:

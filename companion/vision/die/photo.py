@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from companion.vision.die.finding import CERTAIN, SURE, DieCandidate, find_dice, sides_between
+from companion.vision.die.finding import CERTAIN, LIKELY, SURE, DieCandidate, find_dice, sides_between
 from companion.vision.die.network import Array
 from companion.vision.die.window import Place, Window, shrink
 
@@ -20,7 +20,8 @@ def search_photo(picture: Array) -> tuple[Window, list[DieCandidate]]:
         return window, []
     smallest = max(FEWEST_PIXELS, max(picture.shape) / 16)
     finds = find_dice(window, sides_between(smallest, max(short * 0.6, smallest)), most=5)
-    if finds and finds[0].in_view < SURE and (dice := _dice_in(window, finds[0].place, smallest)):
+    believed = next((find for find in finds if find.score >= LIKELY), None)
+    if believed and believed.in_view < SURE and (dice := _dice_in(window, believed.place, smallest)):
         return window, dice
     if any(find.in_view > CERTAIN for find in finds):
         return window, finds

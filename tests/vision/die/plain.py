@@ -31,9 +31,12 @@ def plain(face, look, sides):
     if rng.random() < 0.25:  # a thin outline
         cv2.polylines(picture, square, True, (120, 120, 120), round(2 * corner * side) + 7)
     cv2.polylines(cv2.fillPoly(picture, square, body), square, True, body, round(2 * corner * side) + 1)
+    glossy = look % 5 == 0
     for pip in PIPS[face]:
         at = centre + np.subtract(divmod(pip, 3), 1) * spread @ axes
         cv2.circle(picture, at.astype(int).tolist(), round(radius * side), ink, -1)
+        if glossy:
+            cv2.circle(picture, (at - radius * side / 4).astype(int).tolist(), round(radius * side / 4), (200,) * 3, -1)
     picture = cv2.resize(picture, (SIZE, SIZE), interpolation=cv2.INTER_AREA)
     return (picture + rng.normal(0, rng.choice([0, 2]), (SIZE, SIZE, 1))).clip(0, 255).astype(np.uint8)
 
