@@ -46,7 +46,9 @@ class FaceReader:
         if not finds:
             return None
         face, find = self.choose(window, finds)
-        return None if find.cocked or (face == 0 and not _stands_out(window, finds[0])) else face
+        sightings = [each for each in finds if _is_same_die(each, find) and each.face == find.face]
+        cocked = any(each.cocked for each in sightings)  # one look may miss a side
+        return None if cocked or (face == 0 and not _stands_out(window, finds[0])) else face
 
     def choose(self, window: Window, finds: list[DieCandidate]) -> tuple[int | None, DieCandidate]:
         """The likeliest die's face, and that die. The face is None if unsure, or if an equally clear die differs."""

@@ -103,7 +103,8 @@ def find_dice(
         if not any(_same(place, other) for other in tried) and allowed(place):
             tried.append(place)
             finds.append(_as_a_whole(window, _weigh(window, score, place)))
-    dice = [find for find in finds if not any(_holds(find, other) or _is_part_of(find, other) for other in finds)]
+    dice = [find for find in finds if not any(_holds(find, other) for other in finds)]
+    dice = [find for find in dice if not any(_is_part_of(find, other) for other in dice)]
     return sorted(dice, key=lambda find: -find.weight)
 
 
@@ -130,10 +131,10 @@ def _holds(outer: DieCandidate, inner: DieCandidate) -> bool:
     """Whether a die lies inside the outer find, which must then be a tray or a cup."""
     if outer.place.side < 2 * inner.place.side or inner.place.sides_from(outer.place) > 1 or inner.score < 0.4:
         return False
-    if outer.face not in (None, 0, 1):  # a tray with a die in it never looks like a higher face
-        return False
-    marked = inner.in_view - inner.chances[0] > 0.9  # a blank one could be a pip, unless the outer is in doubt
-    return bool(marked or (inner.in_view > 0.6 and outer.in_view < 0.97 and outer.chances.argmax() in (0, 1, ODD_FACE)))
+    if outer.face not in (None, 0, 1):  # its pips, glints and all, could pass for blanks and 1s
+        return inner.face not in (None, 0, 1) and not inner.cocked
+    clear = inner.chances[0] > 0.97 or inner.in_view - inner.chances[0] > 0.9  # or else the outer must be in doubt
+    return bool(clear or (inner.in_view > 0.6 and outer.in_view < 0.97 and outer.chances.argmax() in (0, 1, ODD_FACE)))
 
 
 def _is_part_of(find: DieCandidate, die: DieCandidate) -> bool:

@@ -10,8 +10,8 @@ import numpy as np
 from companion.vision.die.network import Array
 from companion.vision.die.window import Place, Window
 
-VIEW = 256  # pixels across the picture that is searched for pips
-SIDE, PIP_SIDE = 36, 14  # pixels along the supposed die in it: as a part of a face, and as a single pip
+VIEW = 320  # pixels across the picture that is searched for pips
+SIDE, PIP_SIDE = 36, 20  # pixels along the supposed die in it: as a part of a face, and as a single pip
 FEWEST_PIXELS = 12  # in a pip; anything smaller has no shape to judge
 OVAL = 0.68, 0.85  # the share of its box that a pip may fill: an ellipse fills 0.79, and a die nearly all
 ROUND = 0.9  # the share of its circle that a pip fills; a die with very round corners fills about 0.8
@@ -35,7 +35,7 @@ def _enclose_pips(window: Window, place: Place, face: int, is_pip: bool) -> Plac
         return None
     centres = np.array([spot.mean(0) for spot in spots if _are_alike(spot, own)], np.float32)
     width = 2 * cv2.minEnclosingCircle(own)[1]
-    if len(centres) <= face or (is_pip and width < side / 2):
+    if len(centres) <= face or (is_pip and width < side * 0.7):
         return None
     if len(centres) == 1 and cv2.contourArea(own) < ROUND * np.pi * width**2 / 4:  # a blank die after all
         return None
@@ -50,13 +50,11 @@ def _spots(view: Array, side: int, is_pip: bool) -> list[Array]:
     near = view[VIEW // 2 - side :, VIEW // 2 - side :][: 2 * side, : 2 * side]
     reach = np.hypot(*(np.mgrid[: 2 * side, : 2 * side] - side + 0.5)) / side
     body = np.median(near[(reach > 0.65) & (reach < 0.9) if is_pip else reach < 0.5], 0)
-    unlike = cv2.transform(cv2.absdiff(view, (*body.tolist(), 0)), np.full((1, 3), 1 / 3))
+    unlike = cv2.transform(cv2.absdiff(view, np.append(body, 0)), np.full((1, 3), 1 / 3))
     ink = np.percentile(np.abs(near[reach < 0.4] - body).mean(1), 98)
     outlines, tree = cv2.findContours((unlike < ink / 2).astype(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     holes = [
-        (tree[0, i, 3], outline[:, 0])
-        for i, outline in enumerate(outlines)
-        if tree[0, i, 3] >= 0 and _is_oval(outline)
+        (tree[0, i, 3], outline[:, 0]) for i, outline in enumerate(outlines) if tree[0, i, 3] >= 0 and _is_oval(outline)
     ]
     patch = min(holes, key=lambda hole: np.hypot(*hole[1].mean(0) - VIEW / 2), default=[None])[0]
     return [outline for parent, outline in holes if parent == patch]
@@ -65,7 +63,7 @@ def _spots(view: Array, side: int, is_pip: bool) -> list[Array]:
 def _spread(outline: Array) -> Array:
     """The covariance of the points within an outline, which holds its size and shape."""
     moments = cv2.moments(outline)
-    return np.array([(moments["mu20"], moments["mu11"]), (moments["mu11"], moments["mu02"])]) / moments["m00"]
+    return np.reshape([moments[name] / moments["m00"] for name in ("mu20", "mu11", "mu11", "mu02")], (2, 2))
 
 
 def _is_oval(outline: Array) -> bool:
@@ -76,4 +74,4 @@ def _is_oval(outline: Array) -> bool:
 def _are_alike(spot: Array, own: Array) -> bool:
     ratios = np.sqrt(np.linalg.eigvals(np.linalg.solve(_spread(own), _spread(spot))).real)
     near = np.hypot(*spot.mean(0) - own.mean(0)) < FARTHEST * np.sqrt(4 * cv2.contourArea(own) / np.pi)
-    return bool(near and 1 / LIKE < ratios.min() and ratios.max() < LIKE)
+    return bool(near and ratios.min() > 1 / LIKE and ratios.max() < LIKE)

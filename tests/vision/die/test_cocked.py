@@ -41,3 +41,19 @@ def test_earlier_throws_show_that_a_die_is_cocked(look):
     ]
     assert throw(5, 140, spin=0, tilt=(45, 30)[look % 2], towards=67 * look) == DieReading(None, 3)
     assert throw(3, 60, spin=25) == DieReading(3, 4)
+
+
+@pytest.mark.parametrize("look", range(5))
+def test_a_side_that_faces_the_camera_is_not_taken_for_the_top(look):
+    """The die leans away from the camera, so that its side is the face most in view."""
+    away = lying([4, 2, 1], camera=22, spin=0, tilt=38, look=look)
+    assert read_die(away[40:160, 40:160]) is None
+    for pictures in [away], [lying([3, 2, 1], camera=22, spin=10, at=(45, 100), look=look), away]:
+        watcher = TrayWatcher(TRAY)
+        readings = [watcher.see(frame / 10, pictures[frame // 5]) for frame in range(5 * len(pictures))]
+        assert readings[-1] == DieReading(None, len(pictures) - 1)
+
+
+@pytest.mark.parametrize("look", range(5))
+def test_a_die_that_leans_towards_the_camera_is_read_by_its_top(look):
+    assert read_die(lying([4, 2, 1], camera=22, spin=0, tilt=25, towards=180, look=look)[40:160, 40:160]) == 4

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from companion.reading import DieReading
-from companion.vision.die import EXAMPLE_SIDE
+from companion.vision.die import EXAMPLE_SIDE, TrayWatcher
+from tests.vision.die import solid
 from tests.vision.die.drawn import Die, table
 from tests.vision.die.test_tray import START, Camera
 
@@ -33,6 +34,14 @@ def test_the_latest_throw_is_kept_whether_or_not_it_was_read():
     assert Camera(START).watcher.resting is None
     for mark in 4, "K":
         assert {(each.shape, each.dtype.type) for each in pictures(mark)} == {((EXAMPLE_SIDE,) * 2 + (3,), np.uint8)}
+
+
+def test_a_cocked_throw_is_not_kept():
+    watcher = TrayWatcher(solid.TRAY)
+    for frame in range(10):
+        watcher.see(frame / 10, solid.lying([4, 2, 1], 0, 0, tilt=40 * (frame > 4), at=(60 + 80 * (frame > 4), 100)))
+    assert watcher.see(1, solid.lying([4, 2, 1], 0, 0, tilt=40, at=(140, 100))) == DieReading(None, 1)
+    assert watcher.resting is None
 
 
 def test_a_die_with_odd_marks_is_learnt():

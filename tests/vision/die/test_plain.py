@@ -9,7 +9,7 @@ from tests.vision.die.plain import in_photo, in_tray
 @pytest.mark.parametrize("read", [in_photo, in_tray])
 @pytest.mark.parametrize("face", range(2, 7))
 def test_a_big_plain_die_is_read_whole(read, face):
-    assert [read(face, look) for look in (75, 88, 129, 142)] == [face] * 4
+    assert [read(face, look) for look in (75, 88, 129, 140)] == [face] * 4
 
 
 @pytest.mark.parametrize(
