@@ -30,7 +30,7 @@ LONGEST_WAIT = 8.0  # seconds between looks at a tray in which no face can be re
 KEPT, KEPT_EVERY = 10, 0.09  # pictures, and seconds between them: enough to hold a tumble
 ROUGH_SIZE, FINE_SIZE = 1.4, 1.15  # factors by which the locator and the classifier may misjudge the die's size
 DICE_ACROSS = 1.7, 16  # the narrowest tray and the widest
-FEET = 2, 9  # the fewest throws that prove a steep view to be level, and the most that are remembered
+FEET = 9  # throws that are remembered, to show how a level die looks
 TILT = 0.3  # sides by which a die's foot may be out: a tilt of about 17 degrees
 
 
@@ -48,7 +48,7 @@ class TrayWatcher:
         self._rest: RestingDie | None = None  # how the die last lay
         self._in_view = False  # it has been judged, and lies so still
         self._began_empty = False
-        self._feet: deque[Array] = deque(maxlen=FEET[1])
+        self._feet: deque[Array] = deque(maxlen=FEET)
         self._recent: deque[tuple[float, Window]] = deque(maxlen=KEPT)  # since the die was lost from view
         self._bounds: tuple[Array, Array] | None = None  # of each pixel of a thumbnail in which nothing has moved
         self._lost = self._stirred = self._looked = -np.inf
@@ -173,9 +173,9 @@ class TrayWatcher:
 
     def _is_cocked(self, find: DieCandidate) -> bool:
         """Whether the die is tilted. From one camera, every level die has its foot at one offset from its top."""
-        if len(self._feet) < FEET[0] and find.cocked:
-            return True
-        return bool(self._feet and np.linalg.norm(find.foot - np.median(self._feet, 0)) > TILT)
+        if not self._feet:
+            return find.cocked
+        return bool(np.linalg.norm(find.foot - np.median(self._feet, 0)) > TILT)
 
     def _in_tray(self, place: Place) -> bool:
         inside = cv2.pointPolygonTest(self._outline, (float(place.x), float(place.y)), measureDist=True)
