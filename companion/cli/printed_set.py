@@ -13,7 +13,7 @@ _PATIENCE = 5.0  # seconds in which our board must show; a webcam takes a few to
 
 
 def wait_for_printed_set(settings: "Settings", path: Path) -> "Profile | None":
-    """If the camera shows our board, wait for the first of our tiles. Their profile is saved, unless it is a video's."""
+    """If the camera shows our board, wait for the first of our tiles. Only a live camera's profile is saved."""
     from calibration.find_grid import marked_corners
     from calibration.printed import printed_set_in_use
     from companion.devices.cameras import is_phone, open_camera

@@ -91,5 +91,5 @@ def delete_learnt(profile_file: Path) -> bool:
 
 
 def _checksum(profile: Profile) -> int:
-    """Of the bare board, which no correction changes. It shows a profile that was copied over the one that play taught."""
+    """Of the bare board, which no correction changes. It shows that another profile was copied in."""
     return zlib.crc32(profile.bare.tobytes())

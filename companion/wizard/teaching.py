@@ -18,6 +18,8 @@ from companion.vision.profile import Profile
 from companion.wizard.marks import findings, marks_of
 from companion.wizard.progress import Corners, Findings
 
+_WALLS = 0.2  # of the way to the tray's middle is left out, since with its outline an empty tray looks like a blank die
+
 
 class Teaching:
     def __init__(self, calibration: Calibration, old: Profile | None, six_is_zero: bool) -> None:
@@ -89,5 +91,6 @@ class Teaching:
         if self.profile.tray is None:
             raise Refusal(Message("setup.no-tray"))
         corners = self.watcher.geometry.to_picture(self.profile.geometry.to_grid(self.profile.tray))
+        corners = corners + _WALLS * (corners.mean(axis=0) - corners)
         (left, top), (right, bottom) = np.clip([corners.min(axis=0), corners.max(axis=0)], 0, None).astype(int)
         return picture[top:bottom, left:right]

@@ -77,7 +77,7 @@ def test_read_and_watch_say_why_they_are_blind(folder, monkeypatch):
     ("arguments", "complaint"),
     [
         (["calibrate", "--teach", "teach.png"], "takes two values"),
-        (["calibrate", "--forget", "--out", "."], "is a folder"),
+        (["calibrate", "--forget", "--out", "."], "Is a directory"),
         (["calibrate"], "nothing to learn from"),
         (["calibrate", "--box", "game.png", *TEACH], "only one of them"),
         (["calibrate", "--empty", "empty.png", "--box", "game.png"], "shows 10 tiles, and a box has 30"),
