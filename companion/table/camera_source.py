@@ -99,7 +99,7 @@ class CameraSource:
 
     def follow_new_match(self) -> None:
         """From now on the record is another match's, so going back in it takes back nothing that was learnt before."""
-        self._learner = self._watcher and Learner(self._watcher, self._settings.camera.learn)
+        self._learner = Learner(self._watcher, self._settings.camera.learn) if self._watcher else None
 
     def learn(self, view: View, reading: Reading) -> Message | None:
         """Let the match teach, after each reading that it has judged. Gives a warning if the profile seems wrong."""
