@@ -24,6 +24,7 @@ class Survey(NamedTuple):
 
     top_view: Array  # in the bare board's light
     occupancy: Occupancy  # with poses in that top view's pixels
+    veils: Array  # the glare that was on each square, as a share of white
 
 
 def place_of(square: str, grid: Grid) -> tuple[int, int]:
@@ -65,7 +66,9 @@ class Surveyor:
         seen, bare = cv2.transform(reduced(top_view[area], 2), np.diag(gain)), reduced(self.bare[area], 2)
         if (veiled := (veils := board_veils(seen, bare, _trust(occupancy, glowing))) > _VEILED).any():
             top_view = cv2.transform(top_view, np.diag(gain))
-            top_view[area] = unveiled(top_view[area], veils)
+            left, top, width, height = cv2.boundingRect(cv2.dilate(veiled.view(np.uint8), _CONTEXT))
+            part = top_view[area][top * SCALE : (top + height) * SCALE, left * SCALE : (left + width) * SCALE]
+            part[:] = unveiled(part, veils[top : top + height, left : left + width])
             gain = self._gain(top_view)
             occupancy = self._occupancy(top_view, gain, glowing, veiled if stale is None else veiled & stale, occupancy)
         means, trust = square_means(top_view[area]), _trust(occupancy, glowing)
@@ -78,7 +81,7 @@ class Surveyor:
         light = cv2.copyMakeBorder(
             cv2.resize(gains, None, fx=4, fy=4), down, down, across, across, cv2.BORDER_REPLICATE
         )
-        self.last = Survey(evened(top_view, light), occupancy)
+        self.last = Survey(evened(top_view, light), occupancy, veils)
         return self.last
 
     def _recolour(self, mixing: Array) -> Array:
