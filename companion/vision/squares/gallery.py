@@ -25,6 +25,7 @@ _STRANGE = 0.5  # the quick distance beyond which its order of the rows says lit
 # Distances added when a face fits only with glare taken off: for any look, and more for one with no print. Glare shows
 # by how it fades a print; without one, a dark tile in glare is just like a pale tile.
 _GLARE, _PLAIN_GLARE = 0.02, 0.3
+_BATCH = 24  # pairs of a face and a row that are compared at a time, which keeps the memory small
 _MOST_TRIED = 32  # rows of its own tile that a named face is laid over; in glare the quick distance ranks them badly
 
 
@@ -67,8 +68,9 @@ class Gallery:
                 (face, row) for face, own in zip(strange.tolist(), unlike, strict=True) for row in self._shortlist(own)
             }
         distances = np.full_like(quick, np.inf)
-        if pairs:
-            faces, rows = np.array(sorted(pairs)).T
+        ordered = np.array(sorted(pairs))
+        for start in range(0, len(ordered), _BATCH):
+            faces, rows = ordered[start : start + _BATCH].T
             looks, handicaps = self._faces[rows], self._handicaps[rows]
             seen = cut_faces(top_view, align(top_view, poses[faces], looks, self._side), self._side)
             found = self._between(seen, rows, quick[faces, rows] - handicaps)
