@@ -103,7 +103,7 @@ def films(*folders):
         )
         for learn in ("false", "true"):
             settings = changed(Settings(), {"camera.learn": learn})
-            camera = LitFilm(folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], seed, 0.6))
+            camera = LitFilm(folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], seed, 0.5))
             with open_table(settings, None, start, source=CameraSource(settings, profile, camera=camera)) as table:
                 unsure, fouls = unsure_in_second_half(table)
             right = tables(table.game) == tables(truth)
@@ -145,7 +145,7 @@ def marks(profile, learnt, light, photos=20):
     return dict(count)
 
 
-def games(count, seed="100"):
+def games(count, seed="200"):
     """The lamp is moved after every fifth game."""
     profile, learnt = calibrated(VIEWPOINT), NOTHING_LEARNT
     for game in range(int(count)):

@@ -25,6 +25,7 @@ _STRANGE = 0.5  # the quick distance beyond which its order of the rows says lit
 # Distances added when a face fits only with glare taken off: for any look, and more for one with no print. Glare shows
 # by how it fades a print; without one, a dark tile in glare is just like a pale tile.
 _GLARE, _PLAIN_GLARE = 0.02, 0.3
+_STRONG, _TINTED = 0.15, 0.2  # a veil whose own colour matters, and the distance added for allowing it one
 _BATCH = 24  # pairs of a face and a row that are compared at a time, which keeps the memory small
 _MOST_TRIED = 32  # rows of its own tile that a named face is laid over; in glare the quick distance ranks them badly
 
@@ -78,6 +79,9 @@ class Gallery:
             costs = _GLARE + _PLAIN_GLARE * (1 - (unit_prints(looks) ** 2).sum(axis=1))
             if (worth := (np.abs(veils) > FAINT) & (costs < found)).any():
                 found[worth] = np.minimum(found[worth], self._between(unveiled[worth], rows[worth]) + costs[worth])
+            if (worth := (veils > _STRONG) & (found > _STRANGE)).any():
+                unveiled, _ = without_glare(seen[worth], looks[worth], tinted=True)
+                found[worth] = np.minimum(found[worth], self._between(unveiled, rows[worth]) + costs[worth] + _TINTED)
             distances[faces, rows] = found + handicaps
         return distances
 

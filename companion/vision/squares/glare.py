@@ -29,12 +29,13 @@ _LEAST_GAIN = 0.3  # dividing by less would only bring out noise
 _REACH, _UNSEEN = 0.8, 0.02  # squares over which a veil holds, and the weight of "none" beside that of a tile there
 
 
-def without_glare(faces: Array, looks: Array) -> tuple[Array, Array]:
-    """Each face with no more white glare than the look that it is aligned with; and the veil that was taken off."""
+def without_glare(faces: Array, looks: Array, *, tinted: bool = False) -> tuple[Array, Array]:
+    """Each face with no more glare than the look that it is aligned with; and the veil, which is white unless `tinted`."""
     seen, known = _LIGHT[faces], _LIGHT[looks]
     parts = np.concatenate([known[:, None], np.broadcast_to(_VEILS, (len(faces), *_VEILS.shape))], axis=1)
     inner = parts[:, :, *_INNER].reshape(*parts.shape[:2], -1)
-    normal = inner @ inner.transpose(0, 2, 1) + np.diag([_GAIN_COST, 0, 0, 0, _TINT_COST, _TINT_COST]) * inner.shape[2]
+    costs = [_GAIN_COST, 0, 0, 0, *[0 if tinted else _TINT_COST] * len(_TINTS)]
+    normal = inner @ inner.transpose(0, 2, 1) + np.diag(costs) * inner.shape[2]
     fit = np.linalg.solve(normal, inner @ (seen - known)[:, *_INNER].reshape(len(faces), -1, 1))[..., 0]
     gains = (1 + fit[:, 0]).clip(_LEAST_GAIN)[:, None, None, None]
     return np.where(_ON_TILE, _levels((seen - np.tensordot(fit[:, 1:], _VEILS, 1)) / gains), looks), fit[:, 1]

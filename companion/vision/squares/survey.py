@@ -15,7 +15,7 @@ from companion.vision.squares.occupancy import BARE, PLAINLY_BARE, Occupancy, fi
 
 _CONTEXT = np.ones((3, 3), np.uint8)  # the network judges a square by its neighbours too
 _GLOW = 3.0  # log odds for a bare square where an LED is on, since a lit cell can look just like a blank tile
-_VEILED = 0.04  # a veil on the board, as a share of white, that is more than a change of light could seem
+_VEILED = 0.1  # a veil on the board, as a share of white; taking off a fainter one does more harm than good
 _SHIFTED, _DARK = 0.08, 30  # a change of colour that the network may not forgive, as a share of the light plus levels
 
 
