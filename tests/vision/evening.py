@@ -93,7 +93,7 @@ def unsure_in_second_half(table):
 
 
 def films(*folders):
-    for seed, folder in enumerate(map(Path, folders)):
+    for folder in map(Path, folders):
         facts, empty = json.loads((folder / "table.json").read_text()), load_photo(folder / "empty.jpg")
         photo = TeachingPhoto(load_photo(folder / "teach.jpg"), load_layout(folder / "teach.txt", Grid()))
         profile = with_die(calibrate([photo], empty, facts["corners"]).profile, facts["tray"])
@@ -103,7 +103,9 @@ def films(*folders):
         )
         for learn in ("false", "true"):
             settings = changed(Settings(), {"camera.learn": learn})
-            camera = LitFilm(folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], seed, 0.5))
+            camera = LitFilm(
+                folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], list(folder.name.encode()), 0.5)
+            )
             with open_table(settings, None, start, source=CameraSource(settings, profile, camera=camera)) as table:
                 unsure, fouls = unsure_in_second_half(table)
             right = tables(table.game) == tables(truth)

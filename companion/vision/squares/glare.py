@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from companion.photos import Array, size_of
+from companion.vision.board.top_view import SCALE
 from companion.vision.squares.likeness import FACE, RIM, SPAN
 
 NO_GLARE = np.array([1, 1, 1, 0, 0, 0], np.float32)  # a gain for each channel, and then a veil for each
@@ -24,13 +25,13 @@ _VEILS = np.concatenate([_WHITE, _TINTS])
 # any colour would let one army's tile pass for the other's.
 _GAIN_COST, _TINT_COST = 0.003, 0.3
 _PLAIN_BOARD = 0.0003  # the variance of light below which a square has no print to tell a veil by
-_AROUND = np.ones((9, 9), np.uint8)  # top-view pixels, within which most prints have some of their darkest ink
+_AROUND = SCALE + 1, SCALE + 1  # pixels; over less than a square, the grid would print itself on what is taken off
 _LEAST_GAIN = 0.3  # dividing by less would only bring out noise
 _REACH, _UNSEEN = 0.8, 0.02  # squares over which a veil holds, and the weight of "none" beside that of a tile there
 
 
 def without_glare(faces: Array, looks: Array, *, tinted: bool = False) -> tuple[Array, Array]:
-    """Each face with no more glare than the look that it is aligned with; and the veil, which is white unless `tinted`."""
+    """Each face with no more glare than its aligned look has; and the veil, which is white unless `tinted`."""
     seen, known = _LIGHT[faces], _LIGHT[looks]
     parts = np.concatenate([known[:, None], np.broadcast_to(_VEILS, (len(faces), *_VEILS.shape))], axis=1)
     inner = parts[:, :, *_INNER].reshape(*parts.shape[:2], -1)
@@ -76,9 +77,9 @@ def board_veils(seen: Array, bare: Array, trust: Array) -> Array:
 
 
 def unveiled(picture: Array, veils: Array) -> Array:
-    """The picture with these veils, one for each square, taken off. A matt tile has less to take, and loses no more."""
+    """The picture with these veils, one for each square, taken off. No more is taken than the darkest ink has."""
     light = cv2.LUT(picture, _LIGHT)
-    darkest = cv2.blur(cv2.erode(np.minimum.reduce(cv2.split(light)), _AROUND), (5, 5))
+    darkest = cv2.blur(cv2.erode(np.minimum.reduce(cv2.split(light)), np.ones(_AROUND, np.uint8)), _AROUND)
     veil = np.minimum(cv2.resize(veils, size_of(picture)), darkest)
     return _levels(light - veil[..., None])
 
