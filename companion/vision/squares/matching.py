@@ -34,7 +34,7 @@ class Recognition(NamedTuple):
     tiles: tuple[str, ...]  # that could lie there, likeliest first, with EMPTY for the bare square
     sure: bool
     nearest: str = EMPTY  # of the taught tiles, however far
-    distance: float = np.inf
+    distance: float = np.inf  # from it, with no learnt glare taken off, since it stands for how poor the picture is
     strained: bool = False  # as it was seen, the face is far from every look
 
 
@@ -61,7 +61,7 @@ class Matcher:
         poses, odds = poses[wanted], odds[wanted]
         faces = describe(cut_faces(top_view, poses, self._side))
         quickest, distances = self._distances(top_view, poses, faces)
-        strained = quickest > _LEAST_REACH
+        strained, as_seen = quickest > _LEAST_REACH, distances.min(axis=1)
         if glares is not None and (shiny := matters(glares[wanted])).any():  # the lamp may have moved, so try both ways
             patches = np.vstack(
                 [*cleared(cut_patches(top_view, poses[shiny], LOOK_SIDE), glares[wanted][shiny], self._side * SCALE)]
@@ -77,10 +77,10 @@ class Matcher:
         squares = describe(cut_faces(bare, poses[possible], self._side))
         to_bare[possible] = distance((faces[possible] * squares).sum(axis=1))
         # Measure the picture's quality by the better matches, padded with three zeros, so unknown pieces do not count.
-        ranked = sorted([0.0] * 3 + [*others, *distances.min(axis=1)])
+        ranked = sorted([0.0] * 3 + [*others, *as_seen])
         slack = _SPREAD * min(ranked[len(ranked) // 3], _POOREST)
-        for index, far, *signs in zip(wanted, strained, distances, quickest, to_bare, odds, strict=True):
-            recognitions[index] = self._recognition(slack, *signs)._replace(strained=bool(far))
+        for index, far, seen, *signs in zip(wanted, strained, as_seen, distances, quickest, to_bare, odds, strict=True):
+            recognitions[index] = self._recognition(slack, *signs)._replace(distance=float(seen), strained=bool(far))
         return recognitions
 
     def _distances(self, picture: Array, poses: Array, faces: Array) -> tuple[Array, Array]:
@@ -113,4 +113,4 @@ class Matcher:
         least = max(taught, empty, other) - _DOUBT
         answers = sorted(((taught, tiles), (empty, (EMPTY,))), reverse=True)
         possible = tuple(name for score, names in answers if score > least for name in names)
-        return Recognition(possible, bool(len(possible) == 1 and other <= least), tiles[0], best)
+        return Recognition(possible, bool(len(possible) == 1 and other <= least), tiles[0])
