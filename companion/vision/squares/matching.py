@@ -62,7 +62,8 @@ class Matcher:
         faces = describe(cut_faces(top_view, poses, self._side))
         quickest, distances = self._distances(top_view, poses, faces)
         strained, as_seen = quickest > _LEAST_REACH, distances.min(axis=1)
-        if glares is not None and (shiny := matters(glares[wanted])).any():  # the lamp may have moved, so try both ways
+        # The glare was measured on tiles, so it holds only for them. The lamp may have moved, so both ways are tried.
+        if glares is not None and (shiny := matters(glares[wanted]) & (odds.argmax(axis=1) == PIECE)).any():
             patches = np.vstack(
                 [*cleared(cut_patches(top_view, poses[shiny], LOOK_SIDE), glares[wanted][shiny], self._side * SCALE)]
             )
