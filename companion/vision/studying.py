@@ -12,18 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.photos import Array
-from companion.vision.board.top_view import SCALE
 from companion.vision.learnt import Learnt, unmeasured
 from companion.vision.network import log_levels
 from companion.vision.profile import LOOK_MIDDLE, Look, Profile
 from companion.vision.squares.gallery import Gallery
-from companion.vision.squares.glare import cleared
 from companion.vision.squares.likeness import RIM, cut_faces
 from companion.vision.squares.survey import place_of
 
 MOST_OF_A_LABEL = 3  # learnt looks; the oldest makes way
 MOST_OF_A_FACE = 4  # throws of the die, likewise
-# Distances once the glare is undone: within the first a look needs no mending, and within the second it is that look.
+# Distances: within the first two sightings are alike, and within the second a look explains a face. Learning one that
+# is merely blurred or grainy would draw other tiles to it.
 _GOOD, _SAME = 0.12, 0.3
 _WAITING = 24  # sightings that wait for a second one
 _FADED = 0.5  # the share of its label's contrast below which a face is burnt out, and could be any tile's
@@ -34,6 +33,7 @@ class Sighting(NamedTuple):
 
     square: str
     look: Look
+    unsure: bool  # a tile that was read needs no new look, however poor the picture
 
 
 class Student:
@@ -44,20 +44,14 @@ class Student:
         """What is known after these sightings. `gallery` has the profile's looks and the learnt ones."""
         glare = unmeasured(self._profile) if learnt.glare is None else learnt.glare.copy()
         looks = learnt.looks
-        for square, look in sightings:
+        for sighting in sightings:
+            square, look, unsure = sighting
             distance, measured = gallery.explain(look)
             if distance < _SAME:
                 glare[place_of(square, self._profile.grid)] = measured
-                look = replace(
-                    look, picture=cleared(look.picture[None], measured[None], self._profile.tile_side * SCALE)[0]
-                )
+                continue
             is_new = all(it.label != look.label for it in looks if it not in learnt.looks)  # one at a time is enough
-            if (
-                distance > _GOOD
-                and is_new
-                and self._is_safe(look, gallery)
-                and self._seen_twice(Sighting(square, look))
-            ):
+            if unsure and is_new and self._is_safe(look, gallery) and self._seen_twice(sighting):
                 others, own = ([it for it in looks if (it.label == look.label) == same] for same in (False, True))
                 looks = (*others, *[*own, look][-MOST_OF_A_LABEL:])
         return replace(learnt, glare=glare, looks=looks)
@@ -70,7 +64,7 @@ class Student:
 
     def _seen_twice(self, new: Sighting) -> bool:
         """Whether the same tile looked so on another square too, which no stain, shadow or stray would."""
-        earlier = [look for square, look in self._waiting if look.label == new.look.label and square != new.square]
+        earlier = [look for square, look, _ in self._waiting if look.label == new.look.label and square != new.square]
         self._waiting.append(new)
         if not earlier:
             return False

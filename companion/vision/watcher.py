@@ -81,7 +81,9 @@ class Watcher:
             it: tile for it, tile in tiles.items() if it in self._unlit and (it in unsure or it not in self._studied)
         }
         self._studied |= new
-        return [Sighting(it, cut_look(survey, grid, it, new[it])) for it in new if self._table.worth_study(it)]
+        return [
+            Sighting(it, cut_look(survey, grid, it, new[it]), it in unsure) for it in new if self._table.worth_study(it)
+        ]
 
     def study(self, sightings: Sequence[Sighting]) -> None:
         """Learn from tiles whose names are now sure."""

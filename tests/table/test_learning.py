@@ -135,16 +135,22 @@ def test_the_players_can_undo_it_and_a_video_leaves_nothing(profile, tmp_path):
 
 
 def worn(name, scale):
-    """South's soldiers have a band of tape across them, which no light explains."""
+    """South's soldiers have a sticker on their numeral side, which no light explains."""
     picture, area = drawn(name, scale)
-    if name == "tile south-soldier":
+    if name == "numeral south-soldier":
         picture, side = picture.copy(), len(picture)
-        cv2.rectangle(picture, (side // 6, side // 2), (side // 2, side * 5 // 6), (200, 200, 40, 255), -1)
+        cv2.rectangle(picture, (side // 6, side // 6), (side * 5 // 6, side * 5 // 6), (240, 240, 240, 255), -1)
+        cv2.rectangle(picture, (side // 4, side // 2), (side // 2, side * 3 // 4), (20, 20, 20, 255), -1)
     return picture, area
 
 
 def test_a_look_that_no_light_explains_is_mended_from_two_squares(profile):
-    room = Room(moves, artwork=worn, tiles=TILES | {"c2": "south-tank N"})
+    def script(room):
+        yield from moves(room, MOVES[:2])
+        room.numerals = {"e1", "h1"}
+        yield from moves(room, MOVES[2:])
+
+    room = Room(script, artwork=worn)
     learnt = room.play(profile)
     assert {look.label for look in learnt.looks} == {"south-soldier"} and len(learnt.looks) <= MOST_OF_A_LABEL
     assert room.table.snapshot.reading.tiles == room.tiles
