@@ -59,7 +59,8 @@ def compare_armies(looks: Sequence[Look], squares: Sequence[str], tile_side: flo
 
 def print_fits(face: Array, other: Array) -> list[float]:
     """How well the other face's print fits this one's, in any colours, after 0 to 3 quarter turns clockwise."""
-    return [_fit(_print(face), _print(np.rot90(other, -turns))) for turns in range(4)]
+    own = _print(face)
+    return [_fit(own, _print(np.rot90(other, -turns))) for turns in range(4)]
 
 
 def _in_wrong_colour(faces: dict[int, Array], army: dict[int, str]) -> set[int]:

@@ -59,8 +59,7 @@ def _compare(looks: Sequence[Look], tile_side: float) -> Array:
     for look, quick in zip(looks, distances, strict=True):
         nearest = quick.reshape(-1, 4).min(axis=1)
         others = [other for other in nearest.argsort()[:_MOST_COMPARED] if nearest[other] < _WORTH_CARE]
-        each = np.array([np.where(gallery.looks == other, quick, np.inf) for other in others])
-        careful = gallery.careful(look.picture, LOOK_MIDDLE.repeat(len(each), axis=0), each).min(axis=0)
+        careful = gallery.to_each(look, quick, others)
         quick[careful < np.inf] = careful[careful < np.inf]
     distances = distances.reshape(len(looks), len(looks), 4)
     return np.asarray((distances + distances.swapaxes(0, 1)[..., [0, 3, 2, 1]]) / 2)

@@ -6,7 +6,7 @@ import numpy as np
 
 from calibration.advice import Advice
 from companion.reading import CHARACTER_LABELS
-from companion.vision.profile import LOOK_MIDDLE, Look, split_tile
+from companion.vision.profile import Look, split_tile
 from companion.vision.squares.gallery import Gallery
 
 _SAME, _AKIN = 0.1, 0.3  # the distances within which two looks pass for one, and may be one in other light
@@ -21,10 +21,8 @@ def check_looks(looks: Sequence[Look], squares: Sequence[str], tile_side: float)
     twins: list[list[Twin]] = []
     outvoted: dict[int, str] = {}
     for index, quick in enumerate(gallery.quick(gallery.vectors[gallery.as_taught])):
-        # One look at a time, or a tile that is the same every way round would crowd the others off the shortlist.
         nearest = dict.fromkeys(gallery.looks[row] for row in quick.argsort() if quick[row] < _WORTH_CARE)
-        each = np.array([np.where(gallery.looks == look, quick, np.inf) for look in nearest][:_MOST_COMPARED])
-        distances = gallery.careful(looks[index].picture, LOOK_MIDDLE.repeat(len(each), axis=0), each).min(axis=0)
+        distances = gallery.to_each(looks[index], quick, [*nearest][:_MOST_COMPARED])
         same, akin = (
             [(int(gallery.looks[row]), gallery.tiles[row]) for row in np.flatnonzero(distances < limit)]
             for limit in (_SAME, _AKIN)

@@ -121,9 +121,10 @@ def _bare(seen: Array, drawn: Array) -> Array:
     covered[_FRAME.board(1)] = (odds.argmax(axis=2) != BARE).repeat(SCALE, axis=0).repeat(SCALE, axis=1)
     covered = cv2.dilate(covered, np.ones((SCALE // 2,) * 2, np.uint8))  # a tile may overhang, and so does its shadow
     unlike = cv2.blur(strongest(cv2.absdiff(evened, drawn)), (SCALE, SCALE // 2)) > _ON_PAD
+    astray = not pads_at_start(evened)
     for _, y in STARTS.values():
         strip = _FRAME.area(art.BOARD.west + 0.5, y - 0.7, art.BOARD.east - 0.5, y + 0.7)
-        if unlike[strip].any() or not pads_at_start(evened):
+        if astray or unlike[strip].any():
             covered[strip] = 1
     return np.where(covered[..., None], drawn, evened)
 

@@ -90,6 +90,14 @@ class Gallery:
         quick = self.quick(describe(cut_faces(look.picture, LOOK_MIDDLE, self._side)))
         return np.asarray(self.careful(look.picture, LOOK_MIDDLE, quick)[0])
 
+    def to_each(self, look: Look, quick: Array, others: Sequence[int]) -> Array:
+        """The careful distance from one look to the rows of these others, given its quick one to every row.
+
+        They are taken one at a time, or a tile that is the same every way round would crowd the rest off the shortlist.
+        """
+        each = np.array([np.where(self.looks == other, quick, np.inf) for other in others])
+        return np.asarray(self.careful(look.picture, LOOK_MIDDLE.repeat(len(each), axis=0), each).min(axis=0))
+
     def explain(self, look: Look) -> tuple[float, Array]:
         """The glare that best turns a row of the look's own tile into it, and the distance that is then left."""
         quick = self.quick(describe(cut_faces(look.picture, LOOK_MIDDLE, self._side)))[0]
