@@ -80,7 +80,7 @@ def mended(
 def _standing_out(top_view: Array, grid: Grid) -> dict[str, tuple[Array, bool]]:
     """Each square unlike the typical one: its piece's pose, and whether that hides the ground, as print does not."""
     typical = painted_bare(top_view, TopViewFrame(grid), grid.centres, grid.centres)
-    evened, (odds, poses, sides), _ = Surveyor(typical, grid).survey(top_view)
+    evened, (odds, poses, sides) = Surveyor(typical, grid).survey(top_view)
     unlike, found = strongest(cv2.absdiff(evened, typical)), {}
     for square in grid.centres:
         if odds[at := place_of(square, grid)][PIECE] > _LIKELY:

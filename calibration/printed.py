@@ -116,7 +116,7 @@ def _colours(evened: Array) -> Array:
 
 def _bare(seen: Array, drawn: Array) -> Array:
     """The photo's top view, with the artwork in place of each square and each pad's strip that is not bare."""
-    evened, (odds, _, _), _ = Surveyor(drawn, _GRID).survey(seen)
+    evened, (odds, _, _) = Surveyor(drawn, _GRID).survey(seen)
     covered: Array = np.zeros(seen.shape[:2], np.uint8)
     covered[_FRAME.board(1)] = (odds.argmax(axis=2) != BARE).repeat(SCALE, axis=0).repeat(SCALE, axis=1)
     covered = cv2.dilate(covered, np.ones((SCALE // 2,) * 2, np.uint8))  # a tile may overhang, and so does its shadow

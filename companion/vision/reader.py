@@ -20,14 +20,12 @@ from companion.vision.profile import Look, Profile
 from companion.vision.sights import sight_of
 from companion.vision.squares.glare import matters, spread
 from companion.vision.squares.matching import Matcher, Recognition
-from companion.vision.squares.occupancy import BARE, COVERED
 from companion.vision.squares.survey import Survey, Surveyor
 from companion.vision.teach import corrected_bare
 
 _UNMOVED = 1.5  # top-view pixels within which a tile lies where it lay
 _LEAST_IN_VIEW = 0.35  # the share of the squares; with fewer, no move could be followed
 _LASTING = 1.0  # seconds: longer than fingers stay on a tile, and short enough beside an elbow that rests
-_HIDING = 0.2  # a veil, as a share of white, that begins to burn a pale board out
 _AROUND = np.ones((3, 3), np.uint8)
 
 
@@ -94,7 +92,7 @@ class TableReader:
             return self._blind(t, picture)
         changes, watched = self._changes.find(top_view), mask(self._watched | activity.stirring)
         slight, bold = (by_square(cells, self._frame) for cells in changes)
-        moved = bold | (slight & watched)
+        moved = bold | (slight & (watched | self.surveyor.veiled))  # glare makes every change slight
         survey = self.surveyor.survey(top_view, activity.lit, moved)
         # Tiles do not turn by themselves, so a slight change where no hand has been is only light.
         stale = (
@@ -125,11 +123,7 @@ class TableReader:
         """Bring what is known of these squares up to date. Returns those that differ, and those too near a hand."""
         at, (odds, poses, _) = self.surveyor.indices(names), survey.occupancy
         glares, others = None if self._glares is None else self._glares[at], self._distances(names)
-        odds = odds[at]
-        # Strong glare hides a tile from the network as a cover would, so such a square must show that it is bare.
-        hiding = (survey.veils[at] > _HIDING) & (odds.argmax(axis=1) == BARE)
-        odds[hiding, BARE] = odds[hiding, COVERED] = np.log(0.5)
-        recognitions = self.matcher.judge(survey.top_view, self.surveyor.bare, poses[at], odds, others, glares)
+        recognitions = self.matcher.judge(survey.top_view, self.surveyor.bare, poses[at], odds[at], others, glares)
         new, waiting, self._waiting = set(), self._waiting, {}
         for name, recognition, place, near in zip(names, recognitions, poses[at][:, :2], near_hands[at], strict=True):
             old = self._known.get(name, _Known(recognition, place))

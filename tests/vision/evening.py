@@ -104,7 +104,7 @@ def films(*folders):
         for learn in ("false", "true"):
             settings = changed(Settings(), {"camera.learn": learn})
             camera = LitFilm(
-                folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], list(folder.name.encode()), 0.5)
+                folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], [5, *folder.name.encode()], 0.5)
             )
             with open_table(settings, None, start, source=CameraSource(settings, profile, camera=camera)) as table:
                 unsure, fouls = unsure_in_second_half(table)

@@ -26,6 +26,8 @@ _VEILS = np.concatenate([_WHITE, _TINTS])
 _GAIN_COST, _TINT_COST = 0.003, 0.3
 _PLAIN_BOARD = 0.0003  # the variance of light below which a square has no print to tell a veil by
 _AROUND = SCALE + 1, SCALE + 1  # pixels; over less than a square, the grid would print itself on what is taken off
+_BURNT = 250  # levels
+_WHITE_LAMP = 0.02  # the weight of a white veil, beside the sum of the squares of the veils that are seen
 _LEAST_GAIN = 0.3  # dividing by less would only bring out noise
 _REACH, _UNSEEN = 0.8, 0.02  # squares over which a veil holds, and the weight of "none" beside that of a tile there
 
@@ -58,30 +60,37 @@ def cleared(pictures: Array, glares: Array, side: float) -> Array:
     return np.where(on_tile, _levels(light), pictures)
 
 
-def board_veils(seen: Array, bare: Array, trust: Array) -> Array:
-    """The veil on each square of a glossy board, from pictures of whole squares in about the same light.
+def board_veils(seen: Array, bare: Array, gain: Array, trust: Array) -> tuple[Array, Array]:
+    """The veil on each square of a glossy board, and its colour in the picture `seen`. Both hold whole squares.
 
-    More light makes a board's print bolder, and a veil does not. `trust` says which squares are bare.
+    More light makes a board's print bolder, and a veil does not. `gain` brings each channel into the bare board's
+    light, in which the veils are given; `trust` says which squares are bare.
     """
-    rows, columns = trust.shape
+    (rows, columns), scale = trust.shape, gain.astype(np.float32) ** _GAMMA
     now, was = (
-        cv2.LUT(it, _LIGHT).reshape(rows, len(it) // rows, columns, -1).swapaxes(1, 2).reshape(rows, columns, -1)
-        for it in (seen, bare)
+        it.reshape(rows, len(it) // rows, columns, -1).swapaxes(1, 2).reshape(rows, columns, -1)
+        for it in (cv2.LUT(seen, _LIGHT) * scale, cv2.LUT(bare, _LIGHT))
     )
     level, usual = now.mean(axis=2), was.mean(axis=2) + 1e-3
     detail = was - usual[..., None]
     gains = ((detail * now).mean(axis=2) + _PLAIN_BOARD * level / usual) / ((detail**2).mean(axis=2) + _PLAIN_BOARD)
-    veils = level - np.maximum(gains, 1) * usual  # a blurred picture has faint print too, but is no brighter
+    extra = now - np.maximum(gains, 1)[..., None] * was  # a blurred picture has faint print too, but is no brighter
+    extra = extra.reshape(rows, columns, -1, 3).mean(axis=2)
+    veils = extra.mean(axis=2)
     both = cv2.GaussianBlur(np.dstack([veils * trust, trust]).astype(np.float32), (0, 0), _REACH)
-    return np.asarray(both[..., 0].clip(0) / (both[..., 1] + _UNSEEN))
+    # One lamp has one colour. A square that is burnt out in any channel cannot show it.
+    unburnt = seen.reshape(rows, len(seen) // rows, columns, -1).max(axis=(1, 3)) < _BURNT
+    colour = np.tensordot(veils.clip(0) * trust * unburnt, extra, 2).clip(0) + _WHITE_LAMP
+    return np.asarray(both[..., 0].clip(0) / (both[..., 1] + _UNSEEN)), colour / colour.mean() / scale
 
 
-def unveiled(picture: Array, veils: Array) -> Array:
+def unveiled(picture: Array, veils: Array, colour: Array) -> Array:
     """The picture with these veils, one for each square, taken off. No more is taken than the darkest ink has."""
     light = cv2.LUT(picture, _LIGHT)
-    darkest = cv2.blur(cv2.erode(np.minimum.reduce(cv2.split(light)), np.ones(_AROUND, np.uint8)), _AROUND)
+    darkest = np.minimum.reduce([channel / share for channel, share in zip(cv2.split(light), colour, strict=True)])
+    darkest = cv2.blur(cv2.erode(darkest.astype(np.float32), np.ones(_AROUND, np.uint8)), _AROUND)
     veil = np.minimum(cv2.resize(veils, size_of(picture)), darkest)
-    return _levels(light - veil[..., None])
+    return _levels(light - cv2.transform(veil, colour[:, None]))
 
 
 def matters(glares: Array) -> Array:

@@ -24,7 +24,6 @@ class Survey(NamedTuple):
 
     top_view: Array  # in the bare board's light
     occupancy: Occupancy  # with poses in that top view's pixels
-    veils: Array  # the glare that was on each square, as a share of white
 
 
 def place_of(square: str, grid: Grid) -> tuple[int, int]:
@@ -46,6 +45,7 @@ class Surveyor:
     def forget(self) -> None:
         self.bare, self._mixing = self._taught, np.eye(3)  # the bare board is kept in the camera's present colours
         self.last: Survey | None = None
+        self.veiled = np.zeros(self.shape, bool)  # the squares that glare was last taken off
 
     def indices(self, squares: Iterable[str]) -> tuple[Array, Array]:
         """The rows and the columns of these squares in a survey."""
@@ -63,12 +63,14 @@ class Surveyor:
         area, glowing = self._frame.board(1), self.mask(lit)
         gain = self._gain(top_view)
         occupancy = self._occupancy(top_view, gain, glowing, stale, self.last.occupancy if self.last else None)
-        seen, bare = cv2.transform(reduced(top_view[area], 2), np.diag(gain)), reduced(self.bare[area], 2)
-        if (veiled := (veils := board_veils(seen, bare, _trust(occupancy, glowing))) > _VEILED).any():
-            top_view = cv2.transform(top_view, np.diag(gain))
+        seen, bare = reduced(top_view[area], 2), reduced(self.bare[area], 2)
+        veils, colour = board_veils(seen, bare, gain, _trust(occupancy, glowing))
+        self.veiled = veiled = veils > _VEILED
+        if veiled.any():
+            top_view = top_view.copy()  # it keeps the camera's light, since a gain would burn the glare out
             left, top, width, height = cv2.boundingRect(cv2.dilate(veiled.view(np.uint8), _CONTEXT))
             part = top_view[area][top * SCALE : (top + height) * SCALE, left * SCALE : (left + width) * SCALE]
-            part[:] = unveiled(part, veils[top : top + height, left : left + width])
+            part[:] = unveiled(part, veils[top : top + height, left : left + width], colour)
             gain = self._gain(top_view)
             occupancy = self._occupancy(top_view, gain, glowing, veiled if stale is None else veiled & stale, occupancy)
         means, trust = square_means(top_view[area]), _trust(occupancy, glowing)
@@ -81,7 +83,7 @@ class Surveyor:
         light = cv2.copyMakeBorder(
             cv2.resize(gains, None, fx=4, fy=4), down, down, across, across, cv2.BORDER_REPLICATE
         )
-        self.last = Survey(evened(top_view, light), occupancy, veils)
+        self.last = Survey(evened(top_view, light), occupancy)
         return self.last
 
     def _recolour(self, mixing: Array) -> Array:
