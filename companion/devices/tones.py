@@ -34,20 +34,22 @@ from companion.rules.action import (
     Turn,
 )
 
-_LOUDEST_FIRST = ("result", "foul", "blast", "hit", "question", "move")
+_LOUDEST_FIRST = ("result", "foul", "fuse", "hit", "question", "move")  # a blast drowns all but the first three
 _MOVES = Block | Deploy | Load | Move | Launch | Turn | Slide | Take | TakeSlot | Amend
 
 
-def tone_for(events: Sequence[Event]) -> str | None:
-    """One tone at most, for the weightiest thing that happened."""
-    tones = {tone for event in events for tone in _tones(event)}
-    return next((tone for tone in _LOUDEST_FIRST if tone in tones), None)
+def tones_for(events: Sequence[Event]) -> list[str]:
+    """A blast for each link of a chain, and then one tone at most, for the weightiest other thing that happened."""
+    tones = [tone for event in events for tone in _tones(event)]
+    blasts = ["blast"] * tones.count("blast")
+    return blasts + [tone for tone in _LOUDEST_FIRST[: 3 if blasts else None] if tone in tones][:1]
 
 
 def _tones(event: Event) -> Iterator[str | None]:
     match event:
         case Actions():
             yield from (_action_tone(entry.action) for entry in event.entries)
+            yield "fuse" if event.entries and event.position.waiting else None
         case FoulCalled() | Refused():
             yield "foul"
         case Ask() | Reminder() | Instruction() | Hinted() | Warned() | Offered() | Unsure() | Blind():

@@ -49,6 +49,13 @@ class Lights(Event):
 
 
 @dataclass(frozen=True)
+class Calibrated(Event):
+    """The camera has found where a projector's light falls."""
+
+    corners: tuple[tuple[float, float], ...]  # of the grid at a1, l1, l12 and a12, in the projector's pixels
+
+
+@dataclass(frozen=True)
 class FoulCalled(Event):
     foul: Foul
 
@@ -167,6 +174,8 @@ def event_json(event: Event, say: Callable[[Message], str]) -> dict[str, Any]:
             body |= {"count": count, "actions": [str(entry.action) for entry in entries]}
         case Lights(_, cues):
             body["cues"] = cues.to_json()
+        case Calibrated(_, corners):
+            body |= {"event": "projector", "corners": corners}
         case FoulCalled(_, foul):
             body |= {"event": "foul", "rule": foul.rule, "squares": list(foul.squares)}
             body["message"] = f"{say(foul.message)} {say(foul.cure)}"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import dropwhile, product, takewhile
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ from companion.rules.action import (
     Reveal,
     Shoot,
     Stuck,
+    Take,
+    TakeSlot,
     Turn,
 )
 from companion.rules.board import distance
@@ -75,11 +78,29 @@ def position_after(options: Options, record: Record) -> Position:
 
 def history(view: View, more: Record = ()) -> list[Past]:
     """The view's record and any further entries, oldest first."""
-    position, found = start(view.position.options), []
-    for number, (action, how, _) in enumerate(view.record + more):
+    return list(_history(view.position.options, view.record + more))
+
+
+@lru_cache(maxsize=2)  # every output asks after each reading, and few readings change the record
+def _history(options: Options, record: Record) -> tuple[Past, ...]:
+    position, found = start(options), []
+    for number, (action, how, _) in enumerate(record):
         found.append(Past(number, position, action, how))
         position = after(position, action)
-    return found
+    return tuple(found)
+
+
+def play_began(record: Record) -> int:
+    """How many entries come before the last tile that was played. Turning a block over is part of the same play."""
+    played = (number for number in reversed(range(len(record))) if not isinstance(record[number][0], SILENT | Reveal))
+    return next(played, len(record))
+
+
+def latest_play(view: View) -> tuple[Past, ...]:
+    """That play and all since, if it took a tile or turned a block over. No other is worth replaying the game for."""
+    began = play_began(view.record)
+    telling = any(isinstance(entry.action, Shoot | Reveal | Take | TakeSlot) for entry in view.record[began:])
+    return _history(view.position.options, view.record)[began:] if telling else ()
 
 
 def only_step(position: Position) -> Action | None:

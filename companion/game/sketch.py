@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from companion.game.blasts import Blast, blast_of
 from companion.game.view import Rail
 from companion.rules import Action, Position
 from companion.rules.action import Block, Deploy, Launch, Move, Reveal, Shoot, Slide, Take, Turn
@@ -16,12 +17,13 @@ class Sketch(NamedTuple):
     hit: list[str]
     slide: list[Rail]
     faces: dict[str, str]  # by square: what each block that was turned over showed
+    blasts: list[Blast]  # in the order of their chain
 
 
 def sketch(position: Position, actions: Iterable[Action]) -> Sketch:
-    marks = Sketch([], {}, [], [], [], {})
+    marks = Sketch([], {}, [], [], [], {}, [])
     for action in actions:
-        side, position = position.turn, after(position, action)
+        before, position = position, after(position, action)
         match action:
             case Move(start, end):
                 marks.paths.append((start, end))
@@ -34,7 +36,8 @@ def sketch(position: Position, actions: Iterable[Action]) -> Sketch:
             case Take(square):
                 marks.hit.append(square)
             case Slide(centre):
-                marks.slide.append(Rail(side, centre))
+                marks.slide.append(Rail(before.turn, centre))
             case Reveal(square, shows) if shows != "unseen":
                 marks.faces[square] = shows
+                marks.blasts.extend([blast_of(before, square)] if shows == "live" else [])
     return marks

@@ -4,6 +4,8 @@
 squares that the camera will see glow. A place is a square or a spot on a pad's rail; `CELLS` and `CENTRES` say where.
 """
 
+from companion.lights.annotations import Annotations, annotations_of
+from companion.lights.blast import LINK_SECONDS, Wave, Waves
 from companion.lights.cues import BEAT_SECONDS, CUES, DARK, LIGHTS, Colour
 from companion.lights.display import Display, colours, lit
 from companion.lights.flash_limit import FlashLimiter
@@ -24,14 +26,19 @@ __all__ = [
     "FOUR",
     "KEY",
     "LIGHTS",
+    "LINK_SECONDS",
     "RAIL_COLUMNS",
     "WAITING",
     "WIRING_CHECK_SECONDS",
+    "Annotations",
     "Colour",
     "Display",
     "Example",
     "FlashLimiter",
     "Glyph",
+    "Wave",
+    "Waves",
+    "annotations_of",
     "colours",
     "display_of",
     "example_at",

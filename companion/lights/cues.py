@@ -19,6 +19,13 @@ class Light(NamedTuple):
     def at(self, t: float) -> Colour:
         return _dimmed(self.colour, int(self.pattern[int(t / BEAT_SECONDS) % len(self.pattern)]) / 9)
 
+    @property
+    def is_faint(self) -> bool:
+        return max(self.colour) <= _FAINT * 255
+
+    def late(self, beats: int) -> "Light":
+        return self._replace(pattern=self.pattern[-beats:] + self.pattern[:-beats])
+
     def faint(self) -> "Light":
         return self._replace(colour=_dimmed(self.colour, _FAINT))
 

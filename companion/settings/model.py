@@ -102,6 +102,12 @@ class LedSettings(Section):
         return self
 
 
+class ProjectorSettings(Section):
+    """A projector that a browser drives needs no setting."""
+
+    hdmi: bool = _setting(False, "Drive one in the HDMI socket, on Linux with no desktop.")
+
+
 class ButtonSettings(Section):
     """Push buttons, each between its pin and ground."""
 
@@ -132,9 +138,12 @@ class PicoSettings(Section):
 class SoundSettings(Section):
     """Sound, through the desktop's usual output, or else a USB speaker."""
 
-    tones: bool = _setting(False, "A short tone for a move, a hit, a blast and a foul.")
+    tones: bool = _setting(False, "A short tone for a move, a hit, a fuse, a blast and a foul.")
     speech: bool = _setting(False, "Speak the referee's calls through espeak-ng.")
-    volume: float = _setting(0.6, "Of both.", ge=0, le=1)
+    calls: Literal["everything", "matters", "fouls"] = _setting(
+        "everything", "What is spoken: fouls and questions; what matters too, such as hits; or also turns and rolls."
+    )
+    volume: float = _setting(0.6, "Of tones and speech.", ge=0, le=1)
 
 
 class LogSettings(Section):
@@ -153,6 +162,7 @@ class Settings(Section):
     game: GameSettings = Field(default_factory=GameSettings)
     camera: CameraSettings = Field(default_factory=CameraSettings)
     leds: LedSettings = Field(default_factory=LedSettings)
+    projector: ProjectorSettings = Field(default_factory=ProjectorSettings)
     buttons: ButtonSettings = Field(default_factory=ButtonSettings)
     pico: PicoSettings = Field(default_factory=PicoSettings)
     sound: SoundSettings = Field(default_factory=SoundSettings)

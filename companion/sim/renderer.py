@@ -72,7 +72,7 @@ def _ground(viewpoint: Viewpoint, artwork: Artwork) -> Picture:
         np.random.default_rng(1).random((120, 7), np.float32), viewpoint.size, interpolation=cv2.INTER_CUBIC
     )
     picture: Picture = cv2.merge([cv2.convertScaleAbs(grain, alpha=0.2 * tone, beta=tone) for tone in (62, 92, 128)])
-    x, y = cv2.split(_places(viewpoint))
+    x, y = cv2.split(places_in(viewpoint))
     for name in ("board", "tray"):
         flat, area = artwork(name, viewpoint.scale)
         columns = (x - area.west) * (flat.shape[1] / (area.east - area.west)) - 0.5
@@ -81,7 +81,7 @@ def _ground(viewpoint: Viewpoint, artwork: Artwork) -> Picture:
     return picture
 
 
-def _places(viewpoint: Viewpoint) -> Picture:
+def places_in(viewpoint: Viewpoint) -> Picture:
     """The place on the table that each pixel shows: worked out for one pixel in 8 x 8, and smooth between them."""
     width, height = viewpoint.size
     columns, rows = np.meshgrid(np.arange(-4.5, width + 12, 8), np.arange(-4.5, height + 12, 8))

@@ -8,7 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from calibration.calibrate import TeachingPhoto, calibrate
+from companion.devices.projector.painting import painted
+from companion.devices.projector.slide import BLANK
 from companion.matches import MatchInfo
+from companion.photos import Picture
 from companion.rules import Options, start
 from companion.settings import Settings
 from companion.sim.artwork import Artwork, drawn
@@ -16,6 +19,7 @@ from companion.sim.comparison import Comparison
 from companion.sim.devices import VirtualCamera, VirtualDevices
 from companion.sim.photos import empty_photo, teach_photo
 from companion.sim.players import Manner, Players, Tabletop
+from companion.sim.projector import Placing, VirtualProjector
 from companion.sim.renderer import Renderer
 from companion.sim.scene import Die, lay
 from companion.sim.show import RefereeState, Show
@@ -41,6 +45,22 @@ class VirtualTable(NamedTuple):
         comparison = Comparison(players)
         self.table.listen(comparison.hear)
         return comparison
+
+    @contextmanager
+    def under_beam(self, placing: Placing) -> Iterator[VirtualProjector]:
+        """Light the table with a projector in place of its LEDs."""
+        projector = VirtualProjector(placing, self.camera.renderer.viewpoint)
+        slide, projected = BLANK, painted(BLANK, placing.size)
+
+        def beam(picture: Picture) -> Picture:
+            nonlocal slide, projected
+            if (new := screen.slide()) is not slide:
+                slide, projected = new, painted(new, placing.size)
+            return projector.shine(projected, picture)
+
+        with self.devices.projector.attached(placing.size) as screen:
+            self.devices.has_leds, self.camera.beam = False, beam
+            yield projector
 
     def put_on_show(self, seed: int, manner: Manner, *, repeat: bool = True) -> Show:
         def match() -> RefereeState:

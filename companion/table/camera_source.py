@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.devices.cameras import Camera, is_phone, open_camera
+from companion.devices.projector import Projector
 from companion.errors import BadInput
 from companion.game.view import View
 from companion.message import Message
@@ -133,7 +134,7 @@ class CameraSource:
             if self.learnt is not NOTHING_LEARNT:
                 save_learnt(self.learnt, self.profile, path)
 
-    def look(self, lit: frozenset[str]) -> Reading | None:
+    def look(self, lit: frozenset[str], projector: Projector) -> Reading | None:
         """Take the next frame. Raises EOFError at the end of a video."""
         frame = next(self._frames, None)
         if frame is None:
@@ -147,7 +148,10 @@ class CameraSource:
         was_lost, self._lost, self.problem = self._lost, False, None
         if not self._watcher:  # nothing can be read yet, but the camera's return is news
             return Reading(self.t, _ALL_HIDDEN, clear=False) if was_lost else None
-        reading = self._watcher.see(self.t, picture, lit)
+        if projector.in_use and (self.live or not self.name):  # a video file cannot show its light
+            reading = projector.watch(self._watcher, self.t, picture, lit)
+        else:
+            reading = self._watcher.see(self.t, picture, lit)
         if reading and reading.die:
             self._throws = self._earlier_throws + reading.die.throws  # a new watcher counts from nothing
             return replace(reading, die=replace(reading.die, throws=self._throws))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from companion.devices.worker import DeviceState
+from companion.game.caller import Line
 from companion.game.narrator import Call
 from companion.game.seats import BOTH, Seat
 from companion.game.view import View
@@ -23,6 +24,7 @@ class Snapshot:
     views: Mapping[Seat, View]  # the match as each seat may see it
     lesson: LessonView | None  # while one has the real board, and the match waits
     said: Mapping[Seat, tuple[Call, ...]]  # the latest calls to each seat, oldest first
+    lines: Mapping[Seat, tuple[Line, ...]]  # what a voice at each seat should be saying now
     info: MatchInfo
     uid: str  # of the match, from its start
     match: int | None  # its id in the log, which it gets with its first action

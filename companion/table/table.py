@@ -10,13 +10,15 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
+from dataclasses import replace
 
 from companion.devices.game_devices import GameDevices, Quit
 from companion.devices.worker import DeviceState
 from companion.errors import BadInput
-from companion.game.events import Blind, Event, Lights, Notice, Sighted
+from companion.game.caller import Caller
+from companion.game.events import Blind, Calibrated, Event, Lights, Notice, Sighted
 from companion.game.inputs import Input
-from companion.game.seats import BOTH, Seat
+from companion.game.seats import BOTH, EVERYONE, Seat
 from companion.game.view import Cues
 from companion.message import Message
 from companion.players.seats import views_of
@@ -68,7 +70,8 @@ class Table:
         self._listeners: tuple[Listener, ...] = ()
         self._published: object = None  # all that the latest snapshot was made from
         self._lit: Cues | None = None
-        self._said = 0  # the number of the last call that the devices have had
+        self._said = 0  # the number of the last call that has been logged
+        self._callers = {seat: Caller() for seat in EVERYONE}
         self._take_snapshot()
 
     @property
@@ -145,6 +148,7 @@ class Table:
             self._inbox.wait(_POLL_SECONDS)
             match.t += time.monotonic() - began
             self._watch_sight(None)
+            self.devices.projector.rest()
             match.tick()
         else:
             self._look()
@@ -154,6 +158,8 @@ class Table:
                 self.stop()
             elif isinstance(pressed, Message):
                 match.note([Notice(match.t, pressed)])
+            elif isinstance(pressed, Calibrated):
+                match.note([replace(pressed, t=match.t)], logged=False)
             else:
                 self.tell(pressed)
         self._inbox.serve()
@@ -164,7 +170,7 @@ class Table:
         self._publish(self._match.news())
 
     def _look(self) -> None:
-        reading = self.source.look(self.devices.lit)
+        reading = self.source.look(self.devices.lit, self.devices.projector)
         self._match.t = self.source.t
         if self._recording and self.source.picture is not None:
             self._recording.film(self.source.t, self.source.picture)
@@ -195,10 +201,11 @@ class Table:
                 _logger.info("%s %s", message.code, dict(message.values))
             else:  # with no values, which may be players' names
                 _logger.debug("%s: %s", kind, message.code)
+        self.devices.seat(snapshot.info.names, absent=snapshot.info.computer.keys())
         self.devices.show(snapshot.shown, blind=snapshot.blind is not None)
-        self.devices.announce(events, calls, snapshot.info.names)
+        self.devices.announce(events, snapshot.lines[BOTH])
         if snapshot.lesson:  # its fouls and questions are not the match's
-            events = [event for event in events if isinstance(event, Blind | Sighted | Notice)]
+            events = [event for event in events if isinstance(event, Blind | Sighted | Notice | Calibrated)]
         if snapshot.view.cues != self._lit:
             self._lit = snapshot.view.cues
             events.append(Lights(snapshot.t, snapshot.view.cues))
@@ -212,13 +219,19 @@ class Table:
         facts = match.revision, match.shown, match.state, match.reading, lesson, writer.info, log.war, devices, blind
         if facts == self._published and not anyway:
             return False
+        views, said = views_of(*match.shown), {seat: tuple(calls) for seat, calls in match.narrator.calls.items()}
+        lines = {
+            seat: caller.follow(writer.uid, lesson.view if lesson else views[seat], said[seat])
+            for seat, caller in self._callers.items()
+        }
         self.snapshot = Snapshot(
             revision=match.revision,
             t=match.t,
             state=match.state,
-            views=views_of(*match.shown),
+            views=views,
             lesson=lesson,
-            said={seat: tuple(calls) for seat, calls in match.narrator.calls.items()},
+            said=said,
+            lines=lines,
             info=writer.info,
             uid=writer.uid,
             match=writer.id,

@@ -1,25 +1,26 @@
 """From one picture to a reading, looking again only at what has changed since the last."""
 
-from collections.abc import Collection, Set
+from collections.abc import Collection, Sequence, Set
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from companion.photos import Array
-from companion.reading import HIDDEN, NOTHING, Reading
+from companion.reading import HIDDEN, NOTHING, Blindness, Reading
 from companion.vision.arms import find_arms
 from companion.vision.blindness import blindness_of, is_dark
 from companion.vision.board.locate import Locator
 from companion.vision.board.top_view import SCALE, TopViewFrame
 from companion.vision.change import ChangeFinder, by_square
 from companion.vision.learnt import NOTHING_LEARNT, Learnt
+from companion.vision.own_light import Footprint, is_astray, lit_faces, lit_mask, unlit
 from companion.vision.pad_reader import HIDDEN_PAD, PadReader
 from companion.vision.pads import find_pads
 from companion.vision.profile import Look, Profile
 from companion.vision.sights import sight_of
 from companion.vision.squares.glare import matters, spread
-from companion.vision.squares.matching import Matcher, Recognition
+from companion.vision.squares.matching import EMPTY, Matcher, Recognition
 from companion.vision.squares.survey import Survey, Surveyor
 from companion.vision.teach import corrected_bare
 
@@ -35,6 +36,8 @@ class SquareActivity(NamedTuple):
     lit: Set[str] = frozenset()  # their LEDs are on
     stirring: Set[str] = frozenset()  # something is moving over them now
     touched: Set[str] | None = None  # something has, since the last reading; None if any may have been
+    footprints: Sequence[Footprint] = ()  # of the slides that a projector may be showing in this picture
+    beacons: bool = False  # theirs must be in it
 
 
 class _Known(NamedTuple):
@@ -49,6 +52,7 @@ class TableReader:
 
     def __init__(self, profile: Profile) -> None:
         self.locator, self._frame = Locator(profile), TopViewFrame(profile.grid)
+        self.astray = False  # in the last picture, a projector's light was not where it should have been
         self.learn(profile, NOTHING_LEARNT)
 
     def learn(self, profile: Profile, learnt: Learnt) -> None:
@@ -73,6 +77,11 @@ class TableReader:
         shiny = self._glares is not None and bool(matters(self._glares[self.surveyor.places[square]]))
         return shiny or recognition.strained or not recognition.sure
 
+    def middles(self) -> Array:
+        """Where each tile that has been read lies, in squares."""
+        places = [known.place for known in self._known.values() if any(known.recognition.tiles)]
+        return self._frame.to_grid(np.reshape(places, (-1, 2)))
+
     def forget(self) -> None:
         """Start afresh, as if no picture had been seen."""
         self.locator.forget()
@@ -87,9 +96,14 @@ class TableReader:
 
     def read(self, t: float, picture: Array, activity: SquareActivity) -> Reading:
         places, mask = self.surveyor.places, self.surveyor.mask
-        top_view = None if is_dark(picture) else self.locator.locate(picture)
-        if top_view is None:
+        self.astray, as_seen = False, None if is_dark(picture) else self.locator.locate(picture)
+        if as_seen is None:
             return self._blind(t, picture)
+        top_view, geometry, dazzled = as_seen, self.locator.rectify.geometry, mask(())
+        if activity.footprints:
+            light = lit_mask(activity.footprints, geometry)
+            top_view = unlit(as_seen, self.surveyor.bare, self.surveyor.gain(as_seen), light)
+            dazzled = lit_faces(light, self._frame)
         changes, watched = self._changes.find(top_view), mask(self._watched | activity.stirring)
         slight, bold = (by_square(cells, self._frame) for cells in changes)
         moved = bold | (slight & (watched | self.surveyor.veiled))  # glare makes every change slight
@@ -104,7 +118,15 @@ class TableReader:
             self.locator.forget()  # it may have taken something else for the board
             return self._blind(t, picture)
         near = (cv2.dilate(arms.view(np.uint8), _AROUND) > 0) | mask(activity.stirring)
-        new, withheld = self._judge(t, survey, self._names(stale & visible & ~arms), near)
+        if activity.beacons and activity.footprints:
+            covered = cv2.dilate(arms.view(np.uint8), _AROUND) > 0
+            self.astray = all(
+                is_astray(it, geometry, as_seen, self.surveyor.bare, covered) for it in activity.footprints
+            )
+            if self.astray:
+                self._changes = ChangeFinder()  # so that every square is read afresh once the light has gone
+                return self._unread(t)
+        new, withheld = self._judge(t, survey, self._names(stale & visible & ~arms), near, dazzled)
         hidden, unseen = withheld.union(self._names(arms & visible)), self._names(~visible)
         sights = {name: sight_of(known.recognition) for name, known in self._known.items()}
         sights |= dict.fromkeys((*hidden, *unseen), HIDDEN)
@@ -116,23 +138,33 @@ class TableReader:
 
     def _blind(self, t: float, picture: Array) -> Reading:
         self._forget_tiles()
-        squares, pads = dict.fromkeys(self.surveyor.places, HIDDEN), dict.fromkeys(self._pads, HIDDEN_PAD)
-        return Reading(t, squares, pads, clear=False, blind=blindness_of(picture))
+        return self._unread(t, blindness_of(picture))
 
-    def _judge(self, t: float, survey: Survey, names: list[str], near_hands: Array) -> tuple[set[str], set[str]]:
-        """Bring what is known of these squares up to date. Returns those that differ, and those too near a hand."""
+    def _unread(self, t: float, blind: Blindness | None = None) -> Reading:
+        squares, pads = dict.fromkeys(self.surveyor.places, HIDDEN), dict.fromkeys(self._pads, HIDDEN_PAD)
+        return Reading(t, squares, pads, clear=False, blind=blind)
+
+    def _judge(
+        self, t: float, survey: Survey, names: list[str], near_hands: Array, dazzled: Array
+    ) -> tuple[set[str], set[str]]:
+        """Bring what is known of these squares up to date. Returns those that differ, and those that must wait.
+
+        A new tile waits if it is near a hand, or `dazzled` by our own light, which will then be taken off it.
+        """
         at, (odds, poses, _) = self.surveyor.indices(names), survey.occupancy
         glares, others = None if self._glares is None else self._glares[at], self._distances(names)
         recognitions = self.matcher.judge(survey.top_view, self.surveyor.bare, poses[at], odds[at], others, glares)
         new, waiting, self._waiting = set(), self._waiting, {}
-        for name, recognition, place, near in zip(names, recognitions, poses[at][:, :2], near_hands[at], strict=True):
+        facts = zip(names, recognitions, poses[at][:, :2], near_hands[at], dazzled[at], strict=True)
+        for name, recognition, place, near, is_dazzled in facts:
             old = self._known.get(name, _Known(recognition, place))
             if _still_shows(old, recognition, place):
                 continue
             same = recognition.tiles == old.recognition.tiles
             since = waiting.get((name, recognition.tiles), t)
             # Beside a hand, a tile may be in the fingers and an empty square may be a palm, so a change must last.
-            if near and not (recognition.sure and (same or t - since >= _LASTING)):
+            unsettled = near and not (recognition.sure and (same or t - since >= _LASTING))
+            if unsettled or (is_dazzled and not same and recognition.tiles != (EMPTY,)):
                 self._waiting[name, recognition.tiles] = since
                 continue
             self._known[name] = _Known(recognition, place)

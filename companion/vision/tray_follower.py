@@ -18,7 +18,7 @@ _SHIFTED, _RESHAPED = 0.06, 0.3
 class TrayFollower:
     def __init__(self, profile: Profile, six_is_zero: bool) -> None:
         assert profile.tray is not None
-        self._home = self._place = profile.tray
+        self._home = self.place = profile.tray
         self._home_geometry = self._geometry = profile.geometry
         self._drawn, faces = profile.tray, profile.die_faces  # where the tray is redrawn, when it has to be
         if cv2.contourArea(profile.geometry.to_picture(profile.grid.corners).astype(np.float32), oriented=True) > 0:
@@ -37,27 +37,27 @@ class TrayFollower:
         # In a turned, mirrored or scaled picture the tray is redrawn as it was taught, so the die has not moved.
         low = np.maximum(self._drawn.min(axis=0) - self._width / 2, 0).astype(int)
         part = self._canvas[low[1] :, low[0] :]
-        move = cv2.getPerspectiveTransform(self._place.astype(np.float32), (self._drawn - low).astype(np.float32))
+        move = cv2.getPerspectiveTransform(self.place.astype(np.float32), (self._drawn - low).astype(np.float32))
         part[:] = cv2.warpPerspective(frame, move, size_of(part), borderMode=cv2.BORDER_REPLICATE)
         return self.watcher.see(t, self._canvas)
 
     def follow(self, geometry: Geometry, frame: Array) -> None:
         """Find the tray again, now that the board has this geometry."""
-        carried = geometry.to_picture(self._geometry.to_grid(self._place))
-        if np.abs(carried - self._place).max() < _SHIFTED * self._width:
+        carried = geometry.to_picture(self._geometry.to_grid(self.place))
+        if np.abs(carried - self.place).max() < _SHIFTED * self._width:
             return
-        places = self._place, carried, self._home, geometry.to_picture(self._home_geometry.to_grid(self._home))
+        places = self.place, carried, self._home, geometry.to_picture(self._home_geometry.to_grid(self._home))
         self._geometry = geometry
-        self._place = max(places, key=lambda it: cv2.matchTemplate(_cut(frame, it), self._taught, cv2.TM_CCOEFF_NORMED))
+        self.place = max(places, key=lambda it: cv2.matchTemplate(_cut(frame, it), self._taught, cv2.TM_CCOEFF_NORMED))
         self._aim()
 
     def _aim(self) -> None:
-        if np.ptp(self._place - self._drawn, axis=0).max() < _RESHAPED * self._width:
+        if np.ptp(self.place - self._drawn, axis=0).max() < _RESHAPED * self._width:
             self._canvas = None
         else:
             width, height = (self._drawn.max(axis=0) + self._width / 2).astype(int)
             self._canvas = np.zeros((height, width, 3), np.uint8)
-        self.watcher.move_to(self._place if self._canvas is None else self._drawn)
+        self.watcher.move_to(self.place if self._canvas is None else self._drawn)
 
 
 def _cut(picture: Array, corners: Array) -> Array:

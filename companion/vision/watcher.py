@@ -3,11 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from companion.errors import BadInput
 from companion.photos import Array
 from companion.reading import HIDDEN, DieReading, Reading
 from companion.vision.board.geometry import Geometry
 from companion.vision.learnt import NOTHING_LEARNT, Learnt
+from companion.vision.own_light import Footprint, Target
 from companion.vision.profile import MOST_LOOKS, Profile
 from companion.vision.reader import TableReader
 from companion.vision.studying import Sighting, Student, with_throw
@@ -28,6 +32,8 @@ class Watcher:
         self._studied: dict[str, str] = {}  # the tile on each square that has given a sighting, while it lies there
         self._die: DieReading | None = None
         self._last = Reading(0.0, {}, clear=False)  # that was given out
+        self._projected: tuple[Sequence[Footprint], bool] = (), False
+        self.target: Target | None = None  # for a projector, once the board has been found
 
     @property
     def geometry(self) -> Geometry:
@@ -38,8 +44,24 @@ class Watcher:
     def resting_die(self) -> Array | None:
         return self._tray.watcher.resting if self._tray else None
 
-    def see(self, t: float, frame: Array, lit: frozenset[str] = frozenset()) -> Reading | None:
-        """Take each frame, and give a reading when the board is still or the die lands. `lit` squares have LEDs on."""
+    @property
+    def stirred(self) -> bool:
+        """Whether something has moved over the board, which has not been still since."""
+        return self._trigger.stirred
+
+    def see(
+        self,
+        t: float,
+        frame: Array,
+        lit: frozenset[str] = frozenset(),
+        footprints: Sequence[Footprint] = (),
+        beacons: bool = False,
+    ) -> Reading | None:
+        """Take each frame, and give a reading when the board is still or the die lands.
+
+        `lit` squares have our own light on them. A projector's lies within the `footprints`, and may have `beacons`.
+        """
+        self._projected = footprints, beacons
         trigger, last, was_stirred = self._trigger, self._last, self._trigger.stirred
         # The board comes first, since it says whether the tray is where it was.
         board = self._read(t, frame) if trigger.fires(t, frame, lit) else last
@@ -116,9 +138,21 @@ class Watcher:
         return self._die.throws > before.throws or self._die.face not in (None, before.face)
 
     def _read(self, t: float, frame: Array) -> Reading:
-        before, reading = self.geometry, self._table.read(t, frame, activity := self._trigger.activity())
+        activity = self._trigger.activity()._replace(footprints=self._projected[0], beacons=self._projected[1])
+        before, reading = self.geometry, self._table.read(t, frame, activity)
         self._unlit = self.profile.grid.centres.keys() - activity.lit
         self._trigger.reset(t, frame, self.geometry, in_doubt=bool(reading.unsure))
         if self._tray and self.geometry is not before:
             self._tray.follow(self.geometry, frame)
+        if not reading.blind:
+            centres, tray = self.profile.grid.centres, self._tray.place if self._tray else np.empty((0, 2))
+            faces = [*(centres[square] for square in reading.squares), *self._table.middles()]
+            self.target = Target(
+                self.geometry, _rounded(faces), _rounded(self.geometry.to_grid(tray)), self._table.astray
+            )
         return reading
+
+
+def _rounded(places: ArrayLike) -> tuple[tuple[float, float], ...]:
+    """To a twentieth of a square, so that a picture's noise does not redraw the slide."""
+    return tuple((x, y) for x, y in (np.rint(np.multiply(places, 20)) / 20).tolist())

@@ -13,6 +13,7 @@ from companion.rules import SIDES
 from companion.web.keys import Keys
 from companion.web.limits import LIMITS, Limits
 
+PAGES = ("/", "/projector")
 # Nobody outside the home can own a name under these endings, so none can be pointed at the table by a stranger.
 _HOME_ENDINGS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
 
@@ -63,5 +64,5 @@ def from_our_page(request: HTTPConnection) -> bool:
     ):
         return False
     # Pictures and scripts are fetched with no Origin. Only a link to the page itself may come from elsewhere.
-    followed_link = request.scope["path"] == "/" and request.headers.get("sec-fetch-dest") == "document"
+    followed_link = request.scope["path"] in PAGES and request.headers.get("sec-fetch-dest") == "document"
     return followed_link or request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")

@@ -18,7 +18,7 @@ from companion.matches import LogRefusal, LogUnavailable, NotInLog
 from companion.message import Message
 from companion.network.addresses import home_address, qr_svg
 from companion.table import Stale
-from companion.web import art, coach, demo, history, lights, phone, pictures, play, setup, texts, tidying
+from companion.web import art, coach, demo, history, lights, phone, pictures, play, projector, setup, texts, tidying
 from companion.web.access import Access
 from companion.web.context import PageContext
 from companion.web.guard import Guard
@@ -47,11 +47,15 @@ def page_app(context: PageContext, access: Access, home: HomeNetwork | None = No
     app = FastAPI(
         title="Island", version=str(API_VERSION), openapi_url="/api/openapi.json", docs_url=None, redoc_url=None
     )
-    app.state.context, live = context, Live(context, access.limits)
+    app.state.context, app.state.live = context, (live := Live(context, access.limits))
 
     @app.get("/", include_in_schema=False)
     async def index() -> Response:
         return FileResponse(_STATIC / "index.html")
+
+    @app.get("/projector", include_in_schema=False)
+    async def projector_page() -> Response:
+        return FileResponse(_STATIC / "projector.html")
 
     @app.get("/api/state")
     async def state(request: Request) -> Response:
@@ -76,6 +80,7 @@ def page_app(context: PageContext, access: Access, home: HomeNetwork | None = No
             raise refused(Message("page.stays-open"))
 
     app.add_api_websocket_route("/api/live", live.serve)
+    app.include_router(projector.routes)
     for part in (art, coach, demo, history, lights, phone, pictures, play, setup, texts, tidying):
         app.include_router(part.routes, dependencies=[Depends(revision_seen)])
     app.mount("/static", StaticFiles(directory=_STATIC))

@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from companion.game.seats import Seat
 from companion.network.limits import RateLimit, TooLarge, limited_body
-from companion.web.access import Access, Role, from_our_page
+from companion.web.access import PAGES, Access, Role, from_our_page
 from companion.web.limits import Limits
 from companion.web.play import gives_an_input
 from companion.web.refusal import ApiError, not_for_a_seat
@@ -21,7 +21,7 @@ _SPECTATOR_PATHS = ("/api/state", "/api/live")
 _HISTORY_PATHS = ("/api/matches", "/api/players", "/api/ratings", "/api/wars", "/api/statistics", "/api/export")
 _SEAT_READS = (*_SPECTATOR_PATHS, *_HISTORY_PATHS, "/api/options")
 _POLICY_VIOLATION = 1008  # a WebSocket close code
-# The page's one inline script is its import map, which the policy admits by its hash.
+# The pages' one inline script is their import map, which the policy admits by its hash.
 _INDEX = (files("companion.web") / "static/index.html").read_text(encoding="utf-8")
 _IMPORT_MAP = _INDEX.partition('<script type="importmap">')[2].partition("</script>")[0]
 _HEADERS = {
@@ -98,7 +98,7 @@ def _is_open_to_a_seat(path: str, reading: bool) -> bool:
 
 
 def _is_public(path: str) -> bool:
-    return path == "/" or path.startswith(("/static/", "/art/"))
+    return path in PAGES or path.startswith(("/static/", "/art/"))
 
 
 async def _limited_body(request: Request, limits: Limits) -> bytes:

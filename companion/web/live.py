@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -34,6 +35,10 @@ class Live:
         return self._texts[who][1]
 
     async def serve(self, socket: WebSocket) -> None:
+        await self.push(socket, lambda: self.text(socket.scope["role"], socket.scope["seat"]))
+
+    async def push(self, socket: WebSocket, newest: Callable[[], str | None]) -> None:
+        """Send whatever is `newest`, until that is None or the browser goes."""
         role = socket.scope["role"]
         if self._sockets[role] >= self._limits.sockets_per_role:
             return await socket.close(_TRY_AGAIN_LATER)
@@ -41,17 +46,19 @@ class Live:
         try:
             with suppress(WebSocketDisconnect):
                 await socket.accept()
-                await self._push(socket, role)
+                await self._push(socket, newest)
         finally:
             self._sockets[role] -= 1
 
-    async def _push(self, socket: WebSocket, role: Role) -> None:
-        """A send waits for a slow browser, which then gets the newest state and none of those it missed."""
+    async def _push(self, socket: WebSocket, newest: Callable[[], str | None]) -> None:
+        """A send waits for a slow browser, which then gets the newest text and none of those it missed."""
         heard = asyncio.ensure_future(socket.receive())
         sent, sent_at = "", 0.0
         try:
             while not heard.done():
-                text = self.text(role, socket.scope["seat"])
+                if (text := newest()) is None:
+                    await socket.close()
+                    return
                 if text != sent or time.monotonic() - sent_at > _HEARTBEAT_SECONDS:
                     await _send(socket, text if text != sent else "{}", self._limits.stall_seconds)
                     sent, sent_at = text, time.monotonic()

@@ -4,6 +4,7 @@ import zlib
 from dataclasses import asdict
 from typing import get_args
 
+from companion.game.caller import Line, for_a_voice
 from companion.game.events import why_blind
 from companion.game.inputs import How
 from companion.game.offers import offer_message
@@ -46,6 +47,7 @@ def state_json(context: PageContext, role: Role, link: Seat) -> Json:
             {"number": call.number, "kind": call.kind, "text": in_every_language(call.message, names)}
             for call in calls[-_CALLS:]
         ],
+        "speech": [_line_json(line, names) for line in snapshot.lines[seat]] if snapshot else [],
     }
     if role is Role.PLAYER:
         state["devices"] = [asdict(device) for device in snapshot.devices] if snapshot else []
@@ -55,6 +57,11 @@ def state_json(context: PageContext, role: Role, link: Seat) -> Json:
         state["warns"] = bool(snapshot and snapshot.warns)
         state["demo"] = hands and demo_json(hands)
     return state
+
+
+def _line_json(line: Line, names: dict[str, str] | None) -> Json:
+    text = {language: for_a_voice(it) for language, it in in_every_language(line.message, names).items()}
+    return {"number": line.number, "level": line.level, "text": text}
 
 
 def _game_json(snapshot: Snapshot, role: Role, seat: Seat) -> Json:

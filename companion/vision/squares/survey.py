@@ -61,7 +61,7 @@ class Surveyor:
     def survey(self, top_view: Array, lit: Collection[str] = (), stale: Array | None = None) -> Survey:
         """Even the light and find what is occupied. `lit` squares have LEDs on; with `stale`, only those are redone."""
         area, glowing = self._frame.board(1), self.mask(lit)
-        gain = self._gain(top_view)
+        gain = self.gain(top_view)
         occupancy = self._occupancy(top_view, gain, glowing, stale, self.last.occupancy if self.last else None)
         seen, bare = reduced(top_view[area], 2), reduced(self.bare[area], 2)
         veils, colour = board_veils(seen, bare, gain, _trust(occupancy, glowing))
@@ -71,13 +71,13 @@ class Surveyor:
             left, top, width, height = cv2.boundingRect(cv2.dilate(veiled.view(np.uint8), _CONTEXT))
             part = top_view[area][top * SCALE : (top + height) * SCALE, left * SCALE : (left + width) * SCALE]
             part[:] = unveiled(part, veils[top : top + height, left : left + width], colour)
-            gain = self._gain(top_view)
+            gain = self.gain(top_view)
             occupancy = self._occupancy(top_view, gain, glowing, veiled if stale is None else veiled & stale, occupancy)
         means, trust = square_means(top_view[area]), _trust(occupancy, glowing)
         gains = square_gains(means, self._known, trust)
         shifted = self._recolour(colour_mixing(self._known, means * gains, trust))
         if (doubted := shifted & (occupancy.odds[..., BARE] < PLAINLY_BARE)).any():
-            occupancy = self._occupancy(top_view, self._gain(top_view), glowing, doubted, occupancy)
+            occupancy = self._occupancy(top_view, self.gain(top_view), glowing, doubted, occupancy)
         # The margin takes the light of the ring. It is not a whole number of squares, but is one of quarters.
         down, across = (side.start * 4 // SCALE for side in area)
         light = cv2.copyMakeBorder(
@@ -94,7 +94,8 @@ class Surveyor:
             self.bare, self._mixing = cv2.transform(self._taught, mixing), mixing
         return shifted
 
-    def _gain(self, top_view: Array) -> Array:
+    def gain(self, top_view: Array) -> Array:
+        """What brings each of its channels into the bare board's light."""
         return overall_gain(top_view[self._frame.board()], self.bare[self._frame.board()])
 
     def _occupancy(

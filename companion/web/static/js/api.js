@@ -9,7 +9,7 @@ const query = new URLSearchParams(location.search);
 const offered = query.get("token");
 if (offered !== null) {
   // Off the address bar, where it would be copied along with a link or seen on a television.
-  history.replaceState(null, "", `/${location.hash}`);
+  history.replaceState(null, "", location.pathname + location.hash);
   // Only the players' own token is told of the home network's links, so a stale or mistyped one is not remembered.
   const links = await fetch(`/api/links?${query}`).then(
     (response) => response.json(),

@@ -3,7 +3,7 @@
 import { closeDialog, openDialog } from "./dialog.js";
 import { icon } from "./icons.js";
 import { recall, remember } from "./preferences.js";
-import { blastsSound, canSpeak, speak } from "./sound.js";
+import { blastsSound, canSpeak, LEVELS, speak, speechLevel } from "./sound.js";
 import { changeLanguage, LANGUAGES, language, t } from "./text.js";
 import { html } from "./ui.js";
 import { Button } from "./widgets.js";
@@ -69,6 +69,14 @@ function Menu({ state, section }) {
       ${
         canSpeak &&
         html`<${Button} label=${t("speech")} picture="speech" aria-pressed=${!!recall("speech")} act=${toggleSpeech} />`
+      }
+      ${
+        canSpeak &&
+        recall("speech") &&
+        html`<label>${t("speech.level")}
+          <select onChange=${(/** @type {Changed} */ event) => remember("calls", event.currentTarget.value)}>
+            ${LEVELS.map((it) => html`<option value=${it} selected=${it === speechLevel()}>${t(`speech.${it}`)}</option>`)}
+          </select></label>`
       }
       <${Button} label=${t("blasts")} picture="speech" aria-pressed=${blastsSound()}
         act=${() => remember("blasts", !blastsSound())} />

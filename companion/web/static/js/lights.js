@@ -11,7 +11,7 @@ import { Button } from "./widgets.js";
 /** @type {{beat: number, seconds: number, examples: {text: Said, cues: string[], leds: Led[]}[]}} */
 const KEY = await request("/static/lights.json");
 const LIT = KEY.examples.flatMap(({ cues }) => cues);
-const BLANK = { paths: [], shots: [], slide: [], hit: [], placed: {}, faces: {} };
+const BLANK = { paths: [], shots: [], slide: [], hit: [], placed: {}, faces: {}, blasts: [] };
 const ALONG = [["a1", "c1"]];
 
 /** @param {string} kind @param {Drawn} drawn */

@@ -8,8 +8,12 @@ const SILENCE_MS = 12000; // the server speaks at least every five seconds
 /** It counts up with each new connection, which may be to a table that has been restarted. */
 export let connection = 0;
 
-/** @param {(state: State) => void} onState @param {() => void} onLost @param {() => void} onLocked */
-export function follow(onState, onLost, onLocked) {
+/**
+ * Gives a function that connects afresh. `path` gives the socket's address each time.
+ * @template Message
+ * @param {(message: Message) => void} onState @param {() => void} onLost @param {() => void} onLocked
+ */
+export function follow(onState, onLost, onLocked, path = () => address("/live")) {
   /** @type {WebSocket | undefined} */
   let socket;
   let [timer, failures] = [0, 0];
@@ -27,14 +31,13 @@ export function follow(onState, onLost, onLocked) {
 
   function connect() {
     drop();
-    socket = new WebSocket(`ws://${location.host}${address("/live")}`);
+    socket = new WebSocket(`ws://${location.host}${path()}`);
     socket.onopen = () => connection++;
     socket.onclose = lost;
     socket.onmessage = ({ data }) => {
       failures = 0;
       after(SILENCE_MS, lost);
-      const state = JSON.parse(data);
-      if (state.role) onState(state);
+      if (data !== "{}") onState(JSON.parse(data));
     };
     after(SILENCE_MS, lost);
   }
@@ -54,4 +57,5 @@ export function follow(onState, onLost, onLocked) {
   document.addEventListener("visibilitychange", () => document.hidden || connect());
   addEventListener("online", connect);
   connect();
+  return connect;
 }

@@ -85,13 +85,13 @@ mount(
 );
 
 follow(
-  (next) => {
+  (/** @type {State} */ next) => {
     if (state?.game && !next.game) closeDialog(); // it may be drawn from the game
     [state, offline] = [next, false];
     // A table that is not set to English greets in its language, until this browser chooses for itself.
     if (!["en", language].includes(next.language) && !recall("language")) changeLanguage(next.language);
     showing(next);
-    speakNew(next.calls);
+    speakNew(next.speech);
     redraw();
   },
   () => {

@@ -37,6 +37,10 @@ export const TableScreen = ({ state }) => html`
       <${Card} title=${t("table.links")}><${Links} /><//>
       <${Card} title=${t("devices")}>
         ${deviceList(state.devices)}${state.game?.mode !== "direct" && html`<${Viewfinder} />`}<//>
+      <${Card} title=${t("projector.title")}>
+        <p>${t("projector.text")}</p>
+        <a class="button" href="/projector" target="_blank">${t("projector.open")}</a>
+      <//>
       <${Card}><${Loaded} path="/phone" as=${PhoneGuide} /><//>
       <${Card} title=${t("table.again")}>
         <p>${t(state.can_set_up ? "table.again.text" : "table.again.command")}</p>

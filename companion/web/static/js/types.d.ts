@@ -11,7 +11,8 @@ type Point = number[]; // x east and y north, in squares from a1's outer corner
 type Pad = { centre: string; slots: string };
 type Marks = Table<(string | string[])[]>; // by kind: squares, [side, file] on a rail, or [shooter, target]
 type Sketch = Record<"paths" | "shots" | "slide", string[][]> &
-  Record<"placed" | "faces", Table<string>> & { hit: string[] };
+  Record<"placed" | "faces", Table<string>> & { hit: string[]; blasts: Blast[] };
+type Blast = [block: string, area: string[], victims: string[]];
 type Last = { sketch: Sketch | null; count: number; roll?: number | null; text?: Said[] };
 type Scene = { tiles: Table<string>; pads: Table<Pad>; marks?: Marks; proposal?: Sketch | null; last?: Last };
 type Position = Scene & { to_act: Side; step: string; roll: number | null; lost: BySide<number> } & Outcome;
@@ -51,6 +52,7 @@ interface State {
   language: string;
   game: Game;
   calls: { number: number; kind: string; text: Said }[];
+  speech: { number: number; level: string; text: Said }[];
   lesson: (Scene & { name: string; stage: string; missed: boolean; text: Said[]; question: Question | null }) | null;
   setup?: Setup | null;
   demo?: Demo | null;
@@ -59,6 +61,11 @@ interface State {
   can_change_mode?: boolean;
   warns?: boolean;
 }
+
+type Slide = {
+  shapes: { colour: number[]; points: number[][] }[];
+  texts: { words: string; corners: number[][]; shape: number; colour: number[] }[];
+};
 
 type Loose = { tile: string; place?: Point }; // a tile of the demo; a spare has no place
 type Demo = { playing: boolean; busy?: boolean; pieces?: Required<Loose>[]; spares?: object; pads?: Table<number> };

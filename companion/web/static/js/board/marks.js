@@ -1,9 +1,8 @@
 // All that is drawn over the tiles. The key draws from the same shapes, and has words for each under `cue`.
 
-import { useEffect, useState } from "preact/hooks";
-import { soundBlast } from "../sound.js";
 import { html } from "../ui.js";
 import { angleOf, artwork } from "./art.js";
+import { Blasts, drawSmoulder } from "./blast.js";
 import { at, distance, pointOf, widthAt } from "./places.js";
 
 /** @param {string} d */
@@ -42,7 +41,8 @@ export function drawMarks(marks, degrees) {
     [...places(kind), ...(kind === "move" ? places("slide") : [])].map((it) => mark(kind, pointOf(it), degrees, it)),
     places(`pad_${kind}`).map((it) => mark(kind, pointOf(it), degrees, it, frame(2.5))),
   ]);
-  return [places("shots").map((it) => along("aim", it.split(" "), (length) => stroke(`M.5 0H${length - 0.5}`))), drawn];
+  const aims = places("shots").map((it) => along("aim", it.split(" "), (length) => stroke(`M.5 0H${length - 0.5}`)));
+  return [aims, drawSmoulder(places("reveal"), places("blast").length ? places("lift") : []), drawn];
 }
 
 /**
@@ -72,35 +72,23 @@ export const drawProposal = ({ placed, paths, shots, hit, slide }) => [
 ];
 
 /** What the last turn left under the tiles: where it went, and the blocks that it turned over. */
-export const drawTrace = (/** @type {Sketch} */ { placed, paths, hit, faces }, /** @type {number} */ degrees) => [
+export const drawTrace = (
+  /** @type {Sketch} */ { placed, paths, hit, faces, blasts },
+  /** @type {number} */ degrees,
+) => [
   drawMarks({ last: [...new Set([...paths.flat(), ...Object.keys(placed), ...hit])] }, degrees),
-  Object.entries(faces).map(([place, face]) => [
-    face === "live" && mark("blast", pointOf(place), 0, place, html`<rect x="-1.5" y="-1.5" width="3" height="3" />`),
-    html`<g class="revealed" transform=${at(pointOf(place), degrees)}>${artwork(`block-${face}`, 0.7)}</g>`,
-  ]),
+  [...new Set(blasts.flatMap(([, area]) => area))].map((place) => mark("blast", pointOf(place), 0, place)),
+  Object.entries(faces).map(
+    ([place, face]) =>
+      html`<g class="revealed" transform=${at(pointOf(place), degrees)}>${artwork(`block-${face}`, 0.7)}</g>`,
+  ),
 ];
 
 /**
  * The last turn's shots and blasts. Each plays once, when its element is new.
  * @param {Sketch} sketch @param {boolean} isNew
  */
-export const drawFire = ({ shots, faces }, isNew) => [
+export const drawFire = ({ shots, blasts }, isNew) => [
   shots.map((ends) => along("shot", ends, shot)),
-  Object.keys(faces).map(
-    (place) => faces[place] === "live" && html`<${Burst} key=${place} place=${place} isNew=${isNew} />`,
-  ),
+  html`<${Blasts} blasts=${blasts} isNew=${isNew} />`,
 ];
-
-/** @param {{place: string, isNew: boolean}} props */
-function Burst({ place, isNew }) {
-  const [plays] = useState(isNew);
-  useEffect(() => void (plays && soundBlast()), []);
-  if (!plays) return null;
-  const rays = Array.from({ length: 24 }, (_, ray) =>
-    [Math.cos, Math.sin].map((f) => f((ray * Math.PI) / 12) * (ray % 2 ? 1 : 1.7)),
-  );
-  return html`
-    <g class="burst" transform=${at(pointOf(place))}>
-      <circle class="wave" r="2.1" /><polygon points=${rays.join(" ")} /><circle r=".8" />
-    </g>`;
-}

@@ -1,0 +1,64 @@
+// The projector's page. The table sends each slide ready to draw, in this page's own pixels.
+
+import { address } from "./api.js";
+import { follow } from "./live.js";
+import { recall } from "./preferences.js";
+import { changeLanguage, t } from "./text.js";
+
+const LINE = 100; // the height at which a line of text is set, before it is laid in its box
+const RESIZED_MS = 300; // a window that is being dragged to size is not calibrated at each step
+const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+const notice = /** @type {HTMLElement} */ (document.querySelector("p"));
+
+/** @param {Slide} slide */
+function draw({ shapes, texts }) {
+  pen.reset();
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  for (const { colour, points } of shapes) {
+    pen.fillStyle = `rgb(${colour.join()})`;
+    pen.fill(new Path2D(`M${points.join("L")}z`));
+  }
+  Object.assign(pen, { font: `700 ${0.75 * LINE}px sans-serif`, textAlign: "center", textBaseline: "middle" });
+  for (const { words, corners, shape, colour } of texts) {
+    const [[left, bottom], [right, lower], , [upper, top]] = corners;
+    const width = shape * LINE;
+    pen.save();
+    pen.transform(
+      (right - left) / width,
+      (lower - bottom) / width,
+      (left - upper) / LINE,
+      (bottom - top) / LINE,
+      upper,
+      top,
+    );
+    pen.fillStyle = `rgb(${colour.join()})`;
+    pen.fillText(words, width / 2, LINE / 2, width);
+    pen.restore();
+  }
+}
+
+function fitted() {
+  Object.assign(canvas, { width: innerWidth * devicePixelRatio, height: innerHeight * devicePixelRatio });
+  return address("/projector", { width: innerWidth, height: innerHeight });
+}
+
+const keepAwake = () => navigator.wakeLock?.request().catch(() => {}); // only some browsers and addresses allow it
+
+await changeLanguage(recall("language") ?? "");
+document.title = `${t("projector.title")} · Island`;
+const connect = follow(
+  draw,
+  () => pen.reset(), // light that the table does not know of could mislead its camera
+  () => notice.append(t("locked.text")),
+  fitted,
+);
+let resizing = 0;
+addEventListener("resize", () => {
+  pen.reset();
+  clearTimeout(resizing);
+  resizing = setTimeout(connect, RESIZED_MS);
+});
+addEventListener("click", () => document.documentElement.requestFullscreen?.());
+document.addEventListener("visibilitychange", keepAwake);
+keepAwake();
