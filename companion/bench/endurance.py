@@ -57,7 +57,7 @@ def _long_game(viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: i
                 while len(players.played) < goal:
                     yield from players.act()
                 spent = cpu_ms() - 1000 * camera.drawing_seconds
-                checkpoints.append(Checkpoint(_peak_mb(), spent, tabletop.frame))
+                checkpoints.append(Checkpoint(peak_mb(), spent, tabletop.frame))
 
         camera.scenes = scenes()
         table.run()
@@ -66,7 +66,7 @@ def _long_game(viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: i
     return checkpoints
 
 
-def _peak_mb() -> float:
+def peak_mb() -> float:
     """This process's peak memory in megabytes; 0 on Windows, where Python cannot tell."""
     if sys.platform == "win32":
         return 0

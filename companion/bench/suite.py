@@ -9,6 +9,7 @@ from companion.bench.figure import Figure
 from companion.bench.film import film_figures
 from companion.bench.leds import led_figure
 from companion.bench.match_log import log_figures
+from companion.bench.projector import projector_figures
 from companion.bench.reading import reading_figures
 from companion.sim import Viewpoint
 from companion.sim.virtual_table import calibrated
@@ -36,3 +37,5 @@ def measure(*, quick: bool, progress: Callable[[str], object]) -> Iterator[Figur
         progress("Playing a long game")
         save_profile(profile, folder / "table.profile")
         yield from endurance_figures(usual, folder / "table.profile", folder, stretches, actions)
+        progress("Playing under a projector")
+        yield from projector_figures(usual, folder / "table.profile", folder, frames)

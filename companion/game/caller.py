@@ -40,7 +40,7 @@ class Caller:
 
     def __init__(self) -> None:
         self._numbers, self._match = count(1), ""
-        self._old = 0  # entries that the record had when this match was taken up, which are no news
+        self._old = 0  # entries that are no news, since the match was taken up or halted after them
         self._heard = 0  # the number of the last call
         self._calls: list[tuple[Call, Hashable]] = []  # each with the moment that it belongs to
         self._lines: dict[tuple[int, Message], Line] = {}  # by the play that each came after, so that none repeats
@@ -48,15 +48,19 @@ class Caller:
     def follow(self, match: str, view: View, calls: Sequence[Call]) -> tuple[Line, ...]:
         if match != self._match:
             self._match, self._old, self._calls, self._lines = match, len(view.record), [], {}
-        self._old, play = min(self._old, len(view.record)), play_began(view.record)
+        play, halted = play_began(view.record), isinstance(view.waiting, Objection | Question)
+        self._old = len(view.record) if halted else min(self._old, len(view.record))
         new = [(call, _moment(call, view)) for call in calls if call.number > self._heard and call.is_spoken]
         self._heard, outdated = calls[-1].number if calls else self._heard, {call.kind for call, _ in new}
         self._calls = [it for it in self._calls if it[0].kind not in outdated and it[1] == _moment(it[0], view)] + new
-        again = {call.message for call, _ in new}
-        self._lines = {key: line for key, line in self._lines.items() if key[0] == play and key[1] not in again}
         said = [(call.message, _level_of(call)) for call, _ in self._calls]
-        if not (view.in_lesson or isinstance(view.waiting, Objection | Question) or {*view.help.values()} == {"log"}):
+        # A new call is said even if its words are not new, and so is the next step once a halt is over.
+        again = {call.message for call, _ in new}
+        if halted:
+            again |= {message for _, message in self._lines} - dict(said).keys()
+        elif not view.in_lesson and {*view.help.values()} != {"log"}:
             said = [*((message, "matters") for message in self._news(view)), *said, *_next_step(view)]
+        self._lines = {key: line for key, line in self._lines.items() if key[0] == play and key[1] not in again}
         for message, level in said:
             if (play, message) not in self._lines:
                 self._lines[play, message] = Line(next(self._numbers), level, message)

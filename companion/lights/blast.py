@@ -11,7 +11,7 @@ from companion.rules.board import PLACE
 LINK_SECONDS = 4 * BEAT_SECONDS  # from one link of a chain to the next, so that each is seen and heard apart
 _FIRE = ((255, 245, 200), (255, 220, 70), LIGHTS["fix"].colour, (170, 100, 0))  # beat by beat, as the wave passes
 _ROUND = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))  # clockwise from north
-_SPARK, _EMBER = "94000000", "9758694857"
+_SPARK, _EMBER = "94000000", "9586974857"
 _SQUARES = {cell: square for square, cell in PLACE.items()}
 
 

@@ -18,7 +18,7 @@ KEY = (
     Example("turn", Display(turn="south", roll=3)),
     Example("go", Display({"move": ("d6", "d7", "i6", "i7")})),
     Example("target", Display({"hit": ("e8", "i7")})),
-    Example("fix", Display({"lift": ("f6", "h8"), "blast": ("g7", *neighbours("g7"))})),
+    Example("fix", Display({"wrong": ("c3",), "lift": ("f6", "h8"), "blast": ("g7", *neighbours("g7"))})),
     Example("ask", Display({"reveal": ("g7",)})),
     Example("paused", Display(paused=True)),
     Example("blind", Display(blind=True)),

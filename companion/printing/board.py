@@ -10,10 +10,10 @@ _BLEED = 1.5  # millimetres of artwork beyond each cut, so that a stray knife le
 _BORDER = (MARGIN + 8, MARGIN + 3)  # beside and above a panel: room for the ruler and the cutting marks
 
 
-def panels(paper: tuple[float, float], pitch: float) -> list[Box]:
+def panels(paper: tuple[float, float], pitch: float, area: Box = BOARD) -> list[Box]:
     """The panels, in squares and in reading order. Cuts follow grid lines, to hide joins and miss the markers."""
     width, height = ((side - 2 * border) / pitch for side, border in zip(paper, _BORDER, strict=True))
-    columns, rows = _spans(BOARD.west, BOARD.east, width), _spans(BOARD.south, BOARD.north, height)
+    columns, rows = _spans(area.west, area.east, width), _spans(area.south, area.north, height)
     return [Box(west, south, east, north) for south, north in reversed(rows) for west, east in columns]
 
 
@@ -23,12 +23,16 @@ def _spans(start: float, end: float, longest: float) -> list[tuple[float, float]
     return next(list(pairwise(edges)) for edges in cuts if all(b - a <= longest for a, b in pairwise(edges)))
 
 
-def draw_panels(sheets: Sheets, pitch: float) -> None:
-    board, parts = art.board(lanes=True), panels(sheets.size, pitch)
+def draw_board(sheets: Sheets, pitch: float) -> None:
+    draw_panels(sheets, art.board(lanes=True), BOARD, pitch, "Board")
+
+
+def draw_panels(sheets: Sheets, drawing: art.Drawing, area: Box, pitch: float, name: str) -> None:
+    parts = panels(sheets.size, pitch, area)
     for number, panel in enumerate(parts, 1):
         with sheets.page():
-            _draw_panel(sheets, board, panel, pitch, sheets.size)
-            sheets.ruler_and_caption(f"Board, panel {number} of {len(parts)}. North is at the top of the page.")
+            _draw_panel(sheets, drawing, panel, pitch, sheets.size)
+            sheets.ruler_and_caption(f"{name}, panel {number} of {len(parts)}. North is at the top of the page.")
 
 
 def draw_whole(sheets: Sheets, pitch: float) -> None:

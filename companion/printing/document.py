@@ -1,17 +1,20 @@
-"""The whole PDF: a page that shows the set and how to make it, then the board, the pieces and the rest."""
+"""The whole PDFs. Each has a page that says how to make it, and then its parts."""
 
 from companion import art
 from companion.art import BOARD, Box
 from companion.errors import BadInput
-from companion.printing.board import draw_panels, draw_whole, panels
+from companion.printing.board import draw_board, draw_whole, panels
 from companion.printing.guides import draw_key, draw_rules
+from companion.printing.led_grid import PIXEL, draw_led_grid
 from companion.printing.pieces import draw_pieces
 from companion.printing.sheet import INK, LEFT, PAPERS, WHITE, Sheets
 from companion.printing.stand import draw_stand
+from companion.printing.strips import coordinate_strips, draw_strips
 from companion.printing.tray import draw_tray
 from companion.words import LANGUAGES
 
 _SMALLEST, _LARGEST = 16, 50  # millimetres to a square; a longer pad would not fit a page
+_KIT_PITCHES = 8, 100  # millimetres; wider apart than any board that fits a table
 _PLAN_SCALE = 7.0  # millimetres to a square in the cover's plan
 _LEGEND = [
     *((f"south-{kind}", kind.title()) for kind in ("soldier", "jeep", "tank")),
@@ -31,6 +34,15 @@ _STEPS = [
     "Any die will do: cover its six with a blank sticker, to stand for 0.",
     "Make the die tray, and the stand if a phone is your camera. Then run 'island', and lay the first block.",
 ]
+_KIT_STEPS = [
+    "These strips suit squares of {pitch:g} mm, which make the island {island:.0f} mm wide. If yours is not, measure "
+    "across its twelve squares, divide by 12, and run 'island print --kit --pitch' with that.",
+    "Print at 100% or 'actual size'. Cut out the pieces of each strip, butt them together and tape them from behind.",
+    "South sits at rank 1, with file a on the left. Lay the south and north strips before each player, beyond the lane "
+    "in which the pad slides. Lay the west strip on south's left and the east one on north's left, beside the squares.",
+    "Tape the strips down before you teach Island the board, so that it learns them as part of the table.",
+    "Make the die tray, and the stand if a phone is your camera. Then run 'island'.",
+]
 
 
 def print_set(paper: str, pitch: float, *, whole_board: bool = False, language: str = "en") -> bytes:
@@ -38,22 +50,45 @@ def print_set(paper: str, pitch: float, *, whole_board: bool = False, language: 
 
     `language` is that of the rules and the key to the lights.
     """
-    if paper not in PAPERS:
-        raise BadInput(f"There is no paper called {paper!r}. Choose {' or '.join(PAPERS)}.")
-    if not _SMALLEST <= pitch <= _LARGEST:
-        raise BadInput(f"Cannot print squares {pitch:g} mm wide. Give a pitch from {_SMALLEST} to {_LARGEST} mm.")
+    sheets = _sheets(paper, pitch, _SMALLEST, _LARGEST)
     if language not in LANGUAGES:
         raise BadInput(f"There is no language called {language!r}. Choose {' or '.join(LANGUAGES)}.")
-    sheets = Sheets(PAPERS[paper])
     with sheets.page():
         _cover(sheets, pitch, [] if whole_board else panels(sheets.size, pitch))
-    (draw_whole if whole_board else draw_panels)(sheets, pitch)
+    (draw_whole if whole_board else draw_board)(sheets, pitch)
     draw_pieces(sheets, pitch)
     draw_tray(sheets)
     draw_stand(sheets, pitch)
     draw_rules(sheets, language)
     draw_key(sheets, language)
     return sheets.finish()
+
+
+def print_kit(paper: str, pitch: float) -> bytes:
+    """Make the PDF of what a bought game lacks: names for its squares, a die tray and a phone stand."""
+    sheets = _sheets(paper, pitch, *_KIT_PITCHES)
+    with sheets.page():
+        y = sheets.write("A kit for your own board", LEFT, sheets.size[1] - 27, 8, bold=True)
+        sheets.steps([step.format(pitch=pitch, island=12 * pitch) for step in _KIT_STEPS], y)
+    draw_strips(sheets, coordinate_strips(pitch), pitch, "Coordinate strips")
+    draw_tray(sheets)
+    draw_stand(sheets, pitch)
+    return sheets.finish()
+
+
+def print_led_grid(paper: str, pitch: float) -> bytes:
+    """Make the PDF of templates for a string of pixels under the printed board."""
+    sheets = _sheets(paper, pitch, max(_SMALLEST, 1.5 * PIXEL), _LARGEST)
+    draw_led_grid(sheets, pitch)
+    return sheets.finish()
+
+
+def _sheets(paper: str, pitch: float, smallest: float, largest: float) -> Sheets:
+    if paper not in PAPERS:
+        raise BadInput(f"There is no paper called {paper!r}. Choose {' or '.join(PAPERS)}.")
+    if not smallest <= pitch <= largest:
+        raise BadInput(f"Cannot print squares {pitch:g} mm wide. Give a pitch from {smallest:g} to {largest:g} mm.")
+    return Sheets(PAPERS[paper])
 
 
 def _cover(sheets: Sheets, pitch: float, parts: list[Box]) -> None:

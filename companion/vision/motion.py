@@ -4,7 +4,8 @@ A room is never still: lamps flicker, the mast rings, and the camera hunts for f
 pixel outside the range that its neighbours had, once the light is allowed for. A hand does.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -13,8 +14,9 @@ from numpy.typing import ArrayLike
 from companion.photos import Array, strongest
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
-from companion.vision.board.top_view import reduced
+from companion.vision.board.top_view import SCALE, TopViewFrame, reduced
 from companion.vision.change import relit
+from companion.vision.own_light import Footprint, Projected
 
 _PIXELS_TO_A_SQUARE = 5
 _LIGHT_REACH = 2 * _PIXELS_TO_A_SQUARE + 1  # pixels: light changes over more than this, and fingers over less
@@ -24,6 +26,7 @@ _FEWEST = 10  # changed pixels that make a movement: about a fingertip
 _THINNEST = 1 / 3.5  # picked pixels to one of the frame; with fewer, a printed line twinkles as the mast rings
 _BORDER = 1.1  # squares round the grid, for the pads
 _GLOW = 0.85  # squares from its middle that an LED's light reaches
+_A_PIXEL = np.ones((SCALE // _PIXELS_TO_A_SQUARE | 1,) * 2, np.uint8)  # of a thumbnail, in the top view
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -40,6 +43,8 @@ class MotionSensor:
         self._watched = cv2.fillConvexPoly(np.zeros(self._size[::-1], np.uint8), self._place(outline), 255)
         self._lit: frozenset[str] = frozenset()
         self._unlit = self._watched
+        self._footprints: Sequence[Footprint] = ()
+        self._unprojected: Array | None = None
         columns, rows = self._place(geometry.to_picture(list(grid.centres.values()))).T
         self._centres = np.clip(rows, 0, self._size[1] - 1), np.clip(columns, 0, self._size[0] - 1)
 
@@ -48,8 +53,13 @@ class MotionSensor:
         size = tuple(side * 2**self._halvings for side in self._size)
         return reduced(cv2.resize(frame[self._crop], size, interpolation=cv2.INTER_NEAREST), self._halvings)
 
-    def ignore(self, lit: Iterable[str]) -> None:
-        """Take no change on these squares for movement."""
+    def ignore(self, lit: Iterable[str], projected: Projected) -> None:
+        """Take no change for movement on these squares, or where a projector's light may fall."""
+        if projected.footprints != self._footprints:
+            self._footprints, self._unprojected = projected.footprints, None
+            if projected.footprints:
+                light = cv2.dilate(projected.mask(self.geometry), _A_PIXEL)
+                self._unprojected = ~cv2.remap(light, self._in_top_view[0], self._in_top_view[1], cv2.INTER_NEAREST)
         if (squares := frozenset(lit)) != self._lit:
             self._lit, self._unlit = squares, self._watched.copy()
             for square in squares & self._grid.centres.keys():
@@ -62,13 +72,22 @@ class MotionSensor:
             return None
         expected, level = relit(before, now, _LIGHT_REACH)
         low, high = cv2.erode(expected, _NEIGHBOURS), cv2.dilate(expected, _NEIGHBOURS)
-        beyond = cv2.blur(cv2.max(cv2.subtract(now, high), cv2.subtract(low, now)), (3, 3))
+        beyond = cv2.max(cv2.subtract(now, high), cv2.subtract(low, now))
+        if self._unprojected is not None:  # what shows between the lights must stand for the rest
+            beyond = cv2.dilate(cv2.copyTo(beyond, self._unprojected), _NEIGHBOURS)
+        beyond = cv2.blur(beyond, (3, 3))
         moved = cv2.bitwise_and(strongest(cv2.addWeighted(beyond, 1, level, -_CONTRAST, -_NOISE)), self._unlit)
         return moved if cv2.countNonZero(moved) >= _FEWEST else None
 
     def squares_under(self, movement: Array) -> frozenset[str]:
         near = cv2.dilate(movement, np.ones((_LIGHT_REACH, _LIGHT_REACH), np.uint8))[self._centres]
         return frozenset(name for name, moved in zip(self._grid.centres, near, strict=True) if moved)
+
+    @cached_property
+    def _in_top_view(self) -> Sequence[Array]:
+        """The column and the row of the top view that each pixel of a thumbnail shows."""
+        pixels = (np.dstack(np.meshgrid(*map(np.arange, self._size))) + 0.5) / self._scale + self._origin
+        return cv2.split(TopViewFrame(self._grid).to_top_view(self.geometry.to_grid(pixels)).astype(np.float32))
 
     def _place(self, pixels: ArrayLike) -> Array:
         return np.asarray(np.rint((np.asarray(pixels) - self._origin) * self._scale), np.int32)

@@ -58,13 +58,33 @@ class Target(NamedTuple):
     astray: bool  # the light is not where it was aimed, so nothing was read
 
 
-def lit_mask(footprints: Sequence[Footprint], geometry: Geometry) -> Array:
-    """Where any of them may fall in the top view."""
-    masks = (
-        it.mask if it.geometry is geometry else cv2.warpPerspective(it.mask, it.move_to(geometry), size_of(it.mask))
-        for it in footprints
-    )
-    return np.asarray(np.maximum.reduce(list(masks)))
+class Projected(NamedTuple):
+    """The slides that a projector may be showing in one frame."""
+
+    footprints: Sequence[Footprint] = ()
+    checked: bool = False  # the beacons of one of them must be there
+
+    @property
+    def squares(self) -> frozenset[str]:
+        return frozenset().union(*(it.squares for it in self.footprints))
+
+    def mask(self, geometry: Geometry) -> Array:
+        """Where any of them may fall in the top view."""
+        masks = [
+            it.mask if it.geometry is geometry else cv2.warpPerspective(it.mask, it.move_to(geometry), size_of(it.mask))
+            for it in self.footprints
+        ]
+        return np.asarray(np.maximum.reduce(masks))
+
+    def is_astray(self, geometry: Geometry, top_view: Array, bare: Array, arms: Array) -> bool:
+        """Whether the light is not where it was aimed. `arms` masks the squares of the grid and its ring."""
+        if not (self.checked and self.footprints):
+            return False
+        covered = cv2.dilate(arms.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        return all(_lacks_beacons(it, geometry, top_view, bare, covered) for it in self.footprints)
+
+
+NOTHING_PROJECTED = Projected()
 
 
 def unlit(top_view: Array, bare: Array, gain: Array, mask: Array) -> Array:
@@ -78,8 +98,7 @@ def lit_faces(mask: Array, frame: TopViewFrame) -> Array:
     return np.asarray(area.reshape(len(area) // SCALE, SCALE, -1, SCALE)[:, _FACE, :, _FACE].any(axis=(1, 3)))
 
 
-def is_astray(footprint: Footprint, geometry: Geometry, top_view: Array, bare: Array, covered: Array) -> bool:
-    """Whether beacons are missing that are not on the `covered` squares of the grid and its ring."""
+def _lacks_beacons(footprint: Footprint, geometry: Geometry, top_view: Array, bare: Array, covered: Array) -> bool:
     frame = footprint.frame
     places = project(footprint.move_to(geometry), frame.to_top_view(footprint.beacons))
     columns, rows = ((places - [side.start for side in frame.board(1)[::-1]]) // SCALE).astype(int).T

@@ -1,6 +1,6 @@
 """From one picture to a reading, looking again only at what has changed since the last."""
 
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Set
 from typing import NamedTuple
 
 import cv2
@@ -14,7 +14,7 @@ from companion.vision.board.locate import Locator
 from companion.vision.board.top_view import SCALE, TopViewFrame
 from companion.vision.change import ChangeFinder, by_square
 from companion.vision.learnt import NOTHING_LEARNT, Learnt
-from companion.vision.own_light import Footprint, is_astray, lit_faces, lit_mask, unlit
+from companion.vision.own_light import NOTHING_PROJECTED, Projected, lit_faces, unlit
 from companion.vision.pad_reader import HIDDEN_PAD, PadReader
 from companion.vision.pads import find_pads
 from companion.vision.profile import Look, Profile
@@ -36,8 +36,7 @@ class SquareActivity(NamedTuple):
     lit: Set[str] = frozenset()  # their LEDs are on
     stirring: Set[str] = frozenset()  # something is moving over them now
     touched: Set[str] | None = None  # something has, since the last reading; None if any may have been
-    footprints: Sequence[Footprint] = ()  # of the slides that a projector may be showing in this picture
-    beacons: bool = False  # theirs must be in it
+    projected: Projected = NOTHING_PROJECTED
 
 
 class _Known(NamedTuple):
@@ -100,8 +99,8 @@ class TableReader:
         if as_seen is None:
             return self._blind(t, picture)
         top_view, geometry, dazzled = as_seen, self.locator.rectify.geometry, mask(())
-        if activity.footprints:
-            light = lit_mask(activity.footprints, geometry)
+        if activity.projected.footprints:
+            light = activity.projected.mask(geometry)
             top_view = unlit(as_seen, self.surveyor.bare, self.surveyor.gain(as_seen), light)
             dazzled = lit_faces(light, self._frame)
         changes, watched = self._changes.find(top_view), mask(self._watched | activity.stirring)
@@ -118,14 +117,10 @@ class TableReader:
             self.locator.forget()  # it may have taken something else for the board
             return self._blind(t, picture)
         near = (cv2.dilate(arms.view(np.uint8), _AROUND) > 0) | mask(activity.stirring)
-        if activity.beacons and activity.footprints:
-            covered = cv2.dilate(arms.view(np.uint8), _AROUND) > 0
-            self.astray = all(
-                is_astray(it, geometry, as_seen, self.surveyor.bare, covered) for it in activity.footprints
-            )
-            if self.astray:
-                self._changes = ChangeFinder()  # so that every square is read afresh once the light has gone
-                return self._unread(t)
+        self.astray = activity.projected.is_astray(geometry, as_seen, self.surveyor.bare, arms)
+        if self.astray:
+            self._changes = ChangeFinder()  # so that every square is read afresh once the light has gone
+            return self._unread(t)
         new, withheld = self._judge(t, survey, self._names(stale & visible & ~arms), near, dazzled)
         hidden, unseen = withheld.union(self._names(arms & visible)), self._names(~visible)
         sights = {name: sight_of(known.recognition) for name, known in self._known.items()}

@@ -6,6 +6,7 @@ from companion.photos import Array, size_of
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
 from companion.vision.motion import MotionSensor
+from companion.vision.own_light import Projected
 from companion.vision.reader import SquareActivity
 
 # Seconds between checks for movement, however fast the camera. It matters more when a hand leaves than when it comes.
@@ -31,8 +32,8 @@ class Trigger:
         self._touched: Array | None = None  # and in any since the last reading
         self._checked_at = self._still_since = self._read_at = self._first_wait = 0.0
 
-    def fires(self, t: float, frame: Array, lit: frozenset[str]) -> bool:
-        """Whether to read this frame."""
+    def fires(self, t: float, frame: Array, lit: frozenset[str], projected: Projected) -> bool:
+        """Whether to read this frame. `lit` squares have LEDs on."""
         self._lit_at = {square: at for square, at in self._lit_at.items() if 0 <= t - at < AFTERGLOW}
         self._lit_at |= dict.fromkeys(lit, t)
         if size_of(frame) != self._size or t < self._checked_at:  # a camera that was opened again has a new clock
@@ -43,7 +44,7 @@ class Trigger:
         self._checked_at, waited = t, t - self._read_at
         if self._anchor is None:  # the board has not been found in a picture of this size
             return waited >= PATIENCE
-        if (share := self._sense(frame, self._anchor)) > 0:
+        if (share := self._sense(frame, self._anchor, projected)) > 0:
             began, self._still_since, self.stirred = not self.stirred, t, True
             self._read_at = t if began else self._read_at
             return (share > _NEW_PICTURE and (began or waited >= SECOND_LOOK)) or t - self._read_at >= PATIENCE
@@ -68,9 +69,9 @@ class Trigger:
             self._sensor = MotionSensor(geometry, self._grid)
         self._anchor = self._sensor.thumbnail(frame) if size_of(frame) == geometry.picture_size else None
 
-    def _sense(self, frame: Array, anchor: Array) -> float:
+    def _sense(self, frame: Array, anchor: Array, projected: Projected) -> float:
         """Note what has moved, and give its share of the thumbnail."""
-        self._sensor.ignore(self._lit_at)
+        self._sensor.ignore(self._lit_at, projected)
         thumbnail = self._sensor.thumbnail(frame)
         self._moving = moving = self._sensor.movement(thumbnail, anchor)
         if moving is None:

@@ -11,7 +11,7 @@ from companion.photos import Array
 from companion.reading import HIDDEN, DieReading, Reading
 from companion.vision.board.geometry import Geometry
 from companion.vision.learnt import NOTHING_LEARNT, Learnt
-from companion.vision.own_light import Footprint, Target
+from companion.vision.own_light import NOTHING_PROJECTED, Projected, Target
 from companion.vision.profile import MOST_LOOKS, Profile
 from companion.vision.reader import TableReader
 from companion.vision.studying import Sighting, Student, with_throw
@@ -32,7 +32,7 @@ class Watcher:
         self._studied: dict[str, str] = {}  # the tile on each square that has given a sighting, while it lies there
         self._die: DieReading | None = None
         self._last = Reading(0.0, {}, clear=False)  # that was given out
-        self._projected: tuple[Sequence[Footprint], bool] = (), False
+        self._projected = NOTHING_PROJECTED
         self.target: Target | None = None  # for a projector, once the board has been found
 
     @property
@@ -54,19 +54,16 @@ class Watcher:
         t: float,
         frame: Array,
         lit: frozenset[str] = frozenset(),
-        footprints: Sequence[Footprint] = (),
-        beacons: bool = False,
+        projected: Projected = NOTHING_PROJECTED,
     ) -> Reading | None:
-        """Take each frame, and give a reading when the board is still or the die lands.
-
-        `lit` squares have our own light on them. A projector's lies within the `footprints`, and may have `beacons`.
-        """
-        self._projected = footprints, beacons
+        """Take each frame, and give a reading when the board is still or the die lands. `lit` squares have LEDs on."""
+        self._projected = projected
         trigger, last, was_stirred = self._trigger, self._last, self._trigger.stirred
         # The board comes first, since it says whether the tray is where it was.
-        board = self._read(t, frame) if trigger.fires(t, frame, lit) else last
+        board = self._read(t, frame) if trigger.fires(t, frame, lit, projected) else last
         landed = not board.blind and self._watch_die(t, frame)
-        if landed and trigger.stirred and board is last:
+        # A throw must not be told with an old board, and our own light can hide a quick move from the trigger.
+        if landed and (trigger.stirred or lit or projected.footprints) and board is last:
             board = self._read(t, frame)
         settled = board is not last and (was_stirred or trigger.stirred)
         news = (board.squares, board.pads, board.blind) != (last.squares, last.pads, last.blind)
@@ -138,9 +135,9 @@ class Watcher:
         return self._die.throws > before.throws or self._die.face not in (None, before.face)
 
     def _read(self, t: float, frame: Array) -> Reading:
-        activity = self._trigger.activity()._replace(footprints=self._projected[0], beacons=self._projected[1])
+        activity = self._trigger.activity()._replace(projected=self._projected)
         before, reading = self.geometry, self._table.read(t, frame, activity)
-        self._unlit = self.profile.grid.centres.keys() - activity.lit
+        self._unlit = self.profile.grid.centres.keys() - activity.lit - self._projected.squares
         self._trigger.reset(t, frame, self.geometry, in_doubt=bool(reading.unsure))
         if self._tray and self.geometry is not before:
             self._tray.follow(self.geometry, frame)

@@ -15,7 +15,8 @@ hotspot=$root/etc/NetworkManager/system-connections/island-hotspot.nmconnection
 replaced=(opt/island/current var/lib/island usr/local/bin/island etc/systemd/system/island.service
     etc/systemd/system/island.service.d etc/polkit-1/rules.d/60-island.rules)
 before=$programs/before.tar
-full_build=(camera.source=pi leds.driver=spi buttons.driver=gpio buttons.power-off=true sound.tones=true sound.speech=true)
+full_build=(camera.source=pi leds.driver=spi buttons.driver=gpio buttons.power-off=true sound.tones=true sound.speech=true
+    projector.hdmi=true)
 start_seconds=90  # for the page to answer, from a slow card
 trial_seconds=15  # that the service must then keep running; the camera and the log open after the page
 fresh=

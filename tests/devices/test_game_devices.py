@@ -9,7 +9,7 @@ from companion.devices import controls
 from companion.devices.game_devices import GameDevices, Quit
 from companion.devices.leds import stated_wiring
 from companion.devices.terminal import draw_board
-from companion.devices.tones import tone_for
+from companion.devices.tones import tones_for
 from companion.game.inputs import (
     Accept,
     Answer,
@@ -202,7 +202,7 @@ def test_a_move_a_hit_and_a_foul_each_have_their_tone(referee):
     happened = [
         [*referee.see(reading(t, tiles)), *referee.tick(t + 5)] for t, tiles in ((5, moved), (10, shot), (15, diagonal))
     ]
-    assert [tone_for(events) for events in happened] == ["move", "hit", "foul"]
+    assert [tones_for(events) for events in happened] == [["move"], ["hit"], ["foul"]]
 
 
 def test_the_terminal_shows_tiles_cues_and_the_turn_without_colour(referee, capfd):

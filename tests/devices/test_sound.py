@@ -1,4 +1,5 @@
 import shutil
+import threading
 import wave
 
 import numpy as np
@@ -67,6 +68,23 @@ def test_the_speaker_is_found_as_it_comes_and_goes_though_no_desktop_is_running(
             (tmp_path / "cards").write_text(cards)
             tones.play("move")
             eventually(lambda count=count: len(played()) == count)
+
+
+def test_a_sound_that_is_no_longer_wanted_is_broken_off_or_passed_over(tmp_path, played):
+    with Tones(1) as tones:
+        tones.require()
+        stand_in(
+            tmp_path, "aplay", f"import time; '-l' in sys.argv or (open('{tmp_path}/began', 'w'), time.sleep(600))"
+        )
+        moved_on = threading.Event()
+        tones.play("result", lambda: not moved_on.is_set())
+        tones.play("foul", lambda: not moved_on.is_set())
+        tones.play("move")
+        eventually((tmp_path / "began").exists)
+        stand_in(tmp_path, "aplay", APLAY)
+        moved_on.set()
+        (sound,) = eventually(played)
+    assert len(sound) == int(22050 * TONES["move"][0][1]) and tones.state.working
 
 
 def test_a_player_that_hangs_is_stopped_on_closing(tmp_path, played):

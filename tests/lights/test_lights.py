@@ -97,7 +97,8 @@ def test_the_views_roll_reaches_the_lights():
 
 def test_a_blast_does_not_hide_the_next_block_or_a_victim():
     lights = Display({"blast": ["e5", *neighbours("e5")], "reveal": ["f6"], "lift": ["d4"]}).lights
-    assert (lights["f6"], lights["d4"], lights["e4"]) == (LIGHTS["ask"], LIGHTS["fix"], LIGHTS["fix"].faint())
+    assert (lights["f6"], lights["e4"]) == (LIGHTS["ask"], LIGHTS["fix"].faint())
+    assert lights["d4"].colour == LIGHTS["fix"].colour
 
 
 @pytest.mark.parametrize("choice", range(3))

@@ -89,6 +89,7 @@ def game(seed, variant="skirmish"):
         chance.shuffle(mishaps)
 
         def scenes():
+            yield from room.tabletop.rest(2)
             yield from islice(play, 30 * FPS)
             for mishap in mishaps:
                 yield from islice(play, chance.randrange(8 * FPS, 20 * FPS))

@@ -96,6 +96,11 @@ def test_glare_is_learnt_where_it_lies_and_kept_beside_an_untouched_profile(prof
     assert load_learnt(profile, file) is NOTHING_LEARNT
 
 
+def test_glare_on_the_whole_board_hides_no_tile_when_the_room_has_grown_dim(profile):
+    lamp = Lamp(VIEWPOINT.size, VIEWPOINT.corners, seed=3, strength=0.4)
+    assert marks(profile, NOTHING_LEARNT, lambda picture, t, _: lamp(picture // 2, t), photos=3)["wrong"] == 0
+
+
 def test_nothing_is_learnt_before_play_has_gone_past_it_or_when_learning_is_off(profile):
     assert Room(lambda room: moves(room, MOVES[:1]), LAMP).play(profile) is NOTHING_LEARNT
     assert Room(moves, LAMP).play(profile, settings=changed(Settings(), {"camera.learn": "false"})) is NOTHING_LEARNT

@@ -1,7 +1,7 @@
 """Games under a lamp that shines on glossy tiles while the daylight goes, with and without learning from play.
 
-python -m tests.vision.evening films FOLDER...   lights each film anew, and counts the unsure squares of its second half
-python -m tests.vision.evening games N           plays N games in a row, and reads the same photos after each
+python -m tests.vision.evening films GLARE FOLDER...   lights each film anew; counts its second half's unsure squares
+python -m tests.vision.evening games N                 plays N games in a row, and reads the same photos after each
 """
 
 import json
@@ -92,7 +92,7 @@ def unsure_in_second_half(table):
     return np.mean([count for t, count in readings.items() if t > max(readings) / 2]), len(fouls)
 
 
-def films(*folders):
+def films(glare, *folders):
     for folder in map(Path, folders):
         facts, empty = json.loads((folder / "table.json").read_text()), load_photo(folder / "empty.jpg")
         photo = TeachingPhoto(load_photo(folder / "teach.jpg"), load_layout(folder / "teach.txt", Grid()))
@@ -104,7 +104,8 @@ def films(*folders):
         for learn in ("false", "true"):
             settings = changed(Settings(), {"camera.learn": learn})
             camera = LitFilm(
-                folder / "film.mp4", Lamp(profile.picture_size, facts["corners"], [5, *folder.name.encode()], 0.5)
+                folder / "film.mp4",
+                Lamp(profile.picture_size, facts["corners"], [5, *folder.name.encode()], float(glare)),
             )
             with open_table(settings, None, start, source=CameraSource(settings, profile, camera=camera)) as table:
                 unsure, fouls = unsure_in_second_half(table)

@@ -72,7 +72,10 @@ class Webcam:
     def show(self, tiles, pads=None, numerals=(), **changes):
         scene = replace(lay(tiles, pads, numerals=frozenset(numerals)), **changes)
         self.picture = self.renderer.draw(scene)
-        self._jpeg = encode_photo(self.picture, ".jpg")
+        self.send(self.picture)
+
+    def send(self, picture):
+        self._jpeg = encode_photo(picture, ".jpg")
 
     def use_retail_board(self):
         self.renderer = Renderer(VIEWPOINT, artwork=retail)

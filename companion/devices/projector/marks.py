@@ -16,7 +16,7 @@ from companion.rules.board import PLACE, SIZE, ahead, distance
 
 # From a square's middle: to the outside of its frame, to the inside, and to the edge of a tile's face.
 _FRAME, _INSIDE, _FACE = 0.54, 0.34, 0.41
-_LIFT = 0.7  # how far a dim colour is raised towards full strength, since it competes with the room's light
+_LIFT = 0.55  # how far a dim colour is raised towards full strength, since it competes with the room's light
 _TICK = 0.16  # half the length of the ticks that make a faint light's frame
 _RAIL = 1.18, 1.32  # from the island to each side of a rail's light, which is clear of the pad
 _LINE = 0.06  # half the width of a path or a shot

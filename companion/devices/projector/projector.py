@@ -23,7 +23,7 @@ from companion.reading import Reading
 from companion.vision import Watcher
 from companion.vision.board.geometry import project
 from companion.vision.board.grid import Grid
-from companion.vision.own_light import Footprint, Target
+from companion.vision.own_light import Footprint, Projected, Target
 from companion.words import say
 
 _REST = 4.0  # seconds between flashes, once each kind has failed
@@ -67,6 +67,7 @@ class Projector:
         self._knocked: Beam | None = None  # the beam that was last found astray
         self._finder: BeamFinder | None = None
         self._failures, self._due, self._trusted_until = 0, -math.inf, -math.inf
+        self._stray_until = -math.inf  # when the camera will have seen the last of the light that went astray
         self._footprints: list[tuple[Footprint, float]] = []  # each with when the camera will have seen the last of it
         self._checked_from = math.inf  # when the beacons will have come into the camera's view
 
@@ -97,17 +98,16 @@ class Projector:
             self.states, self._footprints = (), []
 
     def watch(self, watcher: Watcher, t: float, picture: Picture, lit: frozenset[str]) -> Reading | None:
-        """As `Watcher.see`, with our own light allowed for. A frame that may show a flash is passed over."""
+        """As `Watcher.see`, with our light allowed for. A frame that may show a flash or stray light is passed over."""
         now, screen = self.clock(), self._newest()
         if screen and screen is not self.showing[0]:
             self._failures, self._due = 0, now
             self._beam = self._beam if self._beam and self._beam.size == screen.size else None
         reading = None
-        if not (self._finder and self._flashes(self._finder, now, picture)):
+        if not (self._finder and self._flashes(self._finder, now, picture)) and now >= self._stray_until:
             self._footprints = [it for it in self._footprints if now < it[1]]
             checked = now >= max(self._checked_from, self._trusted_until)
-            footprints = [it for it, _ in self._footprints]
-            reading = watcher.see(t, picture, lit.union(*(it.squares for it in footprints)), footprints, checked)
+            reading = watcher.see(t, picture, lit, Projected(tuple(it for it, _ in self._footprints), checked))
             self._aim(watcher.target, now)
         if screen and self._target and not (self._beam or self._finder):
             flash = FLASHES[self._failures % len(FLASHES)]
@@ -121,7 +121,7 @@ class Projector:
 
     def _aim(self, target: Target | None, now: float) -> None:
         if target and target.astray and target is not self._target and self._beam:
-            self._knocked, self._due = self._beam, now + self._beam.lag
+            self._knocked, self._due, self._stray_until = self._beam, now, now + self._beam.lag
             self._beam = None
         self._target = target or self._target
 

@@ -110,7 +110,7 @@ def test_a_turn_by_keyboard_alone_is_spoken(island, webcam, taught, visit):
     island.start(*taught)
     page = visit("desktop")
     expect(piece(page, "c2")).to_be_visible()
-    page.evaluate("window.spoken = []; speechSynthesis.speak = (utterance) => spoken.push(utterance.text); null")
+    page.evaluate("window.spoken = []; speechSynthesis.speak = (said) => spoken.push(said.text); null")
 
     def tab_to(role, name):
         target = page.get_by_role(role, name=name)
@@ -133,7 +133,8 @@ def test_a_turn_by_keyboard_alone_is_spoken(island, webcam, taught, visit):
         page.keyboard.press(key)
     tab_to("button", "Move c2 to c4 and face east")
     expect(piece(page, "c4")).to_have_attribute("data-tile", "south-tank E")
-    assert any("c4" in sentence for sentence in page.evaluate("spoken"))
+    page.wait_for_function("() => spoken.length > 2")
+    assert page.evaluate("spoken") == ["Speech is on.", "South: move 3.", "North to roll."]
 
 
 def test_on_the_network_each_link_opens_what_it_should(island, webcam, taught, visit, inspect):
