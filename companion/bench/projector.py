@@ -18,12 +18,14 @@ from companion.art import fill
 from companion.bench.endurance import peak_mb
 from companion.bench.figure import Figure
 from companion.bench.jpeg import cpu_ms
+from companion.devices.cameras import Frame
 from companion.devices.projector import Slide
 from companion.devices.projector.painting import painted
 from companion.game.events import Actions, Event
 from companion.photos import Picture
 from companion.rules import SET_UP, Options, start
 from companion.sim import Viewpoint
+from companion.sim.devices import VirtualCamera
 from companion.sim.players import FPS, Frames, Manner, Players
 from companion.sim.projector import Placing, VirtualProjector
 from companion.sim.virtual_table import DEMO_SEED, VirtualTable, open_virtual_table
@@ -92,10 +94,15 @@ def _delays(viewpoint: Viewpoint, profile_path: Path, log: Path, frames: int) ->
     framed = 0.0
 
     def beam(picture: Picture) -> Picture:
-        nonlocal framed
         slide = Slide([fill(np.array(it["points"]), it["colour"]) for it in slides[-1][1]["shapes"]])
-        picture, framed = projector.shine(painted(slide, _PLACING.size), picture), time.perf_counter()
-        return picture
+        return projector.shine(painted(slide, _PLACING.size), picture)
+
+    class StampingCamera(VirtualCamera):
+        def frames(self) -> Iterator[Frame]:
+            nonlocal framed
+            for frame in super().frames():
+                framed = time.perf_counter()
+                yield frame
 
     def hear(snapshot: Snapshot, events: Sequence[Event]) -> None:
         if snapshot.t > _CALIBRATING and any(isinstance(event, Actions) for event in events):
@@ -106,7 +113,9 @@ def _delays(viewpoint: Viewpoint, profile_path: Path, log: Path, frames: int) ->
             slides.extend((time.perf_counter(), json.loads(text)) for text in socket if text != "{}")
 
     with (
-        open_virtual_table(viewpoint, load_profile(profile_path), _OPTIONS, live=True) as virtual,
+        open_virtual_table(
+            viewpoint, load_profile(profile_path), _OPTIONS, live=True, camera_type=StampingCamera
+        ) as virtual,
         serve_page(virtual.table, data_dir=log, port=0) as address,
         connect("ws{}api/projector?width={}&height={}".format(address[4:], *_PLACING.size), proxy=None) as socket,
     ):

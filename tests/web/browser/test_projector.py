@@ -59,7 +59,7 @@ class Beam:
 def beam(island, webcam, taught, visit):
     webcam.show(TILES, PADS)
     island.start("play", *taught, "--events", events := island.folder / "events.jsonl")
-    return Beam(visit("desktop", f"{island.address}projector"), webcam, events)
+    return Beam(visit("desktop", f"{island.address}projector", expected="ERR_CONNECTION"), webcam, events)
 
 
 def test_twenty_placings_are_each_calibrated_and_cause_no_call(beam):
@@ -69,7 +69,7 @@ def test_twenty_placings_are_each_calibrated_and_cause_no_call(beam):
     assert (len(beam.heard("actions")), beam.heard("foul"), beam.heard("ask"), beam.heard("blind")) == (1, [], [], [])
 
 
-def test_a_roll_lights_its_moves_and_the_page_goes_dark_without_the_table(beam, island, webcam, visit):
+def test_a_roll_lights_its_moves_and_the_page_goes_dark_without_the_table(beam, island, webcam, visit, inspect):
     assert beam.calibrate(Placing.seeded(5)) < 0.15
     beam.page.request.post(f"{island.address}api/roll", data={"face": 4})
     beam.shine_until(lambda: beam.is_green("g6"))
@@ -78,6 +78,9 @@ def test_a_roll_lights_its_moves_and_the_page_goes_dark_without_the_table(beam, 
     beam.shine_until(lambda: not beam.is_green("j6"))
     assert "move g2 g6" in beam.heard("actions")[-1]["actions"] and not beam.heard("foul")
 
-    page = visit("small phone", f"{island.address}#/table")
+    page = visit("small phone", f"{island.address}#/table", expected="ERR_CONNECTION")
     expect(page.get_by_text("Projector: working")).to_be_visible()
     expect(page.get_by_role("link", name="Open the projector's page")).to_have_attribute("href", "/projector")
+    inspect(page, "projector-table")
+    island.stop()
+    beam.shine_until(lambda: not beam.projected.any())
