@@ -61,6 +61,7 @@ class BeamFinder:
     def __init__(self, size: Size, flash: Flash, t: float, picture: Array, geometry: Geometry, grid: Grid) -> None:
         self.size = size
         self.beam: Beam | None = None
+        self.has_dazzled = False
         self.ends = t + 2 * flash.hold + _LONGEST_LAG  # from then on the camera cannot see it
         self._flash, self._began, self._rectify = flash, t, Rectifier(geometry, grid)
         self._before, self._seen = _thumbnail(picture), deque[tuple[float, Array]]()
@@ -73,6 +74,7 @@ class BeamFinder:
     def see(self, t: float, picture: Array) -> bool:
         """Take a frame, and say whether the flash may be in it."""
         dazzled = bool((strongest(cv2.subtract(_thumbnail(picture), self._before)) > _BRIGHTER).mean() > _DAZZLING)
+        self.has_dazzled |= dazzled
         if self.beam is None:
             self._seen.append((t, cv2.transform(self._rectify(picture), np.full((1, 3), 1 / 3))))
             since = t - self._flash.hold + 0.01  # a hair later, as a frame's time is not exact

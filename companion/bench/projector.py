@@ -90,8 +90,8 @@ def _cost(viewpoint: Viewpoint, profile_path: Path, frames: int, projects: bool)
 
 def _delays(viewpoint: Viewpoint, profile_path: Path, log: Path, frames: int) -> tuple[list[float], list[float]]:
     """For each action, the seconds from its frame to the slide with the new sentence; and those that reading took."""
-    projector, slides, verdicts = VirtualProjector(_PLACING, viewpoint), [(0.0, {"shapes": [], "texts": []})], []
-    framed = 0.0
+    projector, framed, verdicts = VirtualProjector(_PLACING, viewpoint), 0.0, []
+    slides = [(0.0, Slide([]).to_json())]
 
     def beam(picture: Picture) -> Picture:
         slide = Slide([fill(np.array(it["points"]), it["colour"]) for it in slides[-1][1]["shapes"]])

@@ -38,6 +38,8 @@ def print_set(
 
     if kit + led_grid + whole_board > 1:
         raise BadInput("--kit, --led-grid and --whole-board make different PDFs. Give one at a time.")
+    if (kit or led_grid) and language.lower() != "en":
+        raise BadInput("The kit and the LED grid are in English only. Leave --language out.")
     if kit and pitch is None:
         raise BadInput("The kit must fit your board. Measure across its 12 squares, divide by 12, and give --pitch MM.")
     size = paper.lower(), _PITCH if pitch is None else pitch

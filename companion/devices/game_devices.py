@@ -118,9 +118,8 @@ class GameDevices:
         """Sound the events, and say the caller's new lines. Any that it no longer has is broken off."""
         if not all(isinstance(event, Confirmed | Notice) for event in events):
             self._key_began = None
-        if self._device_set.tones:
-            for tone in tones_for(events):
-                self._device_set.tones.play(tone)
+        if self._device_set.tones and (tones := tones_for(events)):
+            self._device_set.tones.play(" ".join(tones))
         self._lines = lines
         for line in lines:
             if line.number > self._spoken and line.is_said_at(self._settings.sound.calls):

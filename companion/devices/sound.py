@@ -29,7 +29,7 @@ TONES = {
     "move": [(660, 0.09)],
     "hit": [(880, 0.07), (1320, 0.14)],
     "fuse": [(-6000, 0.7)],
-    "blast": [(-250, LINK_SECONDS - 0.1)],  # starting the player takes the rest
+    "blast": [(-250, LINK_SECONDS)],
     "foul": [(311, 0.25), (0, 0.06), (311, 0.25)],
     "question": [(523, 0.16), (698, 0.22)],
     "result": [(523, 0.14), (659, 0.14), (784, 0.14), (1047, 0.4)],
@@ -87,13 +87,13 @@ class _Sound(Worker):
 
 
 class Tones(_Sound):
-    """Plays the names in TONES."""
+    """Plays the names in TONES. Several, with spaces between, make one sound that no speech can come into."""
 
     def __init__(self, volume: float) -> None:
         super().__init__("tones", volume)
 
     def _record(self, what: str, file: Path) -> None:
-        notes = np.concatenate([_note(*note) for note in (TONES[what] if what else [(0, 0.02)])])
+        notes = np.concatenate([_note(*note) for name in what.split() for note in TONES[name]] or [_note(0, 0.02)])
         samples = (30_000 * self._volume * notes).astype("<i2")
         with wave.open(str(file), "wb") as sound:
             sound.setparams((1, 2, _RATE, len(samples), "NONE", ""))

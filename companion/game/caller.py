@@ -40,26 +40,30 @@ class Caller:
 
     def __init__(self) -> None:
         self._numbers, self._match = count(1), ""
-        self._old = 0  # entries that are no news, since the match was taken up or halted after them
+        self._old = 0  # entries that are no news, since play has gone past them or was taken up after them
+        self._length = 0  # of the record
         self._heard = 0  # the number of the last call
         self._calls: list[tuple[Call, Hashable]] = []  # each with the moment that it belongs to
         self._lines: dict[tuple[int, Message], Line] = {}  # by the play that each came after, so that none repeats
 
-    def follow(self, match: str, view: View, calls: Sequence[Call]) -> tuple[Line, ...]:
+    def follow(self, match: str, view: View, calls: Sequence[Call], *, tiles: bool = True) -> tuple[Line, ...]:
+        """With no real `tiles` to watch, each action is said too."""
         if match != self._match:
             self._match, self._old, self._calls, self._lines = match, len(view.record), [], {}
-        play, halted = play_began(view.record), isinstance(view.waiting, Objection | Question)
-        self._old = len(view.record) if halted else min(self._old, len(view.record))
-        new = [(call, _moment(call, view)) for call in calls if call.number > self._heard and call.is_spoken]
-        self._heard, outdated = calls[-1].number if calls else self._heard, {call.kind for call, _ in new}
-        self._calls = [it for it in self._calls if it[0].kind not in outdated and it[1] == _moment(it[0], view)] + new
+        play, length = play_began(view.record), len(view.record)
+        # After a halt or an undo, what went before is no news, but the next step is worth saying again.
+        halted = isinstance(view.waiting, Objection | Question)
+        afresh, self._length = halted or length < self._length, length
+        self._old = length if halted else min(max(self._old, play), length)
+        new = [it for it in calls if it.number > self._heard and (it.is_spoken or (it.kind == "action" and not tiles))]
+        self._heard, outdated = calls[-1].number if calls else self._heard, set(map(_topic, new))
+        self._calls = [it for it in self._calls if _topic(it[0]) not in outdated and it[1] == _moment(it[0], view)]
+        standing = {call.message for call, _ in self._calls}
+        self._calls += [(call, _moment(call, view)) for call in new]
         said = [(call.message, _level_of(call)) for call, _ in self._calls]
-        # A new call is said even if its words are not new, and so is the next step once a halt is over.
-        again = {call.message for call, _ in new}
-        if halted:
-            again |= {message for _, message in self._lines} - dict(said).keys()
-        elif not view.in_lesson and {*view.help.values()} != {"log"}:
+        if not (halted or view.in_lesson or {*view.help.values()} == {"log"}):
             said = [*((message, "matters") for message in self._news(view)), *said, *_next_step(view)]
+        again = {message for _, message in self._lines} - standing if afresh else {call.message for call in new}
         self._lines = {key: line for key, line in self._lines.items() if key[0] == play and key[1] not in again}
         for message, level in said:
             if (play, message) not in self._lines:
@@ -93,7 +97,12 @@ def _next_step(view: View) -> Iterator[tuple[Message, CallLevel]]:
 
 
 def _level_of(call: Call) -> CallLevel:
-    return "fouls" if call.kind in _REFEREEING else "matters"
+    return "fouls" if call.kind in _REFEREEING else "everything" if call.kind == "action" else "matters"
+
+
+def _topic(call: Call) -> str:
+    """A call outdates the earlier ones on its topic."""
+    return "blind" if call.kind == "sighted" else call.kind
 
 
 def _moment(call: Call, view: View) -> Hashable:

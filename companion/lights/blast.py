@@ -36,15 +36,14 @@ class Waves:
     """Starts a wave for each block that goes live, one after another."""
 
     def __init__(self) -> None:
-        self._known: list[Blast] | None = None
+        self._blocks: frozenset[str] = frozenset()  # in the last view
         self._waves: tuple[Wave, ...] = ()
 
     def follow(self, view: View, t: float) -> None:
-        blasts = latest_blasts(view)
-        known, self._known = blasts if self._known is None else self._known, blasts
-        self._waves = tuple(wave for wave in self.under_way(t) if wave.blast.square not in view.position.blocks)
-        for blast in blasts:
-            if blast not in known and {*view.help.values()} != {"log"}:
+        gone, self._blocks = self._blocks - view.position.blocks, view.position.blocks
+        self._waves = tuple(wave for wave in self.under_way(t) if wave.blast.square not in self._blocks)
+        for blast in latest_blasts(view) if gone and {*view.help.values()} != {"log"} else ():
+            if blast.square in gone:
                 self._waves += (Wave(blast, max([t, *(wave.began + LINK_SECONDS for wave in self._waves)])),)
 
     def under_way(self, t: float) -> tuple[Wave, ...]:

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.fields import FieldInfo
 
+from companion.game.caller import CallLevel
 from companion.led_drivers import LED_DRIVERS, LedDriverName, needs_host
 from companion.words import Language
 
@@ -140,7 +141,7 @@ class SoundSettings(Section):
 
     tones: bool = _setting(False, "A short tone for a move, a hit, a fuse, a blast and a foul.")
     speech: bool = _setting(False, "Speak the referee's calls through espeak-ng.")
-    calls: Literal["everything", "matters", "fouls"] = _setting(
+    calls: CallLevel = _setting(
         "everything", "What is spoken: fouls and questions; what matters too, such as hits; or also turns and rolls."
     )
     volume: float = _setting(0.6, "Of tones and speech.", ge=0, le=1)

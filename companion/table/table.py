@@ -221,7 +221,9 @@ class Table:
             return False
         views, said = views_of(*match.shown), {seat: tuple(calls) for seat, calls in match.narrator.calls.items()}
         lines = {
-            seat: caller.follow(writer.uid, lesson.view if lesson else views[seat], said[seat])
+            seat: caller.follow("lesson", lesson.view, said[seat])
+            if lesson
+            else caller.follow(writer.uid, views[seat], said[seat], tiles=match.state.mode == "camera")
             for seat, caller in self._callers.items()
         }
         self.snapshot = Snapshot(

@@ -59,7 +59,8 @@ class MotionSensor:
             self._footprints, self._unprojected = projected.footprints, None
             if projected.footprints:
                 light = cv2.dilate(projected.mask(self.geometry), _A_PIXEL)
-                self._unprojected = ~cv2.remap(light, self._in_top_view[0], self._in_top_view[1], cv2.INTER_NEAREST)
+                columns, rows = self._in_top_view
+                self._unprojected = cv2.bitwise_not(cv2.remap(light, columns, rows, cv2.INTER_NEAREST))
         if (squares := frozenset(lit)) != self._lit:
             self._lit, self._unlit = squares, self._watched.copy()
             for square in squares & self._grid.centres.keys():

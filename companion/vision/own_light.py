@@ -55,14 +55,21 @@ class Target(NamedTuple):
     geometry: Geometry
     faces: tuple[tuple[float, float], ...]  # the middles of what must be left dark
     tray: tuple[tuple[float, float], ...]  # its corners, if there is one
-    astray: bool  # the light is not where it was aimed, so nothing was read
+
+
+class Beacons(NamedTuple):
+    """What a reading saw of them."""
+
+    lost: bool
+    contrast: float  # of the usual one
 
 
 class Projected(NamedTuple):
     """The slides that a projector may be showing in one frame."""
 
     footprints: Sequence[Footprint] = ()
-    checked: bool = False  # the beacons of one of them must be there
+    checked: bool = False  # the beacons of one of them should be in view by now
+    heeded: bool = True  # if they are not, the frame must not be read
 
     @property
     def squares(self) -> frozenset[str]:
@@ -76,12 +83,13 @@ class Projected(NamedTuple):
         ]
         return np.asarray(np.maximum.reduce(masks))
 
-    def is_astray(self, geometry: Geometry, top_view: Array, bare: Array, arms: Array) -> bool:
-        """Whether the light is not where it was aimed. `arms` masks the squares of the grid and its ring."""
+    def beacons(self, geometry: Geometry, top_view: Array, bare: Array, arms: Array) -> Beacons | None:
+        """None if there is no telling. `arms` masks the squares of the grid and its ring."""
         if not (self.checked and self.footprints):
-            return False
+            return None
         covered = cv2.dilate(arms.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
-        return all(_lacks_beacons(it, geometry, top_view, bare, covered) for it in self.footprints)
+        seen = [_beacons_of(it, geometry, top_view, bare, covered) for it in self.footprints]
+        return None if None in seen else min(filter(None, seen))
 
 
 NOTHING_PROJECTED = Projected()
@@ -98,14 +106,17 @@ def lit_faces(mask: Array, frame: TopViewFrame) -> Array:
     return np.asarray(area.reshape(len(area) // SCALE, SCALE, -1, SCALE)[:, _FACE, :, _FACE].any(axis=(1, 3)))
 
 
-def _lacks_beacons(footprint: Footprint, geometry: Geometry, top_view: Array, bare: Array, covered: Array) -> bool:
+def _beacons_of(
+    footprint: Footprint, geometry: Geometry, top_view: Array, bare: Array, covered: Array
+) -> Beacons | None:
     frame = footprint.frame
     places = project(footprint.move_to(geometry), frame.to_top_view(footprint.beacons))
     columns, rows = ((places - [side.start for side in frame.board(1)[::-1]]) // SCALE).astype(int).T
     places = places[~covered[rows.clip(0, len(covered) - 1), columns.clip(0, covered.shape[1] - 1)]]
     if len(places) < _FEWEST_LOST:
-        return False
+        return None
     seen, known = (cut_patches(it, upright(places), _ROUND_A_BEACON).mean(axis=3) + _DARK for it in (top_view, bare))
     gains, middle = np.log(seen / known), slice(_ROUND_A_BEACON // 2 - 1, _ROUND_A_BEACON // 2 + 2)
     contrasts = gains[:, middle, middle].mean(axis=(1, 2)) - np.median(gains, axis=(1, 2))
-    return bool((contrasts < _SHOWING * footprint.contrast).sum() >= max(_FEWEST_LOST, len(places) / 2))
+    lost = (contrasts < _SHOWING * footprint.contrast).sum() >= max(_FEWEST_LOST, len(places) / 2)
+    return Beacons(bool(lost), float(np.median(contrasts)))

@@ -14,7 +14,7 @@ from companion.vision.board.locate import Locator
 from companion.vision.board.top_view import SCALE, TopViewFrame
 from companion.vision.change import ChangeFinder, by_square
 from companion.vision.learnt import NOTHING_LEARNT, Learnt
-from companion.vision.own_light import NOTHING_PROJECTED, Projected, lit_faces, unlit
+from companion.vision.own_light import NOTHING_PROJECTED, Beacons, Projected, lit_faces, unlit
 from companion.vision.pad_reader import HIDDEN_PAD, PadReader
 from companion.vision.pads import find_pads
 from companion.vision.profile import Look, Profile
@@ -51,7 +51,7 @@ class TableReader:
 
     def __init__(self, profile: Profile) -> None:
         self.locator, self._frame = Locator(profile), TopViewFrame(profile.grid)
-        self.astray = False  # in the last picture, a projector's light was not where it should have been
+        self.beacons: Beacons | None = None  # a projector's, in the last picture
         self.learn(profile, NOTHING_LEARNT)
 
     def learn(self, profile: Profile, learnt: Learnt) -> None:
@@ -95,7 +95,7 @@ class TableReader:
 
     def read(self, t: float, picture: Array, activity: SquareActivity) -> Reading:
         places, mask = self.surveyor.places, self.surveyor.mask
-        self.astray, as_seen = False, None if is_dark(picture) else self.locator.locate(picture)
+        self.beacons, as_seen = None, None if is_dark(picture) else self.locator.locate(picture)
         if as_seen is None:
             return self._blind(t, picture)
         top_view, geometry, dazzled = as_seen, self.locator.rectify.geometry, mask(())
@@ -117,8 +117,8 @@ class TableReader:
             self.locator.forget()  # it may have taken something else for the board
             return self._blind(t, picture)
         near = (cv2.dilate(arms.view(np.uint8), _AROUND) > 0) | mask(activity.stirring)
-        self.astray = activity.projected.is_astray(geometry, as_seen, self.surveyor.bare, arms)
-        if self.astray:
+        self.beacons = activity.projected.beacons(geometry, as_seen, self.surveyor.bare, arms)
+        if self.beacons and self.beacons.lost and activity.projected.heeded:
             self._changes = ChangeFinder()  # so that every square is read afresh once the light has gone
             return self._unread(t)
         new, withheld = self._judge(t, survey, self._names(stale & visible & ~arms), near, dazzled)

@@ -11,7 +11,7 @@ from companion.photos import Array
 from companion.reading import HIDDEN, DieReading, Reading
 from companion.vision.board.geometry import Geometry
 from companion.vision.learnt import NOTHING_LEARNT, Learnt
-from companion.vision.own_light import NOTHING_PROJECTED, Projected, Target
+from companion.vision.own_light import NOTHING_PROJECTED, Beacons, Projected, Target
 from companion.vision.profile import MOST_LOOKS, Profile
 from companion.vision.reader import TableReader
 from companion.vision.studying import Sighting, Student, with_throw
@@ -34,6 +34,7 @@ class Watcher:
         self._last = Reading(0.0, {}, clear=False)  # that was given out
         self._projected = NOTHING_PROJECTED
         self.target: Target | None = None  # for a projector, once the board has been found
+        self.beacons: Beacons | None = None  # the projector's, if the last frame was read
 
     @property
     def geometry(self) -> Geometry:
@@ -57,7 +58,7 @@ class Watcher:
         projected: Projected = NOTHING_PROJECTED,
     ) -> Reading | None:
         """Take each frame, and give a reading when the board is still or the die lands. `lit` squares have LEDs on."""
-        self._projected = projected
+        self._projected, self.beacons = projected, None
         trigger, last, was_stirred = self._trigger, self._last, self._trigger.stirred
         # The board comes first, since it says whether the tray is where it was.
         board = self._read(t, frame) if trigger.fires(t, frame, lit, projected) else last
@@ -141,12 +142,11 @@ class Watcher:
         self._trigger.reset(t, frame, self.geometry, in_doubt=bool(reading.unsure))
         if self._tray and self.geometry is not before:
             self._tray.follow(self.geometry, frame)
+        self.beacons = self._table.beacons
         if not reading.blind:
             centres, tray = self.profile.grid.centres, self._tray.place if self._tray else np.empty((0, 2))
             faces = [*(centres[square] for square in reading.squares), *self._table.middles()]
-            self.target = Target(
-                self.geometry, _rounded(faces), _rounded(self.geometry.to_grid(tray)), self._table.astray
-            )
+            self.target = Target(self.geometry, _rounded(faces), _rounded(self.geometry.to_grid(tray)))
         return reading
 
 

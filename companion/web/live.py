@@ -35,10 +35,10 @@ class Live:
         return self._texts[who][1]
 
     async def serve(self, socket: WebSocket) -> None:
-        await self.push(socket, lambda: self.text(socket.scope["role"], socket.scope["seat"]))
+        await self.push(socket, lambda: self.text(socket.scope["role"], socket.scope["seat"]), _HEARTBEAT_SECONDS)
 
-    async def push(self, socket: WebSocket, newest: Callable[[], str | None]) -> None:
-        """Send whatever is `newest`, until that is None or the browser goes."""
+    async def push(self, socket: WebSocket, newest: Callable[[], str | None], heartbeat: float) -> None:
+        """Send whatever is `newest`, until that is None or the browser goes, and `{}` after `heartbeat` seconds."""
         role = socket.scope["role"]
         if self._sockets[role] >= self._limits.sockets_per_role:
             return await socket.close(_TRY_AGAIN_LATER)
@@ -46,11 +46,11 @@ class Live:
         try:
             with suppress(WebSocketDisconnect):
                 await socket.accept()
-                await self._push(socket, newest)
+                await self._push(socket, newest, heartbeat)
         finally:
             self._sockets[role] -= 1
 
-    async def _push(self, socket: WebSocket, newest: Callable[[], str | None]) -> None:
+    async def _push(self, socket: WebSocket, newest: Callable[[], str | None], heartbeat: float) -> None:
         """A send waits for a slow browser, which then gets the newest text and none of those it missed."""
         heard = asyncio.ensure_future(socket.receive())
         sent, sent_at = "", 0.0
@@ -59,7 +59,7 @@ class Live:
                 if (text := newest()) is None:
                     await socket.close()
                     return
-                if text != sent or time.monotonic() - sent_at > _HEARTBEAT_SECONDS:
+                if text != sent or time.monotonic() - sent_at > heartbeat:
                     await _send(socket, text if text != sent else "{}", self._limits.stall_seconds)
                     sent, sent_at = text, time.monotonic()
                 await asyncio.wait([heard], timeout=_LOOK_SECONDS)

@@ -9,7 +9,8 @@ from starlette.websockets import WebSocket
 
 from companion.web.context import Context
 
-_SMALLEST, _LARGEST = 100, 8192  # pixels along a side of the picture
+_SMALLEST, _LARGEST = 1, 8192  # pixels along a side of the picture
+_HEARTBEAT_SECONDS = 0.4  # so that a page which loses the table soon goes dark, and leaves no old light on it
 _NOTHING = json.dumps({"shapes": [], "texts": []})
 
 Side = Annotated[int, Query(ge=_SMALLEST, le=_LARGEST)]
@@ -28,4 +29,4 @@ async def slides(socket: WebSocket, context: Context, width: Side, height: Side)
         return text if context.table is table else None
 
     with table.devices.projector.attached((width, height)) if table else nullcontext() as screen:
-        await socket.app.state.live.push(socket, newest)
+        await socket.app.state.live.push(socket, newest, _HEARTBEAT_SECONDS)

@@ -5,8 +5,12 @@ import wave
 import numpy as np
 import pytest
 
+from companion.devices.game_devices import GameDevices
 from companion.devices.sound import TONES, Speech, Tones
 from companion.errors import BadInput
+from companion.game.caller import Line
+from companion.message import Message
+from companion.settings.model import Settings, SoundSettings
 from tests.devices.support import eventually, program, stand_in
 
 HEADPHONES = "card 0: Headphones [bcm2835 Headphones], device 0: bcm2835 Headphones [bcm2835 Headphones]\n"
@@ -85,6 +89,20 @@ def test_a_sound_that_is_no_longer_wanted_is_broken_off_or_passed_over(tmp_path,
         moved_on.set()
         (sound,) = eventually(played)
     assert len(sound) == int(22050 * TONES["move"][0][1]) and tones.state.working
+
+
+def test_the_speaker_says_each_line_of_its_level_once_by_name(tmp_path, played):
+    (tmp_path / "espeak-ng").unlink(missing_ok=True)
+    keep = f"print(open(sys.argv[-3]).read(), file=open('{tmp_path}/said', 'a')); open(sys.argv[-1], 'w')"
+    stand_in(tmp_path, "espeak-ng", keep)
+    turn = Line(1, "everything", Message("prompt.roll", {"side": "south"}))
+    hit = Line(2, "matters", Message("call.can-hit", {"side": "south", "squares": "a5"}))
+    with GameDevices(Settings(sound=SoundSettings(speech=True, calls="matters"))) as devices:
+        devices.seat({"south": "Ann"})
+        devices.announce([], [turn, hit])
+        devices.announce([], [turn, hit, Line(3, "fouls", Message("table.fixed"))])
+        eventually(lambda: len(list(tmp_path.glob("*.wav"))) == 3)
+    assert (tmp_path / "said").read_text().splitlines()[1:] == ["Ann can hit A5.", "That is put right. Play on."]
 
 
 def test_a_player_that_hangs_is_stopped_on_closing(tmp_path, played):

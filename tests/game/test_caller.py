@@ -60,6 +60,16 @@ def test_each_link_of_a_chain_is_called_and_then_the_score_and_an_undo_silences_
     assert game.tell(Rewrite(3, ()))[1:] == ["Ann can hit g9."]
 
 
+def test_an_undo_brings_back_no_old_hit_but_the_next_step_is_said_again():
+    game = Game()
+    game.tell("roll 3", "move c2 c5", "shoot c5 c9", "roll 1")
+    length = len(game.controller.view.record)
+    assert game.tell("move l12 l11", Rewrite(length, ()))[1:] == ["Bo: move 1."]
+    game.tell(Rewrite(length - 1, ()))
+    last = game.lines[-1].number
+    assert game.tell("roll 1") == ["Bo: move 1."] and game.lines[0].number > last
+
+
 def test_a_table_that_only_keeps_the_log_is_silent():
     assert Game().tell(SetHelp("south", "log"), SetHelp("north", "log"), "roll 3") == []
 

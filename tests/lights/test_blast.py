@@ -4,6 +4,7 @@ from random import Random
 
 import numpy as np
 
+from companion.devices.tones import tones_for
 from companion.game.direct import DirectController
 from companion.game.inputs import Enter, Entry, Rewrite
 from companion.lights import DARK, LIGHTS, LINK_SECONDS, Display, FlashLimiter, Waves, colours, lit
@@ -19,7 +20,7 @@ def chain():
     options = Options(variant="skirmish", blocks="all-live", chain="full")
     controller, waves = DirectController(options, Random(0), [Entry(table, "entered", 0)]), Waves()
     waves.follow(controller.view, 0)
-    controller.tell(Enter(parse_action("shoot g6 g9")), 0)
+    assert tones_for(controller.tell(Enter(parse_action("shoot g6 g9")), 0)) == ["blast"] * 3
     waves.follow(controller.view, 0)
     return controller, waves
 
@@ -53,7 +54,10 @@ def test_the_links_of_a_chain_go_in_turn_within_three_flashes_a_second():
 
 def test_a_blast_plays_once_and_not_after_an_undo_or_a_restart():
     controller, waves = chain()
-    waves.follow(controller.view, 9)
+    length = len(controller.view.record)
+    for told in (Enter(parse_action("roll 1")), Enter(parse_action("move l12 l11")), Rewrite(length, ())):
+        controller.tell(told, 9)
+        waves.follow(controller.view, 9)
     (restarted := Waves()).follow(controller.view, 0)
     controller, undone = chain()
     controller.tell(Rewrite(1, ()), 0.1)

@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -29,3 +33,13 @@ def test_the_led_grid_has_a_cross_for_each_square_at_the_pitch():
     assert np.diff(np.unique(np.round(crosses[0])[:, 0])) == pytest.approx(30, abs=0.01)
     with pytest.raises(BadInput, match="from 18 to 50"):
         print_led_grid("a4", 16)
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [("--kit --pitch 28", "Wrote"), ("--kit", "give --pitch"), ("--kit --led-grid --pitch 28", "one at a time")],
+)
+def test_the_command_asks_for_what_it_needs(tmp_path, flags, said):
+    command = [Path(sys.executable).with_name("island"), "print", *flags.split()]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert said in done.stderr and (tmp_path / "island.pdf").exists() == (done.returncode == 0) == (said == "Wrote")

@@ -145,6 +145,35 @@ def test_it_says_what_is_wrong_and_the_game_goes_on(placing, problem):
     assert room.table.snapshot.view.position.tiles == moved("j2", "j5")
 
 
+def test_a_faint_picture_is_no_longer_so_once_the_room_is_dimmed():
+    def scenes():
+        yield from room.tabletop.rest(3)
+        assert "faint" in room.problem
+        room.projector.place(PLAIN)
+        yield from room.tabletop.rest(5)
+
+    with room_with(PLAIN._replace(strength=0.1)) as room:
+        room.run(scenes())
+        assert room.problem is None
+
+
+@pytest.mark.parametrize("knock", [(0.5, 0.45, 0), (0, 4, 0)])
+def test_a_knock_is_noticed_even_just_after_somebody_leant_through_the_beam(knock):
+    def scenes():
+        yield from room.tabletop.rest(2)
+        room.projector.place(PLAIN._replace(strength=0))
+        yield from room.tabletop.rest(3)
+        room.projector.place(PLAIN)
+        yield from room.tabletop.rest(10)
+        assert len(room.heard(Calibrated)) == 2
+        room.knock(*knock)
+        yield from room.tabletop.rest(7)
+
+    with room_with(PLAIN) as room:
+        room.run(scenes())
+        assert room.error(room.heard(Calibrated)[-1].corners) < 0.05
+
+
 def test_the_newest_screen_has_the_projector_and_the_one_before_gets_it_back():
     def scenes():
         yield from room.tabletop.rest(2)

@@ -23,14 +23,17 @@ from companion.reading import Reading
 from companion.vision import Watcher
 from companion.vision.board.geometry import project
 from companion.vision.board.grid import Grid
-from companion.vision.own_light import Footprint, Projected, Target
+from companion.vision.own_light import Beacons, Footprint, Projected, Target
 from companion.words import say
 
-_REST = 4.0  # seconds between flashes, once each kind has failed
+# Seconds between flashes, once each kind has failed. One that the camera sees costs it frames, so then the rest grows.
+_REST, _LONGEST_REST = 4.0, 64.0
 _PATIENCE = 2.0  # seconds for which a flash waits for the hands to go
 _FAINT = 0.06  # a contrast at which the lights are hard to see, and a knock may pass unnoticed
 _UNMOVED = 0.1  # squares; a beam that is found again within this was not knocked
-_TRUSTED = 30.0  # seconds for which beacons are not heeded after such a false alarm, as when tiles are piled on them
+_TRUSTED = (
+    30.0  # seconds for which lost beacons are not heeded after such a false alarm, as when tiles are piled on them
+)
 _HINT = Box(0, 0, 16, 9), (90, 90, 90)  # a picture in which a line is one high; and too dim to matter on the board
 
 
@@ -67,6 +70,7 @@ class Projector:
         self._knocked: Beam | None = None  # the beam that was last found astray
         self._finder: BeamFinder | None = None
         self._failures, self._due, self._trusted_until = 0, -math.inf, -math.inf
+        self._rest = _REST
         self._stray_until = -math.inf  # when the camera will have seen the last of the light that went astray
         self._footprints: list[tuple[Footprint, float]] = []  # each with when the camera will have seen the last of it
         self._checked_from = math.inf  # when the beacons will have come into the camera's view
@@ -93,6 +97,7 @@ class Projector:
     def rest(self) -> None:
         """Say on the screen that there is no camera at work."""
         screen, self._target, self._finder = self._newest(), None, None
+        self._failures, self._due = 0, self.clock()
         if screen is not self.showing[0] or self.states:
             self.showing = screen, self._hint(screen, "projector.no-camera") if screen else BLANK
             self.states, self._footprints = (), []
@@ -106,9 +111,12 @@ class Projector:
         reading = None
         if not (self._finder and self._flashes(self._finder, now, picture)) and now >= self._stray_until:
             self._footprints = [it for it in self._footprints if now < it[1]]
-            checked = now >= max(self._checked_from, self._trusted_until)
-            reading = watcher.see(t, picture, lit, Projected(tuple(it for it, _ in self._footprints), checked))
-            self._aim(watcher.target, now)
+            footprints = tuple(it for it, _ in self._footprints)
+            projected = Projected(footprints, now >= self._checked_from, now >= self._trusted_until)
+            reading = watcher.see(t, picture, lit, projected)
+            self._target = watcher.target or self._target
+            if self._beam and watcher.beacons:
+                self._check(self._beam, watcher.beacons, now)
         if screen and self._target and not (self._beam or self._finder):
             flash = FLASHES[self._failures % len(FLASHES)]
             if now >= self._due + _PATIENCE * watcher.stirred:
@@ -119,11 +127,13 @@ class Projector:
     def _newest(self) -> Screen | None:
         return next(iter(self.screens[-1:]), None)
 
-    def _aim(self, target: Target | None, now: float) -> None:
-        if target and target.astray and target is not self._target and self._beam:
-            self._knocked, self._due, self._stray_until = self._beam, now, now + self._beam.lag
-            self._beam = None
-        self._target = target or self._target
+    def _check(self, beam: Beam, beacons: Beacons, now: float) -> None:
+        if not beacons.lost:
+            self._trusted_until = -math.inf
+            if beam.contrast < _FAINT < beacons.contrast:  # the room has been dimmed
+                self._beam = beam._replace(contrast=beacons.contrast)
+        elif now >= self._trusted_until:
+            self._beam, self._knocked, self._due, self._stray_until = None, beam, now, now + beam.lag
 
     def _flashes(self, finder: BeamFinder, now: float, picture: Picture) -> bool:
         """Follow a flash, and say whether this frame may show it."""
@@ -137,7 +147,9 @@ class Projector:
                 self._trusted_until = now + _TRUSTED
         if now >= finder.ends:
             self._finder, self._failures = None, self._failures + (finder.beam is None)
-            self._due = now + _REST * (self._failures >= len(FLASHES))
+            rests = self._failures >= len(FLASHES)
+            self._rest = min(2 * self._rest, _LONGEST_REST) if rests and finder.has_dazzled else _REST
+            self._due = now + self._rest * rests
         return dazzled
 
     def _put_on(self, screen: Screen | None, now: float) -> None:

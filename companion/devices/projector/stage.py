@@ -24,7 +24,8 @@ _WHITE = (255, 255, 255)
 _BEACON, _ROUND_A_BEACON = 0.1, 0.25  # squares: the radius of its dot, and of the dark that sets it off
 # Where a beacon can go: beside the island, or on a crossing. No tile or pad lies on either.
 _SPOTS = np.array(list(product((-0.35, *range(1, SIZE), SIZE + 0.35), range(1, SIZE))), float)
-_BEST_SPOTS = np.array(list(product((-0.35, SIZE + 0.35), (2, 6, 10))))
+# They are unevenly spaced, so that no knock lays most of them on each other's places.
+_BEST_SPOTS = np.array([*product([-0.35], (2, 4, 9)), *product([SIZE + 0.35], (3, 6, 10))])
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * 0.45  # a sliver of a square may be outside the beam
 _FRAME = TopViewFrame(Grid())
 

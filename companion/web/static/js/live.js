@@ -9,11 +9,11 @@ const SILENCE_MS = 12000; // the server speaks at least every five seconds
 export let connection = 0;
 
 /**
- * Gives a function that connects afresh. `path` gives the socket's address each time.
+ * Gives a function that connects afresh. `path` gives the socket's address each time, or none to stay away.
  * @template Message
  * @param {(message: Message) => void} onState @param {() => void} onLost @param {() => void} onLocked
  */
-export function follow(onState, onLost, onLocked, path = () => address("/live")) {
+export function follow(onState, onLost, onLocked, path = () => address("/live"), silence = SILENCE_MS) {
   /** @type {WebSocket | undefined} */
   let socket;
   let [timer, failures] = [0, 0];
@@ -31,12 +31,13 @@ export function follow(onState, onLost, onLocked, path = () => address("/live"))
 
   function connect() {
     drop();
+    if (!path()) return clearTimeout(timer);
     socket = new WebSocket(`ws://${location.host}${path()}`);
     socket.onopen = () => connection++;
     socket.onclose = lost;
     socket.onmessage = ({ data }) => {
       failures = 0;
-      after(SILENCE_MS, lost);
+      after(silence, lost);
       if (data !== "{}") onState(JSON.parse(data));
     };
     after(SILENCE_MS, lost);

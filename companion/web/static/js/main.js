@@ -96,6 +96,7 @@ follow(
   },
   () => {
     offline = true;
+    speakNew([]);
     redraw();
   },
   () => {

@@ -1,19 +1,23 @@
 // The projector's page. The table sends each slide ready to draw, in this page's own pixels.
 
-import { address } from "./api.js";
+import { address, get } from "./api.js";
 import { follow } from "./live.js";
 import { recall } from "./preferences.js";
 import { changeLanguage, t } from "./text.js";
 
 const LINE = 100; // the height at which a line of text is set, before it is laid in its box
 const RESIZED_MS = 300; // a window that is being dragged to size is not calibrated at each step
+const SILENCE_MS = 1500; // the table speaks far more often
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
 const notice = /** @type {HTMLElement} */ (document.querySelector("p"));
 
+const clear = () =>
+  Object.assign(canvas, { width: innerWidth * devicePixelRatio, height: innerHeight * devicePixelRatio });
+
 /** @param {Slide} slide */
 function draw({ shapes, texts }) {
-  pen.reset();
+  clear();
   pen.scale(devicePixelRatio, devicePixelRatio);
   for (const { colour, points } of shapes) {
     pen.fillStyle = `rgb(${colour.join()})`;
@@ -38,27 +42,28 @@ function draw({ shapes, texts }) {
   }
 }
 
-function fitted() {
-  Object.assign(canvas, { width: innerWidth * devicePixelRatio, height: innerHeight * devicePixelRatio });
-  return address("/projector", { width: innerWidth, height: innerHeight });
-}
-
+// A page that nobody can see leaves the projector to another.
+const path = () => (document.hidden ? "" : address("/projector", { width: innerWidth, height: innerHeight }));
 const keepAwake = () => navigator.wakeLock?.request().catch(() => {}); // only some browsers and addresses allow it
+
+const locked = () => notice.replaceChildren(t("locked.text"));
 
 await changeLanguage(recall("language") ?? "");
 document.title = `${t("projector.title")} · Island`;
 const connect = follow(
   draw,
-  () => pen.reset(), // light that the table does not know of could mislead its camera
-  () => notice.append(t("locked.text")),
-  fitted,
+  clear, // light that the table does not know of could mislead its camera
+  locked,
+  path,
+  SILENCE_MS,
 );
+get("/links").catch(locked); // only the players' link may ask that, or drive the projector
 let resizing = 0;
 addEventListener("resize", () => {
-  pen.reset();
+  clear();
   clearTimeout(resizing);
   resizing = setTimeout(connect, RESIZED_MS);
 });
 addEventListener("click", () => document.documentElement.requestFullscreen?.());
-document.addEventListener("visibilitychange", keepAwake);
+document.addEventListener("visibilitychange", () => (document.hidden ? connect() : keepAwake()));
 keepAwake();
