@@ -73,10 +73,13 @@ def calibration(seed):
     return next(((event.t, room.error(event.corners)) for event in room.heard(Calibrated)), (np.inf, np.inf))
 
 
-def game(seed, variant="skirmish"):
-    """What went wrong, if anything. The players wait for neither the nudge nor the knock."""
+def game(seed):
+    """What went wrong, if anything, in a skirmish or for an odd seed in first-five.
+
+    The players wait for neither the nudge nor the knock.
+    """
     chance = random.Random(seed)
-    with room_with(Placing.seeded(seed), variant, {}) as room:
+    with room_with(Placing.seeded(seed), "first-five" if seed % 2 else "skirmish", {}) as room:
         room.tabletop.scene = replace(room.tabletop.scene, light=chance.uniform(0.7, 1))
         comparison = room.virtual.play_one_game(seed, Manner())
         play = room.virtual.camera.scenes

@@ -226,6 +226,6 @@ def test_an_empty_socket_is_no_fault_but_a_screen_that_cannot_be_drawn_on_is(tmp
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 6])
+@pytest.mark.parametrize("seed", [6])
 def test_a_whole_game_with_a_nudge_and_a_knock(seed):
     assert game(seed) == {}

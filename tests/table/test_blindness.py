@@ -104,10 +104,11 @@ def test_it_lasts_into_a_new_game_and_shows_over_the_lights_of_its_set_up():
         yield 2
         assert (table.snapshot.blind, table.snapshot.view.record) == ("dark", ())
         assert "f6" in table.snapshot.view.cues.place
-        assert devices.glow(0)[5.5, 5.5] == LIGHTS["fix"].colour
+        assert devices.glow()[5.5, 5.5] == LIGHTS["fix"].colour
         room.blind, room.tiles = None, {}
         yield 1
-        assert devices.glow(1.2)[5.5, 5.5][0] == 0
+        devices.t = 1.2
+        assert devices.glow()[5.5, 5.5][0] == 0
 
     play(None, script, room := Room(), devices=(devices := VirtualDevices(Settings())))
     assert news(room.events) == [(Blind, 4.5), (Sighted, 7.5)]

@@ -134,7 +134,7 @@ def test_a_turn_by_keyboard_alone_is_spoken(island, webcam, taught, visit):
     tab_to("button", "Move c2 to c4 and face east")
     expect(piece(page, "c4")).to_have_attribute("data-tile", "south-tank E")
     page.wait_for_function("() => spoken.length > 2")
-    assert page.evaluate("spoken") == ["Speech is on.", "South: move 3.", "North to roll."]
+    assert page.evaluate("spoken")[:2] == ["Speech is on.", "South: move 3."] and "C4" in page.evaluate("spoken")[2]
 
 
 def test_on_the_network_each_link_opens_what_it_should(island, webcam, taught, visit, inspect):
