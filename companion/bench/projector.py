@@ -31,7 +31,6 @@ from companion.sim.projector import Placing, VirtualProjector
 from companion.sim.virtual_table import DEMO_SEED, VirtualTable, open_virtual_table
 from companion.table import Snapshot
 from companion.vision.profile import load_profile
-from companion.web import serve_page
 from companion.words import say
 
 _OPTIONS = Options(variant="first-five")
@@ -90,6 +89,8 @@ def _cost(viewpoint: Viewpoint, profile_path: Path, frames: int, projects: bool)
 
 def _delays(viewpoint: Viewpoint, profile_path: Path, log: Path, frames: int) -> tuple[list[float], list[float]]:
     """For each action, the seconds from its frame to the slide with the new sentence; and those that reading took."""
+    from companion.web import serve_page  # here, or its libraries would count in every peak of memory
+
     projector, framed, verdicts = VirtualProjector(_PLACING, viewpoint), 0.0, []
     slides = [(0.0, Slide([]).to_json())]
 

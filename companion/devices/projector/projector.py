@@ -31,9 +31,7 @@ _REST, _LONGEST_REST = 4.0, 64.0
 _PATIENCE = 2.0  # seconds for which a flash waits for the hands to go
 _FAINT = 0.06  # a contrast at which the lights are hard to see, and a knock may pass unnoticed
 _UNMOVED = 0.1  # squares; a beam that is found again within this was not knocked
-_TRUSTED = (
-    30.0  # seconds for which lost beacons are not heeded after such a false alarm, as when tiles are piled on them
-)
+_TRUSTED = 30.0  # seconds for which lost beacons are then not heeded, since tiles may be piled on them
 _HINT = Box(0, 0, 16, 9), (90, 90, 90)  # a picture in which a line is one high; and too dim to matter on the board
 
 
@@ -188,6 +186,5 @@ class Projector:
     def _hint(self, screen: Screen, code: str) -> Slide:
         (page, colour), (width, height) = _HINT, screen.size
         texts = [it._replace(colour=colour) for it in set_in(page.grown(-3), say(Message(code), self._language))]
-        return Slide([], texts).mapped(
-            np.array([(width / page.east, 0, 0), (0, -height / page.north, height), (0, 0, 1)])
-        )
+        to_pixels = np.array([(width / page.east, 0, 0), (0, -height / page.north, height), (0, 0, 1)])
+        return Slide([], texts).mapped(to_pixels)

@@ -39,12 +39,8 @@ class Stage:
     sentence: str
 
     def is_of(self, beam: Beam, target: Target, wanted: Display, notes: Annotations, sentence: str) -> bool:
-        return beam is self.beam and (target, wanted, notes, sentence) == (
-            self.target,
-            self.wanted,
-            self.notes,
-            self.sentence,
-        )
+        shown = self.target, self.wanted, self.notes, self.sentence
+        return beam is self.beam and shown == (target, wanted, notes, sentence)
 
     def slide(self, colours: Mapping[str, Colour]) -> Slide:
         """In the projector's pixels."""
@@ -85,9 +81,8 @@ class Stage:
         """The spots nearest the best, of those that the projector and the camera both reach."""
         geometry, around = self.target.geometry, _SPOTS[:, None] + _CORNERS / 2
         seen = geometry.to_picture(around)
-        spots = _SPOTS[
-            (self.beam.reaches(geometry, around) & ((seen > 0) & (seen < geometry.picture_size)).all(2)).all(1)
-        ]
+        in_view = ((seen > 0) & (seen < geometry.picture_size)).all(axis=2)
+        spots = _SPOTS[(self.beam.reaches(geometry, around) & in_view).all(axis=1)]
         apart = np.linalg.norm(spots[:, None] - _BEST_SPOTS, axis=2)
         return np.unique(spots[apart.argmin(axis=0)], axis=0) if len(spots) else spots
 
