@@ -87,7 +87,7 @@ def test_a_whole_game_through_the_camera_and_the_lights():
                 )
                 if wants_die and ROLLS[0] in legal_actions(position):
                     return dice.choice(ROLLS)
-                shown = shown_by(virtual.devices.glow(tabletop.frame / 10), position)
+                shown = shown_by(virtual.devices.glow(), position)
                 if shown and view.prompt.code == "computer.please":
                     return shown[0]
             raise AssertionError(f"The lights asked for nothing: {table.snapshot.view.prompt}")

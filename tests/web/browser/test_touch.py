@@ -60,9 +60,9 @@ def test_taps_that_miss_make_a_move_a_shot_and_a_blast(serve, island, visit, ins
         expect(piece(page, "g2" if east < 0 else "g4")).to_be_attached()
     expect(page.locator(".banner .last")).to_have_text("Ann's jeep on g4 hits g7. The block on g7 is live.")
     expect(page.locator(".cue.shot")).to_be_attached()
-    expect(page.locator(".cue.blast:has([width='3'])")).to_be_visible()
+    expect(page.locator(".cue.blast")).to_have_count(10)  # round the block, and the rest of the line of crossfire
     inspect(page, f"blast-{motion}")
-    lively = {"transform", "fly", "swell", "opacity", "sound"}
+    lively = {"transform", "fly", "fire", "opacity", "sound"}
     if motion == "reduce":
         assert not lively & set(page.evaluate("[...seen]"))
     else:

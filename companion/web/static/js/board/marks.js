@@ -42,7 +42,7 @@ export function drawMarks(marks, degrees) {
     places(`pad_${kind}`).map((it) => mark(kind, pointOf(it), degrees, it, frame(2.5))),
   ]);
   const aims = places("shots").map((it) => along("aim", it.split(" "), (length) => stroke(`M.5 0H${length - 0.5}`)));
-  return [aims, drawSmoulder(places("reveal"), places("blast").length ? places("lift") : []), drawn];
+  return [aims, drawn, drawSmoulder(places("reveal"), places("blast").length ? places("lift") : [])];
 }
 
 /**
