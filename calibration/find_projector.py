@@ -18,6 +18,7 @@ from companion.photos import Array, strongest
 from companion.vision.board.geometry import Geometry, project
 from companion.vision.board.grid import Grid
 from companion.vision.board.top_view import Rectifier, reduced
+from companion.vision.own_light import contrast_of
 
 Size = tuple[int, int]
 
@@ -95,7 +96,7 @@ class BeamFinder:
         if len(corners) < _FEWEST_CORNERS:
             return None
         inside = cv2.fillConvexPoly(np.zeros_like(positive), cv2.convexHull(corners.astype(np.int32)), 1) > 0
-        contrast = np.median(np.abs(np.log((positive[inside] + 10.0) / (negative[inside] + 10.0))))
+        contrast = np.median(np.abs(contrast_of(positive[inside], negative[inside])))
         try:
             to_pixels = self._refined(to_pixels, pattern)
         except cv2.error:  # the two would not line up, so the markers were a chance likeness

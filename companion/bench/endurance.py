@@ -11,7 +11,7 @@ from typing import NamedTuple
 from companion.bench.figure import Figure
 from companion.bench.jpeg import cpu_ms
 from companion.files import MEGABYTE
-from companion.rules import SET_UP, Options, start
+from companion.rules import Options, start
 from companion.sim import Viewpoint
 from companion.sim.players import Frames, Manner, Players
 from companion.sim.virtual_table import open_virtual_table
@@ -49,8 +49,7 @@ def _long_game(viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: i
         players = Players(tabletop, start(), 0, Manner(truce=sys.maxsize))
 
         def scenes() -> Frames:
-            while players.position.step in SET_UP:
-                list(players.act())
+            players.set_up_unseen()
             yield from tabletop.rest(1)
             for stretch in range(stretches + 1):
                 goal = len(players.played) + actions * bool(stretch)

@@ -11,7 +11,7 @@ from companion.bench.figure import Figure
 from companion.bench.jpeg import cpu_ms, decoded, encoded
 from companion.devices.cameras import Frame
 from companion.game.events import Actions, Event, FoulCalled
-from companion.rules import SET_UP, Options, start
+from companion.rules import Options, start
 from companion.sim import Viewpoint
 from companion.sim.devices import VirtualCamera
 from companion.sim.players import FPS, Frames, Manner, Players
@@ -66,8 +66,7 @@ def film_figures(
     options, delays = Options(variant="first-five"), _Delays()
     with open_virtual_table(viewpoint, profile, options, log, camera_type=_TimedCamera) as (table, tabletop, camera, _):
         players = Players(tabletop, start(options), DEMO_SEED, _MANNER)
-        while players.position.step in SET_UP:
-            list(players.act())
+        players.set_up_unseen()
         battle = delays.follow(islice(players.play(), frames), viewpoint)
         camera.scenes = chain(tabletop.rest((_WARM_UP + _IDLE) / FPS), battle)
         table.listen(delays.hear)

@@ -19,11 +19,11 @@ from companion.bench.endurance import peak_mb
 from companion.bench.figure import Figure
 from companion.bench.jpeg import cpu_ms
 from companion.devices.cameras import Frame
-from companion.devices.projector import Slide
 from companion.devices.projector.painting import painted
+from companion.devices.projector.slide import BLANK, Slide
 from companion.game.events import Actions, Event
 from companion.photos import Picture
-from companion.rules import SET_UP, Options, start
+from companion.rules import Options, start
 from companion.sim import Viewpoint
 from companion.sim.devices import VirtualCamera
 from companion.sim.players import FPS, Frames, Manner, Players
@@ -54,8 +54,7 @@ def projector_figures(viewpoint: Viewpoint, profile_path: Path, log: Path, frame
 
 def _battle(virtual: VirtualTable, frames: int) -> Frames:
     players = Players(virtual.tabletop, start(_OPTIONS), DEMO_SEED, Manner(pause=1.0))
-    while players.position.step in SET_UP:
-        list(players.act())
+    players.set_up_unseen()
     virtual.devices.has_leds = False
     yield from virtual.tabletop.rest(_CALIBRATING)
     yield from islice(players.play(), frames)
@@ -68,7 +67,7 @@ def _cost(viewpoint: Viewpoint, profile_path: Path, frames: int, projects: bool)
         virtual.under_beam(_PLACING) if projects else nullcontext(),
     ):
         if not projects:  # the virtual projector is still there, so that its own memory counts in both
-            idle, black = VirtualProjector(_PLACING, viewpoint), painted(Slide([]), _PLACING.size)
+            idle, black = VirtualProjector(_PLACING, viewpoint), painted(BLANK, _PLACING.size)
             virtual.camera.beam = lambda picture: idle.shine(black, picture)
         spent, sent = [], None
 
@@ -92,7 +91,7 @@ def _delays(viewpoint: Viewpoint, profile_path: Path, log: Path, frames: int) ->
     from companion.web import serve_page  # here, or its libraries would count in every peak of memory
 
     projector, framed, verdicts = VirtualProjector(_PLACING, viewpoint), 0.0, []
-    slides = [(0.0, Slide([]).to_json())]
+    slides = [(0.0, BLANK.to_json())]
 
     def beam(picture: Picture) -> Picture:
         slide = Slide([fill(np.array(it["points"]), it["colour"]) for it in slides[-1][1]["shapes"]])

@@ -7,7 +7,7 @@ from statistics import median
 from companion.bench.figure import Figure
 from companion.bench.jpeg import cpu_ms, decoded, encoded, median_ms
 from companion.referee import Referee
-from companion.rules import SET_UP, Options, start
+from companion.rules import Options, start
 from companion.sim import Renderer, Viewpoint, lay
 from companion.sim.family.eye import exact_reading
 from companion.sim.players import FPS, Manner, Players, Tabletop
@@ -17,8 +17,7 @@ from companion.vision.profile import Profile
 
 def reading_figures(viewpoint: Viewpoint, profile: Profile, games: int) -> Iterator[Figure]:
     tabletop, players = _seated(0)
-    while players.position.step in SET_UP:
-        list(players.act())
+    players.set_up_unseen()
     jpeg = encoded(Renderer(viewpoint).draw(tabletop.scene))
     photo, reader = decoded(jpeg), PhotoReader(profile)
     decoding = median_ms(lambda: decoded(jpeg))

@@ -20,7 +20,6 @@ from companion.rules.action import (
     Reveal,
     Shoot,
 )
-from companion.rules.legal import blast_area
 from companion.words import say
 
 if TYPE_CHECKING:
@@ -77,6 +76,7 @@ def replay(
 
 def display_of_action(before: Position, action: Action, after: Position) -> "Display":
     """The lights for an action: where it started and ended, what it hit, and what left the island."""
+    from companion.game.blasts import blast_of
     from companion.lights import Display
 
     squares = list(action.squares)
@@ -84,7 +84,7 @@ def display_of_action(before: Position, action: Action, after: Position) -> "Dis
     if isinstance(action, Shoot):
         cues |= {"move": squares[:1], "hit": squares[1:], "lift": [it for it in cues["lift"] if it not in squares]}
     elif isinstance(action, Reveal) and action.shows == "live":
-        cues["blast"] = list(blast_area(next(block for block in before.waiting if block.square == squares[0])))
+        cues["blast"] = list(blast_of(before, action.square).area)
     else:
         cues["move"] = list(after.tiles) if isinstance(action, Amend) else squares
     return Display(cues, after.to_act, after.result)

@@ -127,7 +127,7 @@ class Controls:
         return []
 
     def _other_help(self, view: View) -> dict[str, Help]:
-        if all(level == "log" for level in view.help.values()):
+        if view.only_logs:
             return self._help
         self._help = dict(view.help)
         return dict.fromkeys(SIDES, "log")

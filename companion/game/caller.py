@@ -7,8 +7,9 @@ leaves the list, so it never talks over play that has moved on.
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import count
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
+from companion.call_levels import CALL_LEVELS, CallLevel
 from companion.game.narration import narrate
 from companion.game.narrator import Call
 from companion.game.record import latest_play, play_began
@@ -16,9 +17,6 @@ from companion.game.view import Choice, Objection, Question, Tiles, View
 from companion.message import Message
 from companion.rules import Step
 from companion.rules.action import Reveal, Shoot, Take, TakeSlot
-
-CallLevel = Literal["fouls", "matters", "everything"]
-CALL_LEVELS: tuple[CallLevel, ...] = get_args(CallLevel)  # each has all that those before it have
 
 # The kinds of call without which the referee cannot do its work.
 _REFEREEING = ("foul", "cure", "fixed", "stood", "retracted", "gap", "ask", "unsure", "blind", "sighted", "refused")
@@ -61,7 +59,7 @@ class Caller:
         standing = {call.message for call, _ in self._calls}
         self._calls += [(call, _moment(call, view)) for call in new]
         said = [(call.message, _level_of(call)) for call, _ in self._calls]
-        if not (halted or view.in_lesson or {*view.help.values()} == {"log"}):
+        if not (halted or view.in_lesson or view.only_logs):
             said = [*((message, "matters") for message in self._news(view)), *said, *_next_step(view)]
         again = {message for _, message in self._lines} - standing if afresh else {call.message for call in new}
         self._lines = {key: line for key, line in self._lines.items() if key[0] == play and key[1] not in again}

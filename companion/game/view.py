@@ -173,6 +173,11 @@ class View:
         return self.waiting is PAUSED
 
     @property
+    def only_logs(self) -> bool:
+        """Whether neither side wants anything called or shown."""
+        return {*self.help.values()} == {"log"}
+
+    @property
     def turn(self) -> str | None:
         """Who should act: the opponent already, once a player has moved and has nothing to shoot."""
         return self.cues.turn

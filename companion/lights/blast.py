@@ -6,13 +6,12 @@ from typing import NamedTuple
 from companion.game.blasts import Blast, latest_blasts
 from companion.game.view import View
 from companion.lights.cues import BEAT_SECONDS, DARK, LIGHTS, Colour, Light
-from companion.rules.board import PLACE
+from companion.rules.board import PLACE, square_at
 
 LINK_SECONDS = 4 * BEAT_SECONDS  # from one link of a chain to the next, so that each is seen and heard apart
 _FIRE = ((255, 245, 200), (255, 220, 70), LIGHTS["fix"].colour, (170, 100, 0))  # beat by beat, as the wave passes
 _ROUND = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))  # clockwise from north
 _SPARK, _EMBER = "94000000", "9586974857"
-_SQUARES = {cell: square for square, cell in PLACE.items()}
 
 
 class Wave(NamedTuple):
@@ -42,7 +41,7 @@ class Waves:
     def follow(self, view: View, t: float) -> None:
         gone, self._blocks = self._blocks - view.position.blocks, view.position.blocks
         self._waves = tuple(wave for wave in self.under_way(t) if wave.blast.square not in self._blocks)
-        for blast in latest_blasts(view) if gone and {*view.help.values()} != {"log"} else ():
+        for blast in latest_blasts(view) if gone and not view.only_logs else ():
             if blast.square in gone:
                 self._waves += (Wave(blast, max([t, *(wave.began + LINK_SECONDS for wave in self._waves)])),)
 
@@ -54,7 +53,7 @@ def fuse(block: str) -> Iterator[tuple[str, Light]]:
     """A spark that runs round a block, over the squares that are at stake."""
     column, row = PLACE[block]
     for beat, (east, north) in enumerate(_ROUND):
-        if square := _SQUARES.get((column + east, row + north)):
+        if square := square_at(column + east, row + north):
             yield square, Light(LIGHTS["fix"].colour, _SPARK).late(beat)
 
 

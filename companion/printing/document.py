@@ -68,7 +68,7 @@ def print_kit(paper: str, pitch: float) -> bytes:
     """Make the PDF of what a bought game lacks: names for its squares, a die tray and a phone stand."""
     sheets = _sheets(paper, pitch, *_KIT_PITCHES)
     with sheets.page():
-        y = sheets.write("A kit for your own board", LEFT, sheets.size[1] - 27, 8, bold=True)
+        y = sheets.heading("A kit for your own board")
         sheets.steps([step.format(pitch=pitch, island=12 * pitch) for step in _KIT_STEPS], y)
     draw_strips(sheets, coordinate_strips(pitch), pitch, "Coordinate strips")
     draw_tray(sheets)

@@ -54,7 +54,7 @@ def draw_key(sheets: Sheets, language: str) -> None:
     words, (width, height) = catalogue(language), sheets.size
     column = (width - 2 * LEFT + _GUTTER) / 2
     with sheets.page():
-        sheets.write(words["screen.key.title"], LEFT, height - 27, 8, bold=True)
+        sheets.heading(words["screen.key.title"])
         for index, example in enumerate(KEY):
             x, top = LEFT + index % 2 * column, height - 36 - index // 2 * (_LIT_BOARD + 9)
             sheets.draw(art.placed(_lit_board(example.display), x, top - _LIT_BOARD, scale=_LIT_BOARD / SIZE))

@@ -3,7 +3,7 @@
 from companion import art
 from companion.art import BOARD, Box
 from companion.printing.board import draw_panels
-from companion.printing.sheet import INK, LEFT, Sheets
+from companion.printing.sheet import INK, Sheets
 from companion.printing.strips import Strip, draw_strips
 from companion.rules.board import PLACE, SIZE
 
@@ -32,7 +32,7 @@ def draw_led_grid(sheets: Sheets, pitch: float) -> None:
     sizes = {"width": (BOARD.east - BOARD.west) * pitch, "depth": (BOARD.north - BOARD.south) * pitch}
     sizes |= {"feet": _FEET, "slat": _SLAT, "slats": 2 * (SIZE + 1), "pitch": pitch}
     with sheets.page():
-        y = sheets.write("Lights with no iron", LEFT, sheets.size[1] - 27, 8, bold=True)
+        y = sheets.heading("Lights with no iron")
         sheets.steps([step.format(**sizes) for step in _STEPS], y)
     arm, thin = PIXEL / 2 / pitch, 0.3 / pitch
     cross = [art.line([(-arm, 0), (arm, 0)], INK, thin), art.line([(0, -arm), (0, arm)], INK, thin)]

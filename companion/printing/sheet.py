@@ -79,6 +79,10 @@ class Sheets:
             y -= 1.35 * size
         return y
 
+    def heading(self, text: str) -> float:
+        """At the top of the page. Returns the baseline after it."""
+        return self.write(text, LEFT, self.size[1] - 27, 8, bold=True)
+
     def steps(self, steps: Sequence[str], y: float) -> None:
         """A numbered list across the page, below `y`."""
         for number, text in enumerate(steps, 1):

@@ -53,7 +53,7 @@ def draw_stand(sheets: Sheets, pitch: float) -> None:
     stand, (width, height) = Stand.over(pitch), sheets.size
     scale = 76 / max(stand.beam + 2 * _LEG_FOLD, stand.height)
     with sheets.page():
-        sheets.write("A phone stand from a cardboard box", LEFT, height - 27, 8, bold=True)
+        sheets.heading("A phone stand from a cardboard box")
         y = sheets.write(
             "The drawings are not to size: measure the card. Lengths are in millimetres.", LEFT, height - 35
         )

@@ -1,7 +1,7 @@
 """The die tray: a net to cut out and fold."""
 
 from companion import art
-from companion.printing.sheet import INK, LEFT, WHITE, Sheets
+from companion.printing.sheet import INK, WHITE, Sheets
 
 FLOOR = 100  # millimetres wide, at any pitch, since the die does not change
 WALL = 18  # millimetres; keeps a gently thrown die in, and hides little of it from the camera
@@ -30,7 +30,7 @@ def draw_tray(sheets: Sheets) -> None:
         *(it for turn in range(4) for it in art.placed(side, angle=90 * turn)),
     ]
     with sheets.page():
-        sheets.write("The die tray", LEFT, height - 27, 8, bold=True)
+        sheets.heading("The die tray")
         sheets.steps(_STEPS, height - 35)
         sheets.draw(art.placed(net, width / 2, height / 2))
         sheets.ruler_and_caption("Die tray")

@@ -8,7 +8,7 @@ FACINGS = "NESW"
 SQUARES = tuple(f"{file}{rank}" for file in FILES for rank in range(1, SIZE + 1))
 PLACE = {square: (FILES.index(square[0]), int(square[1:]) - 1) for square in SQUARES}
 _SQUARE_AT = {place: square for square, place in PLACE.items()}
-_STEP = {"N": (0, 1), "E": (1, 0), "S": (0, -1), "W": (-1, 0)}
+STEP = {"N": (0, 1), "E": (1, 0), "S": (0, -1), "W": (-1, 0)}
 
 
 def square_at(column: int, row: int) -> str | None:
@@ -23,7 +23,7 @@ def rank_of(square: str) -> int:
 @cache
 def ahead(square: str, facing: str) -> tuple[str, ...]:
     """Every square from the next one to the island's edge."""
-    (column, row), (east, north) = PLACE[square], _STEP[facing]
+    (column, row), (east, north) = PLACE[square], STEP[facing]
     line = (square_at(column + east * n, row + north * n) for n in range(1, SIZE))
     return tuple(found for found in line if found)
 

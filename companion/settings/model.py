@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.fields import FieldInfo
 
-from companion.game.caller import CallLevel
+from companion.call_levels import CallLevel
 from companion.led_drivers import LED_DRIVERS, LedDriverName, needs_host
 from companion.words import Language
 

@@ -23,7 +23,7 @@ _FACE = slice(SCALE // 4, -SCALE // 4)  # the part of a square that a tile is re
 _ROUND_A_BEACON = 15  # top-view pixels of the window that it is compared with
 _SHOWING = 0.35  # the share of the beam's contrast at which a beacon is there; it is blurred, and its aim not exact
 _FEWEST_LOST = 2  # beacons, and half of them; a mug or a heap of tiles can hide one, and a knock moves most
-_DARK = 10  # levels added to the light, so that noise in the dark is not a large share of it
+_DARK = 10.0  # levels added to the light, so that noise in the dark is not a large share of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,16 +83,20 @@ class Projected(NamedTuple):
         ]
         return np.asarray(np.maximum.reduce(masks))
 
-    def beacons(self, geometry: Geometry, top_view: Array, bare: Array, arms: Array) -> Beacons | None:
-        """None if there is no telling. `arms` masks the squares of the grid and its ring."""
+    def beacons(self, geometry: Geometry, top_view: Array, bare: Array, covered: Array) -> Beacons | None:
+        """None if there is no telling. `covered` masks the squares of the grid and its ring that an arm is near."""
         if not (self.checked and self.footprints):
             return None
-        covered = cv2.dilate(arms.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
         seen = [_beacons_of(it, geometry, top_view, bare, covered) for it in self.footprints]
         return None if None in seen else min(filter(None, seen))
 
 
 NOTHING_PROJECTED = Projected()
+
+
+def contrast_of(lit: Array, plain: Array) -> Array:
+    """The log of how much brighter each grey level is than the other."""
+    return np.asarray(np.log((lit + _DARK) / (plain + _DARK)))
 
 
 def unlit(top_view: Array, bare: Array, gain: Array, mask: Array) -> Array:
@@ -115,8 +119,8 @@ def _beacons_of(
     places = places[~covered[rows.clip(0, len(covered) - 1), columns.clip(0, covered.shape[1] - 1)]]
     if len(places) < _FEWEST_LOST:
         return None
-    seen, known = (cut_patches(it, upright(places), _ROUND_A_BEACON).mean(axis=3) + _DARK for it in (top_view, bare))
-    gains, middle = np.log(seen / known), slice(_ROUND_A_BEACON // 2 - 1, _ROUND_A_BEACON // 2 + 2)
+    seen, known = (cut_patches(it, upright(places), _ROUND_A_BEACON).mean(axis=3) for it in (top_view, bare))
+    gains, middle = contrast_of(seen, known), slice(_ROUND_A_BEACON // 2 - 1, _ROUND_A_BEACON // 2 + 2)
     contrasts = gains[:, middle, middle].mean(axis=(1, 2)) - np.median(gains, axis=(1, 2))
     lost = (contrasts < _SHOWING * footprint.contrast).sum() >= max(_FEWEST_LOST, len(places) / 2)
     return Beacons(bool(lost), float(np.median(contrasts)))

@@ -116,8 +116,9 @@ class TableReader:
         if (visible & ~arms)[1:-1, 1:-1].mean() < _LEAST_IN_VIEW:
             self.locator.forget()  # it may have taken something else for the board
             return self._blind(t, picture)
-        near = (cv2.dilate(arms.view(np.uint8), _AROUND) > 0) | mask(activity.stirring)
-        self.beacons = activity.projected.beacons(geometry, as_seen, self.surveyor.bare, arms)
+        near_arms = cv2.dilate(arms.view(np.uint8), _AROUND) > 0
+        near = near_arms | mask(activity.stirring)
+        self.beacons = activity.projected.beacons(geometry, as_seen, self.surveyor.bare, near_arms)
         if self.beacons and self.beacons.lost and activity.projected.heeded:
             self._changes = ChangeFinder()  # so that every square is read afresh once the light has gone
             return self._unread(t)

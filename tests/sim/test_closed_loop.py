@@ -12,7 +12,7 @@ from companion.game.events import FoulCalled
 from companion.game.inputs import SetLesson
 from companion.game.lessons import LESSONS
 from companion.matches import MatchLog
-from companion.rules import SET_UP, Options, apply, parse_action, parse_game
+from companion.rules import Options, apply, parse_action, parse_game
 from companion.rules.action import END
 from companion.sim import Viewpoint, centre
 from companion.sim.players import Manner
@@ -31,8 +31,7 @@ def profile():
 def set_up_unseen(virtual, seed, manner):
     """The referee joins a table that is already set up, which spares filming that."""
     comparison = virtual.play_one_game(seed, manner)
-    while comparison.players.position.step in SET_UP:
-        list(comparison.players.act())
+    comparison.players.set_up_unseen()
     virtual.tabletop.frame = 0
     comparison.players.fouls.clear()
     return comparison

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from companion.art import Box, disc, fill
-from companion.devices.projector.slide import Slide, Text
-from companion.lights import DARK, LIGHTS
+from companion.devices.projector.slide import WHITE, Slide, Text
+from companion.lights import DARK, FACES, LIGHTS
 from companion.photos import Array
 from companion.rules.board import SIZE
 
@@ -23,9 +23,7 @@ _ROOMS = (
 _HEIGHTS = (0.75, 0.6, 0.47, 0.38, 0.31)  # of a line; the first at which the sentence fits is used
 _LETTER = 0.46  # a letter's usual width, as a share of the line's height
 _DIE = 0.95
-_PIPS = ("", "4", "08", "048", "0268", "02468")  # of a die's nine places, counted in rows
 _CLEAR_OF_TRAY = 0.4
-_WHITE = (255, 255, 255)
 
 
 def room_for(side: str, reaches: Callable[[Array], Array], tray: Array) -> Box | None:
@@ -45,10 +43,9 @@ def draw_caption(room: Box, side: str, sentence: str, roll: int | None) -> Slide
         wide = room.east - room.west > room.north - room.south + _DIE
         x, y = room.west + _DIE / 2 if wide else (room.west + room.east) / 2, room.north - _DIE / 2
         drawing = [fill(Box(x, y, x, y).grown(_DIE / 2).corners, LIGHTS["turn"].colour)]
-        drawing += [
-            disc(x + (int(it) % 3 - 1) * 0.27, y + (int(it) // 3 - 1) * 0.27, 0.1, _WHITE) for it in _PIPS[roll]
-        ]
-        drawing += [] if roll else [disc(x, y, 0.32, _WHITE), disc(x, y, 0.22, DARK)]
+        pips = [(east - 1, 1 - south) for south, row in enumerate(FACES[roll]) for east in range(3) if row[east] == "o"]
+        ring = [disc(x, y, 0.32, WHITE), disc(x, y, 0.22, DARK)]
+        drawing += [disc(x + 0.27 * east, y + 0.27 * north, 0.1, WHITE) for east, north in pips] if roll else ring
         room = room._replace(west=x + _DIE) if wide else room._replace(north=y - 0.6 * _DIE)
     drawing = [shape._replace(points=_as_seen_by(side, shape.points)) for shape in drawing]
     return Slide(drawing, [it._replace(corners=_as_seen_by(side, it.corners)) for it in set_in(room, sentence)])
@@ -61,7 +58,7 @@ def set_in(room: Box, sentence: str) -> list[Text]:
     lines = _wrapped(sentence, width, height, int(depth / height))
     tops = room.north - height * np.arange(len(lines))
     boxes = (Box(room.west, top - height, room.east, top) for top in tops)
-    return [Text(line, box.corners, width / height, _WHITE) for line, box in zip(lines, boxes, strict=True)]
+    return [Text(line, box.corners, width / height, WHITE) for line, box in zip(lines, boxes, strict=True)]
 
 
 def _wrapped(sentence: str, width: float, height: float, most: int | None = None) -> list[str]:

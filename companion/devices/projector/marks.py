@@ -12,7 +12,7 @@ import numpy as np
 from companion.art import Box, Colour, Drawing, Shape, fill
 from companion.lights import CENTRES, DARK, LIGHTS, Annotations, Display
 from companion.photos import Array
-from companion.rules.board import PLACE, SIZE, ahead, distance
+from companion.rules.board import PLACE, SIZE, STEP, ahead, distance, heading
 
 # From a square's middle: to the outside of its frame, to the inside, and to the edge of a tile's face.
 _FRAME, _INSIDE, _FACE = 0.54, 0.34, 0.41
@@ -21,7 +21,6 @@ _TICK = 0.16  # half the length of the ticks that make a faint light's frame
 _RAIL = 1.18, 1.32  # from the island to each side of a rail's light, which is clear of the pad
 _LINE = 0.06  # half the width of a path or a shot
 _WEDGE = np.array([(-0.3, 0.5), (0.3, 0.5), (0, 0.68)])  # on the north side of a frame
-_WAYS = {"N": (0, 1), "E": (1, 0), "S": (0, -1), "W": (-1, 0)}
 
 
 def draw_marks(display: Display, notes: Annotations, colours: Mapping[str, Colour]) -> Drawing:
@@ -39,7 +38,7 @@ def draw_marks(display: Display, notes: Annotations, colours: Mapping[str, Colou
         else:
             drawing.append(fill(_box(CENTRES[place], 0.5 if place in fire else _FRAME), colours[place]))
             drawing += [] if place in fire else [fill(_box(CENTRES[place], _INSIDE), DARK)]
-    wedges = (_turned(_WEDGE, _WAYS[facing]) + CENTRES[square] for square, facing in notes.facings)
+    wedges = (_turned(_WEDGE, STEP[facing]) + CENTRES[square] for square, facing in notes.facings)
     return drawing + [fill(wedge, go) for wedge in wedges]
 
 
@@ -50,7 +49,7 @@ def dark_faces(middles: Iterable[tuple[float, float]]) -> Drawing:
 def crossed(notes: Annotations) -> Iterator[str]:
     """The squares that the paths and shots run over."""
     for start, end in (*notes.paths, *notes.shots):
-        yield from next(line for way in _WAYS if end in (line := ahead(start, way)))[: distance(start, end)]
+        yield from ahead(start, str(heading(start, end)))[: distance(start, end)]
 
 
 def rails() -> Array:
@@ -72,7 +71,7 @@ def _ticks(place: str) -> list[Array]:
     if place not in PLACE:
         return [_rail(place, _TICK)]
     tick = Box(-_TICK, _INSIDE, _TICK, 0.47).corners
-    return [_turned(tick, way) + CENTRES[place] for way in _WAYS.values()]
+    return [_turned(tick, way) + CENTRES[place] for way in STEP.values()]
 
 
 def _rail(place: str, half: float = 0.5) -> Array:

@@ -9,6 +9,8 @@ from companion.art import Colour, Drawing
 from companion.photos import Array
 from companion.vision.board.geometry import project
 
+WHITE = (255, 255, 255)
+
 
 class Text(NamedTuple):
     """One line, centred in a box and narrowed if it must be."""

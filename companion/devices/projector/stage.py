@@ -11,7 +11,7 @@ from calibration.find_projector import Beam
 from companion.art import Colour, Drawing, disc, fill
 from companion.devices.projector.caption import draw_caption, room_for
 from companion.devices.projector.marks import crossed, dark_faces, draw_marks
-from companion.devices.projector.slide import BLANK, Slide
+from companion.devices.projector.slide import BLANK, WHITE, Slide
 from companion.lights import CENTRES, DARK, Annotations, Display, lit
 from companion.photos import Array
 from companion.rules.board import PLACE, SIZE
@@ -20,7 +20,6 @@ from companion.vision.board.grid import Grid
 from companion.vision.board.top_view import TopViewFrame
 from companion.vision.own_light import Footprint, Target
 
-_WHITE = (255, 255, 255)
 _BEACON, _ROUND_A_BEACON = 0.1, 0.25  # squares: the radius of its dot, and of the dark that sets it off
 # Where a beacon can go: beside the island, or on a crossing. No tile or pad lies on either.
 _SPOTS = np.array(list(product((-0.35, *range(1, SIZE), SIZE + 0.35), range(1, SIZE))), float)
@@ -54,8 +53,8 @@ class Stage:
     @cached_property
     def footprint(self) -> Footprint:
         squares, contrast = lit(self.display), self.beam.contrast
-        drawing = self._drawing(dict.fromkeys({*self.display.lights, *squares}, _WHITE))
-        drawing += [fill(text.corners, _WHITE) for text in self._caption.texts]
+        drawing = self._drawing(dict.fromkeys({*self.display.lights, *squares}, WHITE))
+        drawing += [fill(text.corners, WHITE) for text in self._caption.texts]
         squares = squares.union(crossed(self.notes))
         return Footprint(drawing, squares, self._beacons, contrast, self.target.geometry, _FRAME)
 
@@ -67,7 +66,7 @@ class Stage:
         drawing = dark_faces({*self.target.faces, *(CENTRES[square] for square in self.wanted.tiles)})
         drawing += [fill(self.target.tray, DARK)] if self.target.tray else []
         for x, y in self._beacons:
-            drawing += [disc(x, y, _ROUND_A_BEACON, DARK), disc(x, y, _BEACON, _WHITE)]
+            drawing += [disc(x, y, _ROUND_A_BEACON, DARK), disc(x, y, _BEACON, WHITE)]
         return drawing + self._caption.drawing
 
     @cached_property

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from companion.rules import Action, Position, Step, apply, opponent
+from companion.rules import SET_UP, Action, Position, Step, apply, opponent
 from companion.rules.action import (
     Block,
     Deploy,
@@ -63,6 +63,11 @@ class Players:
         while self.position.step is not Step.OVER:
             yield from self.act()
         yield from self._table.rest(_CHEERING_SECONDS)
+
+    def set_up_unseen(self) -> None:
+        """Make the set-up with no camera watching, which spares filming it."""
+        while self.position.step in SET_UP:
+            list(self.act())
 
     def act(self, asked: Action | None = None) -> Frames:
         """One action, their own unless another is `asked` for, with any foul or habit that goes with it."""
