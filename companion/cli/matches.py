@@ -119,11 +119,13 @@ def delete(
     """Remove a match and its photos for good."""
     from companion.matches import MatchLog
     from companion.table.bookmark import forget_bookmark
+    from companion.table.distance import forget_idle_journals
 
     log = MatchLog(group_folder(context, data_dir))
     confirm(f"{headline(log.match(match_id).summary)}. Delete it for good?", yes)
     remains = log.delete(match_id)
     forget_bookmark(log.folder, match_id)
+    forget_idle_journals(log.folder)
     print(f"Deleted match {match_id}.")
     say_what_remains(remains)
 

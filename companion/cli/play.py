@@ -2,6 +2,8 @@
 
 import os
 import sys
+import threading
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,12 +21,15 @@ from companion.cli.phone import invite_phone
 from companion.cli.printed_set import wait_for_printed_set
 from companion.errors import BadInput
 from companion.game.computer import LEVELS
+from companion.game.events import Event, NotMet, Paired
+from companion.game.inputs import Invite, Join
 from companion.message import Message
 from companion.rules import CHOICES, SIDES, Options
 from companion.words import say
 
 if TYPE_CHECKING:
     from companion.matches import MatchInfo
+    from companion.table import Snapshot, Table
     from companion.table.opening import Resume
     from companion.vision.profile import Profile
 
@@ -73,6 +78,8 @@ def play(
     war: Annotated[int | None, _match("Count it as a battle of this war.", metavar="ID")] = None,
     new: Annotated[bool, _match("Start afresh, even if a match is unfinished.", "--new")] = False,
     resume: Annotated[int | None, _match("Take up this unfinished match.", metavar="ID")] = None,
+    invite: Annotated[bool, _match("Get a code for another table, and play south against it.", "--invite")] = False,
+    join: Annotated[str | None, _match("Play north against the table with this code.", metavar="CODE")] = None,
     settings_file: SettingsOption = None,
     assignments: SetOption = None,
     leds: LedsOption = None,
@@ -100,6 +107,9 @@ def play(
     asked = MatchInfo(Options(**rules), **who).with_computer(_computer(computer, computer_side, who))
     board = board and sys.stderr.isatty()
     resuming: Resume = resume if resume is not None else lambda left: not new and _agrees(left, asked, rules, who)
+    meeting = _meeting(invite, join, asked, rules, who, computer=computer, resume=resume)
+    if meeting:  # the match that is on is left only once the other table has come
+        asked, resuming, first = MatchInfo(), lambda _: True, None
     mode = asked_mode(camera, no_camera) or mode_as_left(folder, resuming, bookmarked=not headless)
     direct, replaying = mode == "direct", mode == "camera" and is_saved_readings(source)
     if no_camera and record:
@@ -133,8 +143,11 @@ def play(
             table.listen(stack.enter_context(closing(EventsFile(events, language))))
         if os.isatty(0):
             tell_players(say(Message("direct.ready" if direct else "table.watching"), language))
+        no_meeting = _meet(table, meeting) if meeting else threading.Event()
         take_typing(table, tell_players, under_board=board, only_input=direct and headless)
         table.run()
+    if no_meeting.is_set():
+        raise BadInput("No match was begun with another table.")
     print(result_line(table.game))
     if export:
         export_game(table.game, export)
@@ -156,6 +169,42 @@ def _computer(level: str | None, side: str | None, who: dict[str, Any]) -> dict[
     if level and side in who:
         raise BadInput(f"The computer plays {side}. Leave out --{side}, or give --computer-side the other side.")
     return {side: level} if level else {}
+
+
+def _meeting(
+    invite: bool, code: str | None, asked: "MatchInfo", rules: dict[str, Any], who: dict[str, Any], **others: object
+) -> Invite | Join | None:
+    if not invite and code is None:
+        return None
+    if invite and code is not None:
+        raise BadInput("One table gives --invite, and the other --join. Give only one of them.")
+    if extra := [*_given(**others), *(who.keys() & {"title", "war"})]:
+        raise BadInput(f"--{extra[0]} does not go with --invite or --join. Leave it out.")
+    if code is None:
+        return Invite(asked.options, asked.south, asked.north)
+    if asked.south and not asked.north:
+        raise BadInput("The table that joins plays north. Give your name with --north.")
+    return Join(code, asked.north, {name.replace("_", "-"): value for name, value in rules.items()})
+
+
+def _meet(table: "Table", meeting: Invite | Join) -> threading.Event:
+    """Begin the meeting. If it comes to nothing, the table stops and the event is set."""
+    failed, is_over = threading.Event(), False
+
+    def listen(snapshot: "Snapshot", events: Sequence[Event]) -> None:
+        nonlocal is_over
+        if not is_over and any(isinstance(event, NotMet) and not event.by_choice for event in events):
+            failed.set()
+            table.stop()
+        is_over |= any(isinstance(event, Paired | NotMet) for event in events)
+
+    table.listen(listen)
+    answer = table.tell(meeting)
+    table.step()
+    if answer.result():  # the reason has been said
+        failed.set()
+        table.stop()
+    return failed
 
 
 def _given(**flags: Any) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from companion.errors import BadInput
 from companion.files import write_whole
 from companion.game.events import Event, MatchLeft, event_json
 from companion.message import Message
-from companion.rules import Game, game_text
+from companion.rules import Game, game_text, opponent
 from companion.table import Snapshot
 from companion.words import say
 
@@ -44,7 +44,12 @@ class Commentary:
                 lines += [f"  {n}. {worded(choice)}" for n, choice in enumerate(view.question.choices, 1)]
             if message in left:  # the page shows these calls too, so they name nothing to type themselves
                 lines.append(worded(Message("typed.resume", {"match": left[message]})))
-            elif kind == "offered" and view.offer and not snapshot.info.computer:
+            elif (
+                kind == "offered"
+                and view.offer
+                and opponent(view.offer.side) not in snapshot.absent
+                and not snapshot.info.computer
+            ):
                 lines.append(worded(Message("typed.reply")))
         is_news = view.prompt not in (self._prompt, *(call.message for call in calls))
         told = view.foul or view.question or any(call.kind == "result" for call in calls)

@@ -35,6 +35,7 @@ _EXAMPLES = {
     "back": "back south",
     "tray": "tray off",
     "hint": "hint",
+    "join": "join 7-guitar-tank",
     "warn": "warn on",
     "rule": "rule crossfire off",
     "answer": "answer 2",
@@ -47,7 +48,7 @@ _EXAMPLES = {
     "continue": "continue",
     "level": "level south danger",
     **{word: word for word in ("undo", "redo", "stand", "lay-out", "lights", "setup", "legal")},
-    **{word: word for word in ("board", "score", "why", "help", "quit")},
+    **{word: word for word in ("invite", "done", "leave", "board", "score", "why", "help", "quit")},
 }
 
 
@@ -67,6 +68,12 @@ def parse_input(line: str) -> inputs.Input:
             return inputs.SetWarning(word == "on")
         case ["lay-out"] | ["lay", "out"]:
             return inputs.LayOut()
+        case ["done"]:
+            return inputs.Confirm()
+        case ["leave"]:
+            return inputs.Leave()
+        case ["join", _, *_]:
+            return inputs.Join(line[:_LONGEST_LINE].split(maxsplit=1)[1])
         case ["redo"]:
             return inputs.Redo()
         case ["back", side] if side in SIDES:
@@ -135,6 +142,8 @@ def obey(line: str, table: "Table") -> str | None:
             table.stop()
         case ["lights"]:
             table.devices.play_key()
+        case ["invite"]:
+            table.tell(inputs.Invite(view.position.options, snapshot.info.south)).result()
         case ["back"]:
             return obey(f"back {view.last_player}", table)
         case ["level", level] if level in inputs.HELP_LEVELS:
@@ -158,8 +167,11 @@ def take_typing(
     table: "Table", reply: Callable[[str], None], *, under_board: bool = False, only_input: bool = False
 ) -> None:
     """Read standard input in a thread of its own. Its end stops the table only if it is the `only_input`."""
+    from companion.table.state import Phase
 
     def read() -> None:
+        if only_input:  # a script's lines are for the match that the meeting begins
+            table.wait_for(lambda snapshot: snapshot.state.phase is not Phase.MEETING)
         for line in _lines():
             if under_board and os.isatty(0):  # Enter moved the cursor down, which the board's redrawing cannot know
                 os.write(2, _CURSOR_UP)

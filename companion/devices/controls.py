@@ -9,6 +9,7 @@ from companion.game.inputs import (
     Answer,
     BackToTurn,
     ChangeRule,
+    Confirm,
     Help,
     Hint,
     Input,
@@ -110,6 +111,8 @@ class Controls:
                 return [answer]
             case "yes" | "no" if view.offer and not view.question:
                 return [Reply(button == "yes")]
+            case "yes" if view.hands_over:
+                return [Confirm()]
             case "yes" if view.can_redo:
                 return [Redo()]
             case "yes" if _is_between_battles(view):

@@ -19,7 +19,8 @@ from companion.rules import Step
 from companion.rules.action import Reveal, Shoot, Take, TakeSlot
 
 # The kinds of call without which the referee cannot do its work.
-_REFEREEING = ("foul", "cure", "fixed", "stood", "retracted", "gap", "ask", "unsure", "blind", "sighted", "refused")
+_REFEREEING = {"foul", "cure", "fixed", "stood", "retracted", "gap", "ask", "unsure", "blind", "sighted", "refused"}
+_REFEREEING |= {"presence", "ignored"}
 _WHILE_IT_STANDS = ("foul", "cure", "ask", "warned")
 _SQUARE = re.compile(r"\b[a-l](1[0-2]|[1-9])\b")
 

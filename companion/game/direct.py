@@ -29,21 +29,24 @@ from companion.game.record import Refusal, check_legal, help_of, only_step, posi
 from companion.game.view import OVER, Choice, View
 from companion.message import Message
 from companion.reading import Reading
-from companion.rules import SIDES, Options, Position, Step, legal_actions, score
+from companion.rules import SIDES, Action, Options, Position, Step, legal_actions, score
 from companion.rules.action import Amend, Reveal
 from companion.rules.board import neighbours
 from companion.rules.effects import after
 
 
 class DirectController:
-    """Runs one battle. Give it a record to take one up; that raises IllegalGame if the record is not legal."""
+    """Runs one battle. Give it a record to take one up; that raises IllegalGame if the record is not legal.
+
+    With no `chance`, a block waits until it is told the face.
+    """
 
     mode: Mode = "direct"
 
     def __init__(
         self,
         options: Options,
-        chance: Random,
+        chance: Random | None,
         record: Iterable[Entry] = (),
         help: Mapping[str, Help] | None = None,
         faces: Mapping[str, str] | None = None,
@@ -92,9 +95,7 @@ class DirectController:
             self.faces = {**self.faces, **{block.square: block.shows for block in withdrawn}}
         for entry in entries:
             position = after(position, entry.action)
-        while not position.result and (
-            step := turned_over(position, self._chance, self.faces) if position.waiting else only_step(position)
-        ):
+        while step := self._supplied(position):
             added.append(Entry(step, "drawn" if position.waiting else "inferred", t))
             position = after(position, step)
         self.view, self._started = self._view(position, (*before.record[:keep], *added)), True
@@ -102,6 +103,11 @@ class DirectController:
         if position.result and not before.position.result:
             events.append(Result(t, position.result, score(position) or {}))
         return events
+
+    def _supplied(self, position: Position) -> Action | None:
+        if position.waiting and self._chance and not position.result:
+            return turned_over(position, self._chance, self.faces)
+        return only_step(position)
 
     def _view(self, position: Position, record: Record) -> View:
         level, revealed = self._help[position.turn], _just_revealed(record)

@@ -36,6 +36,15 @@ class Confirmed(Event):
 
 
 @dataclass(frozen=True)
+class Agreed(Event):
+    """Both tables of a distant match have this change. Their logs take these in place of `Actions`, and so agree."""
+
+    undo: int
+    entries: Record
+    position: Position
+
+
+@dataclass(frozen=True)
 class Result(Event):
     """The battle is over. A later `Actions` can still withdraw that, as when the last victim is put back."""
 
@@ -131,6 +140,35 @@ class Sighted(Said):
 
 
 @dataclass(frozen=True)
+class Invited(Said):
+    """Another table may join with this code."""
+
+    code: str
+
+
+class Paired(Said):
+    """A battle against another table begins."""
+
+
+@dataclass(frozen=True)
+class NotMet(Said):
+    """An invitation, or a try at one, has come to nothing."""
+
+    by_choice: bool = False  # of a player at this table
+
+
+@dataclass(frozen=True)
+class Presence(Said):
+    """The other table has come or gone."""
+
+    is_there: bool
+
+
+class Ignored(Said):
+    """A message from the other table changed nothing, and this is why."""
+
+
+@dataclass(frozen=True)
 class MatchLeft(Notice):
     """An unfinished match was left for another."""
 
@@ -172,6 +210,14 @@ def event_json(event: Event, say: Callable[[Message], str]) -> dict[str, Any]:
             body["tiles"] = dict(sorted(position.tiles.items()))  # sorted, so that two runs can be compared
         case Confirmed(_, count, entries):
             body |= {"count": count, "actions": [str(entry.action) for entry in entries]}
+        case Agreed(_, undo, entries):
+            body |= {"undo": undo, "actions": [str(entry.action) for entry in entries]}
+        case Invited(code=code):
+            body |= {"event": "invite", "code": code}
+        case NotMet():
+            body["event"] = "not-met"
+        case Presence(is_there=is_there):
+            body["there"] = is_there
         case Lights(_, cues):
             body["cues"] = cues.to_json()
         case Calibrated(_, corners):

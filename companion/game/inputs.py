@@ -157,7 +157,15 @@ class Accept(Input):
 
 @dataclass(frozen=True)
 class Confirm(Input):
-    """The record is right so far, so the referee need keep no other explanation of it."""
+    """The record is right so far, so the referee need keep no other explanation of it, and it may be sent."""
+
+
+@dataclass(frozen=True)
+class Remit(Input):
+    """The camera is believed only about this side's actions, never about a block's face, and perhaps about `rolls`."""
+
+    side: str
+    rolls: bool = False
 
 
 @dataclass(frozen=True)
@@ -254,3 +262,27 @@ class SetLesson(Input):
     """Begin this lesson on the real board, or with None end the one that is on."""
 
     name: str | None
+
+
+# Another table.
+@dataclass(frozen=True)
+class Invite(Input):
+    """Get a code for another table, and play south against it. `north` names a guest who gives no name."""
+
+    options: StoredOptions
+    south: str = ""
+    north: str = ""
+
+
+@dataclass(frozen=True)
+class Join(Input):
+    """Play north against the table that has this code."""
+
+    code: str
+    name: str = ""
+    rules: Mapping[str, str] | None = None  # headers: any terms that have these are accepted. With None, it asks.
+
+
+@dataclass(frozen=True)
+class Leave(Input):
+    """Call a meeting off, or leave the other table for a new match here."""

@@ -54,6 +54,7 @@ class Match:
     ) -> None:
         self.mode, self.memory = controller.mode, memory or MatchMemory()
         self.is_clear = self.mode == "direct"  # no hand is over the table
+        self.throws = 0  # that the camera has counted
         self._sees_die = self._has_die_reader = False
         self._controller, self._chance, self._keep = controller, chance, keep
         self.view = self._followed = controller.view
@@ -67,6 +68,7 @@ class Match:
     def see(self, reading: Reading) -> list[Event]:
         self._keep(reading.t, reading)
         self.is_clear, self._sees_die = reading.clear, reading.die is not None
+        self.throws = reading.die.throws if reading.die else self.throws
         return self._follow(self._controller.see(reading))
 
     def tick(self, t: float) -> list[Event]:
@@ -114,14 +116,14 @@ class Match:
         return [Overruled(t, Message(f"overruled.{said}", values), said in ("undo", "house-rule")), *events]
 
     def _withdraw(self, keep: int, t: float) -> list[Event]:
-        events = self._edit(Rewrite(keep), t, (*self.memory.undone, (keep, self.view.record[keep:])))
-        if self.view.position.turn in self.memory.set_up_for:  # or the program would only set up again
-            self._remember(replace(self.memory, set_up_for=frozenset()))
-        return events
+        return self._edit(Rewrite(keep), t, (*self.memory.undone, (keep, self.view.record[keep:])))
 
     def _edit(self, told: Input, t: float, undone: tuple[tuple[int, Record], ...]) -> list[Event]:
-        events = self._controller.tell(told, t)
-        self._remember(replace(self.memory, undone=undone))
+        withdraws = isinstance(told, Rewrite) and told.keep < len(self.view.record)
+        events, memory = self._controller.tell(told, t), replace(self.memory, undone=undone)
+        if withdraws and self._controller.view.position.turn in memory.set_up_for:  # or it would only set up again
+            memory = replace(memory, set_up_for=frozenset())
+        self._remember(memory)
         return self._follow(events)
 
     def _set_up(self, t: float, first: inputs.How) -> list[Event]:

@@ -14,7 +14,7 @@ from companion.game.record import SHARED, Refusal, check_legal, history, house_r
 from companion.game.seats import Seat, seat_of
 from companion.game.view import Choice, Offer, View
 from companion.message import Message
-from companion.rules import SIDES, Position
+from companion.rules import SIDES, Options, Position
 from companion.rules.action import ROLLS, Amend, DieRoll, Draw, HouseRule, Resign, Reveal
 
 
@@ -90,12 +90,16 @@ def offer_message(offer: Offer, view: View) -> Message:
             values["action"] = (narrate(first.before, first.action, first.how),)
         case inputs.ChangeRule(name, value) | Enter(HouseRule(name, value)):
             values["terms"] = (option_words(name, value),)
-        case NewMatch(names, options, war) if names and options:
-            usual = view.position.options.headers() | {"variant": ""}  # the variant is always named
-            terms = [option_words(name, value) for name, value in options.headers().items() if value != usual[name]]
-            values |= {side: names[side] or "?" for side in SIDES}
-            values["terms"] = (*terms, _war_words(war))
+        case NewMatch(names, options, war) if options:
+            values |= {side: names[side] or "?" for side in SIDES} if names else {}
+            values["terms"] = (*terms_of(options, view.position.options), _war_words(war))
     return Message(f"offer.{offer.kind}", values)
+
+
+def terms_of(options: Options, usual: Options) -> tuple[Message, ...]:
+    """The variant, and each other option that is not as usual."""
+    headers = usual.headers() | {"variant": ""}
+    return tuple(option_words(name, value) for name, value in options.headers().items() if value != headers[name])
 
 
 def option_words(name: str, value: str) -> Message:

@@ -71,7 +71,8 @@ class Foul:
 @dataclass(frozen=True)
 class Question:
     number: int
-    about: Literal["turn", "lost", "which", "lesson"]  # turn: asked for by the players. lost: the referee's own doubt.
+    # turn: asked for by the players. lost: the referee's own doubt. terms: another table's.
+    about: Literal["turn", "lost", "which", "lesson", "terms"]
     message: Message
     choices: tuple[Message, ...]  # with two buttons, "yes" is the first and "no" the second
     squares: Squares = ()
@@ -158,6 +159,7 @@ class View:
     confirmed: int = 0  # with a camera: how many actions of the record play has gone past
     can_redo: bool = False
     uses_tray: bool = True  # a die that the camera sees in the tray is taken for the roll
+    hands_over: bool = False  # a button or a tap would send the turn so far to another table
     in_lesson: bool = False  # this is no match, so it has no players or house rules to choose
 
     @property
@@ -201,8 +203,7 @@ class Overlay(NamedTuple):
     shots: Shots = ()
     to: Audience = EVERYONE
     proposal: Proposal | None = None
+    hands_over: bool = False
 
     def over(self, view: View) -> View:
-        return replace(
-            view, waiting=self.waiting, prompt=self.prompt, cues=self.cues, shots=self.shots, proposal=self.proposal
-        )
+        return replace(view, **{name: value for name, value in self._asdict().items() if name != "to"})

@@ -12,7 +12,7 @@ from companion.matches.importing import Imported, import_games
 from companion.matches.log import MatchLog
 from companion.matches.match import PRACTICE, Incident, LogEntry, LoggedAction, LoggedMatch, MatchInfo, Summary
 from companion.matches.merging import MergeReport
-from companion.matches.names import LONGEST_NAME, folded, is_one_player
+from companion.matches.names import LONGEST_NAME, check_name, folded, is_one_player
 from companion.matches.ratings import Player
 from companion.matches.refusal import LogRefusal
 from companion.matches.repair import repair_if_damaged, safeguard, take_in_spares
@@ -45,6 +45,7 @@ __all__ = [
     "War",
     "WarKind",
     "back_up",
+    "check_name",
     "check_war",
     "csv_text",
     "folded",

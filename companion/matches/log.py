@@ -50,6 +50,12 @@ class MatchLog:
                 batch = [rows.read_match(database, row) for row in found]
             yield from batch
 
+    def has_unfinished_with(self, word: str) -> bool:
+        """Whether the table state of any unfinished match, even one in the bin, holds this word."""
+        with store.reading(self.folder) as database:
+            query = "SELECT 1 FROM matches WHERE state != 'finished' AND instr(table_state, ?)"
+            return database.execute(query, (word,)).fetchone() is not None
+
     def check_whole(self) -> int:
         """Check all of the log, changing nothing. Returns the number of matches, or raises LogDamaged."""
         with store.reading(self.folder, migrating=False) as database:

@@ -61,13 +61,15 @@ PATIENCE = Patience()
 class MatchWriter:
     """Writes one match. It enters the log with its first action, so a table that nobody plays on leaves no trace."""
 
-    def __init__(self, folder: Path, info: MatchInfo, started: float, patience: Patience = PATIENCE) -> None:
+    def __init__(
+        self, folder: Path, info: MatchInfo, started: float, patience: Patience = PATIENCE, uid: str | None = None
+    ) -> None:
         check_name(info.title)
         check_players(info.south, info.north)
         notes = {"date": date.fromtimestamp(started).isoformat(), **info.notes}
         self.info = recognised(None, replace(info, notes=notes))
         self.id: int | None = None
-        self.uid = uuid.uuid4().hex
+        self.uid = uid or uuid.uuid4().hex
         self.table_state: Mapping[str, Any] = {}  # as `keep_table_state` last had it, in this run or an earlier one
         self.problem: str | None = None  # why some of the match is only in memory
         self.repaired: MergeReport | None = None  # if we last found the log damaged
@@ -156,6 +158,11 @@ class MatchWriter:
     @property
     def finished(self) -> bool:
         return self._position.result is not None
+
+    @property
+    def changes(self) -> int:
+        """How many times it has been `played` on."""
+        return sum(entry.kind == "actions" for entry in self._entries)
 
     @property
     def mode(self) -> Mode:

@@ -1,19 +1,22 @@
 """The one guide, which asks a person to move tiles that are not theirs to choose.
 
 It leads the table to a position, for an undo, a lesson or a game that is laid out. Or it asks for one action, for a
-player with no hands at this table, and corrects whatever is done in its place.
+player with no hands at this table, and corrects whatever is done in its place. Or it has actions copied that were made
+at another table.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from companion.game.events import Event, Instruction, Overruled
 from companion.game.inputs import Confirm, Record
 from companion.game.match import Match
-from companion.game.record import SILENT
+from companion.game.record import SILENT, Past
 from companion.game.seats import BOTH
 from companion.game.view import Choice, Correction, Cues, Overlay, Tiles, View
 from companion.message import Message
+from companion.players.copying import Copying
 from companion.players.directions import direction_for, lights_for, showing, victims
 from companion.players.laying_out import misplaced, next_step
 from companion.players.player import Acts
@@ -54,6 +57,7 @@ class Guide:
         self.overlay: Overlay | None = None  # what it shows just now
         self._step = ""  # of leading the table, as last said
         self._request: _Request | None = None
+        self._copying = Copying()
         self._slipped_at: float | None = None  # when something else was done in the request's place
 
     @property
@@ -79,6 +83,11 @@ class Guide:
         self.overlay = self._request.overlay
         return [Instruction(t, self.overlay.prompt)]
 
+    def copy(self, match: Match, steps: Iterable[Past] | None, t: float) -> Acts:
+        """Have these entries of the record copied too. With None, only lead the tiles to where the record ends."""
+        self._copying.forget() if steps is None else self._copying.add(steps)
+        return self.follow(match, t)
+
     def let_stand(self, t: float) -> Event:
         """Give up the request, in favour of what was done."""
         self._request = None
@@ -87,7 +96,12 @@ class Guide:
     def follow(self, match: Match, t: float) -> Acts:
         """Lead the tiles after the players' word, and check what has become of the request."""
         view, request, shown = match.view, self._request, self.overlay
-        self.overlay, later = None, request.followed_by(view) if request else None
+        self.overlay = self._copying.shown(view, match.is_clear, t)
+        if self.overlay:
+            self._step = ""
+            yield from [Instruction(t, self.overlay.prompt)] * (shown is None or shown.prompt != self.overlay.prompt)
+            return
+        later = request.followed_by(view) if request else None
         if isinstance(view.waiting, Tiles) and (view.waiting.found or view.waiting.pads):
             self._request = self._slipped_at = None
             yield from self._lead(view.position, view.waiting, t, view.cues)

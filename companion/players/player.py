@@ -1,6 +1,6 @@
 """What every kind of player can do. The defaults do nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from companion.game.events import Event
 from companion.game.inputs import Input
@@ -33,6 +33,10 @@ class Player:
 
     def handle(self, told: Input, seat: Seat) -> bool:
         """Hear an input that was given for its side. True if it was for this player, and not for the match."""
+        return False
+
+    def intercept(self, told: Input, seat: Seat, names: Mapping[str, str]) -> bool:
+        """Hear an input from this table before the match does. True if it has seen to it. It may raise Refusal."""
         return False
 
     def agrees_at_once(self, offer: Offer) -> bool:

@@ -5,6 +5,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 
+from companion.distant.correspondence import Correspondence
 from companion.game import inputs
 from companion.game.computer import Level
 from companion.game.events import Event, Offered, Refused
@@ -17,6 +18,7 @@ from companion.game.view import Choice, Correction, Offer, Overlay, View
 from companion.message import Message
 from companion.players.coach import chosen_action
 from companion.players.computer import Computer
+from companion.players.distant import Distant
 from companion.players.guide import Guide
 from companion.players.person import Person
 from companion.players.player import Acts, Player
@@ -31,14 +33,21 @@ def seat_players(
     settings: GameSettings,
     seed: int,
     warns: Callable[[], bool],
+    distant: tuple[Correspondence, int] | None = None,
 ) -> list[Player]:
-    """The player of each side. This is the one place that knows the kinds. `levels` are the computer's."""
-    return [
-        Computer(side, match, guide, partial(chosen_action, levels[side], seed), settings.computer_rolls)
-        if side in levels
-        else Person(side, match, warns)
-        for side in SIDES
-    ]
+    """The player of each side. This is the one place that knows the kinds.
+
+    `levels` are the computer's. With a `distant` table comes the number of its changes that have been logged.
+    """
+
+    def player(side: str) -> Player:
+        if distant and side == distant[0].far_side:
+            return Distant(match, guide, *distant)
+        if side in levels and not distant:
+            return Computer(side, match, guide, partial(chosen_action, levels[side], seed), settings.computer_rolls)
+        return Person(side, match, warns)
+
+    return list(map(player, SIDES))
 
 
 class Seats:
@@ -58,7 +67,7 @@ class Seats:
         copied: int = 0,
     ) -> None:
         self._match, self._guide, self._carry_out, self._say = match, guide, carry_out, say
-        self._players = {player.side: player for player in players}
+        self._players = {player.side: player for player in sorted(players, key=lambda it: it.is_here)}
         self._people = frozenset(side for side, player in self._players.items() if player.is_here)
         past_chance = any(player.allows_undo_past_chance for player in self._players.values())
         self._reach = Reach(copied, past_chance=past_chance and match.mode == "direct")
@@ -74,6 +83,8 @@ class Seats:
         sides, shown = seat & self._people, self._guide.overlay
         if any(self._players[side].handle(told, seat) for side in sides):
             return True
+        if any(player.intercept(told, seat, self.names) for player in self._players.values()):
+            return False
         if isinstance(told, inputs.LetStand) and seat == BOTH and shown and isinstance(shown.waiting, Correction):
             self._say([self._guide.let_stand(t)])
         else:
@@ -81,9 +92,9 @@ class Seats:
         return isinstance(told, inputs.SetHelp)
 
     def follow(self, t: float) -> None:
-        """Let the guide and each player act."""
+        """Let the guide and each player act. People go first, since their coach may want a move held back."""
         self._act(self._guide.follow(self._match, t), t)
-        for side, player in self._players.items():
+        for side, player in reversed(self._players.items()):
             waits = self._guide.doubts or self._players[opponent(side)].holds_turn
             self._act(player.follow(t, may_act=not waits), t)
 

@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from companion.game.inputs import Remit
 from companion.reading import EMPTY, HIDDEN, Reading, Sight
-from companion.rules import SIDES, Character, Pad, Position
+from companion.rules import SIDES, Action, Character, Pad, Position
+from companion.rules.action import DieRoll, Reveal
 from companion.rules.board import FACINGS, PLACE
 from companion.rules.frozen import FrozenMap
 from companion.rules.pieces import EMPTY_SLOT, FORWARD, SLOTS, character_of, swap_armies
@@ -43,7 +45,15 @@ class Observation:
     die: Literal["none", "away", "shown"] = "none"  # away: a throw could have been made without showing a face
     faces: Mapping[str, str] = FrozenMap()  # by square: what a block has shown there, even if it has gone since
     guided: frozenset[str] = frozenset()  # places that have yet to follow the players' word
+    remit: Remit | None = None  # where another table has a part in the match
     _differences: dict[int, tuple[object, frozenset[str]]] = field(default_factory=dict, init=False, compare=False)
+
+    def may_show(self, position: Position, action: Action) -> bool:
+        """Whether the camera is to be believed about such an action."""
+        if self.remit is None:
+            return True
+        is_chance = isinstance(action, Reveal) or (isinstance(action, DieRoll) and not self.remit.rolls)
+        return position.to_act == self.remit.side and not is_chance
 
     def could_be(self, place: str) -> tuple[Tile, ...]:
         return self.unsure[place] if place in self.unsure else (self.tiles.get(place, EMPTY),)

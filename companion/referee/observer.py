@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from operator import attrgetter
 
+from companion.game.inputs import Remit
 from companion.reading import NOTHING, DieReading, Reading, Sight
 from companion.referee.observation import FACES, PLACES, UNSEEN, Observation, Thrown, Tile, is_block, table_of
 from companion.referee.timing import BLIND_AFTER, THROWING
@@ -22,6 +23,7 @@ class Observer:
         self.reading: Reading | None = None
         self.swapped = False  # each player has the army that was taught as the other's
         self.uses_tray = True
+        self.remit: Remit | None = None
         self.corrections: dict[str, tuple[str | None, str]] = {}  # by square: the label that was read, and the true one
         self._has_pads = has_pads
         self._die = _DieCounter()
@@ -29,10 +31,14 @@ class Observer:
         self._last_seen: dict[str, tuple[Tile, ...]] = dict.fromkeys(PLACES, ())  # of places that were not empty
         self._faces, self._armies_known, self._last_clear = FrozenMap[str, str](), False, -math.inf
 
+    @property
+    def reads_die(self) -> bool:
+        return self.uses_tray and (self.remit is None or self.remit.rolls)
+
     def see(self, reading: Reading, position: Position) -> Observation | None:
         """None if nothing is new, or too little can be seen."""
         before, self.reading = self.reading, reading
-        thrown = self._die.see(reading.die if self.uses_tray else None, reading.t)
+        thrown = self._die.see(reading.die if self.reads_die else None, reading.t)
         self._throws = (*self._throws, *thrown)[-_MOST_THROWS:]
         unwatched = reading.t - self._last_clear > BLIND_AFTER
         self._last_clear = reading.t if reading.clear else self._last_clear
@@ -54,7 +60,7 @@ class Observer:
         now |= {place: self._last_seen[place] for place in seen.hidden & self._last_seen.keys()}
         fresh = frozenset(place for place, _ in now.items() ^ self._last_seen.items())
         for place, tiles in now.items():
-            if tiles and is_block(tiles[0]) and place in fresh:
+            if tiles and is_block(tiles[0]) and place in fresh and self.remit is None:
                 self._faces = self._faces.with_item(place, FACES.get(str(tiles[0]), ""))
         throws, self._throws, self._last_seen = self._throws, (), now
         return replace(seen, fresh=fresh, faces=self._faces, unwatched=unwatched, throws=throws)
@@ -67,7 +73,8 @@ class Observer:
             corrected = {square: Sight((label,)) for square, (_, label) in self.corrections.items()}
             reading = replace(reading, squares={**reading.squares, **corrected})
         seen = replace(table_of(reading, self.swapped, self._has_pads), faces=self._faces, t=t)
-        has_die = reading.die and self.uses_tray
+        seen = replace(seen, remit=self.remit) if self.remit else seen
+        has_die = reading.die and self.reads_die
         return replace(seen, die="away" if self._die.missed_a_face else "shown") if has_die else seen
 
     def correct(self, square: str, tile: str | None) -> None:

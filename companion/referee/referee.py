@@ -38,6 +38,7 @@ class RefereeMemory:
     guided: tuple[str, ...] = ()  # and these are the places
     confirmed: int | None = None  # actions
     foul: Squares | None = None  # the squares of one that has not ended
+    remit: inputs.Remit | None = None
 
 
 class Referee:
@@ -112,12 +113,13 @@ class Referee:
             guided=tuple(sorted(tracker.guided or ())),
             confirmed=tracker.confirmed,
             foul=self._judge.unended,
+            remit=observer.remit,
         )
 
     def _recall(self, memory: RefereeMemory) -> None:
         tracker, length = self._tracker, self._tracker.believed.length
         self._paused, self._observer.uses_tray, self._judge.unended = memory.paused, memory.tray, memory.foul
-        self._observer.corrections = dict(memory.corrections)
+        self._observer.corrections, self._observer.remit = dict(memory.corrections), memory.remit
         tracker.first_is_known |= memory.first_is_known
         if memory.guiding:
             tracker.guide(memory.guided)
@@ -141,7 +143,7 @@ class Referee:
             self._verdict, news = self._judge.verdict(t, silent=silent, hand_about=hand_about, final=final)
             calls += news
         events = self._announcer.announce(self._verdict, tracker.confirmed, None if silent else tracker.seen, t)
-        view = replace(self._announcer.view, swapped=self._observer.swapped, uses_tray=self._observer.uses_tray)
+        view = replace(self._announcer.view, swapped=self._observer.swapped, uses_tray=self._observer.reads_die)
         self.view = self.view if view == self.view else view
         self._due = math.inf if self._paused else min(self._judge.due, self._announcer.unsure.due)
         # A foul ends before the play that follows it is told, and is called after the play that led to it.
@@ -190,6 +192,8 @@ class Referee:
                 return Message("overruled.tray-on" if used else "overruled.tray-off")
             case inputs.Confirm():
                 self._tracker.confirm(believed.length)
+            case inputs.Remit():
+                self._observer.remit = told
             case inputs.Pause(paused):
                 if paused and not self._paused:
                     self._tracker.guide()  # what is done to the tiles in a pause is not play

@@ -110,6 +110,9 @@ class Search:
 
         rolls_left = it.position.step is Step.ZERO  # in this turn, before the next player's
         old = doubtful and it.tray == "left"  # the die was thrown before the last move, and has only now been read
+        if not self._seen.may_show(it.position, ROLLS[face]):
+            yield node._replace(hypothesis=as_a("idle"), hanging=False)
+            return
         if is_roll_due(it.position) and not old:
             rolled = _passing_up(as_a("roll")).play(ROLLS[face], "seen", t)
             yield node._replace(hypothesis=rolled, begun=True, hanging=False)
@@ -126,7 +129,8 @@ class Search:
         if it.position.result or (it.early and is_roll_due(it.position)) or not (seen.fresh or waiting or node.begun):
             return
         for candidate in self._candidates.of(it.position, bool(waiting)):
-            then = self._is_new(node, candidate) and self._after(it, candidate)
+            is_new = seen.may_show(it.position, candidate.action) and self._is_new(node, candidate)
+            then = is_new and self._after(it, candidate)
             if then and then.turns - node.source.turns <= _MOST_TURNS:
                 yield _Node(then, node.source, node.throws, node.begun or bool(candidate.traces), not candidate.traces)
 
@@ -189,7 +193,8 @@ class Search:
             return None
         if any(seen.faces.get(block.square) in block_faces(it.position) for block in it.position.waiting):
             return None
-        loose = loose_tiles(it, seen)
+        drawing = {block.square for block in it.position.waiting if seen.remit}  # so it may lie any way, or be gone
+        loose = tuple(tile for tile in loose_tiles(it, seen) if not (tile.home in drawing and is_block(tile.tile)))
         if it.position is not source.position and (moved := changed_places(source.position, it.position)):
             # A move cannot be believed merely because its tile could since have been picked up, or moved wrongly.
             if any(tile.home in moved and tile.kind in ("lifted", *WRONG) for tile in loose):
@@ -203,7 +208,7 @@ class Search:
     def _gone_on(self, sources: Sequence[Hypothesis], limit: float) -> Iterator[_Node]:
         """The table wins: the players took it as it lay."""
         before, done = self._before, set()
-        for source in sources if before.clear else ():
+        for source in sources if before.clear and not before.remit else ():
             position, kinds = source.position, {tile.kind for tile in source.loose}
             if kinds <= HARMLESS | {"lifted"} or position.result:
                 continue

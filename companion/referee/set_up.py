@@ -35,6 +35,8 @@ def set_ups(so_far: Hypothesis, seen: Observation, first_is_known: bool) -> list
     starts = (Hypothesis(start(replace(position.options, first=first))).replayed(record[:fixed]) for first in firsts)
     bases = [it for it in starts if it.length == fixed]
     differences = seen.differences(position)
+    unloaded = (SLOTS_OF[side] for side, pad in position.pads.items() if seen.remit and not pad.kinds)
+    differences = differences.difference(*unloaded)  # a pad may be filled while the other table has its turn
     guided = differences <= seen.guided
     if differences and (guided or not differences & seen.tiles.keys()):  # a tile that is only lifted stays recorded
         lifted = (Loose("rearranged", at, None, layout(position)[at]) for at in sorted(differences))
@@ -92,6 +94,8 @@ def _placed(base: Hypothesis, known: Known, tiles: Mapping[str, Tile], seen: Obs
         elif action.square not in seen.unsure:
             loose.append(Loose("added", None, action.square, tile, foul=foul))
     while due := next((it for it in waiting if _ready_for(base.position, wanted[it]) == base.position), None):
+        if due not in known and not seen.may_show(base.position, due):
+            break
         waiting.remove(due)
         base = base.play(*known.get(due, Entry(due, "inferred" if due.square in seen.unsure else "seen", seen.t)))
     loose += [Loose("rearranged", None, action.square, wanted[action]) for action in waiting]
@@ -122,7 +126,7 @@ def _misplaced(position: Position, action: Block | Deploy) -> Foul | None:
 def loaded(base: Hypothesis, known: Known, seen: Observation) -> Hypothesis:
     """The pads may be filled in any order, or both at once. The record has the first player's first."""
     position, side = base.position, base.position.turn
-    if position.step is not Step.LOAD or side not in seen.pads:
+    if position.step is not Step.LOAD or side not in seen.pads or (seen.remit and side != seen.remit.side):
         return base
     pad, left, centre = position.pads[side], undeployed(position, side), str(seen.tiles.get(side, ""))
     read = {slot: "".join(map(kind_of, seen.could_be(slot)[:1])) for slot in SLOTS_OF[side]}

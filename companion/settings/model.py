@@ -12,6 +12,7 @@ from companion.words import Language
 
 FORMAT = 1
 MOST_LEDS = 320  # what one SPI transfer holds
+PUBLIC_RELAY = "ws://relay.magic-wormhole.io:4000/v1"  # magic-wormhole's own mailbox server
 
 Help = Literal["log", "fouls", "moves", "hits", "danger"]
 _SPI_PINS = range(7, 12)
@@ -159,6 +160,16 @@ class PageSettings(Section):
     port: int = _setting(8012, "The port that it is served on.", ge=0, le=65535)
 
 
+class DistantSettings(Section):
+    """Play against another table."""
+
+    relay: str = _setting(
+        PUBLIC_RELAY,
+        "The address of the mailbox server through which two tables meet. Both must name the same one.",
+        pattern=r"^wss?://[\w.\[\]:-]+(/[!-~]*)?$",
+    )
+
+
 class Settings(Section):
     game: GameSettings = Field(default_factory=GameSettings)
     camera: CameraSettings = Field(default_factory=CameraSettings)
@@ -169,6 +180,7 @@ class Settings(Section):
     sound: SoundSettings = Field(default_factory=SoundSettings)
     log: LogSettings = Field(default_factory=LogSettings)
     page: PageSettings = Field(default_factory=PageSettings)
+    distant: DistantSettings = Field(default_factory=DistantSettings)
 
     @model_validator(mode="after")
     def _each_pin_has_one_job(self) -> Self:

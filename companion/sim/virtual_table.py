@@ -93,9 +93,10 @@ def open_virtual_table(
     camera_type: type[VirtualCamera] = VirtualCamera,
     chance: random.Random | None = None,
     artwork: Artwork = drawn,
+    settings: Settings | None = None,
 ) -> Iterator[VirtualTable]:
     """Nothing of the user's own settings, devices or profile is touched."""
-    settings = Settings()
+    settings = settings or Settings()
     devices = VirtualDevices(settings, terminal=terminal)
     camera = camera_type(Renderer(viewpoint, artwork=artwork), devices, live=live)
     tabletop = Tabletop(replace(lay({}), die=None if profile.tray is None else Die(3)), random.Random(0))

@@ -12,6 +12,7 @@ from companion.files import write_whole
 from companion.game.inputs import Mode
 from companion.game.stored import StoredOptions
 from companion.matches import MatchInfo, MatchWriter
+from companion.table.state import DistantBattle, TableState
 from companion.versioned import load_versioned
 
 FORMAT = 1
@@ -36,6 +37,7 @@ class Bookmark(BaseModel):
     ids: dict[str, str] = {}  # of the players, by side, so that they are known after a rename
     notes: dict[str, str] = {}  # but for the date, which a restart gives afresh
     table_state: dict[str, Any]  # a `TableState`, as the log would hold it
+    distant: DistantBattle | None = None
 
     @property
     def info(self) -> MatchInfo:
@@ -65,14 +67,15 @@ class BookmarkKeeper:
         self._path = folder / _NAME
         self._kept: dict[str, Any] | None = None
 
-    def keep(self, writer: MatchWriter, mode: Mode) -> None:
+    def keep(self, writer: MatchWriter, state: TableState) -> None:
         """Mark the writer's match. A table at which nothing has been played or chosen leaves the mark as it was."""
-        info, untouched = writer.info, self._kept is None and writer.id is None
+        info, untouched = writer.info, self._kept is None and writer.id is None and not state.distant
         now: dict[str, Any] = {**info.names, "title": info.title, "war": info.war, "options": info.options.headers()}
         now |= {
             "ids": info.ids,
             "notes": {key: value for key, value in info.notes.items() if key != "date"},
-            "mode": mode,
+            "mode": state.mode,
+            "distant": state.distant,
             "match": writer.id,
             "table_state": {} if writer.id else writer.table_state,
         }

@@ -14,7 +14,7 @@ from random import Random
 
 from companion.game import inputs
 from companion.game.direct import DirectController
-from companion.game.events import Actions, Ask, Event, FoulCalled, Instruction, Notice, Offered, Refused
+from companion.game.events import Actions, Ask, Event, FoulCalled, Instruction, Notice, Offered, Paired, Refused
 from companion.game.inputs import Help, Input, Mode, NewMatch
 from companion.game.lessons import LESSONS
 from companion.game.match import Match
@@ -28,10 +28,11 @@ from companion.players.guide import Guide
 from companion.players.seats import Seats, seat_players
 from companion.reading import Reading
 from companion.referee import Referee, RefereeMemory
-from companion.rules import SET_UP, Game, Position
+from companion.rules import SET_UP, Game, Position, opponent
 from companion.rules.pieces import swap_armies
 from companion.settings.model import GameSettings
 from companion.table.camera_source import CameraSource
+from companion.table.distance import Distance
 from companion.table.lesson import TableLesson
 from companion.table.log_keeper import LogKeeper
 from companion.table.misreads import teach_profile
@@ -45,6 +46,7 @@ Keep = Callable[[float, Item], None]
 
 _MOVING_ON = Actions | FoulCalled | Ask | Offered  # after one of these, an input that saw less is stale
 _NOT_NOW = {Phase.LAYING_OUT: Message("mode.lay-out-first"), Phase.LESSON: Message("lesson.under-way")}
+_NOT_NOW |= {Phase.MEETING: Message("distant.meeting-first")}
 
 
 class CurrentMatch:
@@ -53,9 +55,15 @@ class CurrentMatch:
     state: TableState
 
     def __init__(
-        self, settings: GameSettings, log: LogKeeper, source: CameraSource, chance: Random, recording: Recording | None
+        self,
+        settings: GameSettings,
+        log: LogKeeper,
+        source: CameraSource,
+        chance: Random,
+        recording: Recording | None,
+        distance: Distance,
     ) -> None:
-        self.narrator = Narrator()
+        self.narrator, self.distance = Narrator(), distance
         self.t = 0.0  # seconds; the loop moves it on
         self.revision = secrets.randbits(40)  # it starts at random, so that a page from before a restart is stale
         self.reading: Reading | None = None
@@ -74,7 +82,7 @@ class CurrentMatch:
     @property
     def shown(self) -> tuple[View, tuple[Overlay, ...]]:
         """The match's view, and what is drawn over it."""
-        return self._match.view, self._seats.overlays
+        return self._match.view, (self.distance.meeting or self._seats).overlays
 
     @property
     def game(self) -> Game:
@@ -89,16 +97,24 @@ class CurrentMatch:
     def take_up(self, state: TableState, tiles_away: bool, resumed: bool = False, begin: Begin | None = None) -> None:
         """Give the log's match to a new controller and players. If it was `resumed`, the table may show another."""
         game, computers = self._log.writer.game, self._log.writer.info.computer
-        lay_out = tiles_away and state.mode == "camera" and has_tiles_to_lay(game.final())
+        notices, post = self.distance.take_up(state.distant, self.t), self.distance.post
+        # Whatever lies on the board would be taken for a distant match's first action, so that begins with it bare.
+        lay_out = (
+            tiles_away
+            and state.mode == "camera"
+            and (has_tiles_to_lay(game.final()) or bool(post and not game.actions))
+        )
         seed = state.seed or (self._chance.getrandbits(32) if computers else 0)
         self.state, self.lesson = replace(state, seed=seed, set_aside=state.set_aside and lay_out), None
+        memory = replace(state.referee, paused=state.referee.paused and (state.set_aside or not lay_out), remit=None)
+        self._log.is_shared = post is not None
         self._begin = begin or Begin(
             game.options,
             self._log.record,
             self._usual_help | dict(state.help),
             released_move_is_final=self._settings.released_move_is_final and not computers,  # so a slip can be mended
-            first_is_known=bool(computers),
-            memory=replace(state.referee, paused=state.referee.paused and (state.set_aside or not lay_out)),
+            first_is_known=bool(computers or post),
+            memory=replace(memory, remit=self.distance.remit, confirmed=len(game.actions)) if post else memory,
             match=state.match,
         )
         self._controller, self._match = self._new_match(self._keep)
@@ -106,9 +122,10 @@ class CurrentMatch:
         self._seat_players()
         self._source.follow_new_match()
         self._go(Trigger.TILES_AWAY if lay_out else Trigger.TAKEN_UP)
+        self.note(notices)
         if lay_out:
             self._guide.lay_out(self._match.view.position, None, self.t)
-            self.note([Notice(self.t, _advice_for_laying_out(self._match.view.position))])
+            self.note([Notice(self.t, _advice_for_laying_out(self._match.view.position, is_distant=bool(post)))])
         elif state.mode == "camera":
             self._keep(self.t, self._begin)
         if self.reading:  # a new controller must be shown the table, which may not change for a long time
@@ -118,10 +135,12 @@ class CurrentMatch:
         self.reading, view, laying_out = reading, self._match.view, self.state.phase is Phase.LAYING_OUT
         if self.lesson:
             self._give_lesson(self.lesson, reading)
-        elif (shows := self._watcher.see(view, reading, laying_out=laying_out)) == "another":
+        elif self.distance.meeting:
+            pass
+        elif (shows := self._watcher.see(view, reading, laying_out=laying_out)) == "another" and not self.distance.post:
             self._start(self._completed(NewMatch()))
-        elif shows == "packed away":
-            self._take_up_again(tiles_away=True, resumed=True)
+        elif shows != "this" and not (laying_out or view.position.result):  # only its players leave a distant match
+            self._take_up_again(tiles_away=True, resumed=not self.distance.post)
         elif not laying_out:
             self.note(self._match.see(reading))
             if warning := self._source.learn(self._match.view, reading):
@@ -135,16 +154,16 @@ class CurrentMatch:
         """Let time pass. If it is `final`, no more will be seen."""
         if self.lesson:
             self._give_lesson(self.lesson, None)
-        elif self.state.phase is not Phase.LAYING_OUT:
+        elif self.state.phase not in _NOT_NOW:
             self.note(self._match.finish(self.t) if final else self._match.tick(self.t))
-            if self._watcher.is_cleared(self._match.view, self.reading, self.t) and not final:
+            if self._watcher.is_cleared(self._match.view, self.reading, self.t) and not (final or self.distance.post):
                 self._start(self._completed(NewMatch()))
 
     def tell(self, told: Input, seat: Seat) -> Message | None:
         """Take an input from a seat. If it is refused nothing changes, and this gives the reason."""
         private = False  # such as a hint, which must not make the other seat's input stale
         try:
-            told = self._completed(told, seat) if isinstance(told, NewMatch) else told
+            told = self._completed(told, seat) if isinstance(told, NewMatch) and not self.distance.post else told
             if self.state.phase not in _NOT_NOW:
                 private = self._seats.tell(told, seat, self.t)
             elif seat == BOTH:
@@ -186,6 +205,9 @@ class CurrentMatch:
             self._log.write(events if logged else (), self._match.view, self._source.picture, self.now())
             self.revision += any(isinstance(event, _MOVING_ON) for event in events)
             self._news += events
+            self.distance.hear(events)
+            if self.state.distant and not self.distance.post and any(isinstance(it, Actions) for it in events):
+                self.state = replace(self.state, distant=None)  # it has gone on without the other table
         self._narrated = self._match.view
 
     def settle(self) -> list[Event]:
@@ -195,8 +217,10 @@ class CurrentMatch:
                 self._take_up_again(tiles_away=self.state.tiles_away)
             self._seats.names = info.names
             self._match.set_offer(None)  # it may name the players
+        self._follow_other_table()
         if self.state.phase not in _NOT_NOW:
             self._seats.follow(self.t)
+        self.note(self.distance.send(self.t))
         self._go(Trigger.RESULT if self._match.view.position.result else Trigger.NO_RESULT)
         self.state = self._remembered()
         self._log.save(self.state, self.now())
@@ -213,6 +237,18 @@ class CurrentMatch:
         """Stop the players, since the match is being left."""
         self._seats.stop()
 
+    def _follow_other_table(self) -> None:
+        self.note(self.distance.receive(self.t))
+        if begun := self.distance.next_battle(self.state, self._log.writer.info, self._log.recognised):
+            info, battle, crossed, greeting = begun
+            help = self._match.view.help
+            help = help if crossed == self.state.crossed else {opponent(side): it for side, it in help.items()}
+            state = replace(self.state.afresh(self.state.mode, help, crossed=crossed), distant=battle)
+            self._change_to(self._log.new_writer(info, self.now(), distant=battle), state)
+            self.note([Paired(self.t, greeting)])
+        elif self.distance.meeting and self.distance.meeting.failed:
+            self._take_up_again(tiles_away=True)
+
     def _go(self, trigger: Trigger) -> None:
         if (phase := TRANSITIONS[self.state.phase].get(trigger)) is not None:
             self.state, self.revision = replace(self.state, phase=phase), self.revision + 1
@@ -228,7 +264,8 @@ class CurrentMatch:
     def _new_match(self, keep: Keep) -> tuple[Referee | DirectController, Match]:
         it = self._begin
         if self.state.mode == "direct":
-            direct = DirectController(it.options, self._chance, it.record, it.help, self.state.faces)
+            chance = None if self.distance.post else self._chance
+            direct = DirectController(it.options, chance, it.record, it.help, self.state.faces)
             return direct, Match(direct, self._chance, it.match)
         referee = Referee(it.options, it.record, it.help, it.released_move_is_final, it.first_is_known, it.memory)
         return referee, Match(referee, self._chance, it.match, keep)
@@ -236,8 +273,9 @@ class CurrentMatch:
     def _seat_players(self) -> None:
         info = self._log.writer.info
         self._levels, self._guide = info.computer, Guide()
+        distant = (post, self._log.writer.changes) if (post := self.distance.post) else None
         players = seat_players(
-            self._match, self._guide, self._levels, self._settings, self.state.seed, lambda: self.warns
+            self._match, self._guide, self._levels, self._settings, self.state.seed, lambda: self.warns, distant
         )
         self._seats = Seats(self._match, self._guide, players, info.names, self._carry_out, self.note, info.copied or 0)
 
@@ -249,8 +287,19 @@ class CurrentMatch:
         """Do what its sender may ask for, or raise Refusal before anything has changed."""
         state, position = self.state, self._match.view.position
         match told:
+            case NewMatch() | inputs.Leave() if (far := self.distance.far_seat) and not self.distance.meeting:
+                asked, names = told if isinstance(told, NewMatch) else NewMatch(), self._seats.names
+                self._start(self._completed(replace(asked, names=asked.names or {**names, far.side: ""})))
             case NewMatch():
-                self._start(told)
+                self._start(self._completed(told) if self.distance.post else told)
+            case inputs.Invite() | inputs.Join():
+                self.distance.meet(told)
+                self.lesson = None
+                self._go(Trigger.MEETING_BEGUN)
+            case _ if self.distance.meeting and not isinstance(told, inputs.Retry | inputs.Resume):
+                self.distance.meeting.tell(told, self.t)
+            case inputs.Leave():
+                raise Refusal(Message("distant.nobody-to-leave"))
             case inputs.Retry():
                 fresh = state.afresh(self._checked("direct"), self._match.view.help)
                 self._change_to(self._log.practice_writer(told, self._settings.language, self.now()), fresh)
@@ -338,7 +387,7 @@ class CurrentMatch:
         self.narrator.forget()
         self._log.notify("table.new-match" if writer.info.copied is None else "practice.begun")
         self._use_mode(state.mode)
-        self._take_up_again(tiles_away=False, state=state)
+        self._take_up_again(tiles_away=bool(state.distant), state=state)
 
     def _checked(self, mode: Mode) -> Mode:
         """The mode, if this table can play in it. Raises Refusal if not."""
@@ -359,8 +408,8 @@ def has_tiles_to_lay(position: Position) -> bool:
     return bool(position.tiles) and not position.result
 
 
-def _advice_for_laying_out(position: Position) -> Message:
+def _advice_for_laying_out(position: Position, *, is_distant: bool) -> Message:
     """Some faces have been used up, so the real blocks must be chosen to match those that are left."""
-    if position.options.blocks == "all-live" or not position.blocks or position.step in SET_UP:
+    if is_distant or position.options.blocks == "all-live" or not position.blocks or position.step in SET_UP:
         return Message("mode.lay-out")
     return Message("mode.lay-out-blocks", {"live": position.live_left, "safe": position.safe_left})

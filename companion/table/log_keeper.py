@@ -37,7 +37,7 @@ from companion.rules import SET_UP, game_text
 from companion.table.bookmark import BookmarkKeeper
 from companion.table.practice import practice_of
 from companion.table.starting import seated
-from companion.table.state import TableState, load_state, save_state
+from companion.table.state import DistantBattle, TableState, load_state, save_state
 from companion.words import say
 
 # The least that a photo keeps of its longer side, in pixels, and its JPEG quality, of 100.
@@ -56,6 +56,7 @@ class LogKeeper:
         self.notices: list[events.Notice] = []  # for the players, until they are taken and given their time
         self.passed_over: int | None = None  # an open match that was not wanted at the start
         self.bookmark: BookmarkKeeper | None = None
+        self.is_shared = False  # with another table, so it keeps only the play that both have agreed
         self._folder, self._photo_cap = folder, photo_cap
         self._turn: str | None = None  # whose turn was last photographed
         self._problem: str | None = None  # as the players were last told
@@ -87,7 +88,7 @@ class LogKeeper:
         rematch, asked = not asked.names, seated(asked, seat, info)
         names, levels = asked.names or {}, asked.computer or {}
         new = MatchInfo(asked.options or info.options, names["south"], names["north"]).with_computer(levels)
-        names = (new := self._recognised(new)).names
+        names = (new := self.recognised(new)).names
         if terms is None and rematch and war and not war.over and war.is_between(*names.values()):
             terms = war.id
         if isinstance(terms, WarTerms):
@@ -97,15 +98,17 @@ class LogKeeper:
         new = self.new_writer(replace(new, war=None if isinstance(terms, WarTerms) else terms), time.time()).info
         return replace(asked, names=new.names, options=new.options, war=terms, computer=new.computer)
 
-    def new_writer(self, info: MatchInfo, at: float, terms: WarTerms | None = None) -> MatchWriter:
+    def new_writer(
+        self, info: MatchInfo, at: float, terms: WarTerms | None = None, distant: DistantBattle | None = None
+    ) -> MatchWriter:
         """The writer of a new match, in a new war if there are `terms`. A battle with no names takes its war's."""
-        info = self._recognised(info)
+        info = self.recognised(info)
         if self._folder and terms:
             info = replace(info, war=MatchLog(self._folder).start_war((info.south, info.north), *terms).id)
         elif self._folder and info.war is not None:
             south, north = MatchLog(self._folder).war(info.war).sides(info.south, info.north)
-            info = self._recognised(replace(info, south=south, north=north))
-        return MatchWriter(self._folder or Path(), info, at)
+            info = self.recognised(replace(info, south=south, north=north))
+        return MatchWriter(self._folder or Path(), info, at, uid=distant and distant.uid)
 
     def practice_writer(self, asked: Retry, language: str, at: float) -> MatchWriter:
         """The writer of a practice match, with the actions that it copies."""
@@ -121,8 +124,10 @@ class LogKeeper:
         """Leave this match for a new one. It is bookmarked first, so that a restart finds one or the other."""
         self._keep_state(writer, state, at)
         writer.save()  # any copied actions, which a bookmark cannot hold
+        if state.distant and self._folder:  # even for a script, since the other table is waiting
+            self.bookmark = self.bookmark or BookmarkKeeper(self._folder)
         if self.bookmark:
-            self.bookmark.keep(writer, state.mode)
+            self.bookmark.keep(writer, state)
         self._change_to(writer, at)
 
     def resume(self, match: int, at: float) -> TableState:
@@ -172,7 +177,9 @@ class LogKeeper:
         writer = self.writer
         for event in happened:
             match event:
-                case events.Actions(_, undo, entries, position):
+                case events.Actions() if self.is_shared:
+                    pass
+                case events.Actions(_, undo, entries, position) | events.Agreed(_, undo, entries, position):
                     self._standings_changed |= writer.finished or bool(position.result)
                     writer.played(at, undo, [(entry.action, entry.how) for entry in entries], position)
                 case events.FoulCalled(_, foul):
@@ -206,7 +213,7 @@ class LogKeeper:
             self.writer.save()
             self._report()
             if self.bookmark:
-                self.bookmark.keep(self.writer, state.mode)
+                self.bookmark.keep(self.writer, state)
             if self._standings_changed:
                 self._count_war()
 
@@ -240,7 +247,7 @@ class LogKeeper:
             for match in take_in_spares(self._folder) if self._folder else ():
                 self.notify("log.spare-taken", match=match)
 
-    def _recognised(self, info: MatchInfo) -> MatchInfo:
+    def recognised(self, info: MatchInfo) -> MatchInfo:
         return MatchLog(self._folder).recognised(info) if self._folder else info
 
     def _say_left(self, match: int) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random, SystemRandom
 
 from companion.devices.game_devices import GameDevices
+from companion.distant.journal import pair_ids
 from companion.errors import BadInput
 from companion.files import MEGABYTE
 from companion.game.inputs import Mode
@@ -25,6 +26,7 @@ from companion.settings import Settings
 from companion.table.bookmark import Bookmark, BookmarkKeeper, load_bookmark
 from companion.table.camera_source import CameraSource
 from companion.table.current_match import CurrentMatch
+from companion.table.distance import Distance, NewLink, open_mailbox
 from companion.table.log_keeper import LogKeeper
 from companion.table.recording import Recording
 from companion.table.saved import is_saved_readings, read_saved
@@ -55,6 +57,7 @@ def open_table(
     devices: GameDevices | None = None,
     chance: Random | None = None,
     record: Path | None = None,
+    new_link: NewLink = open_mailbox,
 ) -> Iterator[Table]:
     """A table that is ready to run. It keeps its log in `folder`, if there is one, and a recording in `record`.
 
@@ -75,6 +78,7 @@ def open_table(
         devices = stack.enter_context(devices or GameDevices(settings))
         log = LogKeeper(folder, settings.log.photo_megabytes * MEGABYTE)
         attended = not start.scripted and start.resume is not None and (start.mode == "direct" or watched)
+        attended |= bool(folder and start.resume is not None and _is_at_distant_match(folder))
         writer = _left_match(log, folder, start.resume, attended) if folder else None
         log.writer = writer or log.new_writer(start.info, time.time())
         saved_state = log.state_of(log.writer)
@@ -82,7 +86,9 @@ def open_table(
         known = state.referee.first_is_known or start.first_is_known
         log.bookmark = BookmarkKeeper(folder) if folder and attended else None
         log.follow_log()
-        match = CurrentMatch(settings.game, log, source, chance or SystemRandom(), recording)
+        chance = chance or SystemRandom()
+        distance = stack.enter_context(closing(Distance(settings.distant.relay, folder, chance, new_link)))
+        match = CurrentMatch(settings.game, log, source, chance, recording, distance)
         state = replace(state, referee=replace(state.referee, first_is_known=known))
         match.take_up(state, tiles_away=saved_state.tiles_away, resumed=not state.set_aside)
         table = Table(settings, match, log, source, devices, recording, saved)
@@ -101,8 +107,13 @@ def mode_as_left(folder: Path, resume: Resume = lambda _: True, *, bookmarked: b
         newest = next((it.id for it in log.matches(Filter(result="unfinished")) if it.state == "open"), None)
         if resume and newest and resume((match := log.match(newest)).info):
             return match.mode
-    bookmark = _wanted_bookmark(folder, resume) if bookmarked else None
+    bookmark = _wanted_bookmark(folder, resume) if bookmarked or _is_at_distant_match(folder) else None
     return bookmark.mode if bookmark else "camera"
+
+
+def _is_at_distant_match(folder: Path) -> bool:
+    """Another table may be waiting for its first action or its last, so even a script goes on with it."""
+    return bool(pair_ids(folder) and (bookmark := load_bookmark(folder)) and bookmark.distant)
 
 
 def _wanted_bookmark(folder: Path, resume: Resume) -> Bookmark | None:
@@ -121,7 +132,7 @@ def _left_match(log: LogKeeper, folder: Path, resume: Resume, attended: bool) ->
         if bookmark and not log.passed_over:
             if bookmark.match is not None:
                 return MatchWriter.reopen_finished(folder, bookmark.match)
-            writer = log.new_writer(bookmark.info, time.time())
+            writer = log.new_writer(bookmark.info, time.time(), distant=bookmark.distant)
             writer.keep_table_state(bookmark.table_state)
             return writer
     return None

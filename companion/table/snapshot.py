@@ -10,6 +10,7 @@ from companion.game.seats import BOTH, Seat
 from companion.game.view import View
 from companion.matches import MatchInfo, War
 from companion.reading import Blindness, Reading
+from companion.table.distance import FarSeat
 from companion.table.lesson import LessonView
 from companion.table.state import TableState
 
@@ -34,6 +35,13 @@ class Snapshot:
     reading: Reading | None
     blind: Blindness | None  # why the table cannot be seen, once the players have been told
     foul_photo: bytes | None  # a JPEG, while a foul stands
+    far: FarSeat | None
+    code: str | None  # of an invitation that stands
+
+    @property
+    def absent(self) -> Seat:
+        """The sides that nobody at this table plays."""
+        return frozenset((self.far.side,) if self.far else self.info.computer)
 
     @property
     def view(self) -> View:

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
+from companion.distant.draws import digest
 from companion.errors import NewerFormat
 from companion.game.inputs import Help, Mode
 from companion.game.match import MatchMemory
@@ -23,6 +24,7 @@ class Phase(StrEnum):
     LAYING_OUT = "laying-out"  # the referee is shown nothing, since a half-laid table would look like fouls or shots
     PLAYING = "playing"
     LESSON = "lesson"  # a lesson has the real board, and the match waits
+    MEETING = "meeting"  # another table is being invited or joined, and the match waits
     OVER = "over"
 
 
@@ -33,15 +35,18 @@ class Trigger(Enum):
     RESULT = auto()
     NO_RESULT = auto()
     LESSON_BEGUN = auto()
+    MEETING_BEGUN = auto()
 
 
 _ALWAYS = {Trigger.TAKEN_UP: Phase.PLAYING, Trigger.TILES_AWAY: Phase.LAYING_OUT, Trigger.LESSON_BEGUN: Phase.LESSON}
+_ALWAYS |= {Trigger.MEETING_BEGUN: Phase.MEETING}
 # A trigger that a phase does not list leaves it as it is.
 TRANSITIONS = {
     Phase.LAYING_OUT: _ALWAYS | {Trigger.LAID_OUT: Phase.PLAYING},
     Phase.PLAYING: _ALWAYS | {Trigger.RESULT: Phase.OVER},
     Phase.OVER: _ALWAYS | {Trigger.NO_RESULT: Phase.PLAYING},
     Phase.LESSON: _ALWAYS,
+    Phase.MEETING: _ALWAYS,
 }
 
 
@@ -50,6 +55,17 @@ class MadeMisread(NamedTuple):
 
     square: str
     taught: bool  # the profile took a look from it
+
+
+class DistantBattle(NamedTuple):
+    """Which battle a match is, of which pair of tables. It is the same at both."""
+
+    pair: Annotated[str, Field(pattern="^[0-9a-f]{32}$")]  # names the journal
+    number: int
+
+    @property
+    def uid(self) -> str:
+        return digest(self.pair, self.number)[:32]
 
 
 @dataclass(frozen=True)
@@ -66,11 +82,12 @@ class TableState:
     misreads: tuple[MadeMisread, ...] = ()
     crossed: bool = False  # the players agreed to swap sides, so each seat's link now plays the other side
     set_aside: bool = False  # the table is being set up again, so whatever lies on it is not a new match
+    distant: DistantBattle | None = None
 
     @property
     def tiles_away(self) -> bool:
         """Whether the match's tiles are not lying on the table."""
-        return self.mode == "direct" or self.set_aside or self.phase in (Phase.LAYING_OUT, Phase.LESSON)
+        return self.mode == "direct" or self.set_aside or self.phase not in (Phase.PLAYING, Phase.OVER)
 
     def in_mode(self, mode: Mode) -> "TableState":
         """The state in this mode. After a change, an offer lapses and the referee starts afresh."""

@@ -67,6 +67,7 @@ class Table:
         self.settings, self.source, self.devices = settings, source, devices
         self._match, self._log, self._recording, self._saved = match, log, recording, saved
         self._inbox, self._sight, self._stopped = Inbox(), SightMonitor(), False
+        self._changed = threading.Condition()
         self._listeners: tuple[Listener, ...] = ()
         self._published: object = None  # all that the latest snapshot was made from
         self._lit: Cues | None = None
@@ -96,6 +97,12 @@ class Table:
             return refusal
 
         return self._inbox.add(take)
+
+    def wait_for(self, wanted: Callable[[Snapshot], object], seconds: float | None = None) -> Snapshot:
+        """The first snapshot that is wanted, or the latest when the time is up. Not for the loop's own thread."""
+        with self._changed:
+            self._changed.wait_for(lambda: wanted(self.snapshot), seconds)
+        return self.snapshot
 
     def follow_log(self) -> Future[None]:
         """Show the names and the war as the log has them, after an edit."""
@@ -201,7 +208,7 @@ class Table:
                 _logger.info("%s %s", message.code, dict(message.values))
             else:  # with no values, which may be players' names
                 _logger.debug("%s: %s", kind, message.code)
-        self.devices.seat(snapshot.info.names, absent=snapshot.info.computer.keys())
+        self.devices.seat(snapshot.info.names, absent=snapshot.absent)
         self.devices.show(snapshot.shown, blind=snapshot.blind is not None)
         self.devices.announce(events, snapshot.lines[BOTH])
         if snapshot.lesson:  # its fouls and questions are not the match's
@@ -216,7 +223,8 @@ class Table:
         """Make a new snapshot if anything has changed, and say whether it had."""
         match, log, devices = self._match, self._log, self._device_states()
         lesson, writer, blind = match.lesson.shown if match.lesson else None, log.writer, self._sight.blind
-        facts = match.revision, match.shown, match.state, match.reading, lesson, writer.info, log.war, devices, blind
+        played = match.revision, match.shown, match.state, match.reading, match.distance.far_seat
+        facts = played, lesson, writer.info, log.war, devices, blind
         if facts == self._published and not anyway:
             return False
         views, said = views_of(*match.shown), {seat: tuple(calls) for seat, calls in match.narrator.calls.items()}
@@ -243,8 +251,12 @@ class Table:
             reading=match.reading,
             blind=blind,
             foul_photo=log.foul_photo,
+            far=match.distance.far_seat,
+            code=match.distance.meeting.code if match.distance.meeting else None,
         )
         self._published = facts
+        with self._changed:
+            self._changed.notify_all()
         return True
 
     def _device_states(self) -> tuple[DeviceState, ...]:

@@ -17,7 +17,7 @@ from companion.game.seats import BOTH
 from companion.game.stored import options_of
 from companion.matches import LONGEST_NAME
 from companion.message import Message
-from companion.rules import CHOICES, BadText, parse_action
+from companion.rules import CHOICES, BadText, Options, parse_action
 from companion.table import Snapshot, Table
 from companion.web.coach import lesson_named
 from companion.web.context import Context, PageContext
@@ -30,6 +30,7 @@ from companion.words import say
 routes = APIRouter(prefix="/api")
 
 PATIENCE_SECONDS = 10  # longer than the table waits for a busy log
+_DRAW_SECONDS = 3  # for the other table's half of a roll; after that, the state tells it
 
 
 class NewWar(Body):
@@ -49,6 +50,16 @@ class NewGameBody(Body):
 
 class Rematch(Body):
     swap: bool = False
+
+
+class Inviting(Body):
+    name: str = Field("", max_length=LONGEST_NAME)
+    options: dict[str, str] = Field(default_factory=dict)
+
+
+class Joining(Body):
+    code: str
+    name: str = Field("", max_length=LONGEST_NAME)
 
 
 class Retried(Body):
@@ -161,11 +172,30 @@ def new_game(context: Context, tell: Tell, body: NewGameBody) -> None:
         _check_mode(context, body.mode)
     mode = "direct" if context.hands and body.computer else body.mode  # the demo's hands play alone
     war = inputs.WarTerms(body.war.kind, body.war.target) if isinstance(body.war, NewWar) else body.war
-    try:
-        chosen = options_of(body.options)
-    except ValueError as error:
-        raise BadInput(f"{error}.") from None
-    tell(inputs.NewMatch(names, chosen, war, mode, dict(body.computer.items()), help=dict(body.help.items())))
+    options = _options(body.options)
+    tell(inputs.NewMatch(names, options, war, mode, dict(body.computer.items()), help=dict(body.help.items())))
+
+
+@routes.post("/distant/invite")
+def invite(context: Context, tell: Tell, body: Inviting) -> None:
+    _check_not_demo(context)
+    tell(inputs.Invite(_options(body.options), body.name))
+
+
+@routes.post("/distant/join")
+def join(context: Context, tell: Tell, body: Joining) -> None:
+    _check_not_demo(context)
+    tell(inputs.Join(body.code, body.name))
+
+
+@routes.delete("/distant")
+def leave(tell: Tell) -> None:
+    tell(inputs.Leave())
+
+
+@routes.post("/hand-over")
+def hand_over(tell: Tell) -> None:
+    tell(inputs.Confirm())
 
 
 @routes.post("/rematch")
@@ -267,10 +297,13 @@ def play_key(table: Playing) -> None:
 
 
 @routes.post("/roll")
-def roll(tell: Tell, body: Rolled) -> Json:
-    view = tell(inputs.RollForMe() if body.face is None else inputs.Roll(body.face)).view
+def roll(table: Playing, tell: Tell, body: Rolled) -> Json:
+    snapshot = tell(inputs.RollForMe() if body.face is None else inputs.Roll(body.face))
     if body.face is None:
-        return {"face": (made := last_roll(view)) and made[0]}
+        snapshot = table.wait_for(lambda it: not (it.far and it.far.is_there and it.far.is_drawing), _DRAW_SECONDS)
+        made = None if snapshot.far and snapshot.far.is_drawing else last_roll(snapshot.view)
+        return {"face": made and made[0]}
+    view = snapshot.view
     return {"face": None if view.offer else roll_of(body.face).face}  # a roll that is played ends any other offer
 
 
@@ -325,3 +358,15 @@ def set_help(tell: Tell, body: Helped) -> None:
 def _check_mode(context: PageContext, mode: Mode | None) -> None:
     if context.hands and mode == "direct":
         raise refused(Message("mode.fixed"))
+
+
+def _check_not_demo(context: PageContext) -> None:
+    if context.hands:
+        raise refused(Message("distant.not-here"))
+
+
+def _options(headers: dict[str, str]) -> Options:
+    try:
+        return options_of(headers)
+    except ValueError as error:
+        raise BadInput(f"{error}.") from None

@@ -55,6 +55,7 @@ def state_json(context: PageContext, role: Role, link: Seat) -> Json:
         state["can_set_up"] = context.set_up_again is not None
         state["can_change_mode"] = bool(table and table.source.profile and not hands)
         state["warns"] = bool(snapshot and snapshot.warns)
+        state["invite_code"] = snapshot and snapshot.code
         state["demo"] = hands and demo_json(hands)
     return state
 
@@ -66,7 +67,7 @@ def _line_json(line: Line, names: dict[str, str] | None) -> Json:
 
 def _game_json(snapshot: Snapshot, role: Role, seat: Seat) -> Json:
     view = snapshot.views[seat]
-    names, offer, sides = snapshot.info.names, view.offer, seat.difference(snapshot.info.computer)
+    names, offer, sides = snapshot.info.names, view.offer, seat - snapshot.absent
     photo = snapshot.foul_photo if role is Role.PLAYER else None
     game = position_json(view.position) | drawing_json(view)
     game["marks"]["unsure"] = unsure = _unsure(snapshot)
@@ -79,6 +80,9 @@ def _game_json(snapshot: Snapshot, role: Role, seat: Seat) -> Json:
         "last": last_turn_json(history(view), names),
         "players": names,
         "computer": snapshot.info.computer,
+        "distant": (far := snapshot.far)
+        and {"side": far.side, "there": far.is_there, "text": in_every_language(far.presence, names)},
+        "hands_over": view.hands_over,
         "options": view.position.options.headers(),
         "losses_to_lose": view.position.options.losses_to_lose,
         "actions": len(view.record),

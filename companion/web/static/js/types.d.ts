@@ -42,6 +42,9 @@ interface Game extends Playable, Armies {
   war?: War | null;
   can_redo: boolean;
   laying_out: boolean;
+  phase: string;
+  distant: { side: Side; there: boolean; text: Said } | null;
+  hands_over: boolean;
   real_die: boolean;
   uses_tray: boolean;
 }

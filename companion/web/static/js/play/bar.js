@@ -10,6 +10,7 @@ import { playerName, said, t } from "../text.js";
 import { html } from "../ui.js";
 import { Button, Link } from "../widgets.js";
 import { DieDialog, faces, MoveDialog } from "./dialogs.js";
+import { leave } from "./distant.js";
 import { newGame } from "./new-game.js";
 
 /** A button that gives the table an input. @param {string} key of its label @param {string} path */
@@ -29,11 +30,12 @@ export const choicesOf = ({ number, choices }) =>
 export const noCamera = () => telling("direct.start", "/mode", { mode: "direct" });
 
 /** Null if the table waits for no answer from this screen. @param {State} state */
-export function answers({ role, game: { waiting, question, foul, offer, match } }) {
+export function answers({ role, game: { waiting, question, foul, offer, match, phase } }) {
   const letStand = telling("word.let-stand", "/let-stand", {}, { picture: "accept" });
   if (waiting === "warning")
     return [telling("computer.take-back", "/undo", {}, { picture: "undo", ...PRIMARY }), letStand];
   if (role === "player" && question) return choicesOf(question);
+  if (role === "player" && phase === "meeting") return html`<${Button} label=${t("distant.call-off")} act=${leave} />`;
   if (role === "player" && foul) {
     const src = foul.photo && address("/picture", { view: "foul", number: foul.photo });
     return [letStand, html`<${Photo} src=${src} alt=${t("foul.photo")} />`];
@@ -56,7 +58,9 @@ export function answers({ role, game: { waiting, question, foul, offer, match } 
 
 /** @param {State} state */
 export const cameraBar = ({ game, can_change_mode: canChangeMode }) => [
-  tool("pause", "pause", () => tell("/pause", { paused: true })),
+  game.hands_over && game.step !== "zero"
+    ? telling("distant.hand-over", "/hand-over", {}, PRIMARY)
+    : tool("pause", "pause", () => tell("/pause", { paused: true })),
   canChangeMode && (game.actions === 0 || game.blind)
     ? noCamera()
     : tool("move", "move", () => openDialog(t("tool.move"), MoveDialog)),
@@ -75,7 +79,7 @@ export function directBar({ game, role }, choice) {
     return tell("/roll");
   }
   function others() {
-    if (game.actions === 0 && role === "player")
+    if (game.actions === 0 && role === "player" && !game.distant)
       return html`<${Button} label=${t("direct.choose-game")} act=${newGame} /><${Button} label=${t("direct.phones")}
         act=${sharePage} />`;
     if (!choosing)

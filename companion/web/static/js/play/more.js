@@ -12,6 +12,7 @@ import { Button } from "../widgets.js";
 import { telling } from "./bar.js";
 import { SHORT } from "./demo.js";
 import { CorrectionDialog } from "./dialogs.js";
+import { LeaveDialog, meetButton } from "./distant.js";
 import { helpField, newGame } from "./new-game.js";
 
 /** The demo starts with the camera's picture, and a real table with the drawing. @param {State} state */
@@ -25,17 +26,23 @@ const opening = (key, picture, Content, more = {}) =>
 /** @param {{state: State}} props */
 export function More({ state }) {
   const { game, role, warns, demo } = state;
+  const { distant } = game;
   const [direct, disabled, closes] = [game.mode === "direct", Boolean(game.result), true];
   const toggleCamera = () => remember(demo ? "demo-camera" : "camera", !showsCamera(state));
   const atTable = [
     tool("camera", "camera", toggleCamera, { "aria-pressed": showsCamera(state), closes }),
     opening("correct", "eye", CorrectionDialog),
-    opening("accept", "accept", AcceptDialog),
+    !distant && opening("accept", "accept", AcceptDialog),
     telling("word.lay-out", "/lay-out", {}, { picture: "move", disabled, closes }),
   ];
   const mode = { mode: direct ? "camera" : "direct" };
   const forBoth = [
     html`<${Button} label=${t("direct.phones")} picture="phone" act=${sharePage} />`,
+    !demo && (distant ? opening("distant.leave", "close", LeaveDialog) : meetButton({ picture: "globe" })),
+    distant &&
+      !direct &&
+      !game.uses_tray &&
+      telling("distant.real-dice", "/tray", { used: true }, { picture: "die", closes }),
     !direct && atTable,
     demo && direct && telling("computer.back", "/games", { ...SHORT, mode: "camera" }, { picture: "camera", closes }),
     telling("computer.warn", "/warning", { on: !warns }, { picture: "flag", "aria-pressed": warns, closes }),

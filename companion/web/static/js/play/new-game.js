@@ -13,7 +13,7 @@ import { Form, Input, Select, worded } from "../widgets.js";
 
 const LEVELS = ["beginner", "casual", "strong", "master"];
 const HELP_LEVELS = ["log", "fouls", "moves", "hits", "danger"];
-const MAIN_OPTIONS = ["variant", "first"];
+export const MAIN_OPTIONS = ["variant", "first"];
 /** Each with its kind and its usual target. @type {Table<[string, number]>} */
 const NEW_WARS = {
   "best-of-3": ["best-of", 3],
@@ -27,6 +27,11 @@ export const newGame = () => openDialog(t("tool.new"), NewGame);
 /** @param {string} name @param {object} props */
 export const helpField = (name, props) =>
   html`<${Select} key=${name} label=${t("help", { name })} options=${worded("help", HELP_LEVELS)} ...${props} />`;
+
+/** @param {string} key @param {Table<string[]>} choices @param {Game} game whose value comes first */
+export const optionField = (key, choices, game) =>
+  html`<${Select} label=${t(`option.${key}`)} name=${key} options=${worded(`option.${key}`, choices[key] ?? [])}
+    first=${game.options[key]} />`;
 
 export const levelField = (first = "casual") =>
   html`<${Select} label=${t("computer.level")} name="level" options=${worded("computer.level", LEVELS)}
@@ -67,10 +72,7 @@ function NewGame({ state: { game, role, can_change_mode: canChangeMode } }) {
           ? { kind: NEW_WARS[war][0], target: Number(answers.target ?? NEW_WARS[war][1]) }
           : Number(war) || null,
     });
-  /** @param {string} key */
-  const option = (key) =>
-    html`<${Select} label=${t(`option.${key}`)} name=${key} options=${worded(`option.${key}`, options[key] ?? [])}
-      first=${game.options[key]} />`;
+  const option = (/** @type {string} */ key) => optionField(key, options, game);
   const running = open.map((it) => [`${it.id}`, `${warTitle(it)} (${warTerms(it)})`]);
 
   return html`

@@ -61,13 +61,14 @@ export function Play({ state }) {
  * @param {State & {advice?: string}} props
  */
 function Call({ game, calls, advice }) {
-  const { waiting, foul, question, offer, blind, last } = game;
+  const { waiting, foul, question, offer, blind, last, distant } = game;
   const blame =
     waiting === "foul" && (foul?.side ? t("foul.by", { name: playerName(game.players, foul.side) }) : t("foul"));
   const entered = game.mode === "direct" && game.real_die && game.roll !== null && t("direct.entered");
   // The board does not show that an offer was declined, or how much was taken back.
   const told = calls.findLast(({ kind }) => kind !== "refused");
-  const news = told && !offer && ["offered", "undo"].includes(told.kind) && said(told.text);
+  const news =
+    told && !offer && ["offered", "undo", "notmet", "ignored", "paired"].includes(told.kind) && said(told.text);
   return html`
     <${Banner} look=${["foul", "over"].includes(waiting) ? waiting : game.turn} at=${game}>
       <p class="prompt">${blame && `${blame}. `}${said(question?.text ?? foul?.text ?? offer?.text ?? game.prompt)}</p>
@@ -75,6 +76,7 @@ function Call({ game, calls, advice }) {
       ${(blind ? [blind.text] : game.unsure).map(
         (text) => html`<p class="warning">${icon("camera")} ${said(text)}</p>`,
       )}
+      ${distant && distant.text.en !== game.prompt.en && html`<p class=${distant.there ? "news" : "warning"}>${said(distant.text)}</p>`}
       <p class="news">${news || entered || advice}</p>
       <p class="last">${last?.text?.map(said).join(" ") || null}</p>
     <//>`;

@@ -1,0 +1,184 @@
+"""The table's dealings with another: a meeting that is under way, and the correspondence of the match that is on."""
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from companion.distant.correspondence import Correspondence
+from companion.distant.journal import Journal, Pair, forget_journal, pair_ids
+from companion.distant.letters import Role, Terms, TookHint
+from companion.distant.link import Link
+from companion.distant.meeting import Meeting, plain_code
+from companion.errors import BadInput, NewerFormat
+from companion.game.events import Event, Hinted, Notice, NotMet
+from companion.game.inputs import Invite, Join, Remit
+from companion.game.offers import terms_of
+from companion.game.record import Refusal
+from companion.matches import LONGEST_NAME, MatchInfo, MatchLog, check_name, is_one_player
+from companion.message import Message
+from companion.rules import Options, opponent
+from companion.settings.model import PUBLIC_RELAY
+from companion.table.bookmark import load_bookmark
+from companion.table.state import DistantBattle, TableState
+
+NewLink = Callable[[str], Link]  # for a mailbox server's address
+Recognise = Callable[[MatchInfo], MatchInfo]  # gives the players as the log knows them
+
+
+class FarSeat(NamedTuple):
+    """The side that another table plays."""
+
+    side: str
+    is_there: bool
+    presence: Message
+    is_drawing: bool  # a roll or a face is on its way
+
+
+class Begun(NamedTuple):
+    info: MatchInfo
+    battle: DistantBattle
+    crossed: bool
+    greeting: Message
+
+
+def open_mailbox(relay: str) -> Link:
+    from companion.distant.mailbox import Mailbox  # here, since Twisted takes half a second and 25 MB
+
+    return Mailbox(relay)
+
+
+class Distance:
+    """With no `folder` to keep a journal in, it meets nobody."""
+
+    def __init__(self, relay: str, folder: Path | None, chance: Random, new_link: NewLink = open_mailbox) -> None:
+        self.meeting: Meeting | None = None
+        self.post: Correspondence | None = None
+        self._terms: Terms | None = None  # of a meeting whose first battle has yet to begin
+        self._relay, self._folder, self._chance, self._new_link = relay, folder, chance, new_link
+
+    @property
+    def far_seat(self) -> FarSeat | None:
+        post = self.post
+        return FarSeat(post.far_side, post.is_there, post.presence, post.agreement.is_busy) if post else None
+
+    @property
+    def remit(self) -> Remit | None:
+        return Remit(opponent(self.post.far_side), self.post.agreement.trusts_dice) if self.post else None
+
+    def meet(self, asked: Invite | Join) -> None:
+        """Raises Refusal or BadInput before anything leaves the house."""
+        if self._folder is None:
+            raise Refusal(Message("distant.not-here"))
+        for name in (asked.name,) if isinstance(asked, Join) else (asked.south, asked.north):
+            check_name(name)
+        asked = Join(plain_code(asked.code), asked.name, asked.rules) if isinstance(asked, Join) else asked
+        self._end_meeting()
+        self.meeting = Meeting(asked, self._new_link(self._relay))
+
+    def take_up(self, battle: DistantBattle | None, t: float) -> list[Event]:
+        """Correspond with the other table of this battle, or with none. Gives a notice if its journal is no use."""
+        self._end_meeting()
+        if self.post and not (battle and battle.pair == self.post.pair.id):
+            self.close()
+        try:
+            if battle and self._folder and not self.post:
+                self._open(self._folder, battle.pair)
+        except NewerFormat:
+            raise
+        except BadInput as error:
+            return [Notice(t, Message("distant.cut-off", {"problem": str(error)}))]
+        if self._folder and not battle:
+            forget_idle_journals(self._folder)
+        return []
+
+    def receive(self, t: float) -> list[Event]:
+        events = self.post.receive(t) if self.post else []
+        if meeting := self.meeting:
+            events += meeting.follow(t)
+            try:
+                if meeting.agreed and self._folder:
+                    self._pair_up(self._folder, meeting.link, *meeting.agreed)
+            except BadInput as error:
+                meeting.failed = True
+                events.append(NotMet(t, Message("distant.no-journal", {"problem": str(error)})))
+        return events
+
+    def next_battle(self, state: TableState, last: MatchInfo, recognised: Recognise) -> Begun | None:
+        """The battle that the two tables have agreed on, if it is not the one that is on."""
+        if (
+            self.post is None
+            or (battle := DistantBattle(self.post.pair.id, self.post.agreement.battle)) == state.distant
+        ):
+            return None
+        agreement, far_side = self.post.agreement, self.post.far_side
+        info = MatchInfo(agreement.position.options, last.south, last.north, ids=last.ids)
+        if terms := self._terms:
+            self._terms, info = (
+                None,
+                _told_apart(MatchInfo(terms.options, terms.south, terms.north), far_side, recognised),
+            )
+        elif agreement.crossed != state.crossed:
+            ids = {opponent(side): uid for side, uid in last.ids.items()}
+            info = replace(info, south=last.north, north=last.south, ids=ids)
+        greeting = Message("distant.begun", {"own": opponent(far_side), "terms": terms_of(info.options, Options())})
+        return Begun(info, battle, agreement.crossed, greeting)
+
+    def hear(self, events: Iterable[Event]) -> None:
+        """The other log too should say that a hint was given, though never what it was."""
+        for event in events:
+            if self.post and isinstance(event, Hinted) and event.side != self.post.far_side:
+                self.post.write(TookHint())
+
+    def send(self, t: float) -> list[Event]:
+        return self.post.send(t) if self.post else []
+
+    def close(self) -> None:
+        self._end_meeting()
+        if self.post:
+            self.post.close()
+        self.post = None
+
+    def _open(self, folder: Path, pair_id: str) -> None:
+        with ExitStack() as unless_opened:
+            journal = unless_opened.enter_context(closing(Journal.open(folder, pair_id)))
+            # A server that was named for only one run must not be swapped for the public one.
+            link = self._new_link(journal.pair.relay if self._relay == PUBLIC_RELAY else self._relay)
+            self.post = Correspondence(journal, unless_opened.enter_context(closing(link)))
+            unless_opened.pop_all()
+
+    def _pair_up(self, folder: Path, link: Link, role: Role, terms: Terms, secret: str) -> None:
+        pair = Pair(role, terms.options, secret, self._chance.randbytes(32).hex(), self._relay)
+        journal, self.meeting = Journal.begin(folder, pair), None
+        self.close()
+        self.post, self._terms = Correspondence(journal, link, met=True), terms
+
+    def _end_meeting(self) -> None:
+        if self.meeting:
+            self.meeting.link.close()
+        self.meeting = None
+
+
+def _told_apart(info: MatchInfo, far_side: str, recognised: Recognise) -> MatchInfo:
+    """Number a name that would be taken for the computer's, or for the other player's."""
+
+    def numbered(info: MatchInfo, side: str) -> MatchInfo:
+        names = info.names | {side: f"{info.names[side][: LONGEST_NAME - 4]} (2)"}
+        return replace(info, south=names["south"], north=names["north"])
+
+    for side in recognised(info).computer:
+        info = numbered(info, side)
+    return numbered(info, far_side) if is_one_player(info.south, info.north) else info
+
+
+def forget_idle_journals(folder: Path) -> None:
+    """Remove the journals, and so the secrets, of pairs that have no match to go on with."""
+    with suppress(BadInput):  # the table reports a log in trouble
+        for pair in pair_ids(folder):
+            bookmark = load_bookmark(folder)
+            if not (bookmark and bookmark.distant and bookmark.distant.pair == pair) and not MatchLog(
+                folder
+            ).has_unfinished_with(pair):
+                forget_journal(folder, pair)
