@@ -54,8 +54,8 @@ class Match:
     ) -> None:
         self.mode, self.memory = controller.mode, memory or MatchMemory()
         self.is_clear = self.mode == "direct"  # no hand is over the table
-        self.throws = 0  # that the camera has counted
-        self._sees_die = self._has_die_reader = False
+        self.reading: Reading | None = None  # the latest
+        self._has_die_reader = False
         self._controller, self._chance, self._keep = controller, chance, keep
         self.view = self._followed = controller.view
         self._remember(self.memory)
@@ -63,12 +63,11 @@ class Match:
     @property
     def reads_die(self) -> bool:
         """Whether a thrown die would be read, in the tray or by a die reader."""
-        return self._has_die_reader or (self._sees_die and self.view.uses_tray)
+        return self._has_die_reader or bool(self.reading and self.reading.die and self.view.uses_tray)
 
     def see(self, reading: Reading) -> list[Event]:
         self._keep(reading.t, reading)
-        self.is_clear, self._sees_die = reading.clear, reading.die is not None
-        self.throws = reading.die.throws if reading.die else self.throws
+        self.is_clear, self.reading = reading.clear, reading
         return self._follow(self._controller.see(reading))
 
     def tick(self, t: float) -> list[Event]:

@@ -6,15 +6,16 @@ from collections.abc import Iterable
 from companion.game.blasts import blast_of
 from companion.game.narration import tiles_on
 from companion.game.record import SHARED, SILENT, Past
-from companion.game.view import Cues, Overlay, Tiles, View
+from companion.game.view import Cues, Overlay, Tiles
 from companion.message import Message
 from companion.players.directions import direction_for, showing
-from companion.reading import BLOCK_LABELS, EMPTY
-from companion.rules.action import Load, Reveal
+from companion.players.laying_out import misplaced
+from companion.reading import BLOCK_LABELS, EMPTY, Reading
+from companion.rules.action import Load, Reveal, Shoot
 from companion.rules.effects import after
 from companion.rules.pieces import KIND_NAMES
 
-FACE_SECONDS = 4.0  # for which a block's face is shown at least, since the block may be gone or under a character
+UNSEEN_SECONDS = 4.0  # with no hand about, for which a step is shown if the camera cannot tell that it has been copied
 
 
 class Copying:
@@ -23,35 +24,44 @@ class Copying:
         self._since: float | None = None  # when the first was shown, with no hand over the table since
 
     def add(self, steps: Iterable[Past]) -> None:
-        self._steps += (it for it in steps if not isinstance(it.action, SILENT | SHARED))
+        """A shot at a block moves no tile, and its face follows."""
+        for step in steps:
+            is_at_block = isinstance(step.action, Shoot) and step.action.target in step.before.blocks
+            self._steps += [] if is_at_block or isinstance(step.action, SILENT | SHARED) else [step]
 
     def forget(self) -> None:
         self._steps.clear()
+        self._since = None
 
-    def shown(self, view: View, is_clear: bool, t: float) -> Overlay | None:
-        """The step to copy now. There is none once the table is as the record has it, or as no step could leave it."""
-        while self._steps:
+    def shown(self, reading: Reading | None, t: float) -> Overlay | None:
+        """The step to copy now. One is passed once the table shows it, or lies as no part of it could leave it."""
+        while self._steps and reading:
             step = self._steps[0]
-            self._since = t if self._since is None or not is_clear else self._since
-            is_fresh = isinstance(step.action, Reveal) and t - self._since < FACE_SECONDS
-            if is_fresh or _is_under_way(step, view, is_clear):
+            self._since = t if self._since is None or not reading.clear else self._since
+            is_fresh = _may_not_show(step, reading) and t - self._since < UNSEEN_SECONDS
+            if is_fresh or not reading.clear or _is_under_way(step, reading):
                 return _overlay(step)
             self._steps.popleft()
             self._since = None
         return None
 
 
-def _is_under_way(step: Past, view: View, is_clear: bool) -> bool:
-    """Whether the table lies as before the step, or part of the way through it. Under a hand it is taken to."""
-    then, differs = after(step.before, step.action), view.waiting if isinstance(view.waiting, Tiles) else Tiles()
-    old, new = step.before.tiles, then.tiles
-    pads = {side for side, pad in then.pads.items() if pad != step.before.pads[side]}
-    if not is_clear:
-        return old != new or bool(pads)
-    lying = (view.position.tiles | dict(differs.found)).items()
-    table = {square: "block" if tile in BLOCK_LABELS else tile for square, tile in lying if tile != EMPTY}
-    between = all(table.get(square) in (old.get(square), new.get(square)) for square in (*table, *old, *new))
-    return between and (table != new or (old == new and not pads.isdisjoint(differs.pads)))
+def _may_not_show(step: Past, reading: Reading) -> bool:
+    """A block may be gone already, or lie under a character; and a pad may not be in sight."""
+    pads = after(step.before, step.action).pads.items() - step.before.pads.items()
+    return isinstance(step.action, Reveal) or any(
+        not (it := reading.pads.get(side)) or not it.centre for side, _ in pads
+    )
+
+
+def _is_under_way(step: Past, reading: Reading) -> bool:
+    """Whether the table lies as before the step, or part of the way through it."""
+    before, then = step.before, after(step.before, step.action)
+    found, pads = (left.found, left.pads) if (left := misplaced(then, reading)) else ({}, ())
+    if not found:
+        return any(then.pads[side] != before.pads[side] for side in pads)
+    old = before.tiles
+    return all(("block" if tile in BLOCK_LABELS else tile) == old.get(at, EMPTY) for at, tile in found.items())
 
 
 def _overlay(step: Past) -> Overlay:

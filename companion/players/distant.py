@@ -39,10 +39,12 @@ class Distant(Player):
         self._own, self._guide, self._post, self._agreement = opponent(self.side), guide, post, post.agreement
         self._offers = DistantOffers(match, post)
         self._battle, self._logged, self._trusted = post.agreement.battle, logged, post.agreement.trusts_dice
+        self._changed_at = 0.0  # when the agreement last moved on
         self._must_rewind = False  # the unsent actions cannot be sent
         self._fitted: Record | None = None  # the record, when it was last found to go on from the agreed one
         self._record, self._since = match.view.record, 0.0  # and when it or the table last changed
-        self._throws = match.throws
+        self._throws: int | None = None  # as the camera had last counted them
+        self._thrown = False  # since the last look
 
     def agrees_at_once(self, offer: Offer) -> bool:
         """All that touches the other table has been intercepted, so this is about unsent actions."""
@@ -69,7 +71,7 @@ class Distant(Player):
                     raise Refusal(Message("distant.nothing-to-hand-over"))
                 self._hand_over()
             case inputs.Throw() | inputs.UseTray() if not self._trusted:
-                self._throws -= isinstance(told, inputs.Throw)  # so that it counts as one that the camera saw
+                self._thrown |= isinstance(told, inputs.Throw)
             case _:
                 self._check(told)
                 return False
@@ -138,20 +140,26 @@ class Distant(Player):
         is_whole = view.waiting in (OVER, Tiles()) if view.position.result or view.position.waiting else False
         is_whole |= isinstance(view.waiting, Choice) and not view.waiting.begun
         is_ready = match.is_clear and not (self._guide.overlay or agreement.is_busy)
-        if view.record is not self._record:
-            self._record, self._since, self._throws = view.record, t, match.throws
-        self._since = self._since if is_whole and is_ready else t
-        still, thrown, self._throws = t - self._since, match.throws > self._throws and not self._trusted, match.throws
-        if thrown and self._can_hand_over and is_whole:
+        if view.record is not self._record or not (is_whole and is_ready):
+            self._record, self._since = view.record, t
+        still, thrown = t - self._since, self._was_thrown()
+        # From habit, a player may throw just as the drawn roll comes. That must not choose the pad.
+        if thrown and is_whole and self._can_hand_over and (self._unsent or t - self._changed_at >= STILL_SECONDS):
             self._hand_over()
         elif still >= (SHOT_SECONDS if _has_a_good_shot(view.position) else STILL_SECONDS):
             self._send(self._gestureless)
-        elif still >= STILL_SECONDS or (self._unsent and self._unsent[-1].how == "entered"):
+        elif still >= STILL_SECONDS or any(entry.how == "entered" for entry in self._unsent):
             self._send()
         position = agreement.position
         is_due = position.turn == self._own and is_roll_due(position) and not (self._trusted or self._unsent)
         if is_due and is_ready and isinstance(view.waiting, Choice) and not self._offers.standing:
             self._post.roll()
+
+    def _was_thrown(self) -> bool:
+        before, die = self._throws, self._match.reading.die if self._match.reading else None
+        self._throws = die.throws if die else before
+        thrown, self._thrown = self._thrown or bool(die and before is not None and die.throws > before), False
+        return thrown and not self._trusted
 
     def _hand_over(self) -> None:
         self._send(PAD if self._may_nominate else self._gestureless)
@@ -170,7 +178,7 @@ class Distant(Player):
         """Log the agreement's new changes, and make the record here the agreed one."""
         agreement, record = self._agreement, self._match.view.record
         changes = agreement.changes[self._logged :]
-        self._logged += len(changes)
+        self._logged, self._changed_at = self._logged + len(changes), t if changes else self._changed_at
         yield from (Agreed(t, *change) for change in changes)
         if agreement.trusts_dice != self._trusted:
             self._trusted = agreement.trusts_dice

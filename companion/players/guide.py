@@ -96,7 +96,7 @@ class Guide:
     def follow(self, match: Match, t: float) -> Acts:
         """Lead the tiles after the players' word, and check what has become of the request."""
         view, request, shown = match.view, self._request, self.overlay
-        self.overlay = self._copying.shown(view, match.is_clear, t)
+        self.overlay = self._copying.shown(match.reading, t)
         if self.overlay:
             self._step = ""
             yield from [Instruction(t, self.overlay.prompt)] * (shown is None or shown.prompt != self.overlay.prompt)

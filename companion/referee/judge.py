@@ -72,15 +72,18 @@ class Judge:
         quiet = silent or packed or tracker.guided is not None or places <= self._excused or self._is_a_repair(places)
         wait = HAND_ABOUT if hand_about else GRACE
         foul = foul_in(believed, tracker.released_move_is_final) if wrong and not (quiet or lost) else None
-        events += self._call(foul, wait, t)
-        puzzled = lost and not quiet and self.unended is None
+        # Another table's player touches no tile here, and its record cannot be overruled. So such tiles are only led.
+        astray = bool((remit := tracker.seen.remit) and (lost or (foul and foul.side != remit.side)))
+        events += self._call(None if astray else foul, wait, t)
+        puzzled = lost and not (quiet or astray) and self.unended is None
         events += self._ask(puzzled, wait, t, may_choose=not (silent or believed.loose))
         results = {it.position.result for it in tracker.rivals if it.cost < believed.cost + SURE / 2}
         settled = self._result_timer.has_lasted(result, 0 if final or results == {result} else RESULT_AFTER, t)
         differ = tuple(sorted(self._loose & PLACE.keys())) if wrong and (lost or quiet) and not packed else ()
         half_done = believed.of_kind(HALF_DONE) or believed.position.waiting
         overdue = bool(tracker.waits and half_done) and not (final or wrong or result or silent)
-        verdict = Verdict(believed, self.called, self.asked, differ, lost, packed, tracker.guided is not None, overdue)
+        guiding = astray or tracker.guided is not None
+        verdict = Verdict(believed, self.called, self.asked, differ, lost, packed, guiding, overdue)
         return verdict._replace(result=result if settled else None), events
 
     def ask_whose_turn(self, about: Literal["turn", "lost"], t: float) -> Ask:

@@ -50,7 +50,7 @@ def _judged(position: Position) -> Position:
 
 
 def _finish(position: Position, result: str) -> Position:
-    return position._replace(step=Step.OVER, result=result, roll=None, named=None, nominated=False)
+    return position._replace(step=Step.OVER, result=result, waiting=(), roll=None, named=None, nominated=False)
 
 
 def _pass_turn(position: Position) -> Position:

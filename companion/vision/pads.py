@@ -17,6 +17,7 @@ _ASTRAY = 0.375  # squares that the empty photo may have it from there
 _PLAY = 10  # top-view pixels that a pad may lie nearer or further
 _UNLIKE = 26  # a difference of colour that says all there is to say
 _LEAD = 0.04
+_STRIDE = 8  # top-view pixels between the columns that show a tint: a few to each square
 # The middle of each pad at its starting place, in grid units.
 STARTS = {
     edge: (FILES.index(pad.centre) + 0.5, -_OUT if edge == "south" else len(FILES) + _OUT)
@@ -53,7 +54,10 @@ class PadFinder:
     def locate(self, top_view: Array) -> PadPlace | None:
         """Where the pad lies in an evenly lit top view, or None if that is not plain."""
         strip, (height, width) = softened(top_view[self.rows]), self._detail.shape[:2]
-        not_ground = np.minimum(strongest(cv2.absdiff(strip, self._ground)), _UNLIKE)
+        # A rail's lights tint its whole length, and the pad covers less than half of that.
+        tint = np.median(strip[:, ::_STRIDE].astype(np.int16) - self._ground[:, ::_STRIDE], axis=1, keepdims=True)
+        ground = np.clip(self._ground + tint.astype(np.int16), 0, 255).astype(self._ground.dtype)
+        not_ground = np.minimum(strongest(cv2.absdiff(strip, ground)), _UNLIKE)
         not_pad = np.minimum(reduce(cv2.min, (strongest(cv2.absdiff(strip, it)) for it in self._palette)), _UNLIKE)
         pad_like = cv2.addWeighted(not_ground, 1 / _UNLIKE, not_pad, -0.6 / _UNLIKE, 0, dtype=cv2.CV_32F)
         # Colour finds the pad even when it is full of tiles; its edges and print place it, even in glare.

@@ -21,7 +21,7 @@ from companion.sim.players.strategy import choose
 from tests.distant.tables import Two
 from tests.distant.wire import Wire
 
-VARIANTS = ("skirmish", "first-five", "skirmish", "all-out")
+VARIANTS = ("skirmish", "first-five", "all-out", "standard")
 PATIENCE = 70  # actions, after which a player may resign; random play can go on for thousands
 WISHES = (REAL_DICE, *(Enter(parse_action(line)) for line in ("draw", "house-rule chain full")))
 
@@ -140,7 +140,6 @@ def test_the_records_end_equal_and_no_draw_is_made_twice(tmp_path, seeds):
     totals = Counter()
     for seed in seeds:
         one_game(tmp_path, seed, totals)
-    print(totals)
     assert min(totals[it] for it in ("drop", "repeat", "delay", "kills", "draws")) > 3 * len(seeds)
     assert min(totals["take-backs"], totals["results"]) > len(seeds) / 2
 
