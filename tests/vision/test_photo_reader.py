@@ -1,12 +1,19 @@
 from dataclasses import replace
 from functools import cache
+from random import Random
 
 import cv2
 import numpy as np
 import pytest
 
 from calibration.calibrate import TeachingPhoto, calibrate
+from companion.game.direct import DirectController
+from companion.game.view import Cues
+from companion.lights import CENTRES, colours, display_of
+from companion.rules import Options, start
+from companion.rules.frozen import FrozenMap
 from companion.sim import DrawnPad, Hand, Piece, centre, lay
+from companion.sim.scene import askew, pieces_of
 from companion.vision import PhotoReader
 from tests import tables
 from tests.tables import TILES, as_bytes, knocked, painted, spot
@@ -130,3 +137,14 @@ def test_fingertips_over_the_edge_are_a_hand():
 def test_a_pad_between_files_is_at_the_nearest_and_one_off_the_end_is_unsure(x, file):
     scene = replace(lay({}), pads=(DrawnPad("south", x), DrawnPad("north", 9.5)))
     assert reader().read(tables.renderer().draw(scene)).pads["south"].centre == file
+
+
+@pytest.mark.parametrize("side", ["south", "north"])
+def test_a_full_pad_is_found_while_its_rail_is_lit(side):
+    pads = {it: pad._replace(slots="SSSSS") for it, pad in start().pads.items()}
+    pieces, chance = pieces_of(start()._replace(pads=FrozenMap(pads))), Random(0)
+    view = replace(DirectController(Options(), None).view, cues=Cues(side))
+    glow = {CENTRES[place]: colour for place, colour in colours(display_of(view), 0).items()}
+    for _ in range(4):
+        scene = replace(lay({}), pieces=tuple(askew(piece, 0.025, chance) for piece in pieces), glow=glow)
+        assert reader().read(tables.renderer().draw(scene)).pads[side].centre == pads[side].centre
