@@ -117,15 +117,17 @@ def delete(
     context: typer.Context, match_id: MatchArgument, yes: flags.YesOption = False, data_dir: DataDirOption = None
 ) -> None:
     """Remove a match and its photos for good."""
+    from companion.distant.journal import forget_journal
     from companion.matches import MatchLog
     from companion.table.bookmark import forget_bookmark
-    from companion.table.distance import forget_idle_journals
+    from companion.table.distance import idle_pairs
 
     log = MatchLog(group_folder(context, data_dir))
     confirm(f"{headline(log.match(match_id).summary)}. Delete it for good?", yes)
-    remains = log.delete(match_id)
+    idle, remains = idle_pairs(log.folder), log.delete(match_id)
     forget_bookmark(log.folder, match_id)
-    forget_idle_journals(log.folder)
+    for pair_id in idle_pairs(log.folder) - idle:
+        forget_journal(log.folder, pair_id)
     print(f"Deleted match {match_id}.")
     say_what_remains(remains)
 

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import signal
 import sys
 import threading
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _MOST_LISTED = 40  # actions: every move of a turn, but not the hundreds of ways to deploy
 _LONGEST_LINE = 1000  # characters; far more than any command needs
 _PLAIN_QUOTES = str.maketrans("“”", '""')
+_CODE = re.compile(r"[0-9]+\W*\w+\W+\w+")  # at the start of a line that may go on with a name
 _CURSOR_UP = b"\x1b[A"
 _FACINGS = {word: name[0].upper() for name in ("north", "east", "south", "west") for word in (name, name[0])}
 _TILES = {"empty": "", "cancel": None} | {tile: tile for tile in BLOCK_LABELS}
@@ -72,8 +74,6 @@ def parse_input(line: str) -> inputs.Input:
             return inputs.Confirm()
         case ["leave"]:
             return inputs.Leave()
-        case ["join", _, *_]:
-            return inputs.Join(line[:_LONGEST_LINE].split(maxsplit=1)[1])
         case ["redo"]:
             return inputs.Redo()
         case ["back", side] if side in SIDES:
@@ -142,8 +142,16 @@ def obey(line: str, table: "Table") -> str | None:
             table.stop()
         case ["lights"]:
             table.devices.play_key()
-        case ["invite"]:
-            table.tell(inputs.Invite(view.position.options, snapshot.info.south)).result()
+        case ["invite" | "join" as verb, *rest] if rest or verb == "invite":
+            text = line[:_LONGEST_LINE].strip()[len(verb) :].strip()
+            code = (found := _CODE.match(text)) and found[0] if verb == "join" else ""
+            alone = [
+                name for side, name in snapshot.info.names.items() if snapshot.absent and side not in snapshot.absent
+            ]
+            name = text.removeprefix(code or "").strip() or "".join(alone)
+            table.tell(
+                inputs.Join(code or text, name) if verb == "join" else inputs.Invite(view.position.options, name)
+            ).result()
         case ["back"]:
             return obey(f"back {view.last_player}", table)
         case ["level", level] if level in inputs.HELP_LEVELS:
@@ -169,10 +177,14 @@ def take_typing(
     """Read standard input in a thread of its own. Its end stops the table only if it is the `only_input`."""
     from companion.table.state import Phase
 
+    def wait_for_meeting() -> None:
+        """A script's lines are for the match that a meeting begins, unless it has something to ask."""
+        table.wait_for(lambda snapshot: snapshot.state.phase is not Phase.MEETING or snapshot.view.question)
+
     def read() -> None:
-        if only_input:  # a script's lines are for the match that the meeting begins
-            table.wait_for(lambda snapshot: snapshot.state.phase is not Phase.MEETING)
         for line in _lines():
+            if only_input and line.strip().lower() not in ("leave", "quit"):
+                wait_for_meeting()
             if under_board and os.isatty(0):  # Enter moved the cursor down, which the board's redrawing cannot know
                 os.write(2, _CURSOR_UP)
             try:
@@ -181,6 +193,7 @@ def take_typing(
             except BadInput as error:
                 reply(str(error))
         if only_input:
+            wait_for_meeting()
             table.stop()
 
     if sys.platform != "win32":

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from companion.distant.draws import digest, drawn
-from companion.distant.letters import Commit, Enact, GiveUp, Half, Play, Propose, Respond, Role, Says
+from companion.distant.letters import Commit, Enact, Farewell, GiveUp, Half, Play, Propose, Respond, Role, Says
 from companion.game.inputs import Enter, Entry, Input, NewMatch, Record, Undo, UseTray
 from companion.game.record import SHARED, Refusal, check_legal, is_silent, only_step, position_after
 from companion.message import Message
@@ -40,6 +40,7 @@ class Agreement:
         self.version = 0  # counts every change, in any battle
         self.battle = 0
         self.crossed = False  # the host plays north
+        self.left = frozenset[Role]()  # for good
         self._begin(options)
 
     @property
@@ -71,6 +72,8 @@ class Agreement:
         if version > self.version or (with_pen and (version, role) != (self.version, self._writer_of(says))):
             raise Refusal(_OUT_OF_TURN)
         match says:
+            case Farewell():
+                self.left |= {role}
             case GiveUp() if version >= self._began and not self.position.result:
                 self.resigned |= {role}
             case _ if version < self.version:
@@ -80,7 +83,7 @@ class Agreement:
                 if self._commitment or self.position.waiting or not may_play:
                     raise Refusal(_NOT_ALLOWED)
                 check_legal(self.position, action)
-                self._change(0, Entry(action, how))
+                self._change(0, self._unless_drawn(Entry(action, how)))
             case Commit(commitment):
                 self._commit(commitment)
             case Half(digits):
@@ -132,6 +135,11 @@ class Agreement:
     def _next_roll(self) -> tuple[str, int]:
         """A name for the roll that is due, which a take-back cannot change: its side, and how many that has had."""
         return self.position.turn, self._rollers.count(self.position.turn)
+
+    def _unless_drawn(self, entry: Entry) -> Entry:
+        """A real die cannot replace a roll that was drawn and then taken back."""
+        roll = self._rolls.get(self._next_roll()) if isinstance(entry.action, DieRoll) else None
+        return Entry(roll, "drawn") if roll else entry
 
     def _commit(self, commitment: str) -> None:
         if self._commitment:
@@ -197,7 +205,7 @@ class Agreement:
                 raise Refusal(_NOT_ALLOWED)
             case Enter(action):
                 self.trusts_dice |= isinstance(action, DieRoll)
-                self._change(0, Entry(action, "entered"))
+                self._change(0, self._unless_drawn(Entry(action, "entered")))
             case Undo(int(keep)):
                 self._change(len(self.record) - keep)
             case NewMatch(options=Options() as options, crosses=crosses):

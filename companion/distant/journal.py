@@ -6,8 +6,10 @@ or acknowledged, so a table that is killed never goes back on its word.
 
 import json
 import os
+import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
@@ -96,6 +98,12 @@ class Journal:
 
 def pair_ids(folder: Path) -> list[str]:
     return [path.stem for path in _path(folder, "").parent.glob("*.journal")]
+
+
+def days_untouched(folder: Path, pair_id: str) -> float:
+    with suppress(OSError):
+        return (time.time() - _path(folder, pair_id).stat().st_mtime) / timedelta(days=1).total_seconds()
+    return 0.0
 
 
 def forget_journal(folder: Path, pair_id: str) -> None:

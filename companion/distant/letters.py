@@ -78,7 +78,14 @@ class TookHint:
     kind: Literal["took-hint"] = "took-hint"
 
 
-Says = Play | Commit | Half | Propose | Respond | GiveUp | Enact | TookHint
+@dataclass(frozen=True)
+class Farewell:
+    """The writer has left, and has no match to come back to."""
+
+    kind: Literal["farewell"] = "farewell"
+
+
+Says = Play | Commit | Half | Propose | Respond | GiveUp | Enact | TookHint | Farewell
 
 
 @dataclass(frozen=True)
@@ -93,6 +100,7 @@ class Letter:
 @dataclass(frozen=True)
 class Receipt:
     letters: Count  # that have been read and kept
+    checksum: Count | None  # of those; None once the two tables are known to have different letters
     kind: Literal["receipt"] = "receipt"
 
 

@@ -112,7 +112,11 @@ class Mailbox:
     async def _sitting(self, code: str | None, wait: float | None) -> Cause:
         """One wormhole, from its opening to its end. Nobody may come for `wait` seconds, or with None for ever."""
         patience, versions = self._patience, {"protocol": self._protocol}
-        hole = wormhole.create(APP_ID, self._relay, reactor, versions=versions, timing=_NoTiming())
+        try:
+            hole = wormhole.create(APP_ID, self._relay, reactor, versions=versions, timing=_NoTiming())
+        except ValueError:  # such as a port that is too high
+            self._news.append(Lost("unreachable"))
+            return "unreachable"
         beats = task.LoopingCall(lambda: self._send(self.beat))
         cause: Cause = "unreachable"  # if the next wait is in vain
         try:

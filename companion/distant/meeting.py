@@ -50,10 +50,12 @@ class Meeting:
     @property
     def overlays(self) -> tuple[Overlay, ...]:
         """Only the table's own screens have the code."""
-        waiting = Overlay(THINKING, Message("distant.meeting"), Cues())
+        waiting = Overlay(THINKING, Message("distant.deciding" if self._terms else "distant.meeting"), Cues())
         if question := self._question:
-            return waiting, Overlay(question, question.message, Cues(), to=(BOTH,))
-        if self.code and not self._terms:
+            return waiting._replace(prompt=Message("distant.meeting")), Overlay(
+                question, question.message, Cues(), to=(BOTH,)
+            )
+        if self.code:
             return waiting, waiting._replace(prompt=Message("distant.invited", {"code": self.code}), to=(BOTH,))
         return (waiting,)
 
@@ -74,7 +76,7 @@ class Meeting:
                 case Met(protocol), _ if refusal := protocol_refusal(protocol):
                     self._fail(refusal, t)
                 case Met(_, secret), asked:
-                    self._secret = secret
+                    self._secret, self.code = secret, None
                     if isinstance(asked, Invite):
                         self._terms = Terms(asked.options, asked.south, asked.north)
                         self.link.send(encoded(self._terms))

@@ -39,6 +39,7 @@ class Distant(Player):
         self._own, self._guide, self._post, self._agreement = opponent(self.side), guide, post, post.agreement
         self._offers = DistantOffers(match, post)
         self._battle, self._logged, self._trusted = post.agreement.battle, logged, post.agreement.trusts_dice
+        self._applied = min(logged, len(post.agreement.changes))  # fewer, if the other's log was merged in
         self._changed_at = 0.0  # when the agreement last moved on
         self._must_rewind = False  # the unsent actions cannot be sent
         self._fitted: Record | None = None  # the record, when it was last found to go on from the agreed one
@@ -177,14 +178,14 @@ class Distant(Player):
     def _catch_up(self, t: float) -> Acts:
         """Log the agreement's new changes, and make the record here the agreed one."""
         agreement, record = self._agreement, self._match.view.record
-        changes = agreement.changes[self._logged :]
-        self._logged, self._changed_at = self._logged + len(changes), t if changes else self._changed_at
-        yield from (Agreed(t, *change) for change in changes)
+        yield from (Agreed(t, *change) for change in agreement.changes[self._logged :])
+        has_moved, self._applied = self._applied < len(agreement.changes), len(agreement.changes)
+        self._logged, self._changed_at = max(self._logged, self._applied), t if has_moved else self._changed_at
         if agreement.trusts_dice != self._trusted:
             self._trusted = agreement.trusts_dice
             yield Instruction(t, Message("distant.real-dice"))
             yield from [(Remit(self._own, rolls=True), BOTH)] * (self._match.mode == "camera")
-        rewinds, self._must_rewind = bool(changes) or self._must_rewind, False
+        rewinds, self._must_rewind = has_moved or self._must_rewind, False
         if rewinds or record is not self._fitted:
             pairs = enumerate(zip(record, agreement.record, strict=False))
             shorter = min(len(record), len(agreement.record))

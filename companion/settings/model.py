@@ -166,7 +166,7 @@ class DistantSettings(Section):
     relay: str = _setting(
         PUBLIC_RELAY,
         "The address of the mailbox server through which two tables meet. Both must name the same one.",
-        pattern=r"^wss?://[\w.\[\]:-]+(/[!-~]*)?$",
+        pattern=r"^wss?://([\w.-]+|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?(/[!-~]*)?$",
     )
 
 

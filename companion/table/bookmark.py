@@ -67,9 +67,9 @@ class BookmarkKeeper:
         self._path = folder / _NAME
         self._kept: dict[str, Any] | None = None
 
-    def keep(self, writer: MatchWriter, state: TableState) -> None:
+    def keep(self, writer: MatchWriter, state: TableState, *, anyway: bool = False) -> None:
         """Mark the writer's match. A table at which nothing has been played or chosen leaves the mark as it was."""
-        info, untouched = writer.info, self._kept is None and writer.id is None and not state.distant
+        info, untouched = writer.info, self._kept is None and writer.id is None and not (state.distant or anyway)
         now: dict[str, Any] = {**info.names, "title": info.title, "war": info.war, "options": info.options.headers()}
         now |= {
             "ids": info.ids,

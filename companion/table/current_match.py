@@ -40,7 +40,7 @@ from companion.table.next_match import MatchWatcher
 from companion.table.recording import Recording
 from companion.table.saved import Begin, Item
 from companion.table.starting import first_state
-from companion.table.state import TRANSITIONS, Phase, TableState, Trigger
+from companion.table.state import TRANSITIONS, Phase, TableState, Trigger, save_state
 
 Keep = Callable[[float, Item], None]
 
@@ -137,9 +137,9 @@ class CurrentMatch:
             self._give_lesson(self.lesson, reading)
         elif self.distance.meeting:
             pass
-        elif (shows := self._watcher.see(view, reading, laying_out=laying_out)) == "another" and not self.distance.post:
-            self._start(self._completed(NewMatch()))
-        elif shows != "this" and not (laying_out or view.position.result):  # only its players leave a distant match
+        elif (shows := self._watcher.see(view, reading, laying_out=laying_out)) == "another" and self._may_move_on():
+            self._carry_out(NewMatch() if self.distance.post else self._completed(NewMatch()))
+        elif shows != "this" and not (laying_out or view.position.result):
             self._take_up_again(tiles_away=True, resumed=not self.distance.post)
         elif not laying_out:
             self.note(self._match.see(reading))
@@ -237,13 +237,24 @@ class CurrentMatch:
         """Stop the players, since the match is being left."""
         self._seats.stop()
 
+    def _may_move_on(self) -> bool:
+        """Other tiles end a distant match only after its result, and when nobody is there to want a rematch."""
+        far, has_tiles = self.distance.far_seat, bool(self.reading and self.reading.tiles)
+        return far is None or (bool(self._match.view.position.result) and has_tiles and not far.is_there)
+
     def _follow_other_table(self) -> None:
         self.note(self.distance.receive(self.t))
+        self.note(self.distance.send(self.t))  # a rematch must be in the journal before it is bookmarked
+        if self.state.phase is Phase.LAYING_OUT and (post := self.distance.post) and post.agreement.position.result:
+            self._go(Trigger.LAID_OUT)
+            self._keep(self.t, self._begin)
         if begun := self.distance.next_battle(self.state, self._log.writer.info, self._log.recognised):
             info, battle, crossed, greeting = begun
             help = self._match.view.help
             help = help if crossed == self.state.crossed else {opponent(side): it for side, it in help.items()}
             state = replace(self.state.afresh(self.state.mode, help, crossed=crossed), distant=battle)
+            if self.state.distant and self.state.distant.pair == battle.pair:  # the pair cannot go back to this one
+                save_state(replace(self.state, distant=None), self._log.writer)
             self._change_to(self._log.new_writer(info, self.now(), distant=battle), state)
             self.note([Paired(self.t, greeting)])
         elif self.distance.meeting and self.distance.meeting.failed:
@@ -296,6 +307,9 @@ class CurrentMatch:
                 self.distance.meet(told)
                 self.lesson = None
                 self._go(Trigger.MEETING_BEGUN)
+                self.note(
+                    [Notice(self.t, Message("distant.still-on"))] if self.distance.post and not position.result else []
+                )
             case _ if self.distance.meeting and not isinstance(told, inputs.Retry | inputs.Resume):
                 self.distance.meeting.tell(told, self.t)
             case inputs.Leave():
@@ -340,6 +354,8 @@ class CurrentMatch:
         if self.state.phase is Phase.LAYING_OUT:
             if not isinstance(told, inputs.Accept | inputs.Misread):  # these say that it is laid out well enough
                 raise Refusal(_NOT_NOW[Phase.LAYING_OUT])
+            if self.distance.post and isinstance(told, inputs.Accept):
+                raise Refusal(Message("distant.record-stands"))
             _, rehearsal = self._new_match(lambda *_: None)  # so that a refusal leaves the guide at work
             if self.reading:
                 rehearsal.see(replace(self.reading, t=self.t))

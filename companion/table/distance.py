@@ -8,8 +8,8 @@ from random import Random
 from typing import NamedTuple
 
 from companion.distant.correspondence import Correspondence
-from companion.distant.journal import Journal, Pair, forget_journal, pair_ids
-from companion.distant.letters import Role, Terms, TookHint
+from companion.distant.journal import Journal, Pair, days_untouched, forget_journal, pair_ids
+from companion.distant.letters import Farewell, Role, Terms, TookHint
 from companion.distant.link import Link
 from companion.distant.meeting import Meeting, plain_code
 from companion.errors import BadInput, NewerFormat
@@ -26,6 +26,8 @@ from companion.table.state import DistantBattle, TableState
 
 NewLink = Callable[[str], Link]  # for a mailbox server's address
 Recognise = Callable[[MatchInfo], MatchInfo]  # gives the players as the log knows them
+
+_FAREWELL_DAYS = 30  # for which a table that was left is looked for: longer than a holiday
 
 
 class FarSeat(NamedTuple):
@@ -56,6 +58,7 @@ class Distance:
     def __init__(self, relay: str, folder: Path | None, chance: Random, new_link: NewLink = open_mailbox) -> None:
         self.meeting: Meeting | None = None
         self.post: Correspondence | None = None
+        self._farewells: list[Correspondence] = []  # with tables that have been left, and may not know how it ended
         self._terms: Terms | None = None  # of a meeting whose first battle has yet to begin
         self._relay, self._folder, self._chance, self._new_link = relay, folder, chance, new_link
 
@@ -82,16 +85,15 @@ class Distance:
         """Correspond with the other table of this battle, or with none. Gives a notice if its journal is no use."""
         self._end_meeting()
         if self.post and not (battle and battle.pair == self.post.pair.id):
-            self.close()
+            self._let_go()
+        self._bid_farewell(but=battle.pair if battle else None)
         try:
             if battle and self._folder and not self.post:
-                self._open(self._folder, battle.pair)
+                self.post = self._open(self._folder, battle.pair)
         except NewerFormat:
             raise
         except BadInput as error:
             return [Notice(t, Message("distant.cut-off", {"problem": str(error)}))]
-        if self._folder and not battle:
-            forget_idle_journals(self._folder)
         return []
 
     def receive(self, t: float) -> list[Event]:
@@ -109,7 +111,7 @@ class Distance:
     def next_battle(self, state: TableState, last: MatchInfo, recognised: Recognise) -> Begun | None:
         """The battle that the two tables have agreed on, if it is not the one that is on."""
         if (
-            self.post is None
+            not (self.post and self.post.is_saved)
             or (battle := DistantBattle(self.post.pair.id, self.post.agreement.battle)) == state.distant
         ):
             return None
@@ -133,26 +135,58 @@ class Distance:
                 self.post.write(TookHint())
 
     def send(self, t: float) -> list[Event]:
+        for post in tuple(self._farewells):
+            post.receive(t)
+            post.send(t)
+            if post.has_nothing_to_deliver and self._folder:
+                self._farewells.remove(post)
+                post.close()
+                forget_journal(self._folder, post.pair.id)
         return self.post.send(t) if self.post else []
 
     def close(self) -> None:
         self._end_meeting()
-        if self.post:
-            self.post.close()
-        self.post = None
+        for post in (*self._farewells, *filter(None, [self.post])):
+            post.close()
+        self.post, self._farewells = None, []
 
-    def _open(self, folder: Path, pair_id: str) -> None:
+    def _let_go(self) -> None:
+        post, self.post = self.post, None
+        if post and self._folder and post.pair.id in idle_pairs(self._folder):
+            self._see_off(post)
+        elif post:
+            post.close()
+
+    def _bid_farewell(self, but: str | None) -> None:
+        """A table that was away when it was left is looked for in the background, so that it too gets the result."""
+        busy = {but, *(post.pair.id for post in self._farewells)}
+        for pair_id in idle_pairs(self._folder) - busy if self._folder else ():
+            assert self._folder
+            with suppress(BadInput):
+                if days_untouched(self._folder, pair_id) > _FAREWELL_DAYS:
+                    forget_journal(self._folder, pair_id)
+                else:
+                    self._see_off(self._open(self._folder, pair_id))
+
+    def _see_off(self, post: Correspondence) -> None:
+        if post.pair.role not in post.agreement.left:
+            post.write(Farewell())
+        self._farewells.append(post)
+
+    def _open(self, folder: Path, pair_id: str) -> Correspondence:
         with ExitStack() as unless_opened:
             journal = unless_opened.enter_context(closing(Journal.open(folder, pair_id)))
             # A server that was named for only one run must not be swapped for the public one.
             link = self._new_link(journal.pair.relay if self._relay == PUBLIC_RELAY else self._relay)
-            self.post = Correspondence(journal, unless_opened.enter_context(closing(link)))
+            post = Correspondence(journal, unless_opened.enter_context(closing(link)))
             unless_opened.pop_all()
+        return post
 
     def _pair_up(self, folder: Path, link: Link, role: Role, terms: Terms, secret: str) -> None:
         pair = Pair(role, terms.options, secret, self._chance.randbytes(32).hex(), self._relay)
         journal, self.meeting = Journal.begin(folder, pair), None
-        self.close()
+        if self.post:
+            self.post.close()
         self.post, self._terms = Correspondence(journal, link, met=True), terms
 
     def _end_meeting(self) -> None:
@@ -173,12 +207,11 @@ def _told_apart(info: MatchInfo, far_side: str, recognised: Recognise) -> MatchI
     return numbered(info, far_side) if is_one_player(info.south, info.north) else info
 
 
-def forget_idle_journals(folder: Path) -> None:
-    """Remove the journals, and so the secrets, of pairs that have no match to go on with."""
+def idle_pairs(folder: Path) -> set[str]:
+    """Those that have a journal, but no match to go on with."""
     with suppress(BadInput):  # the table reports a log in trouble
-        for pair in pair_ids(folder):
-            bookmark = load_bookmark(folder)
-            if not (bookmark and bookmark.distant and bookmark.distant.pair == pair) and not MatchLog(
-                folder
-            ).has_unfinished_with(pair):
-                forget_journal(folder, pair)
+        if pairs := set(pair_ids(folder)):
+            bookmark, log = load_bookmark(folder), MatchLog(folder)
+            pairs -= {bookmark.distant.pair} if bookmark and bookmark.distant else set()
+            return {pair for pair in pairs if not log.has_unfinished_with(pair)}
+    return set()

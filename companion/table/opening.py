@@ -78,13 +78,15 @@ def open_table(
         devices = stack.enter_context(devices or GameDevices(settings))
         log = LogKeeper(folder, settings.log.photo_megabytes * MEGABYTE)
         attended = not start.scripted and start.resume is not None and (start.mode == "direct" or watched)
-        attended |= bool(folder and start.resume is not None and _is_at_distant_match(folder))
+        is_distant = bool(folder and start.resume is not None and _distant_bookmark(folder))
         writer = _left_match(log, folder, start.resume, attended) if folder else None
         log.writer = writer or log.new_writer(start.info, time.time())
         saved_state = log.state_of(log.writer)
         state = saved_state.in_mode(start.mode) if writer else replace(saved_state, mode=start.mode)
         known = state.referee.first_is_known or start.first_is_known
-        log.bookmark = BookmarkKeeper(folder) if folder and attended else None
+        log.bookmark = BookmarkKeeper(folder) if folder and (attended or is_distant) else None
+        if log.bookmark and is_distant and not state.distant:  # that pair is being left, and is to be told so
+            log.bookmark.keep(log.writer, state, anyway=True)
         log.follow_log()
         chance = chance or SystemRandom()
         distance = stack.enter_context(closing(Distance(settings.distant.relay, folder, chance, new_link)))
@@ -107,23 +109,25 @@ def mode_as_left(folder: Path, resume: Resume = lambda _: True, *, bookmarked: b
         newest = next((it.id for it in log.matches(Filter(result="unfinished")) if it.state == "open"), None)
         if resume and newest and resume((match := log.match(newest)).info):
             return match.mode
-    bookmark = _wanted_bookmark(folder, resume) if bookmarked or _is_at_distant_match(folder) else None
+    bookmark = _wanted_bookmark(folder, resume, attended=bookmarked)
     return bookmark.mode if bookmark else "camera"
 
 
-def _is_at_distant_match(folder: Path) -> bool:
-    """Another table may be waiting for its first action or its last, so even a script goes on with it."""
-    return bool(pair_ids(folder) and (bookmark := load_bookmark(folder)) and bookmark.distant)
+def _distant_bookmark(folder: Path) -> Bookmark | None:
+    return bookmark if pair_ids(folder) and (bookmark := load_bookmark(folder)) and bookmark.distant else None
 
 
-def _wanted_bookmark(folder: Path, resume: Resume) -> Bookmark | None:
-    bookmark = load_bookmark(folder)
-    return bookmark if bookmark and callable(resume) and resume(MatchLog(folder).recognised(bookmark.info)) else None
+def _wanted_bookmark(folder: Path, resume: Resume, *, attended: bool) -> Bookmark | None:
+    """A script starts afresh, unless another table is waiting for a battle that is not in the log yet."""
+    bookmark = load_bookmark(folder) if attended else _distant_bookmark(folder)
+    if bookmark is None or not (attended or bookmark.match is None):
+        return None
+    return bookmark if callable(resume) and resume(MatchLog(folder).recognised(bookmark.info)) else None
 
 
 def _left_match(log: LogKeeper, folder: Path, resume: Resume, attended: bool) -> MatchWriter | None:
     """The unfinished match to go on with. With none, players find the result or the new match that they left."""
-    bookmark = _wanted_bookmark(folder, resume) if attended else None
+    bookmark = _wanted_bookmark(folder, resume, attended=attended)
     if resume is not None and (writer := _unfinished(log, folder, resume)):
         log.writer = writer
         log.note_resumed(time.time())

@@ -1,5 +1,6 @@
 """What a table does with letters that an honest one would never write."""
 
+import zlib
 from collections import Counter
 from dataclasses import replace
 
@@ -136,6 +137,14 @@ def test_a_roll_that_is_taken_back_comes_again():
         assert len(agreement.record) == 20 and roll(agreement, "another") == first
 
 
+def test_a_real_die_cannot_replace_a_drawn_roll_that_was_taken_back():
+    agreement = set_up()
+    first = roll(agreement)
+    for it in (Undo(20), wish(f"roll {(first.face + 1) % 6}")):
+        take(agreement, ("host", Propose(it)), ("guest", Respond(it, True)), ("host", Enact(it)))
+    assert agreement.trusts_dice and agreement.record[20][:2] == (first, "drawn")
+
+
 @pytest.fixture
 def guest(tmp_path):
     """The guest's end, and a link that the test writes on in the host's place."""
@@ -158,7 +167,6 @@ FIRST = Letter(0, 0, play("block c5"))
         (encoded(Letter(1, 9, GiveUp())), "distant.out-of-turn"),
         (encoded(FIRST) + b" " * 4000, "distant.oversized"),
         (encoded(Consent(True)), "distant.not-allowed"),
-        (encoded(Receipt(5)), "distant.ahead"),
         (encoded(FIRST).replace(b"block c5", b"<b>"), "distant.garbled"),
         (encoded(FIRST).replace(b"entered", b"drawn"), "distant.garbled"),
         (encoded(Letter(1, 1, Propose(Undo(0)))).replace(b'"Undo"', b'"Frob"'), "distant.garbled"),
@@ -189,14 +197,17 @@ def test_nothing_is_sent_or_acknowledged_until_it_is_saved(guest, tmp_path):
     post, host = guest
     (file,) = tmp_path.glob("distant/*.journal")
     file.rename(aside := tmp_path / "aside")
-    for sent in (Receipt(0), FIRST):
+    for sent in (Receipt(0, 0), FIRST):
         host.send(encoded(sent))
     post.receive(0)
     post.write(play("block e7"))
     host.news.clear()
     assert [type(it) for it in post.send(0) + post.send(0)] == [Notice] and not host.news
     aside.rename(file)
-    assert post.send(0) == [] and list(host.news) == [encoded(Receipt(1)), encoded(Letter(0, 1, play("block e7")))]
+    assert post.send(0) == [] and list(host.news) == [
+        encoded(Receipt(1, zlib.crc32(encoded(FIRST)))),
+        encoded(Letter(0, 1, play("block e7"))),
+    ]
 
 
 def test_a_journal_is_private_and_for_one_program(guest, tmp_path):

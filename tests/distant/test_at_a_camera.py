@@ -91,7 +91,16 @@ def test_what_has_been_sent_cannot_be_changed_on_the_board(trusting):
     two.play("roll 2", "move c1 c3")
     room.move("c3", "c1"), room.move("e1", "e3")
     two.settle(LONG)
-    assert two.ann.record == two.bo.record and two.ann.record[-2] == "move c1 c3" and two.ann.view.foul
+    assert two.ann.record == two.bo.record and two.ann.record[-2] == "move c1 c3"
+    assert two.ann.view.cues.belongs == ("c3", "e1")
+
+
+def test_a_foul_is_called_at_home_and_cannot_stand(trusting):
+    two = trusting
+    two.play("roll 2")
+    two.ann.room.move("c1", "c5")
+    two.settle(LONG)
+    assert two.ann.view.foul and two.bo.record[-1] == "roll 2"
     assert two.ann.tell(LetStand()) == two.ann.tell(Accept("north")) == "distant.record-stands"
 
 
@@ -226,3 +235,26 @@ def test_after_a_drawn_0_the_pad_is_chosen_by_asking_for_another_roll(tmp_path, 
         two.ann.room.throw(3) if sign == "throw" else two.ann.tell(Confirm() if sign == "button" else RollForMe())
         two.settle()
         assert two.bo.record[23] == "pad" and two.bo.view.record[24].how == "drawn"
+
+
+def test_a_result_ends_the_laying_out_which_accepting_cannot(trusting):
+    two = trusting
+    two.ann.stop()
+    two.ann.room.tiles = {}
+    two.ann.start()
+    two.settle()
+    assert two.ann.tell(Accept()) == "distant.record-stands"
+    two.bo.tell("resign north")
+    two.settle()
+    assert two.ann.view.position.result == two.ann.log.matches()[0].result == "south"
+
+
+def test_another_game_on_the_board_is_one_at_home_once_the_other_table_has_gone(trusting):
+    two = trusting
+    two.play("resign south")
+    two.ann.room.tiles = {"b2": "block", "c7": "block"}
+    two.settle()
+    assert two.ann.table.snapshot.far
+    two.bo.stop()
+    two.settle()
+    assert not two.ann.table.snapshot.far and two.ann.record == ["block b2", "block c7"]

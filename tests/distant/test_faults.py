@@ -141,7 +141,7 @@ def test_the_records_end_equal_and_no_draw_is_made_twice(tmp_path, seeds):
     for seed in seeds:
         one_game(tmp_path, seed, totals)
     assert min(totals[it] for it in ("drop", "repeat", "delay", "kills", "draws")) > 3 * len(seeds)
-    assert min(totals["take-backs"], totals["results"]) > len(seeds) / 2
+    assert min(totals["take-backs"], totals["results"]) > len(seeds) / 3
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])

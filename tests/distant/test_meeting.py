@@ -1,5 +1,8 @@
+import threading
+
 import pytest
 
+from companion.cli.typed import obey
 from companion.distant.letters import PROTOCOL
 from companion.distant.meeting import plain_code
 from companion.game.events import Invited, NotMet
@@ -122,3 +125,21 @@ def test_the_other_players_name_is_only_a_name(two, names, here):
     two.meet(names=names).play("block c5")
     assert two.ann.table.snapshot.info.computer == {}
     assert [(it.south, it.north) for it in two.ann.log.matches()] == [("Ann", here)]
+
+
+def test_typing_takes_a_name_or_else_that_of_the_one_player_here(two):
+    def type_in(home, line):
+        typist = threading.Thread(target=obey, args=(line, home.table))
+        typist.start()
+        while typist.is_alive():
+            home.step()
+        two.settle()
+
+    for host, guest, names, expected in (
+        (two.ann, two.bo, ("Ann Lee", "Bo"), ["Ann Lee", "Bo"]),
+        (two.bo, two.ann, ("", ""), ["Bo", "Ann Lee"]),
+    ):
+        type_in(host, f"invite {names[0]}")
+        type_in(guest, f"Join 7 guitar-tank {names[1]}")
+        type_in(guest, "yes")
+        assert list(host.table.snapshot.info.names.values()) == expected

@@ -1,5 +1,8 @@
 """Two tables with no camera."""
 
+import os
+import shutil
+
 import pytest
 
 from companion.game.events import Presence
@@ -17,6 +20,7 @@ from companion.game.inputs import (
 )
 from companion.game.seats import seat_of
 from companion.matches import back_up, restore
+from companion.matches.match import play_of
 from companion.rules import Options, Step
 from companion.settings import changed
 from tests.distant.tables import Two
@@ -157,13 +161,63 @@ def test_a_table_that_is_started_again_goes_on_with_no_code(two, actions):
     assert two.ann.record == two.bo.record and two.ann.log.matches()[0].uid == two.bo.log.matches()[0].uid
 
 
-def test_the_result_reaches_a_table_that_was_away(two):
+@pytest.mark.parametrize("leaves", ["not", "by hand", "as a script"])
+def test_the_result_reaches_a_table_that_was_away(two, leaves):
     two.set_up().bo.stop()
     two.ann.tell("resign south")
+    two.ann.tell(Leave()) if leaves == "by hand" else None
     two.ann.stop()
-    two.bo.start(), two.ann.start(scripted=True)
+    two.bo.start(), two.ann.start(scripted=leaves == "as a script")
     two.settle()
     assert two.bo.view.position.result == "north"
+    assert bool(two.ann.table.snapshot.far) == bool(list(two.ann.folder.glob("distant/*"))) == (leaves == "not")
+
+
+def test_a_table_that_never_comes_back_is_not_looked_for_for_ever(two):
+    two.bo.stop()
+    two.ann.tell(Leave())
+    two.ann.stop()
+    (journal,) = two.ann.folder.glob("distant/*.journal")
+    os.utime(journal, (0, 0))
+    two.ann.start()
+    assert not journal.exists() and not two.wire.ends
+
+
+def test_a_table_that_goes_back_to_an_old_copy_is_noticed_by_both(two, tmp_path):
+    two.play("block c5", "block d6")
+    copy = shutil.copytree(two.ann.folder, tmp_path / "copy")
+    two.play("block e7")
+    two.wire.cut()
+    two.ann.stop()
+    two.ann.folder = copy
+    two.ann.start()
+    two.ann.tell("block h8")
+    two.wire.mend()
+    two.settle()
+    assert all("have parted" in home.said for home in (two.ann, two.bo))
+    two.bo.tell("block a2")
+    assert two.bo.record[-1] == "block e7" and two.ann.record[-1] == "block h8"
+
+
+def test_merging_in_a_log_that_is_further_on_does_not_stop_the_match(two, tmp_path):
+    two.play("block c5", "block d6")
+    two.bo.stop()
+    two.ann.tell("block e7")
+    back_up(two.ann.folder, tmp_path / "ann.zip")
+    restore(two.bo.folder, tmp_path / "ann.zip", 0)
+    two.bo.start()
+    two.settle()
+    two.play("block a2")
+    assert [play_of(home.log.match(1).entries) for home in (two.ann, two.bo)] == [two.ann.record] * 2
+
+
+def test_a_battle_that_gave_way_to_other_rules_is_no_longer_the_pairs(two):
+    two.play("block c5")
+    agree(two, two.ann, Undo())
+    agree(two, two.ann, NewMatch(options=Options()))
+    two.play("block d6")
+    two.ann.tell(Resume(1))
+    assert not two.ann.table.snapshot.far and len(two.ann.log.matches()) == 2
 
 
 def test_a_table_keeps_to_the_server_through_which_it_met(tmp_path):
@@ -186,7 +240,10 @@ def test_a_match_that_is_left_can_be_resumed_and_its_secret_goes_when_it_is_over
     two.play("resign south")
     assert two.bo.view.position.result
     two.ann.tell(Leave())
-    assert not list(two.ann.folder.glob("distant/*"))
+    two.settle()
+    assert not list(two.ann.folder.glob("distant/*")) and "Ann has left" in two.bo.said
+    two.bo.tell(Leave())
+    assert not list(two.bo.folder.glob("distant/*")) and not two.wire.ends
 
 
 def test_a_backup_has_no_secret_and_its_match_goes_on_at_one_table(two, tmp_path):

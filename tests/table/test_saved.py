@@ -73,7 +73,8 @@ def test_every_input_is_saved_and_read_back(tmp_path):
         *(game.LetStand(), game.Confirm(), game.UseTray(False), game.ChangeRule("crossfire", "off")),
         *(game.Rewrite(3, (game.Entry(act("end"), "inferred"),)), game.RollForMe(), game.SetUpForMe(), game.Hint()),
         *(game.UndoMisread(), game.SetWarning(True), game.Reply(False), game.Resume(2), game.ChangeMode("direct")),
-        game.Retry(3, 40, "north", "strong"),
+        *(game.Retry(3, 40, "north", "strong"), game.Remit("north", rolls=True)),
+        *(game.Invite(Options(), "A"), game.Join("7-guitar-tank", "B", {"chain": "full"}), game.Leave()),
         *(game.LayOut(), game.SetLesson("hit"), game.NewMatch({"south": "A"}, Options(), game.WarTerms("points", 9))),
     ]
     assert {type(told) for told in inputs} == set(game.Input.__subclasses__())

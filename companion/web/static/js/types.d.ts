@@ -63,6 +63,7 @@ interface State {
   can_set_up?: boolean;
   can_change_mode?: boolean;
   warns?: boolean;
+  invite_code?: string | null;
 }
 
 type Slide = {

@@ -30,12 +30,13 @@ function Meet({ state: { game } }) {
   const houseRules = Object.keys(choices).filter((key) => !MAIN_OPTIONS.includes(key));
   return html`
     <p>${t("distant.text")}</p>
-    <${NameField} label=${t("distant.name")} name="player" known=${known} value=${name} onValue=${setName} />
     <${Form} label=${t("distant.join")} act=${join}>
+      <${NameField} label=${t("distant.name")} name="player" known=${known} value=${name} onValue=${setName} />
       <${Input} label=${t("distant.code")} name="code" required maxlength="100" placeholder="7-guitar-tank"
         autocapitalize="off" spellcheck=${false} />
     <//>
     <${Form} label=${t("distant.invite")} act=${invite}>
+      <p>${t("distant.or-invite")}</p>
       <div class="fields">${MAIN_OPTIONS.map(field)}</div>
       <details><summary>${t("word.rules")}</summary><div class="fields">${houseRules.map(field)}</div></details>
     <//>`;

@@ -78,6 +78,7 @@ function NewGame({ state: { game, role, can_change_mode: canChangeMode } }) {
   return html`
     <${Form} label=${t("new.start")} act=${start}>
       ${!game.result && game.actions > 0 && html`<p class="note">${t("new.unfinished")}</p>`}
+      ${game.distant && html`<p class="note">${t("distant.new-match")}</p>`}
       <div class="fields">
         <${Select} label=${t("computer.side")} options=${[["", t("computer.neither")], ...worded("side", SIDES)]}
           value=${computer} onValue=${seatComputer} />

@@ -60,7 +60,7 @@ export function Play({ state }) {
  * What the table has to say now, and the last move. A correction or a warning blames nobody.
  * @param {State & {advice?: string}} props
  */
-function Call({ game, calls, advice }) {
+function Call({ game, calls, advice, invite_code: code }) {
   const { waiting, foul, question, offer, blind, last, distant } = game;
   const blame =
     waiting === "foul" && (foul?.side ? t("foul.by", { name: playerName(game.players, foul.side) }) : t("foul"));
@@ -69,9 +69,14 @@ function Call({ game, calls, advice }) {
   const told = calls.findLast(({ kind }) => kind !== "refused");
   const news =
     told && !offer && ["offered", "undo", "notmet", "ignored", "paired"].includes(told.kind) && said(told.text);
+  const asked = game.phase !== "meeting" && offer;
+  const prompt = code
+    ? t("distant.read-out")
+    : said(question?.text ?? foul?.text ?? (asked ? asked.text : game.prompt));
   return html`
     <${Banner} look=${["foul", "over"].includes(waiting) ? waiting : game.turn} at=${game}>
-      <p class="prompt">${blame && `${blame}. `}${said(question?.text ?? foul?.text ?? offer?.text ?? game.prompt)}</p>
+      <p class="prompt">${blame && `${blame}. `}${prompt}</p>
+      ${code && html`<p class="code">${code}</p>`}
       ${foul && html`<p class="cure">${said(foul.cure)}</p>`}
       ${(blind ? [blind.text] : game.unsure).map(
         (text) => html`<p class="warning">${icon("camera")} ${said(text)}</p>`,
