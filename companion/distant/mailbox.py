@@ -52,10 +52,14 @@ PATIENCE = Patience()
 
 
 class Mailbox:
-    def __init__(self, relay: str, patience: Patience = PATIENCE, protocol: int = PROTOCOL) -> None:
+    """`wake` is called whenever there is news."""
+
+    def __init__(
+        self, relay: str, wake: Callable[[], None], patience: Patience = PATIENCE, protocol: int = PROTOCOL
+    ) -> None:
         self.beat = _STILL_HERE
         self._relay, self._patience, self._protocol = relay, patience, protocol
-        self._news = deque[News]()
+        self._news, self._wake = deque[News](), wake
         self._met: Any = None  # the wormhole, while the other table is there
         self._jobs, self._queue = list[defer.Deferred[Any]](), defer.DeferredLock()
         _start_reactor()
@@ -96,6 +100,10 @@ class Mailbox:
 
         reactor.callFromThread(queue)
 
+    def _tell(self, news: News) -> None:
+        self._news.append(news)
+        self._wake()
+
     def _send(self, data: bytes) -> None:
         if self._met:
             self._met.send_message(data)
@@ -115,24 +123,24 @@ class Mailbox:
         try:
             hole = wormhole.create(APP_ID, self._relay, reactor, versions=versions, timing=_NoTiming())
         except ValueError:  # such as a port that is too high
-            self._news.append(Lost("unreachable"))
+            self._tell(Lost("unreachable"))
             return "unreachable"
         beats = task.LoopingCall(lambda: self._send(self.beat))
         cause: Cause = "unreachable"  # if the next wait is in vain
         try:
             await _within(patience.server, hole.get_welcome())
             hole.set_code(code) if code else hole.allocate_code()
-            self._news.append(Waiting(await _within(patience.server, hole.get_code())))
+            self._tell(Waiting(await _within(patience.server, hole.get_code())))
             cause = "alone"
             await _within(wait, hole.get_unverified_key())
             cause = "unanswered"
             theirs = await _within(patience.answer, hole.get_versions())
             cause, self._met = "gone", hole
-            self._news.append(Met(_protocol_in(theirs), hole.derive_key("secret", 32).hex()))
+            self._tell(Met(_protocol_in(theirs), hole.derive_key("secret", 32).hex()))
             beats.start(patience.beat, now=False)
             while (data := await _within(patience.silence, hole.get_message())) != _GOODBYE:
                 if data != _STILL_HERE and len(self._news) < _MOST_UNHEARD:
-                    self._news.append(data[: LONGEST_MESSAGE + 1])
+                    self._tell(data[: LONGEST_MESSAGE + 1])
         except defer.TimeoutError:
             pass
         except WrongPasswordError:
@@ -145,7 +153,7 @@ class Mailbox:
                 beats.stop()
             with suppress(WormholeError, ValueError, KeyError, AssertionError, defer.TimeoutError):
                 await _within(patience.closing, hole.close())  # which raises whatever went wrong, again
-        self._news.append(Lost(cause))
+        self._tell(Lost(cause))
         return cause
 
 

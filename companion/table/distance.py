@@ -24,7 +24,6 @@ from companion.settings.model import PUBLIC_RELAY
 from companion.table.bookmark import load_bookmark
 from companion.table.state import DistantBattle, TableState
 
-NewLink = Callable[[str], Link]  # for a mailbox server's address
 Recognise = Callable[[MatchInfo], MatchInfo]  # gives the players as the log knows them
 
 _FAREWELL_DAYS = 30  # for which a table that was left is looked for: longer than a holiday
@@ -46,16 +45,16 @@ class Begun(NamedTuple):
     greeting: Message
 
 
-def open_mailbox(relay: str) -> Link:
-    from companion.distant.mailbox import Mailbox  # here, since Twisted takes half a second and 25 MB
+def open_mailbox(relay: str, wake: Callable[[], None]) -> Link:
+    from companion.distant.mailbox import Mailbox  # here, since Twisted takes half a second and 35 MB
 
-    return Mailbox(relay)
+    return Mailbox(relay, wake)
 
 
 class Distance:
     """With no `folder` to keep a journal in, it meets nobody."""
 
-    def __init__(self, relay: str, folder: Path | None, chance: Random, new_link: NewLink = open_mailbox) -> None:
+    def __init__(self, relay: str, folder: Path | None, chance: Random, new_link: Callable[[str], Link]) -> None:
         self.meeting: Meeting | None = None
         self.post: Correspondence | None = None
         self._farewells: list[Correspondence] = []  # with tables that have been left, and may not know how it ended

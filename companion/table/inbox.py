@@ -28,6 +28,10 @@ class Inbox:
             self.close()
         return future
 
+    def wake(self) -> None:
+        """End the loop's wait, from any thread."""
+        self._arrived.set()
+
     def wait(self, seconds: float) -> None:
         """Wait until there may be work, but no longer than this."""
         self._arrived.wait(seconds)

@@ -4,11 +4,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from random import Random, SystemRandom
 
 from companion.devices.game_devices import GameDevices
 from companion.distant.journal import pair_ids
+from companion.distant.link import Link
 from companion.errors import BadInput
 from companion.files import MEGABYTE
 from companion.game.inputs import Mode
@@ -26,7 +28,8 @@ from companion.settings import Settings
 from companion.table.bookmark import Bookmark, BookmarkKeeper, load_bookmark
 from companion.table.camera_source import CameraSource
 from companion.table.current_match import CurrentMatch
-from companion.table.distance import Distance, NewLink, open_mailbox
+from companion.table.distance import Distance, open_mailbox
+from companion.table.inbox import Inbox
 from companion.table.log_keeper import LogKeeper
 from companion.table.recording import Recording
 from companion.table.saved import is_saved_readings, read_saved
@@ -57,7 +60,7 @@ def open_table(
     devices: GameDevices | None = None,
     chance: Random | None = None,
     record: Path | None = None,
-    new_link: NewLink = open_mailbox,
+    new_link: Callable[..., Link] = open_mailbox,
 ) -> Iterator[Table]:
     """A table that is ready to run. It keeps its log in `folder`, if there is one, and a recording in `record`.
 
@@ -88,12 +91,13 @@ def open_table(
         if log.bookmark and is_distant and not state.distant:  # that pair is being left, and is to be told so
             log.bookmark.keep(log.writer, state, anyway=True)
         log.follow_log()
-        chance = chance or SystemRandom()
-        distance = stack.enter_context(closing(Distance(settings.distant.relay, folder, chance, new_link)))
+        chance, inbox = chance or SystemRandom(), Inbox()
+        link = partial(new_link, wake=inbox.wake)
+        distance = stack.enter_context(closing(Distance(settings.distant.relay, folder, chance, link)))
         match = CurrentMatch(settings.game, log, source, chance, recording, distance)
         state = replace(state, referee=replace(state.referee, first_is_known=known))
         match.take_up(state, tiles_away=saved_state.tiles_away, resumed=not state.set_aside)
-        table = Table(settings, match, log, source, devices, recording, saved)
+        table = Table(settings, match, log, source, devices, recording, saved, inbox)
         stack.callback(table.close)
         if start.resume is None:
             stack.callback(lambda: log.writer.leave(time.time()))

@@ -63,10 +63,11 @@ class Table:
         devices: GameDevices,
         recording: Recording | None,
         saved: Iterator[tuple[float, Item]] | None,
+        inbox: Inbox,
     ) -> None:
         self.settings, self.source, self.devices = settings, source, devices
         self._match, self._log, self._recording, self._saved = match, log, recording, saved
-        self._inbox, self._sight, self._stopped = Inbox(), SightMonitor(), False
+        self._inbox, self._sight, self._stopped = inbox, SightMonitor(), False
         self._changed = threading.Condition()
         self._listeners: tuple[Listener, ...] = ()
         self._published: object = None  # all that the latest snapshot was made from

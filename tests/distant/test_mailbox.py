@@ -1,6 +1,6 @@
 """The real link, through the real mailbox server."""
 
-import time
+import threading
 from contextlib import ExitStack, closing
 
 import pytest
@@ -14,17 +14,21 @@ BRISK = Patience(answer=2, beat=0.3, silence=2, alone=3, retry=0.2, closing=1)
 
 @pytest.fixture
 def link(relay):
+    def open_link(**more):
+        link = Mailbox(relay.address, (news := threading.Semaphore(0)).release, BRISK, **more)
+        link.has_news = news
+        return stack.enter_context(closing(link))
+
     with ExitStack() as stack:
-        yield lambda **more: stack.enter_context(closing(Mailbox(relay.address, BRISK, **more)))
+        yield open_link
 
 
 def next_of(link, kind):
-    """A link has only `hear`, since the table's loop never waits for it."""
-    deadline = time.monotonic() + 60
-    while not isinstance(news := link.hear(), kind):
-        assert time.monotonic() < deadline
-        time.sleep(0.01 * (news is None))
-    return news
+    for _ in range(100):
+        assert link.has_news.acquire(timeout=60)
+        if isinstance(news := link.hear(), kind):
+            return news
+    raise AssertionError(f"No {kind} came.")
 
 
 def test_a_code_gives_both_one_secret_and_each_the_others_protocol(link):

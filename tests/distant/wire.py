@@ -60,7 +60,7 @@ class Wire:
         self.ends, self.sent, self.secrets = [], [], count(1)
         self.invited, self.is_up, self.protocol = None, True, PROTOCOL
 
-    def link(self, relay=""):
+    def link(self, relay="", wake=None):
         self.ends.append(end := End(self, relay))
         return end
 
