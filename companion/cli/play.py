@@ -3,7 +3,6 @@
 import os
 import sys
 import threading
-from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +13,7 @@ import typer
 from companion.cli.device_options import ButtonsOption, LedsOption, SetOption, SettingsOption, chosen_settings
 from companion.cli.diagnostics import log_to_file
 from companion.cli.log_options import DataDirOption, data_folder, one_of
+from companion.cli.meeting import meet, meeting_of_flags
 from companion.cli.options import NoCameraOption, ProfileOption, asked_mode, default_profile
 from companion.cli.outputs import check_outputs
 from companion.cli.page_options import BrowserOption, LanOption, PortOption
@@ -21,15 +21,12 @@ from companion.cli.phone import invite_phone
 from companion.cli.printed_set import wait_for_printed_set
 from companion.errors import BadInput
 from companion.game.computer import LEVELS
-from companion.game.events import Event, NotMet, Paired
-from companion.game.inputs import Invite, Join
 from companion.message import Message
 from companion.rules import CHOICES, SIDES, Options
 from companion.words import say
 
 if TYPE_CHECKING:
     from companion.matches import MatchInfo
-    from companion.table import Snapshot, Table
     from companion.table.opening import Resume
     from companion.vision.profile import Profile
 
@@ -107,7 +104,7 @@ def play(
     asked = MatchInfo(Options(**rules), **who).with_computer(_computer(computer, computer_side, who))
     board = board and sys.stderr.isatty()
     resuming: Resume = resume if resume is not None else lambda left: not new and _agrees(left, asked, rules, who)
-    meeting = _meeting(invite, join, asked, rules, who, computer=computer, resume=resume)
+    meeting = meeting_of_flags(invite, join, asked, rules, who, computer=computer, resume=resume)
     if meeting:  # the match that is on is left only once the other table has come
         asked, resuming, first = MatchInfo(), lambda _: True, None
     mode = asked_mode(camera, no_camera) or mode_as_left(folder, resuming, bookmarked=not headless)
@@ -143,7 +140,7 @@ def play(
             table.listen(stack.enter_context(closing(EventsFile(events, language))))
         if os.isatty(0):
             tell_players(say(Message("direct.ready" if direct else "table.watching"), language))
-        no_meeting = _meet(table, meeting) if meeting else threading.Event()
+        no_meeting = meet(table, meeting) if meeting else threading.Event()
         take_typing(table, tell_players, under_board=board, only_input=direct and headless)
         table.run()
     if no_meeting.is_set():
@@ -169,42 +166,6 @@ def _computer(level: str | None, side: str | None, who: dict[str, Any]) -> dict[
     if level and side in who:
         raise BadInput(f"The computer plays {side}. Leave out --{side}, or give --computer-side the other side.")
     return {side: level} if level else {}
-
-
-def _meeting(
-    invite: bool, code: str | None, asked: "MatchInfo", rules: dict[str, Any], who: dict[str, Any], **others: object
-) -> Invite | Join | None:
-    if not invite and code is None:
-        return None
-    if invite and code is not None:
-        raise BadInput("One table gives --invite, and the other --join. Give only one of them.")
-    if extra := [*_given(**others), *(who.keys() & {"title", "war"})]:
-        raise BadInput(f"--{extra[0]} does not go with --invite or --join. Leave it out.")
-    if code is None:
-        return Invite(asked.options, asked.south, asked.north)
-    if asked.south and not asked.north:
-        raise BadInput("The table that joins plays north. Give your name with --north.")
-    return Join(code, asked.north, {name.replace("_", "-"): value for name, value in rules.items()})
-
-
-def _meet(table: "Table", meeting: Invite | Join) -> threading.Event:
-    """Begin the meeting. If it comes to nothing, the table stops and the event is set."""
-    failed, is_over = threading.Event(), False
-
-    def listen(snapshot: "Snapshot", events: Sequence[Event]) -> None:
-        nonlocal is_over
-        if not is_over and any(isinstance(event, NotMet) and not event.by_choice for event in events):
-            failed.set()
-            table.stop()
-        is_over |= any(isinstance(event, Paired | NotMet) for event in events)
-
-    table.listen(listen)
-    answer = table.tell(meeting)
-    table.step()
-    if answer.result():  # the reason has been said
-        failed.set()
-        table.stop()
-    return failed
 
 
 def _given(**flags: Any) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from companion.cli.display import counted, result_sentence, shown_lines
 from companion.errors import BadInput
 from companion.files import write_whole
 from companion.game.events import Event, MatchLeft, event_json
+from companion.game.view import Offer
 from companion.message import Message
 from companion.rules import Game, game_text, opponent
 from companion.table import Snapshot
@@ -44,12 +45,7 @@ class Commentary:
                 lines += [f"  {n}. {worded(choice)}" for n, choice in enumerate(view.question.choices, 1)]
             if message in left:  # the page shows these calls too, so they name nothing to type themselves
                 lines.append(worded(Message("typed.resume", {"match": left[message]})))
-            elif (
-                kind == "offered"
-                and view.offer
-                and opponent(view.offer.side) not in snapshot.absent
-                and not snapshot.info.computer
-            ):
+            elif kind == "offered" and view.offer and _awaits_reply(view.offer, snapshot):
                 lines.append(worded(Message("typed.reply")))
         is_news = view.prompt not in (self._prompt, *(call.message for call in calls))
         told = view.foul or view.question or any(call.kind == "result" for call in calls)
@@ -58,6 +54,10 @@ class Commentary:
         self._prompt = view.prompt
         if lines:
             tell_players("\n".join(lines))
+
+
+def _awaits_reply(offer: Offer, snapshot: Snapshot) -> bool:
+    return not snapshot.info.computer and opponent(offer.side) not in snapshot.absent
 
 
 class EventsFile:

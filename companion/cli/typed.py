@@ -2,7 +2,6 @@
 
 import csv
 import os
-import re
 import signal
 import sys
 import threading
@@ -13,6 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from companion.cli.explaining import reasons_for, score_of
+from companion.cli.meeting import typed_meeting
 from companion.errors import BadInput
 from companion.game import inputs
 from companion.message import Message
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 _MOST_LISTED = 40  # actions: every move of a turn, but not the hundreds of ways to deploy
 _LONGEST_LINE = 1000  # characters; far more than any command needs
 _PLAIN_QUOTES = str.maketrans("“”", '""')
-_CODE = re.compile(r"[0-9]+\W*\w+\W+\w+")  # at the start of a line that may go on with a name
 _CURSOR_UP = b"\x1b[A"
 _FACINGS = {word: name[0].upper() for name in ("north", "east", "south", "west") for word in (name, name[0])}
 _TILES = {"empty": "", "cancel": None} | {tile: tile for tile in BLOCK_LABELS}
@@ -142,16 +141,8 @@ def obey(line: str, table: "Table") -> str | None:
             table.stop()
         case ["lights"]:
             table.devices.play_key()
-        case ["invite" | "join" as verb, *rest] if rest or verb == "invite":
-            text = line[:_LONGEST_LINE].strip()[len(verb) :].strip()
-            code = (found := _CODE.match(text)) and found[0] if verb == "join" else ""
-            alone = [
-                name for side, name in snapshot.info.names.items() if snapshot.absent and side not in snapshot.absent
-            ]
-            name = text.removeprefix(code or "").strip() or "".join(alone)
-            table.tell(
-                inputs.Join(code or text, name) if verb == "join" else inputs.Invite(view.position.options, name)
-            ).result()
+        case ["invite", *_] | ["join", _, *_]:
+            table.tell(typed_meeting(line[:_LONGEST_LINE], snapshot)).result()
         case ["back"]:
             return obey(f"back {view.last_player}", table)
         case ["level", level] if level in inputs.HELP_LEVELS:
@@ -177,14 +168,17 @@ def take_typing(
     """Read standard input in a thread of its own. Its end stops the table only if it is the `only_input`."""
     from companion.table.state import Phase
 
-    def wait_for_meeting() -> None:
-        """A script's lines are for the match that a meeting begins, unless it has something to ask."""
-        table.wait_for(lambda snapshot: snapshot.state.phase is not Phase.MEETING or snapshot.view.question)
+    def wait_for_meeting() -> bool:
+        """A script's lines are for the match that a meeting begins, or for its question. False if there is neither."""
+        if (before := table.snapshot).state.phase is not Phase.MEETING:
+            return True
+        then = table.wait_for(lambda snapshot: snapshot.state.phase is not Phase.MEETING or snapshot.view.question)
+        return bool(then.view.question or then.uid != before.uid)
 
     def read() -> None:
         for line in _lines():
-            if only_input and line.strip().lower() not in ("leave", "quit"):
-                wait_for_meeting()
+            if only_input and line.strip().lower() not in ("leave", "quit") and not wait_for_meeting():
+                break
             if under_board and os.isatty(0):  # Enter moved the cursor down, which the board's redrawing cannot know
                 os.write(2, _CURSOR_UP)
             try:

@@ -1,7 +1,8 @@
 """Everything that players can tell a table."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from pydantic import PlainSerializer, PlainValidator, TypeAdapter
@@ -31,15 +32,18 @@ class Input:
     """Something told to a table. Each kind is a frozen dataclass, and is saved as its name and its fields."""
 
 
+_adapter: Callable[..., TypeAdapter[Input]] = cache(TypeAdapter)  # making one takes a millisecond
+
+
 def _read(stored: Any) -> Input:
     kinds = {kind.__name__: kind for kind in Input.__subclasses__()}
     if not isinstance(stored, dict) or str(stored.get("input")) not in kinds:
         raise ValueError("not an input")
-    return TypeAdapter(kinds[stored["input"]]).validate_python(stored)
+    return _adapter(kinds[stored["input"]]).validate_python(stored)
 
 
 def input_json(told: Input) -> dict[str, Any]:
-    return {"input": type(told).__name__, **TypeAdapter(type(told)).dump_python(told, mode="json")}
+    return {"input": type(told).__name__, **_adapter(type(told)).dump_python(told, mode="json")}
 
 
 StoredInput = Annotated[Input, PlainValidator(_read), PlainSerializer(input_json)]

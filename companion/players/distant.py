@@ -16,7 +16,7 @@ from companion.game.narration import narrate
 from companion.game.offers import check_side
 from companion.game.record import Refusal, check_legal, history
 from companion.game.seats import BOTH, Seat, seat_of
-from companion.game.view import OVER, THINKING, Choice, Cues, Offer, Overlay, Tiles
+from companion.game.view import OVER, THINKING, Choice, Cues, Offer, Overlay, Tiles, View
 from companion.message import Message
 from companion.players.computer import SHOT_SECONDS
 from companion.players.distant_offers import DistantOffers
@@ -138,8 +138,7 @@ class Distant(Player):
     def _watch_table(self, t: float) -> None:
         """Confirm what has lain still, and roll. The die is not read, so a throw only says that the player is ready."""
         view, match, agreement = self._match.view, self._match, self._agreement
-        is_whole = view.waiting in (OVER, Tiles()) if view.position.result or view.position.waiting else False
-        is_whole |= isinstance(view.waiting, Choice) and not view.waiting.begun
+        is_whole = _is_whole(view)
         is_ready = match.is_clear and not (self._guide.overlay or agreement.is_busy)
         if view.record is not self._record or not (is_whole and is_ready):
             self._record, self._since = view.record, t
@@ -239,6 +238,13 @@ class Distant(Player):
         is_ours = bool(self._unsent) or position.to_act == self._own
         cues = Cues(self._own if is_ours else self.side, reveal=tuple(it.square for it in position.waiting[:1]))
         return Overlay(THINKING, self._why_waiting(), cues, hands_over=hands_over)
+
+
+def _is_whole(view: View) -> bool:
+    """Whether nothing is half done on the table. A block that waits for its face is not the player's to finish."""
+    if isinstance(view.waiting, Choice):
+        return not view.waiting.begun
+    return view.waiting is OVER or (view.waiting == Tiles() and bool(view.position.waiting))
 
 
 def _has_a_good_shot(position: Position) -> bool:

@@ -99,11 +99,8 @@ class CurrentMatch:
         game, computers = self._log.writer.game, self._log.writer.info.computer
         notices, post = self.distance.take_up(state.distant, self.t), self.distance.post
         # Whatever lies on the board would be taken for a distant match's first action, so that begins with it bare.
-        lay_out = (
-            tiles_away
-            and state.mode == "camera"
-            and (has_tiles_to_lay(game.final()) or bool(post and not game.actions))
-        )
+        has_work = has_tiles_to_lay(game.final()) or bool(post and not game.actions)
+        lay_out = tiles_away and state.mode == "camera" and has_work
         seed = state.seed or (self._chance.getrandbits(32) if computers else 0)
         self.state, self.lesson = replace(state, seed=seed, set_aside=state.set_aside and lay_out), None
         memory = replace(state.referee, paused=state.referee.paused and (state.set_aside or not lay_out), remit=None)
@@ -239,8 +236,8 @@ class CurrentMatch:
 
     def _may_move_on(self) -> bool:
         """Other tiles end a distant match only after its result, and when nobody is there to want a rematch."""
-        far, has_tiles = self.distance.far_seat, bool(self.reading and self.reading.tiles)
-        return far is None or (bool(self._match.view.position.result) and has_tiles and not far.is_there)
+        post, has_tiles = self.distance.post, bool(self.reading and self.reading.tiles)
+        return post is None or (bool(post.agreement.position.result) and has_tiles and not post.is_there)
 
     def _follow_other_table(self) -> None:
         self.note(self.distance.receive(self.t))

@@ -33,7 +33,7 @@ class Program:
 
     def run(self, *flags):
         command = self.command("--no-camera", "--headless", *flags)
-        return subprocess.run(command, input="", capture_output=True, text=True, timeout=PATIENCE, env=self._env)
+        return subprocess.run(command, input="setup\n", capture_output=True, text=True, timeout=PATIENCE, env=self._env)
 
     def start(self, *flags):
         command = self.command("--no-browser", "--port=0", f"--events={self.folder / 'events'}", *flags)

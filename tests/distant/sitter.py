@@ -21,6 +21,7 @@ from companion.sim import Viewpoint
 from companion.sim.players import Manner, Players
 from companion.sim.players.strategy import choose
 from companion.sim.virtual_table import calibrated, open_virtual_table
+from companion.vision.trigger import LONGEST_WAIT
 
 VIEWPOINT = Viewpoint(size=(960, 720))
 
@@ -30,14 +31,17 @@ def sit(virtual, seed, counts):
     players = Players(tabletop, start(), seed, Manner(pause=0.4, habits=0.3, fouls=0))
 
     def make(position, action):
-        players.position = position
+        players.position, before = position, table.snapshot.reading.tiles
         if action in (END, STUCK, PAD):
             table.tell(Confirm())
-        elif isinstance(action, Shoot) and action.target in position.blocks:  # its underside will not count
+            return
+        if isinstance(action, Shoot) and action.target in position.blocks:  # its underside will not count
             yield from tabletop.flip(position.turn, tabletop.piece_on(action.target))
         else:
             yield from players.act(action)
         yield from tabletop.leave(1)
+        if table.snapshot.reading.tiles == before:  # lights can hide a hand as quick as this one, until the next look
+            yield from tabletop.rest(LONGEST_WAIT)
 
     while not ((view := table.snapshot.view).position.result and view.confirmed == len(view.record)):
         if isinstance(view.waiting, Tiles) and view.proposal:

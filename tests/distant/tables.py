@@ -14,7 +14,7 @@ from companion.sim.players.strategy import choose
 from companion.table import CameraSource, Start, open_table
 from companion.words import say
 from tests.distant.wire import CODE, Wire
-from tests.table.scripted import SET_UP, Room, ScriptedProfile, ScriptedWatcher
+from tests.table.scripted import SET_UP, Room, ScriptedProfile, ScriptedWatcher, save_lessons
 
 SKIRMISH = Options(variant="skirmish")
 
@@ -26,13 +26,15 @@ class Home:
         self.settings, self.events, self.table = Settings(), [], None
         self._stack = ExitStack()
 
-    def start(self, **start):
+    def start(self, record=None, **start):
         source = None
         if self.room:
             self.room.script = repeat(0.5)
-            source = CameraSource(self.settings, ScriptedProfile(), camera=self.room, new_watcher=ScriptedWatcher)
+            source = CameraSource(
+                self.settings, ScriptedProfile(), camera=self.room, new_watcher=ScriptedWatcher, save=save_lessons
+            )
         opening = Start(**{"mode": "camera" if self.room else "direct"} | start)
-        parts = {"source": source, "chance": self.chance, "new_link": self.wire.link}
+        parts = {"source": source, "chance": self.chance, "new_link": self.wire.link, "record": record}
         self.table = self._stack.enter_context(open_table(self.settings, self.folder, opening, **parts))
         self.table.listen(lambda _, events: self.events.extend(events))
         self.step()

@@ -8,7 +8,7 @@ from companion.game.inputs import Accept, Confirm, LetStand, Reply, RollForMe, U
 from companion.game.view import THINKING, Tiles
 from companion.rules import Options, Step, parse_action
 from tests.distant.tables import Two
-from tests.table.scripted import SET_UP
+from tests.table.scripted import SET_UP, replay
 
 STILL, LONG = 8, 44  # steps
 ZERO_FIRST = 5  # a seed
@@ -258,3 +258,16 @@ def test_another_game_on_the_board_is_one_at_home_once_the_other_table_has_gone(
     two.bo.stop()
     two.settle()
     assert not two.ann.table.snapshot.far and two.ann.record == ["block b2", "block c7"]
+
+
+def test_a_recording_of_a_distant_match_makes_the_same_calls_again(two, tmp_path):
+    two.ann.stop()
+    two.ann.start(record=tmp_path / "evening")
+    two.settle()
+    two.set_up().settle()
+    two.ann.room.throw(1)
+    two.settle(STILL)
+    record = two.ann.record
+    two.ann.stop()
+    table, _ = replay(tmp_path / "evening" / "readings.jsonl")
+    assert list(map(str, table.game.actions)) == record and len(record) == 21
