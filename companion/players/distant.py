@@ -46,6 +46,7 @@ class Distant(Player):
         self._record, self._since = match.view.record, 0.0  # and when it or the table last changed
         self._throws: int | None = None  # as the camera had last counted them
         self._thrown = False  # since the last look
+        self._sets_up = False
 
     def agrees_at_once(self, offer: Offer) -> bool:
         """All that touches the other table has been intercepted, so this is about unsent actions."""
@@ -71,6 +72,8 @@ class Distant(Player):
                 if not self._can_hand_over:
                     raise Refusal(Message("distant.nothing-to-hand-over"))
                 self._hand_over()
+            case inputs.SetUpForMe() if self._match.mode == "direct" and self._agreement.position.step in SET_UP:
+                self._sets_up = True  # in our next turn, since a player cannot see when the other will act
             case inputs.Throw() | inputs.UseTray() if not self._trusted:
                 self._thrown |= isinstance(told, inputs.Throw)
             case _:
@@ -82,6 +85,9 @@ class Distant(Player):
         if self._agreement.battle != self._battle:  # the table is about to begin the next
             return
         yield from self._catch_up(t)
+        if self._sets_up and (position := self._match.view.position).to_act != self.side:
+            self._sets_up = False
+            yield from [(inputs.SetUpForMe(), seat_of(self._own))] * (position.step in SET_UP)
         if may_act and self._match.mode == "camera":
             self._watch_table(t)
         elif may_act:
@@ -132,7 +138,7 @@ class Distant(Player):
                     raise Refusal(Message("distant.roll-sent"))
             case Enter(action) if not self._trusted:  # or the referee would supply whichever roll it needs
                 check_legal(self._own_turn(), action)
-            case Enter() | inputs.Roll() | inputs.SetUpForMe():
+            case Enter() | inputs.Roll():
                 self._own_turn()
 
     def _watch_table(self, t: float) -> None:

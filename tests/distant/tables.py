@@ -124,7 +124,7 @@ class Two:
         return self
 
     def set_up_at_random(self):
-        for home in (self.ann, self.bo):
+        for home in (self.bo, self.ann):  # the first, before its turn
             assert home.tell(SetUpForMe()) is None
         self.settle(14)
         return self

@@ -89,7 +89,7 @@ export function directBar({ game, role }, choice) {
     return html`<${Button} label=${t("direct.real-die")} look="plain" act=${() => remember("real-die", true)} />`;
   }
   const main = ["blocks", "deploy", "load"].includes(step)
-    ? telling("direct.set-up", "/quick-set-up", {}, { look: "primary fixed", disabled: !choosing })
+    ? telling("direct.set-up", "/quick-set-up", {}, { look: "primary fixed", disabled: !choosing && !game.distant })
     : html`<${Button} label=${t("direct.roll")} look="primary fixed" act=${roll} disabled=${!canRoll} />`;
   return html`<div>${others()}</div>${main}`;
 }
