@@ -26,9 +26,8 @@ class Correspondence:
     def __init__(self, journal: Journal, link: Link, *, met: bool = False) -> None:
         self.pair, self.agreement = journal.pair, Agreement(journal.pair.options)
         self._journal, self._link = journal, link
-        self._letters: dict[Role, list[Letter]] = {"host": [], "guest": []}
-        self._checksums: dict[Role, list[int]] = {"host": [0], "guest": [0]}  # after each number of those
-        self._written = self._letters[self.pair.role]
+        self._written: list[Letter] = []
+        self._checksums: dict[Role, list[int]] = {"host": [0], "guest": [0]}  # after each of a writer's letters
         try:
             for role, letter in journal.letters:
                 self._enter(role, letter)
@@ -42,6 +41,10 @@ class Correspondence:
         self._owes_receipt = met
         self._ignored: Message | None = None  # the last that was reported, since letters come again and again
         link.keep_meeting(self.pair.secret)
+
+    @property
+    def own_side(self) -> str:
+        return self.agreement.side_of(self.pair.role)
 
     @property
     def far_side(self) -> str:
@@ -127,7 +130,8 @@ class Correspondence:
 
     def _enter(self, role: Role, letter: Letter) -> None:
         self.agreement.take(role, letter.version, letter.says)
-        self._letters[role].append(letter)
+        if role == self.pair.role:
+            self._written.append(letter)
         self._checksums[role].append(zlib.crc32(encoded(replace(letter, again=False)), self._checksums[role][-1]))
 
     def _do_duties(self) -> None:
@@ -140,7 +144,7 @@ class Correspondence:
             match decoded(data):
                 case Receipt(letters, checksum):
                     self._take_receipt(letters, checksum)
-                case Letter(number, again=again) if number != (due := len(self._letters[role])):
+                case Letter(number, again=again) if number != (due := len(self._checksums[role]) - 1):
                     if number < due and not again:  # a later one comes again, in its turn
                         raise Refusal(Message("distant.repeated"))
                 case Letter(says=says) as letter if not self._have_parted:

@@ -10,6 +10,7 @@ import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -40,7 +41,7 @@ class Pair:
     relay: str
     format: int = FORMAT
 
-    @property
+    @cached_property
     def id(self) -> str:
         """The same at both tables, and no secret."""
         return digest(self.secret, "id")[:32]

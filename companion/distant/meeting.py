@@ -20,7 +20,7 @@ _LONGEST_CODE = 100  # characters
 _CALLED_OFF = Message("distant.called-off")
 
 
-class Agreed(NamedTuple):
+class Accord(NamedTuple):
     role: Role
     terms: Terms
     secret: str
@@ -39,7 +39,7 @@ class Meeting:
 
     def __init__(self, asked: Invite | Join, link: Link) -> None:
         self.link, self._asked = link, asked
-        self.agreed: Agreed | None = None
+        self.agreed: Accord | None = None
         self.failed = False
         self.code: str | None = None  # of an invitation that stands
         self._secret, self._tries = "", 0
@@ -103,7 +103,7 @@ class Meeting:
             return self._fail(Message("distant.not-understood", {"why": (refusal.message,)}), t)
         match sent, self._asked, self._terms:
             case Consent(True, name), Invite(), Terms(options, south, north):
-                self.agreed = Agreed("host", Terms(options, south, name or north), self._secret)
+                self.agreed = Accord("host", Terms(options, south, name or north), self._secret)
             case Consent(), Invite(), _:
                 self._fail(Message("distant.declined"), t)
             case Terms(options), Join(rules=rules), None:
@@ -111,7 +111,9 @@ class Meeting:
                 if rules is None and (question := self._question):
                     self._news.append(Ask(t, question, to=(BOTH,)))
                 else:
-                    differing = sorted(dict((rules or {}).items() - theirs.items()).keys() & theirs.keys())
+                    differing = sorted(
+                        name for name, value in (rules or {}).items() if theirs.get(name, value) != value
+                    )
                     unwanted = tuple(option_words(name, theirs[name]) for name in differing)
                     self._answer(Message("distant.other-terms", {"terms": unwanted}) if unwanted else None, t)
             case _:
@@ -126,7 +128,7 @@ class Meeting:
             self._fail(objection, t)
         else:
             terms = Terms(self._terms.options, self._terms.south, name or self._terms.north)
-            self.agreed = Agreed("guest", terms, self._secret)
+            self.agreed = Accord("guest", terms, self._secret)
 
     def _lose(self, cause: Cause, t: float) -> None:
         """A slip at the other end does not use an invitation up."""

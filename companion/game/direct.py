@@ -105,7 +105,7 @@ class DirectController:
         return events
 
     def _supplied(self, position: Position) -> Action | None:
-        if position.waiting and self._chance and not position.result:
+        if position.waiting and self._chance:
             return turned_over(position, self._chance, self.faces)
         return only_step(position)
 

@@ -53,12 +53,16 @@ class Match:
         self, controller: Controller, chance: Random, memory: MatchMemory | None = None, keep: Keep = lambda *_: None
     ) -> None:
         self.mode, self.memory = controller.mode, memory or MatchMemory()
-        self.is_clear = self.mode == "direct"  # no hand is over the table
         self.reading: Reading | None = None  # the latest
         self._has_die_reader = False
         self._controller, self._chance, self._keep = controller, chance, keep
         self.view = self._followed = controller.view
         self._remember(self.memory)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether no hand is over the table."""
+        return self.reading.clear if self.reading else self.mode == "direct"
 
     @property
     def reads_die(self) -> bool:
@@ -67,7 +71,7 @@ class Match:
 
     def see(self, reading: Reading) -> list[Event]:
         self._keep(reading.t, reading)
-        self.is_clear, self.reading = reading.clear, reading
+        self.reading = reading
         return self._follow(self._controller.see(reading))
 
     def tick(self, t: float) -> list[Event]:

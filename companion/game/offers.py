@@ -11,7 +11,7 @@ from companion.game.inputs import Enter, Input, NewMatch, Record, WarTerms
 from companion.game.match import Match
 from companion.game.narration import narrate
 from companion.game.record import SHARED, Refusal, check_legal, history, house_rule_of, roll_of
-from companion.game.seats import Seat, seat_of
+from companion.game.seats import Seat, seat_of, swapped
 from companion.game.view import Choice, Offer, View
 from companion.message import Message
 from companion.rules import SIDES, Options, Position
@@ -49,8 +49,7 @@ def offer_kind(told: Input, side: str, match: Match, names: Mapping[str, str]) -
             for whose, level in told.help.items():
                 offer_kind(inputs.SetHelp(whose, level), side, match, names)
             if told.mode == match.mode:
-                swapped = dict(zip(SIDES, map(names.get, SIDES[::-1]), strict=True))
-                same, kind = (swapped, "swap") if told.crosses else (names, "rematch")
+                same, kind = (swapped(names), "swap") if told.crosses else (names, "rematch")
                 return kind if told.names == same else "new-match"
         case inputs.SetHelp(whose, level):
             check_side(seat_of(side), whose)

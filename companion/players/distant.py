@@ -36,7 +36,7 @@ class Distant(Player):
 
     def __init__(self, match: Match, guide: Guide, post: Correspondence, logged: int) -> None:
         super().__init__(post.far_side, match)
-        self._own, self._guide, self._post, self._agreement = opponent(self.side), guide, post, post.agreement
+        self._own, self._guide, self._post, self._agreement = post.own_side, guide, post, post.agreement
         self._offers = DistantOffers(match, post)
         self._battle, self._logged, self._trusted = post.agreement.battle, logged, post.agreement.trusts_dice
         self._applied = min(logged, len(post.agreement.changes))  # fewer, if the other's log was merged in
@@ -152,7 +152,7 @@ class Distant(Player):
         # From habit, a player may throw just as the drawn roll comes. That must not choose the pad.
         if thrown and is_whole and self._can_hand_over and (self._unsent or t - self._changed_at >= STILL_SECONDS):
             self._hand_over()
-        elif still >= (SHOT_SECONDS if _has_a_good_shot(view.position) else STILL_SECONDS):
+        elif still >= SHOT_SECONDS or (still >= STILL_SECONDS and not _has_a_good_shot(view.position)):
             self._send(self._gestureless)
         elif still >= STILL_SECONDS or any(entry.how == "entered" for entry in self._unsent):
             self._send()
@@ -217,12 +217,12 @@ class Distant(Player):
         yield from self._guide.copy(self._match, None if withdraws else steps, t)
 
     def _why_waiting(self) -> Message:
-        position, about = self._match.view.position, {"side": self.side}
-        if not (self._post.is_there or self._can_hand_over):
+        position, about, hands_over = self._match.view.position, {"side": self.side}, self._can_hand_over
+        if not (self._post.is_there or hands_over):
             return self._post.presence
         if position.waiting:
             return Message("distant.drawing-face", {"square": position.waiting[0].square})
-        if self._can_hand_over or self._unsent:
+        if hands_over or self._unsent:
             return Message("distant.handing-over", about)
         if position.to_act == self._own:
             return Message("distant.drawing-roll")

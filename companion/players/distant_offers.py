@@ -12,17 +12,16 @@ from companion.game.inputs import Enter, Input, NewMatch, Record, Undo
 from companion.game.match import Match
 from companion.game.offers import check_side, offer_message
 from companion.game.record import Refusal, house_rule_of, kept_by_going_back, kept_by_undo, roll_of
-from companion.game.seats import BOTH, Seat, seat_of
+from companion.game.seats import BOTH, Seat, seat_of, swapped
 from companion.game.view import Offer
 from companion.message import Message
-from companion.rules import SIDES, opponent
 from companion.rules.action import DieRoll, Draw, HouseRule
 
 
 class DistantOffers:
     def __init__(self, match: Match, post: Correspondence) -> None:
         self._match, self._post, self._agreement, self._role = match, post, post.agreement, post.pair.role
-        self._own = opponent(post.far_side)
+        self._own = post.own_side
         self._shown: tuple[int, Offer | None] = 0, None  # with the agreement's version then
         self._replied = False  # since then, at this table
 
@@ -97,8 +96,8 @@ class DistantOffers:
 
     def _rematch_in(self, asked: NewMatch, seat: Seat, names: Mapping[str, str]) -> NewMatch | None:
         """None if the table's own screen asks for a match here, which it always may."""
-        position, swapped = self._agreement.position, dict(zip(SIDES, map(names.get, SIDES[::-1]), strict=True))
-        same = asked.names in (names, swapped) and not asked.computer if asked.names else asked.computer is None
+        position = self._agreement.position
+        same = asked.names in (names, swapped(names)) and not asked.computer if asked.names else asked.computer is None
         if seat == BOTH and not (same and (position.result or not self._agreement.record)):
             return None
         if not same or asked.war is not None:

@@ -72,8 +72,7 @@ class Observer:
         if self.corrections:
             corrected = {square: Sight((label,)) for square, (_, label) in self.corrections.items()}
             reading = replace(reading, squares={**reading.squares, **corrected})
-        seen = replace(table_of(reading, self.swapped, self._has_pads), faces=self._faces, t=t)
-        seen = replace(seen, remit=self.remit) if self.remit else seen
+        seen = replace(table_of(reading, self.swapped, self._has_pads), faces=self._faces, t=t, remit=self.remit)
         has_die = reading.die and self.reads_die
         return replace(seen, die="away" if self._die.missed_a_face else "shown") if has_die else seen
 

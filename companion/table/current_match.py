@@ -20,7 +20,7 @@ from companion.game.lessons import LESSONS
 from companion.game.match import Match
 from companion.game.narrator import Narrator
 from companion.game.record import Refusal, position_after
-from companion.game.seats import BOTH, Seat
+from companion.game.seats import BOTH, Seat, swapped
 from companion.game.view import Overlay, View
 from companion.matches import MatchInfo, MatchWriter
 from companion.message import Message
@@ -28,7 +28,7 @@ from companion.players.guide import Guide
 from companion.players.seats import Seats, seat_players
 from companion.reading import Reading
 from companion.referee import Referee, RefereeMemory
-from companion.rules import SET_UP, Game, Position, opponent
+from companion.rules import SET_UP, Game, Position
 from companion.rules.pieces import swap_armies
 from companion.settings.model import GameSettings
 from companion.table.camera_source import CameraSource
@@ -248,7 +248,7 @@ class CurrentMatch:
         if begun := self.distance.next_battle(self.state, self._log.writer.info, self._log.recognised):
             info, battle, crossed, greeting = begun
             help = self._match.view.help
-            help = help if crossed == self.state.crossed else {opponent(side): it for side, it in help.items()}
+            help = help if crossed == self.state.crossed else swapped(help)
             state = replace(self.state.afresh(self.state.mode, help, crossed=crossed), distant=battle)
             if self.state.distant and self.state.distant.pair == battle.pair:  # the pair cannot go back to this one
                 save_state(replace(self.state, distant=None), self._log.writer)
@@ -304,9 +304,8 @@ class CurrentMatch:
                 self.distance.meet(told)
                 self.lesson = None
                 self._go(Trigger.MEETING_BEGUN)
-                self.note(
-                    [Notice(self.t, Message("distant.still-on"))] if self.distance.post and not position.result else []
-                )
+                if self.distance.post and not position.result:
+                    self.note([Notice(self.t, Message("distant.still-on"))])
             case _ if self.distance.meeting and not isinstance(told, inputs.Retry | inputs.Resume):
                 self.distance.meeting.tell(told, self.t)
             case inputs.Leave():

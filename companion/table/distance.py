@@ -17,9 +17,10 @@ from companion.game.events import Event, Hinted, Notice, NotMet
 from companion.game.inputs import Invite, Join, Remit
 from companion.game.offers import terms_of
 from companion.game.record import Refusal
+from companion.game.seats import swapped
 from companion.matches import LONGEST_NAME, MatchInfo, MatchLog, check_name, is_one_player
 from companion.message import Message
-from companion.rules import Options, opponent
+from companion.rules import Options
 from companion.settings.model import PUBLIC_RELAY
 from companion.table.bookmark import load_bookmark
 from companion.table.state import DistantBattle, TableState
@@ -68,7 +69,7 @@ class Distance:
 
     @property
     def remit(self) -> Remit | None:
-        return Remit(opponent(self.post.far_side), self.post.agreement.trusts_dice) if self.post else None
+        return Remit(self.post.own_side, self.post.agreement.trusts_dice) if self.post else None
 
     def meet(self, asked: Invite | Join) -> None:
         """Raises Refusal or BadInput before anything leaves the house."""
@@ -109,22 +110,19 @@ class Distance:
 
     def next_battle(self, state: TableState, last: MatchInfo, recognised: Recognise) -> Begun | None:
         """The battle that the two tables have agreed on, if it is not the one that is on."""
-        if (
-            not (self.post and self.post.is_saved)
-            or (battle := DistantBattle(self.post.pair.id, self.post.agreement.battle)) == state.distant
-        ):
+        if not (post := self.post) or not post.is_saved:
             return None
-        agreement, far_side = self.post.agreement, self.post.far_side
-        info = MatchInfo(agreement.position.options, last.south, last.north, ids=last.ids)
+        agreement = post.agreement
+        if (battle := DistantBattle(post.pair.id, agreement.battle)) == state.distant:
+            return None
         if terms := self._terms:
-            self._terms, info = (
-                None,
-                _told_apart(MatchInfo(terms.options, terms.south, terms.north), far_side, recognised),
-            )
+            info = _told_apart(MatchInfo(terms.options, terms.south, terms.north), post.far_side, recognised)
+            self._terms = None
         elif agreement.crossed != state.crossed:
-            ids = {opponent(side): uid for side, uid in last.ids.items()}
-            info = replace(info, south=last.north, north=last.south, ids=ids)
-        greeting = Message("distant.begun", {"own": opponent(far_side), "terms": terms_of(info.options, Options())})
+            info = MatchInfo(agreement.position.options, last.north, last.south, ids=swapped(last.ids))
+        else:
+            info = MatchInfo(agreement.position.options, last.south, last.north, ids=last.ids)
+        greeting = Message("distant.begun", {"own": post.own_side, "terms": terms_of(info.options, Options())})
         return Begun(info, battle, agreement.crossed, greeting)
 
     def hear(self, events: Iterable[Event]) -> None:
