@@ -6,6 +6,7 @@ import stat
 import subprocess
 import sys
 import threading
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from http.client import HTTPSConnection
 from pathlib import Path
@@ -13,6 +14,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
+from cryptography import x509
 from starlette.testclient import TestClient
 
 from companion.devices.cameras import open_camera
@@ -20,7 +22,9 @@ from companion.devices.cameras.phone.inbox import QUIET_SECONDS, Inbox
 from companion.devices.cameras.phone.link import load_token, renew_token
 from companion.devices.cameras.phone.routes import LONGEST_SIDE, PICTURE_BYTES, phone_app
 from companion.errors import BadInput
-from companion.network.certificate import keep_certificate
+from companion.network.addresses import local_name
+from companion.network.certificate import keep_certificate, tls_context
+from companion.network.server import serve
 from tests.devices.support import eventually
 
 
@@ -90,7 +94,7 @@ def test_the_token_opens_nothing_else(path):
 def connect(settings):
     """Trusting the kept certificate alone, as a phone does once its owner has passed the warning."""
     trust = ssl.create_default_context(cafile=Path(settings.phone_keys) / "certificate.pem")
-    return HTTPSConnection("127.0.0.1", settings.phone_port, context=trust, timeout=20)
+    return HTTPSConnection(settings.phone_address, settings.phone_port, context=trust, timeout=20)
 
 
 def send(connection, token, jpeg, length=None):
@@ -111,6 +115,21 @@ def test_the_phones_token_and_trust_outlive_a_restart_and_the_port_is_open_only_
         with pytest.raises(ConnectionRefusedError):
             send(phone, token, photo(level))
         phone.close()
+
+
+def test_silent_connections_do_not_shut_the_phone_out(phone_settings):
+    with open_camera("phone", settings=phone_settings, wait=True), ExitStack() as stack:
+        silent = [stack.enter_context(closing(connect(phone_settings))) for _ in range(35)]
+        for connection in silent:
+            connection.connect()
+        assert send(connect(phone_settings), load_token(phone_settings), photo(50)) == 200
+        assert silent[0].sock.recv(1) == b""
+
+
+def test_the_phone_can_trust_the_certificate_after_a_restart_at_another_address(phone_settings):
+    for settings in (phone_settings, phone_settings.model_copy(update={"phone_address": "localhost"})):
+        with open_camera("phone", settings=settings, wait=True):
+            assert send(connect(settings), load_token(settings), photo(50)) == 200
 
 
 def test_a_late_picture_is_dropped_and_the_silence_is_explained(phone_settings):
@@ -144,7 +163,7 @@ def test_a_damaged_token_is_refused_and_can_be_renewed(phone_settings):
     assert load_token(phone_settings) != first
 
 
-def test_the_certificate_is_made_anew_only_when_damaged_or_expired(tmp_path):
+def test_the_certificate_for_one_address_is_made_anew_only_when_damaged_or_expired(tmp_path):
     def kept(host="127.0.0.1", days=0):
         keep_certificate(path, host, datetime.now(UTC) + timedelta(days))
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)
@@ -152,11 +171,29 @@ def test_the_certificate_is_made_anew_only_when_damaged_or_expired(tmp_path):
 
     path = tmp_path / "certificate.pem"
     first = kept()
-    assert kept("island.local", days=800) == first
-    second = kept("island.local", days=830)
+    assert kept(days=800) == kept(local_name()) == first
+    second = kept(days=830)
     assert second != first
     path.write_bytes(second[:-100])
     assert kept() != second
+
+
+def test_the_certificate_follows_an_address_that_changes_while_the_server_runs(tmp_path):
+    def shown_at(address):
+        addresses.append(address)
+        return x509.load_pem_x509_certificate(ssl.get_server_certificate(listener.getsockname(), timeout=20).encode())
+
+    def names(certificate):
+        return {
+            str(it.value) for it in certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
+        }
+
+    addresses, home, hotspot = [local_name()], "192.168.1.20", "10.42.0.1"
+    tls = tls_context(tmp_path / "certificate.pem", lambda: addresses[-1])
+    with socket.create_server(("127.0.0.1", 0)) as listener, serve(Phone().app, listener, "phone", 30, tls):
+        assert names(shown_at(home)) == {local_name(), home}
+        assert names(second := shown_at(hotspot)) == {local_name(), home, hotspot}
+        assert shown_at(home) == shown_at(hotspot) == second
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")

@@ -2,7 +2,8 @@
 
 import json
 import socket
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
@@ -70,6 +71,24 @@ def test_sockets_are_limited_in_number(port):
             stack.enter_context(listen(port))
         with pytest.raises(InvalidStatus):
             stack.enter_context(listen(port))
+
+
+def test_silent_connections_make_way_for_browsers_and_cost_no_socket(context, player):
+    def asks(browser):
+        browser.request("GET", "/api/state")
+        response = browser.getresponse()
+        return response.status == 200 and response.read()
+
+    with served(context, connections=5) as port, listen(port) as watching, ExitStack() as stack:
+        early, late, *silent = (
+            stack.enter_context(closing(HTTPConnection("127.0.0.1", port, timeout=30))) for _ in range(12)
+        )
+        for connection in silent:
+            assert asks(early)
+            connection.connect()
+        assert asks(late)
+        assert [connection.sock.recv(1) for connection in silent[:-3]] == [b""] * 7
+        assert watching.ping().wait(30)
 
 
 @pytest.mark.parametrize(("message", "code"), [("undo", 1008), ("x" * 2000, 1009)], ids=["small", "large"])

@@ -10,7 +10,7 @@ from companion.devices.cameras.phone.inbox import Inbox
 from companion.devices.cameras.phone.link import load_token, phone_host
 from companion.devices.cameras.phone.routes import phone_app
 from companion.errors import BadInput
-from companion.network.certificate import keep_certificate
+from companion.network.certificate import tls_context
 from companion.network.server import serve
 from companion.settings import CameraSettings
 
@@ -24,9 +24,8 @@ class PhoneCamera(LiveCamera):
         with ExitStack() as stack:
             listener = stack.enter_context(_listen(settings))
             app = phone_app(self._inbox, load_token(settings), settings.fps)
-            keep_certificate(certificate, phone_host(settings))
-            options = {"ssl_certfile": certificate, "ws": "none", "limit_concurrency": _CONNECTIONS}
-            stack.enter_context(serve(app, listener, "phone", **options))
+            tls = tls_context(certificate, lambda: phone_host(settings))
+            stack.enter_context(serve(app, listener, "phone", _CONNECTIONS, tls, ws="none"))
             self._server = stack.pop_all()
         super().__init__(lambda: self._inbox, wait, patience=SCAN_SECONDS, retry_seconds=0)
 
