@@ -115,6 +115,20 @@ def written_ahead(log, *statements):
         return log.with_name(f"{log.name}-wal").read_bytes()
 
 
+@pytest.mark.parametrize("backup", [None, BACKUP_1, BACKUP_2, BACKUP_3], ids=["new", "1", "2", "3"])
+def test_no_log_is_written_ahead_since_two_programs_could_then_corrupt_it_in_an_older_sqlite(tmp_path, backup):
+    def journal_mode(statement=""):
+        with closing(sqlite3.connect(tmp_path / "matches.sqlite")) as database:
+            return database.execute(f"PRAGMA journal_mode {statement}").fetchone()[0]
+
+    if backup:
+        shutil.unpack_archive(backup, tmp_path)
+    if backup in (BACKUP_1, BACKUP_2):
+        assert journal_mode("= WAL") == "wal"  # as their releases kept them
+    add(tmp_path, "draw")
+    assert journal_mode() == "delete"
+
+
 def test_a_stale_write_ahead_file_beside_a_log_of_format_1_loses_no_match(old):
     log = old / "matches.sqlite"
     ahead = written_ahead(log, "PRAGMA foreign_keys = ON", "DELETE FROM matches WHERE id = 4")
