@@ -41,6 +41,13 @@ window.lock = (hidden) => {
 };
 window.track = () => document.querySelector("video").srcObject.getVideoTracks()[0];
 """
+# Before 15.4 it has no `randomUUID`, and it gives no wake lock until the page has been tapped.
+SAFARI = """
+delete Crypto.prototype.randomUUID;
+const grant = navigator.wakeLock.request;
+navigator.wakeLock.request = () => Promise.reject(new DOMException("", "NotAllowedError"));
+addEventListener("click", () => { navigator.wakeLock.request = grant }, { capture: true });
+"""
 
 
 @pytest.fixture
@@ -147,6 +154,20 @@ def test_the_page_carries_on_after_each_mishap(phone, phone_settings):
         shows(page, "This link is out of date")
         press(page, "Cymraeg")
         shows(page, "Sganiwch")
+
+
+def test_an_iphone_films_and_stays_awake_after_the_tap_that_the_page_asks_for(phone, phone_settings):
+    page = phone([lay({})] * 2)
+    page.add_init_script(STAND_INS + SAFARI)
+    with open_camera("phone", settings=phone_settings, wait=True):
+        page.goto(phone_link(phone_settings))
+        shows(page, SENDING)
+        expect(page.get_by_role("button", name="Stop")).to_be_in_viewport()
+        note = page.get_by_text("The screen may lock")
+        expect(note).to_be_visible()
+        page.locator("video").tap()
+        expect(note).to_be_hidden()
+        assert page.evaluate("wakeLocks.filter((it) => !it.released).length") == 1
 
 
 def test_a_refused_camera_is_explained(phone, phone_settings):

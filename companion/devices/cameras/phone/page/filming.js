@@ -8,7 +8,7 @@ const LOOK_MS = 100; // between looks at a camera that is starting or paused
 const CAMERA_FAULTS = { NotAllowedError: "denied", SecurityError: "denied", NotFoundError: "no-camera" };
 
 const token = new URLSearchParams(location.search).get("token");
-const sender = crypto.randomUUID();
+const sender = Math.random(); // only tells two phones apart; `crypto.randomUUID` would need Safari 15.4
 const canvas = document.createElement("canvas");
 
 const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
