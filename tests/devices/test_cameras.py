@@ -115,6 +115,7 @@ def test_damage_in_a_trimmed_video_is_measured_against_what_was_kept(tmp_path):
 @pytest.mark.parametrize(
     ("name", "count", "last", "shape"),
     [
+        ("hdr.mov", 20, 1.9, (48, 64)),
         ("long-sound.mkv", 20, 1.9, (48, 64)),
         ("long-sound.mp4", 20, 1.9, (48, 64)),
         ("paused-and-trimmed.mov", 40, 5.9, (48, 64)),
