@@ -57,11 +57,11 @@ def prepare(island: Command, shared: Path) -> Inputs:
         FILM_SECONDS,
     )
     truth, table = (json.loads(file.read_text()) for file in (box / "truth.json", film / "table.json"))
-    photos = "--empty", box / "empty.jpg", "--box", box / "front.jpg", "--box", box / "back.jpg"
-    run(*island, "calibrate", "--out", "box.profile", "--corners", points(truth["corners"]), *photos)
-    photos = "--empty", film / "empty.jpg", "--teach", film / "teach.jpg", film / "teach.txt"
+    sides = "--empty", box / "empty.jpg", "--box", box / "front.jpg", "--box", box / "back.jpg"
+    run(*island, "calibrate", "--out", "box.profile", "--corners", points(truth["corners"]), *sides)
+    teaching = "--empty", film / "empty.jpg", "--teach", film / "teach.jpg", film / "teach.txt"
     places = "--corners", points(table["corners"]), "--tray", points(table["tray"])
-    run(*island, "calibrate", "--out", "film.profile", *places, *photos)
+    run(*island, "calibrate", "--out", "film.profile", *places, *teaching)
     return Inputs(box, shared / "real/dice", film)
 
 

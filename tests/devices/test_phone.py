@@ -190,7 +190,7 @@ def test_the_certificate_follows_an_address_that_changes_while_the_server_runs(t
 
     addresses, home, hotspot = [local_name()], "192.168.1.20", "10.42.0.1"
     tls = tls_context(tmp_path / "certificate.pem", lambda: addresses[-1])
-    with socket.create_server(("127.0.0.1", 0)) as listener, serve(Phone().app, listener, "phone", 30, tls):
+    with socket.create_server(("127.0.0.1", 0)) as listener, serve(Phone().app, listener, "phone", 30, tls, ws="none"):
         assert names(shown_at(home)) == {local_name(), home}
         assert names(second := shown_at(hotspot)) == {local_name(), home, hotspot}
         assert shown_at(home) == shown_at(hotspot) == second
