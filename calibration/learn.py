@@ -13,7 +13,7 @@ from calibration.look_checks import check_looks
 from companion.photos import Array
 from companion.vision.board.grid import Grid
 from companion.vision.profile import TILE_SIDES, Look
-from companion.vision.squares.occupancy import BARE, PIECE, PLAINLY_BARE
+from companion.vision.squares.occupancy import BARE, PIECE, PLAINLY
 from companion.vision.squares.survey import Survey, Surveyor, place_of
 from companion.vision.teach import cut_look
 
@@ -71,7 +71,7 @@ def _learn(surveys: Sequence[Survey], layouts: Sequence[Layout], bare: Array, gr
 
 
 def _missing(survey: Survey, layout: Layout, grid: Grid) -> list[str]:
-    return [square for square in layout if survey.occupancy.odds[place_of(square, grid)][BARE] > PLAINLY_BARE]
+    return [square for square in layout if survey.occupancy.odds[place_of(square, grid)][BARE] > PLAINLY]
 
 
 def _lying_beside(survey: Survey, layout: Layout, missing: Sequence[str], grid: Grid) -> dict[str, str]:

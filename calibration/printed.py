@@ -21,7 +21,7 @@ from companion.photos import Array, size_of, strongest
 from companion.vision import PhotoReader
 from companion.vision.board.geometry import Geometry
 from companion.vision.board.grid import Grid
-from companion.vision.board.top_view import MARGIN, SCALE, TopViewFrame
+from companion.vision.board.top_view import MARGIN, SCALE, TopViewFrame, reduced
 from companion.vision.pads import STARTS
 from companion.vision.profile import LOOK_SIDE, Look, Profile
 from companion.vision.squares.light import overall_gain
@@ -48,7 +48,7 @@ def calibrate_printed(photo: Array) -> Calibration:
     seen, drawn = rectify(photo), _drawn_table()
     colours = _colours(Surveyor(drawn, _GRID).survey(seen).top_view)
     drawn = cv2.transform(drawn, colours)
-    gain = overall_gain(seen[_FRAME.board()], drawn[_FRAME.board()])
+    gain = overall_gain(*(reduced(it[_FRAME.board()], 2) for it in (seen, drawn)))
     felt = colours @ (*np.multiply(art.FELT[::-1], _EXPOSURE), 1) / gain
     looks = tuple(Look(label, facing, cv2.transform(picture, colours)) for label, facing, picture in _drawn_looks())
     tray = _find_tray(photo, rectify.geometry, felt)

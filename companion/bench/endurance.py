@@ -1,77 +1,61 @@
-"""Memory and CPU over a very long game, in a process of its own so that its peak is its own."""
+"""Memory and CPU over a very long game, which is drawn here and refereed in a process of its own."""
 
+import random
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from itertools import pairwise
 from multiprocessing import get_context
+from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import NamedTuple
 
 from companion.bench.figure import Figure
-from companion.bench.jpeg import cpu_ms
-from companion.files import MEGABYTE
-from companion.rules import Options, start
-from companion.sim import Viewpoint
-from companion.sim.players import Frames, Manner, Players
-from companion.sim.virtual_table import open_virtual_table
-from companion.vision.profile import load_profile
-
-
-class Checkpoint(NamedTuple):
-    """The memory and CPU used by the end of one stretch of the game."""
-
-    peak_mb: float
-    cpu_ms: float  # so far, leaving out the drawing of the virtual frames
-    frames: int
+from companion.bench.jpeg import encoded
+from companion.bench.piped_table import CHECKPOINT, END, Checkpoint, follow
+from companion.rules import start
+from companion.sim import Die, Renderer, Viewpoint, lay
+from companion.sim.players import Frames, Manner, Players, Tabletop
 
 
 def endurance_figures(
     viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: int, actions: int
 ) -> Iterator[Figure]:
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        checkpoints = process.submit(_long_game, viewpoint, profile_path, log, stretches, actions).result()
+    context = get_context("spawn")
+    pipe, far_end = context.Pipe()
+    table = context.Process(target=follow, args=(far_end, profile_path, log), daemon=True)
+    table.start()
+    far_end.close()  # or its failure would leave us waiting
+    with pipe:
+        checkpoints = list(_long_game(pipe, viewpoint, stretches, actions))
+    table.join()
     first, *_, last = [
         (end.cpu_ms - begin.cpu_ms) / (end.frames - begin.frames) for begin, end in pairwise(checkpoints)
     ]
     game, usual = f"after {stretches * actions} actions", f"after {actions}"
     if checkpoints[-1].peak_mb:
         yield Figure(
-            "memory", f"Peak memory, {game}", checkpoints[-1].peak_mb, "MB", checkpoints[1].peak_mb, usual, 200, 1.05
+            "memory", f"Peak memory, {game}", checkpoints[-1].peak_mb, "MB", checkpoints[1].peak_mb, usual, 150, 1.05
         )
     yield Figure("frame_late", f"CPU a frame, {game}", last, "ms", first, usual, most_ratio=1.5)
 
 
-def _long_game(viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: int, actions: int) -> list[Checkpoint]:
-    """Play a long game, with a checkpoint after the set-up and after each stretch of so many actions."""
-    checkpoints: list[Checkpoint] = []
-    with open_virtual_table(viewpoint, load_profile(profile_path), Options(), log) as (table, tabletop, camera, _):
-        players = Players(tabletop, start(), 0, Manner(truce=sys.maxsize))
+def _long_game(pipe: Connection, viewpoint: Viewpoint, stretches: int, actions: int) -> Iterator[Checkpoint]:
+    """Film a long game, with a checkpoint after the set-up and after each stretch of so many actions."""
+    renderer, tabletop = Renderer(viewpoint), Tabletop(replace(lay({}), die=Die(3)), random.Random(0))
+    players = Players(tabletop, start(), 0, Manner(truce=sys.maxsize))
 
-        def scenes() -> Frames:
-            players.set_up_unseen()
-            yield from tabletop.rest(1)
-            for stretch in range(stretches + 1):
-                goal = len(players.played) + actions * bool(stretch)
-                while len(players.played) < goal:
-                    yield from players.act()
-                spent = cpu_ms() - 1000 * camera.drawing_seconds
-                checkpoints.append(Checkpoint(peak_mb(), spent, tabletop.frame))
+    def film(scenes: Frames) -> None:
+        for scene in scenes:
+            pipe.send_bytes(encoded(renderer.draw(scene)).tobytes())
 
-        camera.scenes = scenes()
-        table.run()
-        if table.snapshot.view.position.tiles != players.position.tiles:
-            print("The referee lost track of the long game, so its figures mean little.", file=sys.stderr)
-    return checkpoints
-
-
-def peak_mb() -> float:
-    """This process's peak memory in megabytes; 0 on Windows, where Python cannot tell."""
-    if sys.platform == "win32":
-        return 0
-    import resource
-
-    status = Path("/proc/self/status")
-    if status.exists():  # Linux's getrusage would report the parent's peak if that were higher
-        return int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024 / MEGABYTE
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MEGABYTE
+    players.set_up_unseen()
+    film(tabletop.rest(1))
+    for stretch in range(stretches + 1):
+        goal = len(players.played) + actions * bool(stretch)
+        while len(players.played) < goal:
+            film(players.act())
+        pipe.send_bytes(CHECKPOINT)
+        yield pipe.recv()
+    pipe.send_bytes(END)
+    if pipe.recv() != dict(players.position.tiles):
+        print("The referee lost track of the long game, so its figures mean little.", file=sys.stderr)

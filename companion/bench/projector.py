@@ -15,9 +15,9 @@ from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 from companion.art import fill
-from companion.bench.endurance import peak_mb
 from companion.bench.figure import Figure
 from companion.bench.jpeg import cpu_ms
+from companion.bench.piped_table import peak_mb
 from companion.devices.cameras import Frame
 from companion.devices.projector.painting import painted
 from companion.devices.projector.slide import BLANK, Slide

@@ -20,9 +20,10 @@ def reading_figures(viewpoint: Viewpoint, profile: Profile, games: int) -> Itera
     players.set_up_unseen()
     jpeg = encoded(Renderer(viewpoint).draw(tabletop.scene))
     photo, reader = decoded(jpeg), PhotoReader(profile)
-    decoding = median_ms(lambda: decoded(jpeg))
-    cost = median_ms(lambda: reader.read(photo))
-    yield Figure("photo", "Every square of a photo", cost, "ms", decoding, "decoding its JPEG", most_ratio=10)
+    # In turns, since a computer's speed wanders from one second to the next.
+    turns = [(median_ms(lambda: decoded(jpeg), 3), median_ms(lambda: reader.read(photo), 3)) for _ in range(15)]
+    decoding, cost = map(median, zip(*turns, strict=True))
+    yield Figure("photo", "Every square of a photo", cost, "ms", decoding, "decoding its JPEG", most_ratio=5)
     costs = [cost for seed in range(games) for cost in _explaining(seed)]
     for name, cost, most in (("median", median(costs), 1), ("worst", max(costs), 50)):
         title = f"Explaining a reading, {name}"

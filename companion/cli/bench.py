@@ -15,7 +15,7 @@ def bench(
     quick: Annotated[bool, typer.Option("--quick", help="Shorter films and games, so rougher figures.")] = False,
 ) -> None:
     """Measure on the virtual table whether this computer keeps up. It takes some minutes."""
-    from companion.bench import measure
+    from companion.bench.suite import measure
 
     figures = list(measure(quick=quick, progress=lambda step: typer.echo(f"{step}...", err=True)))
     if as_json:

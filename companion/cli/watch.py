@@ -30,6 +30,7 @@ def watch(
     watcher = Watcher(taught, chosen.game.six_is_zero, repeats=False)
     invite_phone(chosen)
     with open_camera(chosen.camera.source, taught.picture_size, chosen.camera) as source:
+        source.is_spare = watcher.rests_at
         for frame in source.frames():
             if frame.picture is not None and (reading := watcher.see(frame.t, frame.picture)):
                 print(json.dumps({"t": round(reading.t, 3), "clear": reading.clear, **reading.summary()}), flush=True)

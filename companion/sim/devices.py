@@ -12,6 +12,7 @@ from companion.photos import Picture
 from companion.settings import Settings
 from companion.sim.players import FPS
 from companion.sim.renderer import Renderer
+from companion.sim.room import Room
 from companion.sim.scene import Point, Scene
 
 
@@ -47,13 +48,16 @@ class VirtualCamera(Camera):
         self.drawing_seconds = 0.0  # of CPU, which a real camera would not cost
         self.renderer, self._devices = renderer, devices
         self.beam: Callable[[Picture], Picture] = lambda picture: picture  # adds a projector's light
+        self.room = Room(renderer.viewpoint)
 
     def frames(self) -> Iterator[Frame]:
-        due = time.monotonic()
+        due, picture = time.monotonic(), None
         for number, scene in enumerate(self.scenes):
             t, began = number / FPS, time.process_time()
             self._devices.t = t
-            picture = self.beam(self.renderer.draw(replace(scene, glow=self._devices.glow())))
+            if picture is None or not self.is_spare(t):
+                picture = self.beam(self.renderer.draw(replace(scene, glow=self._devices.glow())))
+                picture = self.room.film(t, scene, picture)
             self.drawing_seconds += time.process_time() - began
             if self.live:
                 time.sleep(max(due - time.monotonic(), 0))

@@ -136,6 +136,11 @@ class CameraSource:
 
     def look(self, lit: frozenset[str], projector: Projector) -> Reading | None:
         """Take the next frame. Raises EOFError at the end of a video."""
+        # A video file cannot show a projector's light, and any frame of another camera may show its flash.
+        watcher, began = self._watcher, self._camera_began
+        is_projected = projector.in_use and (self.live or not self.name)
+        if self._camera:
+            self._camera.is_spare = lambda t: bool(watcher and not is_projected and watcher.rests_at(began + t))
         frame = next(self._frames, None)
         if frame is None:
             self._wait()
@@ -148,7 +153,7 @@ class CameraSource:
         was_lost, self._lost, self.problem = self._lost, False, None
         if not self._watcher:  # nothing can be read yet, but the camera's return is news
             return Reading(self.t, _ALL_HIDDEN, clear=False) if was_lost else None
-        if projector.in_use and (self.live or not self.name):  # a video file cannot show its light
+        if is_projected:
             reading = projector.watch(self._watcher, self.t, picture, lit)
         else:
             reading = self._watcher.see(self.t, picture, lit)

@@ -15,13 +15,18 @@ _DARK = 30  # levels added to the light, so that noise in the dark is not a larg
 _SLIGHT, _BOLD = (2, 0.03, 0.05), (5, 0.06, 0.14)
 _UNIT = 128  # a gain of 1, as a byte
 _MOST_GAIN = 1.6  # the most that light changes by between two looks; more is a thing, or the lamp going out
+_CAPPED = np.arange(256).clip(round(_UNIT / _MOST_GAIN), round(_UNIT * _MOST_GAIN)).astype(np.uint8)
 
 
-def relit(before: Array, now: Array, reach: int) -> tuple[Array, Array]:
-    """`before` in the light of `now`, taken over boxes of `reach` pixels; and the level of that light."""
-    level, was = (cv2.blur(it, (reach, reach)) for it in (now, before))
-    gain = np.clip(cv2.divide(level, was, scale=_UNIT), round(_UNIT / _MOST_GAIN), round(_UNIT * _MOST_GAIN))
-    return cv2.multiply(before, gain, scale=1 / _UNIT), level
+def relit(before: Array, now: Array, reach: int, trusted: Array | None = None) -> tuple[Array, Array]:
+    """`before` in the light of `now`, taken over boxes of `reach` pixels; and the level of that light.
+
+    With a mask of `trusted` pixels, the others do not count for how the light has changed.
+    """
+    level = cv2.blur(now, (reach, reach))
+    seen = level if trusted is None else cv2.blur(cv2.copyTo(now, trusted), (reach, reach))
+    was = cv2.blur(before if trusted is None else cv2.copyTo(before, trusted), (reach, reach))
+    return cv2.multiply(before, cv2.LUT(cv2.divide(seen, was, scale=_UNIT), _CAPPED), scale=1 / _UNIT), level
 
 
 class Changes(NamedTuple):

@@ -21,6 +21,7 @@ from companion.vision.own_light import Footprint, Projected
 _PIXELS_TO_A_SQUARE = 5
 _LIGHT_REACH = 2 * _PIXELS_TO_A_SQUARE + 1  # pixels: light changes over more than this, and fingers over less
 _NOISE, _CONTRAST = 4, 0.05  # how far a patch must leave its range: in levels, and as a share of the light
+_TWINKLE = 0.3  # the share of its range by which print finer than a pixel leaves it, as the mast rings
 _PLAINLY_STILL = 20  # levels: if no pixel changed by this much, the rest of the test can be spared
 _FEWEST = 10  # changed pixels that make a movement: about a fingertip
 _THINNEST = 1 / 3.5  # picked pixels to one of the frame; with fewer, a printed line twinkles as the mast rings
@@ -69,11 +70,12 @@ class MotionSensor:
 
     def movement(self, now: Array, before: Array) -> Array | None:
         """A mask of where something moved between two thumbnails, or None if nothing did."""
-        if cv2.norm(now, before, cv2.NORM_INF) < _PLAINLY_STILL:
+        if cv2.norm(now, before, cv2.NORM_INF, self._unlit) < _PLAINLY_STILL:
             return None
-        expected, level = relit(before, now, _LIGHT_REACH)
+        expected, level = relit(before, now, _LIGHT_REACH, self._unlit if self._lit else None)
         low, high = cv2.erode(expected, _NEIGHBOURS), cv2.dilate(expected, _NEIGHBOURS)
         beyond = cv2.max(cv2.subtract(now, high), cv2.subtract(low, now))
+        beyond = cv2.addWeighted(beyond, 1, cv2.subtract(high, low), -_TWINKLE, 0)
         if self._unprojected is not None:  # what shows between the lights must stand for the rest
             beyond = cv2.dilate(cv2.copyTo(beyond, self._unprojected), _NEIGHBOURS)
         beyond = cv2.blur(beyond, (3, 3))

@@ -8,6 +8,7 @@ import numpy as np
 from companion.photos import Array
 
 _DARKEST = 14  # levels; below this a camera gives mostly noise, which a logarithm would blow up
+_AT_A_TIME = 128_000  # numbers that are laid out for one product, so that they stay in the processor's cache
 
 
 def run_network(weights: Path, values: Array) -> Array:
@@ -20,15 +21,24 @@ def run_network(weights: Path, values: Array) -> Array:
             padded = np.zeros((count, rows + 2 * padding, columns + 2 * padding, channels), np.float32)
             padded[:, padding:-padding, padding:-padding] = values
             values = padded
-        matrix, windows = kernel.reshape(-1, len(bias)), _windows(np.ascontiguousarray(values), len(kernel), stride)
-        values = (windows.reshape(-1, len(matrix)) @ matrix).reshape(*windows.shape[:3], -1)
-        values += bias
+        values = _convolved(_windows(np.ascontiguousarray(values), len(kernel), stride), kernel, bias)
     return values
 
 
 def log_levels(pictures: Array) -> Array:
     """Levels from 0 to about 255 as the networks take them. In logarithms, more light is only a number added."""
     return np.asarray(np.log((pictures + np.float32(_DARKEST)) / np.float32(128)))
+
+
+def _convolved(windows: Array, kernel: Array, bias: Array) -> Array:
+    values, matrix = np.empty((*windows.shape[:3], len(bias)), np.float32), kernel.reshape(-1, len(bias))
+    parts, results = (windows[0], values[0]) if len(windows) == 1 else (windows, values)  # rows, or whole pictures
+    step = max(1, _AT_A_TIME // parts[0].size)
+    for start in range(0, len(parts), step):
+        result = results[start : start + step].reshape(-1, len(bias))
+        np.matmul(parts[start : start + step].reshape(-1, len(matrix)), matrix, out=result)
+        result += bias
+    return values
 
 
 def _windows(values: Array, side: int, stride: int) -> Array:

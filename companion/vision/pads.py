@@ -55,8 +55,9 @@ class PadFinder:
         """Where the pad lies in an evenly lit top view, or None if that is not plain."""
         strip, (height, width) = softened(top_view[self.rows]), self._detail.shape[:2]
         # A rail's lights tint its whole length, and the pad covers less than half of that.
-        tint = np.median(strip[:, ::_STRIDE].astype(np.int16) - self._ground[:, ::_STRIDE], axis=1, keepdims=True)
-        ground = np.clip(self._ground + tint.astype(np.int16), 0, 255).astype(self._ground.dtype)
+        shifts = np.sort(cv2.subtract(strip[:, ::_STRIDE], self._ground[:, ::_STRIDE], dtype=cv2.CV_16S), axis=1)
+        tint = cv2.repeat(shifts[:, shifts.shape[1] // 2, None], 1, strip.shape[1])
+        ground = cv2.add(self._ground, tint, dtype=cv2.CV_8U)
         not_ground = np.minimum(strongest(cv2.absdiff(strip, ground)), _UNLIKE)
         not_pad = np.minimum(reduce(cv2.min, (strongest(cv2.absdiff(strip, it)) for it in self._palette)), _UNLIKE)
         pad_like = cv2.addWeighted(not_ground, 1 / _UNLIKE, not_pad, -0.6 / _UNLIKE, 0, dtype=cv2.CV_32F)

@@ -1,6 +1,7 @@
 """From one picture to a reading, looking again only at what has changed since the last."""
 
 from collections.abc import Collection, Set
+from itertools import compress
 from typing import NamedTuple
 
 import cv2
@@ -20,11 +21,10 @@ from companion.vision.pads import find_pads
 from companion.vision.profile import Look, Profile
 from companion.vision.sights import sight_of
 from companion.vision.squares.glare import matters, spread
-from companion.vision.squares.matching import EMPTY, Matcher, Recognition
+from companion.vision.squares.matching import EMPTY, NO_TILE, Matcher, Recognition
 from companion.vision.squares.survey import Survey, Surveyor
 from companion.vision.teach import corrected_bare
 
-_UNMOVED = 1.5  # top-view pixels within which a tile lies where it lay
 _LEAST_IN_VIEW = 0.35  # the share of the squares; with fewer, no move could be followed
 _LASTING = 1.0  # seconds: longer than fingers stay on a tile, and short enough beside an elbow that rests
 _AROUND = np.ones((3, 3), np.uint8)
@@ -39,13 +39,6 @@ class SquareActivity(NamedTuple):
     projected: Projected = NOTHING_PROJECTED
 
 
-class _Known(NamedTuple):
-    """A square when it was last in plain view."""
-
-    recognition: Recognition
-    place: Array  # of its tile, in top-view pixels
-
-
 class TableReader:
     """Reads the pictures of one camera in turn. Its masks have a row and a column for each square, as a survey has."""
 
@@ -58,6 +51,7 @@ class TableReader:
         """Use a changed profile from the next picture on, and read every square afresh."""
         bare, self._profile = corrected_bare(profile), profile
         self.surveyor = Surveyor(bare, profile.grid)
+        self._squares = self.surveyor.indices(self.surveyor.places)
         self._looks: tuple[Look, ...] | None = None  # the learnt ones that the matcher has
         self._pads = {edge: PadReader(finder) for edge, finder in find_pads(bare, self._frame).items()}
         self.use(learnt)
@@ -72,13 +66,13 @@ class TableReader:
 
     def worth_study(self, square: str) -> bool:
         """Whether the tile on a square was hard to read, or lies in glare that may since have gone."""
-        recognition = self._known[square].recognition
+        recognition = self._known[square]
         shiny = self._glares is not None and bool(matters(self._glares[self.surveyor.places[square]]))
         return shiny or recognition.strained or not recognition.sure
 
     def middles(self) -> Array:
         """Where each tile that has been read lies, in squares."""
-        places = [known.place for known in self._known.values() if any(known.recognition.tiles)]
+        places = [known.place for known in self._known.values() if any(known.tiles)]
         return self._frame.to_grid(np.reshape(places, (-1, 2)))
 
     def forget(self) -> None:
@@ -89,7 +83,9 @@ class TableReader:
 
     def _forget_tiles(self) -> None:
         self._changes = ChangeFinder()
-        self._known: dict[str, _Known] = {}
+        for pad in self._pads.values():
+            pad.forget()
+        self._known: dict[str, Recognition] = {}  # each square, when it was last in plain view
         self._waiting: dict[tuple[str, tuple[str, ...]], float] = {}  # when each change beside a hand first showed
         self._watched: Set[str] = frozenset()  # the squares that were new or unsure in the last reading
 
@@ -124,9 +120,9 @@ class TableReader:
             return self._unread(t)
         new, withheld = self._judge(t, survey, self._names(stale & visible & ~arms), near, dazzled)
         hidden, unseen = withheld.union(self._names(arms & visible)), self._names(~visible)
-        sights = {name: sight_of(known.recognition) for name, known in self._known.items()}
+        sights = {name: sight_of(known) for name, known in self._known.items() if known is not NO_TILE}
         sights |= dict.fromkeys((*hidden, *unseen), HIDDEN)
-        squares = {name: sights[name] for name in places if sights[name] is not NOTHING}
+        squares = {name: sights[name] for name in places if sights.get(name, NOTHING) is not NOTHING}
         others = self._distances()
         pads = {edge: pad.read(self.matcher, survey.top_view, changes, others) for edge, pad in self._pads.items()}
         self._watched = new | {name for name, sight in squares.items() if sight.doubt}
@@ -149,42 +145,29 @@ class TableReader:
         """
         at, (odds, poses, _) = self.surveyor.indices(names), survey.occupancy
         glares, others = None if self._glares is None else self._glares[at], self._distances(names)
-        recognitions = self.matcher.judge(survey.top_view, self.surveyor.bare, poses[at], odds[at], others, glares)
+        before, bare = [self._known.get(name, NO_TILE) for name in names], self.surveyor.bare
+        recognitions = self.matcher.judge(survey.top_view, bare, poses[at], odds[at], before, others, glares)
         new, waiting, self._waiting = set(), self._waiting, {}
-        facts = zip(names, recognitions, poses[at][:, :2], near_hands[at], dazzled[at], strict=True)
-        for name, recognition, place, near, is_dazzled in facts:
-            old = self._known.get(name, _Known(recognition, place))
-            if _still_shows(old, recognition, place):
-                continue
-            same = recognition.tiles == old.recognition.tiles
+        facts = zip(names, recognitions, near_hands[at].tolist(), dazzled[at].tolist(), strict=True)
+        for name, recognition, near, is_dazzled in facts:
+            same = recognition.tiles == self._known.get(name, recognition).tiles
             since = waiting.get((name, recognition.tiles), t)
             # Beside a hand, a tile may be in the fingers and an empty square may be a palm, so a change must last.
             unsettled = near and not (recognition.sure and (same or t - since >= _LASTING))
             if unsettled or (is_dazzled and not same and recognition.tiles != (EMPTY,)):
                 self._waiting[name, recognition.tiles] = since
                 continue
-            self._known[name] = _Known(recognition, place)
+            self._known[name] = recognition
             if not same:
                 new.add(name)
         return new, {name for name, _ in self._waiting}
 
     def _distances(self, but: Collection[str] = ()) -> list[float]:
         """How far each tile that is known was from its look."""
-        recognitions = (
-            known.recognition for name, known in self._known.items() if known.recognition.nearest and name not in but
-        )
-        return [recognition.distance for recognition in recognitions if recognition.sure and any(recognition.tiles)]
+        return [it.distance for name, it in self._known.items() if it.sure and any(it.tiles) and name not in but]
 
     def _names(self, mask: Array) -> list[str]:
-        rows = mask.tolist()
-        return [name for name, (row, column) in self.surveyor.places.items() if rows[row][column]]
-
-
-def _still_shows(old: _Known, new: Recognition, place: Array) -> bool:
-    """Whether a tile that is now hard to read, as in glare, is still the best match and has not moved."""
-    if new.sure or not old.recognition.sure or not (tile := old.recognition.tiles[0]):
-        return False
-    return tile in (new.nearest, *new.tiles) and bool(np.abs(place - old.place).max() < _UNMOVED)
+        return list(compress(self.surveyor.places, mask[self._squares].tolist()))
 
 
 class PhotoReader:

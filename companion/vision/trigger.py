@@ -32,6 +32,11 @@ class Trigger:
         self._touched: Array | None = None  # and in any since the last reading
         self._checked_at = self._still_since = self._read_at = self._first_wait = 0.0
 
+    @property
+    def due(self) -> float:
+        """When it will next check for movement."""
+        return self._checked_at + (PACE if self.stirred else IDLE_PACE)
+
     def fires(self, t: float, frame: Array, lit: frozenset[str], projected: Projected) -> bool:
         """Whether to read this frame. `lit` squares have LEDs on."""
         self._lit_at = {square: at for square, at in self._lit_at.items() if 0 <= t - at < AFTERGLOW}
@@ -39,7 +44,7 @@ class Trigger:
         if size_of(frame) != self._size or t < self._checked_at:  # a camera that was opened again has a new clock
             self._size, self._checked_at, self._still_since, self.stirred = size_of(frame), t, t, False
             return True
-        if t - self._checked_at < (PACE if self.stirred else IDLE_PACE):
+        if t < self.due:
             return False
         self._checked_at, waited = t, t - self._read_at
         if self._anchor is None:  # the board has not been found in a picture of this size
@@ -63,9 +68,8 @@ class Trigger:
         """Note that this frame has been read, and that the board was last found with that geometry."""
         self._read_at, self._first_wait = t, SECOND_LOOK if in_doubt else CHECK
         self._moving = self._touched = None
-        aimed, corners = self._sensor.geometry, self._grid.corners
-        moved = aimed is not geometry and np.abs(aimed.to_grid(geometry.to_picture(corners)) - corners).max() > _KNOCKED
-        if moved or aimed.picture_size != geometry.picture_size:
+        aimed = self._sensor.geometry
+        if aimed.picture_size != geometry.picture_size or geometry.squares_from(aimed, self._grid) > _KNOCKED:
             self._sensor = MotionSensor(geometry, self._grid)
         self._anchor = self._sensor.thumbnail(frame) if size_of(frame) == geometry.picture_size else None
 

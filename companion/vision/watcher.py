@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,14 +33,23 @@ class Watcher:
         self._studied: dict[str, str] = {}  # the tile on each square that has given a sighting, while it lies there
         self._die: DieReading | None = None
         self._last = Reading(0.0, {}, clear=False)  # that was given out
-        self._projected = NOTHING_PROJECTED
-        self.target: Target | None = None  # for a projector, once the board has been found
+        self._projected, self._rest = NOTHING_PROJECTED, (0.0, 0.0)
+        self._sighted: Reading | None = None  # the last reading that showed the board
         self.beacons: Beacons | None = None  # the projector's, if the last frame was read
 
     @property
     def geometry(self) -> Geometry:
         """Where the board was last found, knocks included."""
         return self._table.locator.rectify.geometry
+
+    @cached_property
+    def target(self) -> Target | None:
+        """For a projector, once the board has been found."""
+        if self._sighted is None:
+            return None
+        centres, tray = self.profile.grid.centres, self._tray.place if self._tray else np.empty((0, 2))
+        faces = [*(centres[square] for square in self._sighted.squares), *self._table.middles()]
+        return Target(self.geometry, _rounded(faces), _rounded(self.geometry.to_grid(tray)))
 
     @property
     def resting_die(self) -> Array | None:
@@ -49,6 +59,10 @@ class Watcher:
     def stirred(self) -> bool:
         """Whether something has moved over the board, which has not been still since."""
         return self._trigger.stirred
+
+    def rests_at(self, t: float) -> bool:
+        """Whether a frame of this time would not be looked at, as nothing is happening. It need not be decoded."""
+        return self._rest[0] < t < self._rest[1]
 
     def see(
         self,
@@ -62,10 +76,12 @@ class Watcher:
         trigger, last, was_stirred = self._trigger, self._last, self._trigger.stirred
         # The board comes first, since it says whether the tray is where it was.
         board = self._read(t, frame) if trigger.fires(t, frame, lit, projected) else last
-        landed = not board.blind and self._watch_die(t, frame)
+        landed = not (board.blind or (board is last and self.rests_at(t))) and self._watch_die(t, frame)
         # A throw must not be told with an old board, and our own light can hide a quick move from the trigger.
         if landed and (trigger.stirred or lit or projected.footprints) and board is last:
             board = self._read(t, frame)
+        is_calm = not trigger.stirred and (self._tray is None or self._tray.watcher.is_still)
+        self._rest = t, trigger.due if is_calm else t
         settled = board is not last and (was_stirred or trigger.stirred)
         news = (board.squares, board.pads, board.blind) != (last.squares, last.pads, last.blind)
         if not (landed or settled or news or (self._repeats and not trigger.stirred and t - last.t >= REPEAT)):
@@ -124,7 +140,7 @@ class Watcher:
         self._table.use(learnt)
 
     def _change_to(self, profile: Profile) -> Profile:
-        self.profile, self._trigger.stirred = profile, True
+        self.profile, self._trigger.stirred, self._rest = profile, True, (0.0, 0.0)
         self._table.learn(profile, self.learnt)
         return profile
 
@@ -144,9 +160,8 @@ class Watcher:
             self._tray.follow(self.geometry, frame)
         self.beacons = self._table.beacons
         if not reading.blind:
-            centres, tray = self.profile.grid.centres, self._tray.place if self._tray else np.empty((0, 2))
-            faces = [*(centres[square] for square in reading.squares), *self._table.middles()]
-            self.target = Target(self.geometry, _rounded(faces), _rounded(self.geometry.to_grid(tray)))
+            self._sighted = reading
+            vars(self).pop("target", None)
         return reading
 
 

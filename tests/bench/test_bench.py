@@ -38,7 +38,7 @@ def test_the_command_gives_every_figure_and_memory_is_flat():
     figures = {figure["key"]: figure for figure in report["figures"]}
     frames = {f"frame_{state}_{size}" for state in ("idle", "play") for size in ("1280x960", "1920x1080")}
     others = {"verdict_median", "verdict_p90", "led_write", "photo", "explain_median", "explain_worst", "frame_late"}
-    others |= {"projector_cpu", "projector_memory", "projector_delay"}
+    others |= {"projector_cpu", "projector_memory", "projector_delay", "frame_worst_room"}
     assert figures.keys() == frames | others | {"memory", "log_list", "log_search", "log_statistics", "log_save"}
     assert all(figures[key]["ratio"] > 0 for key in frames)
     assert all(figures[key]["holds"] for key in ("memory", "verdict_median", "verdict_p90"))

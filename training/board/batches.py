@@ -79,7 +79,7 @@ def occupancy_batch(rng: Random, pairs: list[Pair]) -> tuple[Array, Array, Array
             cv2.transform(it.astype(np.float32, "C"), channels * by @ colour_matrix(rng)).clip(0)
             for it, by in ((view, gain * exposure), (bare, exposure))
         )
-        pictures.append(comparison(view, bare))
+        pictures.append(comparison(log_levels(np.dstack([view, bare]))))
         skew = 4 * poses[..., 2]
         all_labels.append(labels)
         all_poses.append(np.dstack([poses[..., :2], np.cos(skew), np.sin(skew), np.full_like(skew, np.log(side))]))

@@ -1,7 +1,7 @@
 """What every camera offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol, Self
 
 import cv2
@@ -22,6 +22,8 @@ class Frame(NamedTuple):
 class Camera(ABC):
     live: bool
     problem: str | None = None  # why there is no picture just now, with the cure
+    # Whether a frame of this time would go unseen. If so, the last picture may be given again, which spares decoding.
+    is_spare: Callable[[float], bool] = staticmethod(lambda _: False)
 
     @property
     def locked(self) -> Sequence[str]:
@@ -46,8 +48,8 @@ class Feed(Protocol):
 
     locked: list[str]
 
-    def read(self) -> Picture:
-        """Wait for the next picture."""
+    def read(self, wanted: Callable[[], bool] = ...) -> Picture:
+        """Wait for the next picture that arrives while one is `wanted`. Any others are not decoded."""
 
     def close(self) -> None: ...
 

@@ -26,24 +26,26 @@ class FileCamera(Camera):
         if self._capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_AS_VIDEO or not self._grab():
             self.close()
             raise BadInput(f"Cannot read {path} as a video. Check that it plays, or save it again as MP4.")
-        self._stated = _stated(path)
 
     def frames(self) -> Iterator[Frame]:
         """Yield each frame that can be read. If any could not, `problem` then says how much was read."""
         fps = self._capture.get(cv2.CAP_PROP_FPS)
         step = 1 / (fps if fps > 0 else _USUAL_FPS)
-        t, count, gaps = -step, 0, 0.0
+        t, count, gaps, picture = -step, 0, 0.0, None
         while count == 0 or self._grab():
             # Phones vary their frame rate, so trust the file's own times wherever it has them.
             before, stamped = t, self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             t, count = round(stamped if stamped > t else t + step, 4), count + 1
             gaps += t - before - step if t - before > _SLACK_SECONDS else 0
-            found, picture = self._capture.retrieve()
-            if found:
+            if picture is None or not self.is_spare(t):
+                picture = self._capture.retrieve()[1]
+            if picture is not None:
                 yield Frame(t, picture)
+        if not self._skipped and count == self._capture.get(cv2.CAP_PROP_FRAME_COUNT):
+            return
         # The frame rate may be only nominal, and some recorders pause, so both the count and the clock must fall short.
-        read, whole = count * step, self._stated.seconds
-        reached = t + step - (0 if self._stated.indexed else gaps)
+        read, (whole, indexed) = count * step, _stated(self._path)
+        reached = t + step - (0 if indexed else gaps)
         if self._skipped or whole - max(read, reached) > _SLACK_SECONDS:
             share = f"{read:.1f} of its {whole:.1f} seconds" if whole > read else f"{read:.1f} seconds"
             self.problem = (
@@ -70,7 +72,7 @@ class _Stated(NamedTuple):
 
 def _stated(path: Path) -> _Stated:
     """What the file says of itself. OpenCV's length will not do: it counts frames hidden by a trim, and the sound."""
-    from pymediainfo import MediaInfo  # here, since no other camera needs it
+    from pymediainfo import MediaInfo  # here, since it takes 10 MB and is seldom needed
 
     with path.open("rb") as file:
         info = MediaInfo.parse(file)

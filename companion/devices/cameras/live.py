@@ -33,7 +33,7 @@ class LiveCamera(Camera):
         self._closed = threading.Event()
         self._newest: Picture | None = None
         self._feed: Feed | None = None
-        self._started = self._heard = time.monotonic()
+        self._started, self._heard = time.monotonic(), 0.0
         self._thread = threading.Thread(target=self._capture, name="camera", daemon=True)
         self._thread.start()
         if not wait:
@@ -44,18 +44,24 @@ class LiveCamera(Camera):
         return self._feed.locked if self._feed else ()
 
     def frames(self) -> Iterator[Frame]:
+        last = None
         while not self._closed.is_set():
             with self._changed:
                 self._changed.wait_for(lambda: self._newest is not None, TICK_SECONDS)
                 picture, self._newest = self._newest, None
                 heard = self._heard
-            now = time.monotonic()
-            if picture is not None or self.problem or now - heard > SILENCE_SECONDS:
-                yield Frame(round(now - self._started, 3), picture)
+            t = self._clock()
+            if picture is not None or self.problem or t - heard > SILENCE_SECONDS:
+                yield Frame(t, last := picture)
+            elif last is not None and self.is_spare(t):
+                yield Frame(t, last)
 
     def close(self) -> None:
         self._closed.set()
         self._thread.join(timeout=2)  # a stalled driver can block a read for much longer
+
+    def _clock(self) -> float:
+        return round(time.monotonic() - self._started, 3)
 
     def _expect_picture(self, patience: float) -> None:
         with self._changed:
@@ -71,7 +77,7 @@ class LiveCamera(Camera):
             try:
                 with closing(self._connect()) as self._feed:
                     while not self._closed.is_set():
-                        self._publish(self._feed.read())
+                        self._publish(self._feed.read(lambda: not self.is_spare(self._clock())))
             except Exception as error:  # whatever a driver raises, the game goes on and we try again
                 if self._closed.is_set():
                     return
@@ -88,5 +94,5 @@ class LiveCamera(Camera):
         if self.problem:
             _logger.info("The camera is back.")
         with self._changed:
-            self._newest, self._heard, self.problem = picture, time.monotonic(), None
+            self._newest, self._heard, self.problem = picture, self._clock(), None
             self._changed.notify_all()

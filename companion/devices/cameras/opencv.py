@@ -63,11 +63,11 @@ class _CaptureFeed:
         if not capture.isOpened():
             raise BadInput(missing)
 
-    def read(self) -> Picture:
+    def read(self, wanted: Callable[[], bool] = lambda: True) -> Picture:
         # Take every frame off the driver's queue, so that none goes stale, but unpack only those that are wanted.
         while self._grab():
             now = time.monotonic()
-            if now >= self._due:
+            if now >= self._due and wanted():
                 self._due = max(self._due + self._step, now + self._step / 2)
                 found, picture = self._capture.retrieve()
                 if found:
@@ -122,8 +122,8 @@ class UsbFeed(_CaptureFeed):
             self._release_controls()
             self._lock_at = time.monotonic() + settle_seconds if lock else None
 
-    def read(self) -> Picture:
-        picture = super().read()
+    def read(self, wanted: Callable[[], bool] = lambda: True) -> Picture:
+        picture = super().read(wanted)
         if self._lock_at is not None:
             self._sharpest = max(self._sharpest, _sharpness(picture))
             if time.monotonic() >= self._lock_at:

@@ -7,6 +7,7 @@ import select
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import cv2
@@ -80,14 +81,14 @@ class PiFeed:
             ) from None
         self.locked = list(locks)
 
-    def read(self) -> Picture:
+    def read(self, wanted: Callable[[], bool] = lambda: True) -> Picture:
         assert self._process.stdout
         pipe = self._process.stdout.fileno()
         deadline = time.monotonic() + self._silence_seconds
         while (left := deadline - time.monotonic()) > 0 and select.select([pipe], [], [], left)[0]:
             if not (piece := os.read(pipe, 1 << 20)):
                 break
-            if jpeg := self._cutter.newest(piece):
+            if (jpeg := self._cutter.newest(piece)) and wanted():
                 picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
                 if picture is not None:
                     return picture

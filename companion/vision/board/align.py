@@ -37,6 +37,7 @@ class BoardFit(NamedTuple):
 
     rectify: Rectifier
     top_view: Array
+    sketch: Array  # of the grid and its ring
     share: float  # of the crossings in view that lie where they should
     likeness: float  # of the board's larger features, which unlike its crossings do not repeat
     leads: Array  # standard errors by which those features favour this place over each of the slips
@@ -62,7 +63,7 @@ class BoardAligner:
         self._patches = _unit_patches(self._detail, _halved(self._crossings))
         self._area = tuple(slice(side.start // _SKETCH, side.stop // _SKETCH) for side in self._frame.board(1))
         sketch, known = _sketch(bare), taken_by.visible[::_SKETCH, ::_SKETCH]
-        self._sketch = sketch[self._area]
+        self._sketch = sketch[self._area].copy()
         # What repeats from square to square cancels here, which leaves only the print that tells the places apart.
         telling = [(sketch - _slipped(sketch, slip)) * (known & _slipped(known, slip))[..., None] for slip in _SLIPS]
         self._telling = np.stack([self._by_square(each) for each in telling], axis=1)
@@ -75,6 +76,9 @@ class BoardAligner:
     def search(self, picture: Array, start: Rectifier) -> BoardFit:
         """The best fit near the start, which may be none that is `found`."""
         top_view = start(picture)
+        best = self._tracked(picture, start, top_view, start)
+        if best.firm and best.likeness > _SAME and best.leads.min() > _SURE:  # as is usual, it has hardly moved
+            return self._right_way_round(picture, best)
         sketch, fits = _sketch(top_view), []
         for turns in (_TURNS[:1], _TURNS[1:]):
             _, move = max((self._best_shift(sketch, turn) for turn in turns), key=lambda pair: pair[0])
@@ -111,13 +115,13 @@ class BoardAligner:
                 break
             rectify = self._moved(rectify, move)
             top_view = rectify(picture)
-        sketch, corners = _sketch(top_view), self._frame.grid.corners
-        seen = self._by_square(sketch * rectify.visible[::_SKETCH, ::_SKETCH, None])
-        votes = (self._telling @ seen[..., None])[..., 0]  # of each square, on each slip
+        sketch = _sketch(top_view)
+        in_view, seen = cv2.copyTo(sketch, rectify.visible[::_SKETCH, ::_SKETCH]), sketch[self._area].copy()
+        votes = (self._telling @ self._by_square(in_view)[..., None])[..., 0]  # of each square, on each slip
         leads = votes.sum(axis=0) / np.sqrt((votes**2).sum(axis=0) + 1e-9)
-        moves = expected.geometry.to_grid(rectify.geometry.to_picture(corners)) - corners
-        likeness = _correlation(sketch[self._area], self._sketch)
-        return BoardFit(rectify, top_view, share, likeness, leads, stayed=bool(np.abs(moves).max() < 0.5))
+        stayed = rectify.geometry.squares_from(expected.geometry, self._frame.grid) < 0.5
+        likeness = _correlation(seen, self._sketch)
+        return BoardFit(rectify, top_view, seen, share, likeness, leads, stayed)
 
     def _by_square(self, sketch: Array) -> Array:
         """A row of values for each square of the grid and its ring."""
@@ -144,12 +148,13 @@ class BoardAligner:
 
     def _right_way_round(self, picture: Array, fit: BoardFit) -> BoardFit:
         """Turn or mirror the fit if the board's print then matches clearly better. The grid alone fits every way."""
-        grid, seen = self._frame.grid, _sketch(fit.top_view)[self._area]
-        corners, ways = np.array(grid.corners)[[[3, 2], [0, 1]]], []  # as they lie in the top view
-        for mirrored, turns in product((False, True), range(4)):
-            sketch, places = (np.rot90(it.swapaxes(0, 1) if mirrored else it, turns) for it in (seen, corners))
-            if sketch.shape == seen.shape:
-                ways.append((_correlation(sketch, self._sketch), places.reshape(4, 2).astype(np.float32)))
+        grid, ways = self._frame.grid, []
+        corners = np.array(grid.corners, np.float32)[[[3, 2], [0, 1]]]  # as they lie in the top view
+        for sketch, places in ((fit.sketch, corners), (cv2.transpose(fit.sketch), cv2.transpose(corners))):
+            for _ in range(4):
+                if sketch.shape == fit.sketch.shape:
+                    ways.append((_correlation(sketch, self._sketch), places.reshape(4, 2)))
+                sketch, places = (cv2.rotate(it, cv2.ROTATE_90_COUNTERCLOCKWISE) for it in (sketch, places))
         likeness, places = max(ways, key=lambda way: way[0])
         if likeness < ways[0][0] + _CLEARLY:
             return fit

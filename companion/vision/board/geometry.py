@@ -45,6 +45,11 @@ class Geometry:
         """The geometry of a board whose point p now lies where `grid_to_grid` of p lay."""
         return replace(self, homography=self.homography @ grid_to_grid)
 
+    def squares_from(self, other: "Geometry", grid: Grid) -> float:
+        """How far the grid's corners are from where another geometry of the same camera has them."""
+        moved = project(np.linalg.solve(other.homography, self.homography), grid.corners)
+        return float(np.abs(moved - grid.corners).max())
+
     def square_sizes(self, grid: Grid) -> Array:
         """The shorter side of every square, in pixels."""
         centres = np.array(list(grid.centres.values()))

@@ -10,7 +10,7 @@ import numpy as np
 from companion.photos import Array, shrunk, size_of
 from companion.vision.board.align import BoardAligner, BoardFit
 from companion.vision.board.geometry import Geometry, project
-from companion.vision.board.top_view import Rectifier
+from companion.vision.board.top_view import Rectifier, reduced
 from companion.vision.profile import Profile
 
 _THUMBNAIL = 48  # pixels across the pictures that tell which way up the camera is
@@ -24,7 +24,8 @@ _WAYS_UP = tuple(product((False, True), range(4)))  # mirrored, and quarter turn
 class Locator:
     def __init__(self, profile: Profile) -> None:
         self._profile, self._home = profile, Rectifier(profile.geometry, profile.grid)
-        self._aligner, self._scene = BoardAligner(profile.bare, self._home), _thumbnail(profile.scene)
+        self._aligner, scene = BoardAligner(profile.bare, self._home), _thumbnail(profile.scene)
+        self._scenes = np.array([_turned(scene, *way).ravel() for way in _WAYS_UP])
         self.forget()
 
     def forget(self) -> None:
@@ -56,8 +57,7 @@ class Locator:
 
     def _likeliest_way_up(self, picture: Array) -> tuple[bool, int]:
         """Whether the picture is mirrored, and its quarter turns. The table shows this even if the board does not."""
-        seen = _thumbnail(picture)
-        likeness = {way: float(np.vdot(seen, _turned(self._scene, *way))) for way in _WAYS_UP}
+        likeness = dict(zip(_WAYS_UP, (self._scenes @ _thumbnail(picture).ravel()).tolist(), strict=True))
         likeness[self._way_up] += _CLEARLY
         return max(likeness, key=likeness.__getitem__)
 
@@ -106,7 +106,7 @@ class Locator:
 def _thumbnail(picture: Array) -> Array:
     """A square unit vector of the picture's larger shapes."""
     picked = cv2.resize(picture, (4 * _THUMBNAIL,) * 2)
-    logs = np.log(cv2.resize(picked, (_THUMBNAIL,) * 2, interpolation=cv2.INTER_AREA).astype(np.float32) + 10)
+    logs = np.log(reduced(picked, 2).astype(np.float32) + 10)
     shapes = cv2.blur(logs, (3, 3)) - cv2.blur(logs, (15, 15))
     return np.asarray(shapes / (np.linalg.norm(shapes) + 1e-6))
 

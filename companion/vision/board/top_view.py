@@ -52,6 +52,7 @@ class TopViewFrame:
         x, y = self.grid.centres[name]
         return self.area(x - 0.5, y - 0.5, x + 0.5, y + 0.5)
 
+    @cache  # noqa: B019 - a program has a frame or two
     def board(self, border: float = 0) -> tuple[slice, slice]:
         return self.area(-border, -border, self.grid.files + border, self.grid.ranks + border)
 

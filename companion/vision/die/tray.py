@@ -21,6 +21,7 @@ from companion.vision.die.window import Place, Window
 MARGIN = 0.25  # of the tray's width: a die's top can lean out over the rim, and the camera can slip
 OVERHANG = 0.6  # sides by which the die's top may be outside the corners, for the same reasons
 THUMBNAIL = 32  # pixels across the picture in which movement is noticed
+INNER = (slice(2, -2),) * 2  # its pixels that count; at its edge, a ringing mast swings the rim in from nowhere
 LIGHT, NOISE = 1.3, 8  # the factor and the levels by which a room alone changes a pixel of it
 REST = 0.15  # seconds for which the die must lie still
 STAYS = 0.6  # seconds of stillness after which a die of another size is looked for, which costs more
@@ -47,6 +48,7 @@ class TrayWatcher:
         self._throws = 0
         self._rest: RestingDie | None = None  # how the die last lay
         self._in_view = False  # it has been judged, and lies so still
+        self.is_still = False  # and had not slid in the last frame, so that the next need not be seen
         self._began_empty = False
         self._feet: deque[Array] = deque(maxlen=FEET)
         self._recent: deque[tuple[float, Window]] = deque(maxlen=KEPT)  # since the die was lost from view
@@ -77,9 +79,11 @@ class TrayWatcher:
         window = Window(frame[top:bottom, left:right], left, top)
         if min(window.picture.shape[:2]) < FEWEST_PIXELS:
             return DieReading(None, self._throws)
+        self.is_still = False
         if rest := self._rest:
             if self._in_view:
-                self._in_view = rest.follow(window)
+                was_at, self._in_view = rest.now, rest.follow(window)
+                self.is_still = self._in_view and rest.now is was_at
             elif rest.judged:  # a hand may only have passed
                 self._in_view = rest.likeness.at(window, rest.now) > SAME
         if not self._in_view:
@@ -107,7 +111,7 @@ class TrayWatcher:
         """Whether the tray holds something new. Shake and blur only mix a pixel with its neighbours."""
         rows, columns = (round(size * MARGIN / (1 + 2 * MARGIN)) for size in picture.shape[:2])
         thumbnail = cv2.pyrDown(cv2.resize(picture[rows:-rows, columns:-columns], (2 * THUMBNAIL, 2 * THUMBNAIL)))
-        if self._bounds and cv2.countNonZero(cv2.inRange(thumbnail, *self._bounds)) > THUMBNAIL**2 - 2:
+        if self._bounds and np.count_nonzero(cv2.inRange(thumbnail, *self._bounds)[INNER] == 0) < 2:
             return False
         near = np.ones((3, 3), np.uint8)
         low = cv2.addWeighted(cv2.erode(thumbnail, near), 1 / LIGHT, thumbnail, 0, -NOISE)

@@ -66,20 +66,19 @@ def board_veils(seen: Array, bare: Array, gain: Array, trust: Array) -> tuple[Ar
     More light makes a board's print bolder, and a veil does not. `gain` brings each channel into the bare board's
     light, in which the veils are given; `trust` says which squares are bare.
     """
-    (rows, columns), scale = trust.shape, gain.astype(np.float32) ** _GAMMA
-    now, was = (
-        it.reshape(rows, len(it) // rows, columns, -1).swapaxes(1, 2).reshape(rows, columns, -1)
-        for it in (cv2.LUT(seen, _LIGHT) * scale, cv2.LUT(bare, _LIGHT))
+    scale = gain.astype(np.float32) ** _GAMMA
+    now, was = cv2.LUT(seen, _LIGHT[:, None, None] * scale), cv2.LUT(bare, _LIGHT)
+    colours, usual_colours, products, squares = (
+        cv2.resize(it, trust.shape[::-1], interpolation=cv2.INTER_AREA) for it in (now, was, now * was, was * was)
     )
-    level, usual = now.mean(axis=2), was.mean(axis=2) + 1e-3
-    detail = was - usual[..., None]
-    gains = ((detail * now).mean(axis=2) + _PLAIN_BOARD * level / usual) / ((detail**2).mean(axis=2) + _PLAIN_BOARD)
-    extra = now - np.maximum(gains, 1)[..., None] * was  # a blurred picture has faint print too, but is no brighter
-    extra = extra.reshape(rows, columns, -1, 3).mean(axis=2)
+    level, mean, product, square = np.stack([colours, usual_colours, products, squares]) @ np.full(3, 1 / 3)
+    usual = mean + 1e-3
+    gains = (product - usual * level + _PLAIN_BOARD * level / usual) / (square - mean**2 + _PLAIN_BOARD)
+    extra = colours - np.maximum(gains, 1)[..., None] * usual_colours  # blur fades a print too, but is no brighter
     veils = extra.mean(axis=2)
     both = cv2.GaussianBlur(np.dstack([veils * trust, trust]).astype(np.float32), (0, 0), _REACH)
     # One lamp has one colour. A square that is burnt out in any channel cannot show it.
-    unburnt = seen.reshape(rows, len(seen) // rows, columns, -1).max(axis=(1, 3)) < _BURNT
+    unburnt = seen.reshape(len(trust), -1, seen[0].size).max(axis=1).reshape(*trust.shape, -1).max(axis=2) < _BURNT
     colour = np.tensordot(veils.clip(0) * trust * unburnt, extra, 2).clip(0) + _WHITE_LAMP
     return np.asarray(both[..., 0].clip(0) / (both[..., 1] + _UNSEEN)), colour / colour.mean() / scale
 

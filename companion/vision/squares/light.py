@@ -1,4 +1,7 @@
-"""How the light in a top view differs from that on the bare board. Pictures here hold whole squares."""
+"""How the light in a top view differs from that on the bare board. Pictures here hold whole squares.
+
+Light needs no detail, so most of this works on *cells*: a top view that has been halved twice.
+"""
 
 import cv2
 import numpy as np
@@ -16,20 +19,18 @@ _UNMIXED = 40  # levels: with less of a colour than one square of this much, the
 _CAST = ((4.0, 1.0),)  # the light's colour changes slowly
 
 
-def overall_gain(top_view: Array, bare: Array) -> Array:
-    """The commonest ratio of bare board to top view, by channel. Unlike the median, it holds when pieces cover half."""
-    step = (
-        round(np.sqrt(top_view.shape[0] * top_view.shape[1] / _SAMPLES) / 4) | 1
-    )  # odd, so as not to keep step with the grid
-    seen, known = (reduced(it, 2)[::step, ::step].reshape(-1, 3).astype(np.float32) for it in (top_view, bare))
+def overall_gain(cells: Array, bare: Array) -> Array:
+    """The commonest ratio of bare cells to these, by channel. Unlike the median, it holds when pieces cover half."""
+    step = round(np.sqrt(cells.shape[0] * cells.shape[1] / _SAMPLES)) | 1  # odd, so as not to keep step with the grid
+    seen, known = (it[::step, ::step].reshape(-1, 3).astype(np.float32) for it in (cells, bare))
     ratios = np.log((known + _DIM / 4) / (seen + _DIM / 4))
     votes = np.exp(-sum(np.abs(channel[:, None] - channel) for channel in ratios.T) / _AGREEING)
     weights = votes[votes.sum(axis=1).argmax()] ** 2
     return _ratio(weights @ known / weights.sum(), weights @ seen / weights.sum())
 
 
-def square_means(picture: Array) -> Array:
-    return reduced(reduced(picture, 2).astype(np.float32), 3)
+def square_means(cells: Array) -> Array:
+    return reduced(cells.astype(np.float32), 3)
 
 
 def square_gains(seen: Array, known: Array, trust: Array) -> Array:

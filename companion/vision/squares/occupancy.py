@@ -11,15 +11,19 @@ from companion.vision.board.top_view import SCALE, reduced
 from companion.vision.network import log_levels, run_network
 
 BARE, PIECE, COVERED = range(3)
-PLAINLY_BARE = np.log(0.99)  # no closer look could overturn these odds
+PLAINLY = np.log(0.99)  # no closer look could overturn these odds
 OUTPUTS = 8  # those three; the piece's way right and down; cosine and sine of four times its skew; log of its side
 _WEIGHTS = Path(__file__).with_name("occupancy.npz")
+_COMPARING = np.kron([[1, 2], [0, -2]], np.eye(3)).astype(np.float32)  # to what is seen, and twice how it differs
+_LEVELS = np.arange(256, dtype=np.float32)[:, None, None]
 
 
-def comparison(top_view: Array, bare: Array) -> Array:
-    """What the network takes, from two pictures in about the same light, at half the top view's scale."""
-    seen = log_levels(top_view)
-    return cv2.merge([seen, 2 * (seen - log_levels(bare))])
+def comparison(both: Array) -> Array:
+    """What the network takes, from the `log_levels` of a picture and of the bare board, side by side as six channels.
+
+    They are in about the same light, at half the top view's scale.
+    """
+    return (both.reshape(-1, 6) @ _COMPARING).reshape(both.shape)
 
 
 class Occupancy(NamedTuple):
@@ -35,8 +39,9 @@ def find_occupancy(top_view: Array, bare: Array, gain: Array, favour: Array | fl
 
     `favour` is added to each square's log odds of being bare.
     """
-    seen = cv2.transform(reduced(top_view, 1).astype(np.float32), np.diag(gain))
-    output = run_network(_WEIGHTS, comparison(seen, reduced(bare, 1))[None])[0]
+    logs = log_levels(_LEVELS * np.array([*gain, 1, 1, 1], np.float32))  # a table spares taking one for every pixel
+    both = cv2.LUT(cv2.merge([reduced(top_view, 1), reduced(bare, 1)]), logs)
+    output = run_network(_WEIGHTS, comparison(both)[None])[0]
     scores, (right, down, cosine, sine, size) = (
         output[..., : COVERED + 1],
         output[..., COVERED + 1 :].transpose(2, 0, 1),

@@ -11,9 +11,10 @@ from companion.vision.board.grid import Grid
 from companion.vision.board.top_view import SCALE, TopViewFrame, reduced
 from companion.vision.squares.glare import board_veils, unveiled
 from companion.vision.squares.light import colour_mixing, evened, overall_gain, square_gains, square_means
-from companion.vision.squares.occupancy import BARE, PLAINLY_BARE, Occupancy, find_occupancy
+from companion.vision.squares.occupancy import BARE, PLAINLY, Occupancy, find_occupancy
 
 _CONTEXT = np.ones((3, 3), np.uint8)  # the network judges a square by its neighbours too
+_GRID_CELLS = (slice(SCALE // 4, -SCALE // 4),) * 2  # of the cells of the grid and its ring
 _GLOW = 3.0  # log odds for a bare square where an LED is on, since a lit cell can look just like a blank tile
 _VEILED = 0.1  # a veil on the board, as a share of white; taking off a fainter one does more harm than good
 _SHIFTED, _DARK = 0.08, 30  # a change of colour that the network may not forgive, as a share of the light plus levels
@@ -38,12 +39,14 @@ class Surveyor:
     def __init__(self, bare: Array, grid: Grid) -> None:
         self._taught, self._frame = bare, TopViewFrame(grid)
         self.places = {square: place_of(square, grid) for square in grid.centres}
-        self._known = square_means(bare[self._frame.board(1)])
+        self._area, self._taught_cells = self._frame.board(1), reduced(bare[self._frame.board(1)], 2)
+        self._known = square_means(self._taught_cells)
         self.shape = self._known.shape[:2]
         self.forget()
 
     def forget(self) -> None:
         self.bare, self._mixing = self._taught, np.eye(3)  # the bare board is kept in the camera's present colours
+        self._bare_cells = self._taught_cells
         self.last: Survey | None = None
         self.veiled = np.zeros(self.shape, bool)  # the squares that glare was last taken off
 
@@ -60,24 +63,23 @@ class Surveyor:
 
     def survey(self, top_view: Array, lit: Collection[str] = (), stale: Array | None = None) -> Survey:
         """Even the light and find what is occupied. `lit` squares have LEDs on; with `stale`, only those are redone."""
-        area, glowing = self._frame.board(1), self.mask(lit)
-        gain = self.gain(top_view)
+        area, glowing = self._area, self.mask(lit)
+        gain = self._gain(cells := reduced(top_view[area], 2))
         occupancy = self._occupancy(top_view, gain, glowing, stale, self.last.occupancy if self.last else None)
-        seen, bare = reduced(top_view[area], 2), reduced(self.bare[area], 2)
-        veils, colour = board_veils(seen, bare, gain, _trust(occupancy, glowing))
+        veils, colour = board_veils(cells, self._bare_cells, gain, _trust(occupancy, glowing))
         self.veiled = veiled = veils > _VEILED
         if veiled.any():
             top_view = top_view.copy()  # it keeps the camera's light, since a gain would burn the glare out
             left, top, width, height = cv2.boundingRect(cv2.dilate(veiled.view(np.uint8), _CONTEXT))
             part = top_view[area][top * SCALE : (top + height) * SCALE, left * SCALE : (left + width) * SCALE]
             part[:] = unveiled(part, veils[top : top + height, left : left + width], colour)
-            gain = self.gain(top_view)
+            gain = self._gain(cells := reduced(top_view[area], 2))
             occupancy = self._occupancy(top_view, gain, glowing, veiled if stale is None else veiled & stale, occupancy)
-        means, trust = square_means(top_view[area]), _trust(occupancy, glowing)
+        means, trust = square_means(cells), _trust(occupancy, glowing)
         gains = square_gains(means, self._known, trust)
         shifted = self._recolour(colour_mixing(self._known, means * gains, trust))
-        if (doubted := shifted & (occupancy.odds[..., BARE] < PLAINLY_BARE)).any():
-            occupancy = self._occupancy(top_view, self.gain(top_view), glowing, doubted, occupancy)
+        if (doubted := shifted & (occupancy.odds[..., BARE] < PLAINLY)).any():
+            occupancy = self._occupancy(top_view, self._gain(cells), glowing, doubted, occupancy)
         # The margin takes the light of the ring. It is not a whole number of squares, but is one of quarters.
         down, across = (side.start * 4 // SCALE for side in area)
         light = cv2.copyMakeBorder(
@@ -89,14 +91,18 @@ class Surveyor:
     def _recolour(self, mixing: Array) -> Array:
         """Give the bare board the camera's present colours if they have shifted. Returns the squares that have."""
         shifts = np.abs(self._known @ (mixing - self._mixing).T).max(axis=2) / (self._known.max(axis=2) + _DARK)
-        shifted = np.pad(shifts[1:-1, 1:-1] > _SHIFTED, 1)
+        shifted = _without_ring(shifts > _SHIFTED)
         if shifted.any():
             self.bare, self._mixing = cv2.transform(self._taught, mixing), mixing
+            self._bare_cells = reduced(self.bare[self._area], 2)
         return shifted
 
     def gain(self, top_view: Array) -> Array:
         """What brings each of its channels into the bare board's light."""
-        return overall_gain(top_view[self._frame.board()], self.bare[self._frame.board()])
+        return self._gain(reduced(top_view[self._area], 2))
+
+    def _gain(self, cells: Array) -> Array:
+        return overall_gain(cells[_GRID_CELLS], self._bare_cells[_GRID_CELLS])
 
     def _occupancy(
         self, top_view: Array, gain: Array, glowing: Array, stale: Array | None, last: Occupancy | None
@@ -115,7 +121,7 @@ class Surveyor:
     def _in_box(self, top_view: Array, gain: Array, glowing: Array, box: tuple[int, int, int, int]) -> Occupancy:
         """The occupancy of a box of squares, given as its left, top, width and height."""
         favour = _GLOW * glowing[box[1] : box[1] + box[3], box[0] : box[0] + box[2]]
-        (left, top, width, height), (rows, columns) = np.array(box) * SCALE, self._frame.board(1)
+        (left, top, width, height), (rows, columns) = np.array(box) * SCALE, self._area
         left, top = left + columns.start, top + rows.start
         part = slice(top, top + height), slice(left, left + width)
         found = find_occupancy(top_view[part], self.bare[part], gain, favour)
@@ -124,4 +130,10 @@ class Surveyor:
 
 def _trust(occupancy: Occupancy, glowing: Array) -> Array:
     """How far each square of the grid shows the bare board in the room's light."""
-    return np.pad((np.exp(occupancy.odds[..., BARE]) * ~glowing)[1:-1, 1:-1], 1)
+    return _without_ring(np.exp(occupancy.odds[..., BARE]) * ~glowing)
+
+
+def _without_ring(squares: Array) -> Array:
+    inner = np.zeros_like(squares)
+    inner[1:-1, 1:-1] = squares[1:-1, 1:-1]
+    return inner

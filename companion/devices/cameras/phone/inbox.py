@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from companion.errors import BadInput
@@ -29,11 +30,12 @@ class Inbox:
             self._changed.notify()
         return True
 
-    def read(self) -> Picture:
+    def read(self, wanted: Callable[[], bool] = lambda: True) -> Picture:
         deadline = time.monotonic() + QUIET_SECONDS
         while jpeg := self._take(deadline):
             with suppress(BadInput):  # one damaged picture is no lost camera
-                return decode_photo(jpeg)
+                if wanted():
+                    return decode_photo(jpeg)
         raise BadInput(
             "No picture comes from the phone. Unlock it and open Island's camera page, or scan the camera's QR code."
         )
