@@ -73,13 +73,13 @@ class Tracker:
             seen = replace(seen, guided=self.guided, fresh=seen.fresh - self.guided)
         self._note_play(seen.t - self.changed_at >= RESULT_AFTER)
         keep, in_play = self._oracle or self._is_allowed, [it for it in self._in_play if it.fought and not self._oracle]
+        found = self._advance(seen, keep)
         if in_play and seen.lacks_most_of(in_play[0].position) and not _has_ended(in_play, self.believed):
-            self.hypotheses, seen, keep = in_play, replace(seen, throws=()), partial(_is_packed_away, in_play)
-        search = Search(seen, self.seen, self._costs, self.first_is_known, keep)
-        found: dict[Hashable, Hypothesis] = {}
-        for it in search.advance([with_loads_read(it, seen, self.confirmed) for it in self.hypotheses]):
-            if (it.key(), None) not in found:  # a hidden one is worth keeping only while it beats plain play
-                found.setdefault((it.key(), it.hidden_until), it if self._oracle else it._replace(account=None))
+            best = min(found.values(), key=lambda it: it.cost, default=None)
+            # Late in a game a blast can take most of what is left. Packing away does not stop just where that would.
+            if not (best and best.position.result and not best.loose):
+                self.hypotheses, seen = in_play, replace(seen, throws=())
+                found = self._advance(seen, partial(_is_packed_away, in_play))
         self.seen = seen
         if seen.fresh:
             self.changed_at, self.waits = seen.t, 0
@@ -110,6 +110,14 @@ class Tracker:
         wanted = _steps(self.believed, start)[: length - start]
         self.hypotheses = [it for it in self.hypotheses if _steps(it, start)[: length - start] == wanted]
         self._in_play = [it for it in self._in_play if _steps(it, start)[: length - start] == wanted]
+
+    def _advance(self, seen: Observation, keep: Keep) -> dict[Hashable, Hypothesis]:
+        search = Search(seen, self.seen, self._costs, self.first_is_known, keep)
+        found: dict[Hashable, Hypothesis] = {}
+        for it in search.advance([with_loads_read(it, seen, self.confirmed) for it in self.hypotheses]):
+            if (it.key(), None) not in found:  # a hidden one is worth keeping only while it beats plain play
+                found.setdefault((it.key(), it.hidden_until), it if self._oracle else it._replace(account=None))
+        return found
 
     def _note_play(self, shown: bool) -> bool:
         """A throw, a tile put down or a still table shows that what was removed before it was removed in play."""

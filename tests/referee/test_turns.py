@@ -149,6 +149,14 @@ def test_packing_away_from_the_last_tile_invents_no_winner(die):
     assert (played.played, played.view.position.result) == ([], None)
 
 
+@pytest.mark.parametrize("die", [True, False])
+@pytest.mark.parametrize("seconds", [1, 2.9, 3.1])
+def test_a_last_blast_that_takes_most_tiles_wins_however_briskly_they_are_lifted(die, seconds):
+    played = table("turn north blocks f6 h10 i11 south Jd4E north Sh12S", die)
+    played.do("h10 -", "i11 -", seconds=seconds).do("h12 -", seconds=12)
+    assert (played.played[-2:], played.view.position.result) == (["reveal h10 live", "reveal i11 live"], "south")
+
+
 def test_a_second_throw_passes_if_the_first_could_have_been_toying():
     played = table().do("1", "2", "f2 f3", "4", "k11 k7")
     assert (played.played[-2:], played.is_quiet) == (["roll 4", "move k11 k7"], True)
