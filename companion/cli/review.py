@@ -26,17 +26,15 @@ def review(
     from rich.console import Console
     from rich.progress import Progress
 
-    from companion import review as reviewing
     from companion.matches import MatchLog
+    from companion.review import judging, report
 
     language = chosen_settings(settings_file, assignments).game.language
     match, errors = MatchLog(data_folder(data_dir)).match(match_id), Console(stderr=True)
     names = match.info.all_notes
     with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
         task = bar.add_task(say(Message("screen.review.working"), language), total=1)
-        found = reviewing.review_json(
-            reviewing.review(match.game, lambda done: bar.update(task, completed=done)), names
-        )
+        found = report.review_json(judging.review(match.game, lambda done: bar.update(task, completed=done)), names)
     if as_json:
         print(json.dumps(found | {"inferred_rolls": match.inferred_rolls}))
         return

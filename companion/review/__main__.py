@@ -4,7 +4,8 @@ import json
 import os
 import sys
 
-from companion.review import review, review_json
+from companion.review.judging import review
+from companion.review.report import review_json
 from companion.rules import parse_game
 
 if __name__ == "__main__":

@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from companion.engine import chance_of_winning
-from companion.errors import BadInput
+from companion.review.reviewer import check_length
 from companion.review.turns import Moment, TurningPoint, turning_point, worst_mistakes
 from companion.rules import SET_UP, SIDES, Action, Game, Position, opponent, start
 from companion.rules.action import Amend, DieRoll, Draw, HouseRule, Resign, Reveal
 from companion.rules.pieces import SOUTH
 
-MOST_ACTIONS = 5000  # several times a long battle; more would keep a Pi busy for many minutes
 CAUSES = ("set-up", "dice", "blocks", *SIDES, "agreed")  # a side stands for its choices
 
 Judge = Callable[[Position, str], float]
@@ -25,11 +24,6 @@ class Review(NamedTuple):
     swings: dict[str, float]  # by cause: what it added to south's chance, from a half
     mistakes: list[Moment]  # the worst, in order of play
     turning_point: TurningPoint | None
-
-
-def check_length(game: Game) -> None:
-    if len(game.actions) > MOST_ACTIONS:
-        raise BadInput(f"A review takes up to {MOST_ACTIONS:,} actions, and this match has more. Replay it instead.")
 
 
 def review(game: Game, progress: Callable[[float], None] | None = None, judge: Judge = chance_of_winning) -> Review:

@@ -9,11 +9,16 @@ import threading
 from typing import Any
 
 from companion.errors import BadInput
-from companion.review.judging import check_length
 from companion.rules import Game, game_text
 
+MOST_ACTIONS = 5000  # several times a long battle; more would keep a Pi busy for many minutes
 _KEPT = 16  # finished reviews: an evening's matches
 _COMMAND = (sys.executable, "-P", "-m", "companion.review")
+
+
+def check_length(game: Game) -> None:
+    if len(game.actions) > MOST_ACTIONS:
+        raise BadInput(f"A review takes up to {MOST_ACTIONS:,} actions, and this match has more. Replay it instead.")
 
 
 class Reviewer:

@@ -8,7 +8,7 @@ from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from companion.matches import MatchLog
-from companion.review import Reviewer
+from companion.review.reviewer import Reviewer
 from companion.sim.show import Show
 from companion.table import Table
 from companion.wizard import Wizard

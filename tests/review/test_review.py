@@ -1,6 +1,7 @@
 """Nothing here depends on the engine's weights: a judge is passed in, or the position is one move from the end."""
 
 import json
+import subprocess
 import sys
 
 import pytest
@@ -8,8 +9,9 @@ from typer.testing import CliRunner
 
 from companion.cli.app import app
 from companion.errors import BadInput
-from companion.review import Reviewer, review, review_json
-from companion.review.judging import MOST_ACTIONS
+from companion.review.judging import review
+from companion.review.report import review_json
+from companion.review.reviewer import MOST_ACTIONS, Reviewer
 from companion.rules import Game, parse_game
 from tests.devices.support import eventually
 from tests.matches.games import add, random_game
@@ -104,3 +106,9 @@ def test_too_long_a_match_is_refused():
     game = parse_game(BLUNDER)
     with pytest.raises(BadInput, match="5,000 actions"):
         Reviewer().ask(Game(game.options, game.actions * MOST_ACTIONS))
+
+
+def test_the_page_loads_the_engine_only_when_it_is_wanted():
+    script = "import sys, companion.cli.app, companion.web; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "companion.review.reviewer" in loaded and "companion.engine" not in loaded

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from companion.review import review, review_json
+from companion.review.judging import review
+from companion.review.report import review_json
 from companion.rules import Game, legal_actions, opponent, parse_game
 from companion.words import LANGUAGES
 from tests.matches.games import random_game
