@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test emulated-pi lint install
 
 demo: install
 	$(BIN)/island demo
 
 test: install
 	$(BIN)/pytest -q
+
+emulated-pi: install
+	$(BIN)/pytest --verbose --exitfirst --durations=0 tests/emulated_pi/owner_steps.py
 
 lint: install node_modules/installed
 	$(BIN)/ruff check .

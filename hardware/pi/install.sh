@@ -2,29 +2,38 @@
 # Installs or updates Island on 64-bit Raspberry Pi OS, from the checkout that holds this script.
 set -euo pipefail
 
-usage="Usage: sudo $0 [--settings-only] [NAME=VALUE ...], such as camera.source=0 buttons.driver=none"
+usage="Usage: sudo $0 [--settings-only | --update] [NAME=VALUE ...], such as camera.source=0 buttons.driver=none"
 here=$(cd "$(dirname "$0")" && pwd)
 checkout=$(dirname "$(dirname "$here")")
-root=${DESTDIR:-}  # a staging folder to stand for /
-programs=$root/opt/island
-home=$root/var/lib/island
-units=$root/etc/systemd/system
-boot_config=$root/boot/firmware/config.txt
-hotspot=$root/etc/NetworkManager/system-connections/island-hotspot.nmconnection
-# What a new version may change, and so what is put back if it does not start. It may have converted the data.
-replaced=(opt/island/current var/lib/island usr/local/bin/island etc/systemd/system/island.service
-    etc/systemd/system/island.service.d etc/polkit-1/rules.d/60-island.rules)
-before=$programs/before.tar
+programs=/opt/island
+restore_point=$programs/restore-point
+home=/var/lib/island
+units=/etc/systemd/system
+boot_config=/boot/firmware/config.txt
+hotspot=/etc/NetworkManager/system-connections/island-hotspot.nmconnection
+power_rule=/etc/polkit-1/rules.d/60-island.rules
+lock=/run/island-install.lock
+lock_seconds=60  # for an earlier run to finish going back
 full_build=(camera.source=pi leds.driver=spi buttons.driver=gpio buttons.power-off=true sound.tones=true sound.speech=true
     projector.hdmi=true)
-start_seconds=90  # for the page to answer, from a slow card
+start_seconds=180  # for the page to answer, from a slow card
 trial_seconds=15  # that the service must then keep running; the camera and the log open after the page
 fresh=
 restart_needed=false
 
+# shellcheck source-path=SCRIPTDIR
+source "$here/models.sh"
+
 fail() {
     echo "install.sh: $*" >&2
     exit 2
+}
+
+# Installs a file, given its mode, source and place, so that a power cut leaves either the old one or the new.
+put() {
+    install -D -m "$1" "$2" "$3~"
+    sync "$3~"
+    mv "$3~" "$3"
 }
 
 as_service() {
@@ -36,67 +45,65 @@ setting() {
         'import sys, tomllib; print(tomllib.load(sys.stdin.buffer)[sys.argv[1]][sys.argv[2]])' "$1" "$2" <<<"$settings"
 }
 
+# Makes the new environment, given its extra and venv's flags. An update that pins the same libraries shares their
+# files with the old one, which spares minutes of compiling. pip replaces a file and never edits it, so that is safe.
+make_environment() {
+    { python3 --version && echo "$1" && cat "$checkout/constraints.txt"; } >"$fresh/libraries" || return
+    if [[ $mode == --update ]] && cmp --silent "$fresh/libraries" "$programs/current/libraries"; then
+        python3 -m venv --without-pip "${@:2}" "$fresh" && cp --archive --link "$programs/current/lib" "$fresh"
+    else
+        python3 -m venv "${@:2}" "$fresh"
+    fi
+}
+
 # A new environment is built beside the old one, which plays on meanwhile.
 build_program() {
     local packages=(python3-venv python3-dev gcc rpicam-apps-lite espeak-ng alsa-utils polkitd curl)
-    local wanted=("${checkout}[pi]") venv_flags=()
+    local extra wanted venv_flags=()
     packages+=(avahi-daemon dnsmasq-base)  # for the Pi's name, and its hotspot
-    if $pi5 && python3 -c 'import sys; sys.exit(sys.version_info < (3, 13))'; then
-        packages+=(python3-rpi-lgpio)  # lgpio has no wheel for this Python
+    extra=$(pin_libraries "$model" "$(python3 -c 'import sys; print(sys.version_info.minor)')")
+    wanted=("${checkout}[$extra]")
+    if [[ $extra == apt ]]; then
+        packages+=(python3-rpi-lgpio)
         venv_flags=(--system-site-packages)
         wanted=("$checkout" spidev)
-    elif $pi5; then
-        wanted=("${checkout}[pi5]")
     fi
+    dpkg --configure --pending  # after a power cut in its work, apt refuses to go on without this
     apt-get update
     apt-get install --yes --no-install-recommends "${packages[@]}"
 
     mkdir -p "$programs"
     fresh=$(mktemp -d "$programs/version-XXXXXX")
     chmod 755 "$fresh"
-    if ! { python3 -m venv "${venv_flags[@]}" "$fresh" &&
-        "$fresh/bin/pip" install --constraint "$checkout/constraints.txt" "${wanted[@]}" &&
+    if ! { make_environment "$extra" "${venv_flags[@]}" &&
+        "$fresh/bin/python" -m pip install --constraint "$checkout/constraints.txt" "${wanted[@]}" &&
         "$fresh/bin/island" --help >/dev/null; }; then
         rm -rf "$fresh"
         fail "Island could not be installed, and any earlier version is untouched. Check the network and the free space."
     fi
+    sync  # nothing may point to it until all of it is on the card
 }
 
+# From here until the new version has proved sound, any ending goes back to the old one.
 remember_table() {
+    put 755 "$here/restore-point.sh" "$restore_point"
+    put 644 "$here/island-restore.service" "$units/island-restore.service"
+    systemctl enable --quiet island-restore  # for a power cut
     [[ -e $programs/current ]] || return 0
-    local path present=()
-    for path in "${replaced[@]}"; do
-        if [[ -e $root/$path ]]; then present+=("$path"); fi
-    done
+    systemd-run --quiet --collect flock "$lock" "$restore_point" restore  # for a kill, which no trap sees
+    trap go_back EXIT
     systemctl stop island || true  # a first install that was cut short has left no unit
-    if ! (umask 077 && tar -C "$root/" -cf "$before" "${present[@]}"); then
-        rm -rf "$before" "$fresh"
-        systemctl start island
+    if ! "$restore_point" save; then
+        "$restore_point" drop
         fail "There is no room for a copy of the data, so nothing was changed. Free some space."
     fi
-    sync "$before"
-    trap go_back EXIT
 }
 
 go_back() {
-    local path
     trap '' HUP INT PIPE  # a dropped SSH connection must not stop it half way
-    systemctl stop island || true
-    for path in "${replaced[@]}"; do rm -rf "${root:-}/${path:?}"; done
-    tar -C "$root/" -xpf "$before"
-    rm -rf "$before" "$fresh"
-    systemctl daemon-reload
+    "$restore_point" restore >&2 || true  # which fails to speak to a terminal that has gone
     systemctl start island
-    fail "The earlier version is back, with its settings and matches as they were."
-}
-
-forget_old_versions() {
-    local old
-    trap - EXIT
-    rm -f "$before"
-    for old in "$programs"/version-*; do
-        [[ $old -ef $programs/current ]] || rm -rf "$old"
-    done
+    exit 2
 }
 
 save_settings() {
@@ -110,22 +117,15 @@ save_settings() {
     settings=$(as_service "$programs/current/bin/island" settings)
 }
 
-add_boot_line() {
-    if ! grep -qxF "$1" "$boot_config"; then
-        printf '\n[all]\n%s\n' "$1" >>"$boot_config"
-        restart_needed=true
-    fi
-}
-
 enable_spi() {
-    add_boot_line dtparam=spi=on
-    # Before the Pi 5 the SPI clock follows the core's, which must hold still.
-    if [[ $model == *"Pi 4"* || $model == *"Module 4"* ]]; then
-        add_boot_line core_freq=500
-        add_boot_line core_freq_min=500
-    elif ! $pi5; then
-        add_boot_line core_freq=250
-    fi
+    local line
+    for line in $(spi_boot_lines "$model"); do
+        if ! grep -qxF "$line" "$boot_config"; then
+            printf '\n[all]\n%s\n' "$line" >>"$boot_config"
+            sync --file-system "$boot_config"
+            restart_needed=true
+        fi
+    done
 }
 
 # The groups are always given, since the page's wizard may choose another device. The rest follows the settings.
@@ -134,79 +134,107 @@ grant_devices() {
     usermod --groups audio,dialout,gpio,spi,video island
     leds=$(setting leds driver)
     buttons=$(setting buttons driver)
-    rm -f "$units/island.service.d/raw-memory.conf" "$root/etc/polkit-1/rules.d/60-island.rules"
-    if [[ $leds == ws281x ]] && $pi5; then
+    rm -f "$units/island.service.d/raw-memory.conf" "$power_rule"
+    if [[ $leds == ws281x ]] && is_pi5 "$model"; then
         fail "rpi_ws281x does not work on a Pi 5. Run this again with --settings-only leds.driver=spi."
     elif [[ $leds == spi || ($leds == ws281x && $(setting leds pin) == 10) ]]; then
         enable_spi
     elif [[ $leds == ws281x ]]; then
-        install -D -m 644 "$here/raw-memory.conf" "$units/island.service.d/raw-memory.conf"
+        put 644 "$here/raw-memory.conf" "$units/island.service.d/raw-memory.conf"
         [[ $(setting leds pin) == 21 ]] || echo "This pin shares hardware with the headphone jack: see docs/devices.md."
     fi
     if [[ $buttons != none && $(setting buttons power-off) == True ]]; then
-        install -D -m 644 "$here/power-off.rules" "$root/etc/polkit-1/rules.d/60-island.rules"
+        put 644 "$here/power-off.rules" "$power_rule"
     fi
+}
+
+# Asks NetworkManager, since with netplan, as on Trixie, a profile that is edited moves to another file.
+hotspot_password() {
+    nmcli --show-secrets --get-values 802-11-wireless-security.psk connection show id island-hotspot 2>/dev/null
 }
 
 add_hotspot() {
     local letters
-    if [[ ! -e $hotspot ]]; then
+    if ! hotspot_password >/dev/null; then
         letters=$(head -c 1000 /dev/urandom | LC_ALL=C tr -dc a-kmnp-z2-9)  # none that looks like another
-        install -D -m 600 "$here/hotspot.nmconnection" "$hotspot"
-        echo "psk=${letters:0:12}" >>"$hotspot"
+        [[ -s $hotspot ]] || { cat "$here/hotspot.nmconnection" && echo "psk=${letters:0:12}"; } |
+            put 600 /dev/stdin "$hotspot"
+        nmcli connection load "$hotspot" || true  # the table plays without NetworkManager too
     fi
     # Some phones ask the hotspot for a .local name, instead of asking round by mDNS.
-    install -D -m 644 /dev/stdin "$root/etc/NetworkManager/dnsmasq-shared.d/island.conf" \
-        <<<"address=/$(hostname -s).local/10.42.0.1"
-    install -D -m 644 "$here/island-hotspot.service" "$units/island-hotspot.service"
+    put 644 /dev/stdin /etc/NetworkManager/dnsmasq-shared.d/island.conf <<<"address=/$(hostname -s).local/10.42.0.1"
+    put 644 "$here/island-hotspot.service" "$units/island-hotspot.service"
 }
 
 start_service() {
-    install -D -m 755 "$here/island" "$root/usr/local/bin/island"
-    ln -sfn "$here/update.sh" "$root/usr/local/bin/island-update"
-    install -D -m 644 "$here/island.service" "$units/island.service"
+    put 755 "$here/island" /usr/local/bin/island
+    ln -sfn "$here/update.sh" /usr/local/bin/island-update
+    put 644 "$here/island.service" "$units/island.service"
     systemctl daemon-reload
-    systemctl enable island island-hotspot
+    systemctl enable --quiet island island-hotspot
     systemctl restart island
+}
+
+service_process() {
+    systemctl show --property MainPID --value island
 }
 
 # systemd restarts a service that fails, so a sound one is known by keeping its process.
 keeps_running() {
-    local process
-    process=$(systemctl show --property MainPID --value island)
-    curl --silent --fail --noproxy '*' --output /dev/null --max-time 10 --retry "$start_seconds" --retry-delay 1 \
-        --retry-max-time "$start_seconds" --retry-connrefused "http://127.0.0.1:$(setting page port)/" &&
-        sleep "$trial_seconds" &&
-        [[ $process != 0 && $process == "$(systemctl show --property MainPID --value island)" ]]
+    local process page deadline=$((SECONDS + start_seconds))
+    process=$(service_process)
+    page=http://127.0.0.1:$(setting page port)/
+    until curl --silent --fail --noproxy '*' --output /dev/null --max-time 10 "$page"; do
+        [[ $SECONDS -lt $deadline && $process == "$(service_process)" ]] || return 1
+        sleep 2
+    done
+    sleep "$trial_seconds"
+    [[ $process != 0 && $process == "$(service_process)" ]]
+}
+
+tell_of_hotspot() {
+    local password
+    if ! password=$(hotspot_password) || [[ $(nmcli --get-values TYPE device) != *wifi* ]]; then
+        echo "NetworkManager has no Wi-Fi radio here, so the table cannot make a network of its own."
+    elif [[ $(LC_ALL=C nmcli radio wifi) == enabled ]]; then
+        echo "Away from its Wi-Fi it makes one called Island, with the password $password"
+    else
+        echo "The Wi-Fi radio is off, so the table cannot make a network of its own. To switch it on, set your country"
+        echo "in \`sudo raspi-config\`, under Localisation Options. That network will then have the password $password"
+    fi
 }
 
 tell_owner() {
     as_service "$programs/current/bin/island" link --by-name
     echo "Island is running, and starts at boot. Scan the code above to open its page."
-    echo "Away from its Wi-Fi it makes one called Island, with the password $(sed -n 's/^psk=//p' "$hotspot")"
+    tell_of_hotspot
     if $restart_needed; then echo "Restart the Pi first, to switch SPI on: sudo reboot"; fi
 }
 
-settings_only=false
+mode=
 case ${1:-} in
     -h | --help) echo "$usage" && exit ;;
-    --settings-only) settings_only=true && shift ;;
+    --settings-only | --update) mode=$1 && shift ;;
 esac
+settings_only=false
+if [[ $mode == --settings-only ]]; then settings_only=true; fi
 for change in "$@"; do
     [[ $change == [a-zA-Z]*=* ]] || fail "$change is not a setting. $usage"
 done
 [[ $(id -u) -eq 0 ]] || fail "This changes the system, so it needs root. $usage"
-model=$(tr -d '\0' 2>/dev/null <"$root/proc/device-tree/model") || model=
+model=$(tr -d '\0' 2>/dev/null </proc/device-tree/model) || model=
 [[ $model == "Raspberry Pi"* ]] || fail "This is not a Raspberry Pi. On other computers, install with pip."
 [[ $(dpkg --print-architecture) == arm64 && -e $boot_config ]] || fail "Island needs 64-bit Pi OS, Bookworm or newer."
 account=$(getent passwd island) || account=
 [[ -z $account || $account == *:/var/lib/island:* ]] ||
     fail "The service needs the user name island for itself. Write the card again with another name for your own user."
-pi5=false
-if [[ $model == *"Pi 5"* || $model == *"Module 5"* ]]; then pi5=true; fi
+exec {held}>"$lock"
+flock --timeout "$lock_seconds" "$held" || fail "Another install or update is running. Wait for it to end."
 
 umask 022
 [[ -e $programs/current ]] || ! $settings_only || fail "Island is not installed yet. Run this without --settings-only."
+"$here/restore-point.sh" restore
+"$here/restore-point.sh" drop  # a build that was cut short takes up room
 $settings_only || build_program
 remember_table
 $settings_only || ln -sfn "$fresh" "$programs/current"
@@ -216,5 +244,6 @@ add_hotspot
 start_service
 echo "Waiting to see that Island starts."
 keeps_running || fail "Island does not start. \`journalctl -u island\` says why."
-forget_old_versions
+"$restore_point" drop
+trap - EXIT
 tell_owner

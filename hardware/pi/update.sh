@@ -3,8 +3,10 @@
 set -euo pipefail
 
 here=$(dirname "$(readlink -f "$0")")
-git -C "$here" pull --ff-only || {
+# Without fsync, a power cut can leave the clone with empty objects, which no later pull mends.
+git -C "$here" -c core.fsync=all pull --ff-only || {
     echo "island-update: Nothing was fetched or changed. Check the network, and run this without sudo." >&2
     exit 2
 }
-exec sudo "$here/install.sh"
+sync
+exec sudo "$here/install.sh" --update
