@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds Debian for arm64 in the given folder, as near to a fresh Pi OS Lite as Debian's own packages go.
+# Packages' scripts are ARM programs, so an emulated machine installs them in its memory and hands back a tar file.
 set -euo pipefail
 
 root=$1
@@ -11,39 +12,61 @@ for_the_tests=(iw dhcpcd-base v4l-utils)
 # Only fetched, into /srv/apt, for the owner and install.sh to install.
 on_offer=(git python3-dev espeak-ng dnsmasq-base)
 
-if ! arch-test arm64 >/dev/null; then
-    # Packages' scripts are ARM programs. Where no systemd has told the kernel of qemu, tell it for this build.
-    mount -t binfmt_misc binfmt_misc /proc/sys/fs/binfmt_misc
-    trap 'echo -1 >/proc/sys/fs/binfmt_misc/qemu-aarch64; umount /proc/sys/fs/binfmt_misc' EXIT
-    cat /usr/lib/binfmt.d/qemu-aarch64.conf >/proc/sys/fs/binfmt_misc/register
-fi
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+seed=$work/seed
 
 # shellcheck disable=SC2016  # apt's own notation
 mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
 : "${mirror:?apt knows no Debian mirror. Run apt-get update.}"
 
 # shellcheck disable=SC2016  # each hook is given the folder as $1
-mmdebstrap --arch=arm64 --variant=apt --include="${system[*]} ${for_the_tests[*]}" \
+mmdebstrap --arch=arm64 --variant=extract --include='?essential' --include=apt,mawk \
     --dpkgopt='path-exclude=/usr/share/man/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
-    --essential-hook='mkdir -p "$1/etc/initramfs-tools/conf.d"' \
-    --essential-hook='echo MODULES=list >"$1/etc/initramfs-tools/conf.d/small"' \
-    --customize-hook='printf "%s\n" virtio_pci virtio_blk ext4 >>"$1/etc/initramfs-tools/modules"' \
-    --customize-hook='chroot "$1" update-initramfs -u' \
-    --customize-hook='mkdir -p "$1/srv/apt/partial"' \
-    --customize-hook='APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get install --yes --download-only \
-        -o Dir::Cache::Archives="$1/srv/apt" '"${on_offer[*]}" \
-    --customize-hook='chroot "$1" sh -ec "groupadd -r gpio; groupadd -r spi; useradd -m -s /bin/bash -G sudo owner"' \
-    "$release" "$root" "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release main"
+    --extract-hook='mkdir -p "$1/first" "$1/srv/apt/partial" && cp "$1"/var/cache/apt/archives/*.deb "$1/first"' \
+    --extract-hook='APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get install --yes --download-only \
+        -o Dir::Cache::Archives="$1/srv/apt" '"${system[*]} ${for_the_tests[*]} ${on_offer[*]}" \
+    "$release" "$seed" "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release main"
 
 # install.sh asks apt for Pi OS's camera programs, which Debian lacks, so an empty package has their name.
-empty=$root/tmp/rpicam-apps-lite
-install -D /dev/stdin "$empty/DEBIAN/control" <<END
+install -D /dev/stdin "$work/empty/DEBIAN/control" <<END
 Package: rpicam-apps-lite
 Version: 0
 Architecture: all
 Maintainer: Island
 Description: Empty
 END
-dpkg-deb --build "$empty" "$root/srv/apt"
-rm -r "$empty"
-(cd "$root/srv/apt" && apt-ftparchive packages . >Packages)
+dpkg-deb --build "$work/empty" "$seed/srv/apt"
+(cd "$seed/srv/apt" && apt-ftparchive packages . >Packages)
+echo 'deb [trusted=yes] file:/srv/apt ./' >"$seed/etc/apt/sources.list"
+install -D -m 644 /dev/stdin "$seed/etc/initramfs-tools/conf.d/small" <<<MODULES=list
+install -D -m 644 /dev/stdin "$seed/usr/share/initramfs-tools/modules.d/card" <<<$'virtio_pci\nvirtio_blk\next4'
+
+install /dev/stdin "$seed/init" <<END
+#!/bin/sh -e
+export PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive
+mount -t proc proc /proc
+mount -t sysfs sysfs /sys
+mount -t devtmpfs devtmpfs /dev
+ln -s /proc/self/fd /dev/fd
+dpkg --install --force-depends /first/*.deb
+apt-get update
+apt-get install --yes --no-install-recommends -o Dpkg::Use-Pty=0 ${system[*]} ${for_the_tests[*]}
+groupadd --system gpio
+groupadd --system spi
+useradd --create-home --shell /bin/bash --groups sudo owner
+rm -r /first /init /run/*
+modprobe -a virtio_pci virtio_blk
+tar --create --one-file-system --file /dev/vda --directory / .
+sync
+END
+
+# The machine stops when /init ends. If that failed, the disk holds no tar file, and the last line here fails.
+dpkg-deb --fsys-tarfile "$seed"/srv/apt/linux-image-[0-9]*.deb | tar -xO --wildcards './boot/vmlinuz-*' >"$work/vmlinuz"
+(cd "$seed" && find . | cpio --quiet --create --format=newc >"$work/initrd")
+truncate --size=3G "$work/built.tar"
+qemu-system-aarch64 -M virt -cpu cortex-a72 -smp 2 -m 5G -nodefaults -display none -no-reboot -serial file:/dev/stdout \
+    -kernel "$work/vmlinuz" -initrd "$work/initrd" -append 'quiet panic=-1 nokaslr mitigations=off init_on_alloc=0' \
+    -drive "file=$work/built.tar,format=raw,if=virtio" | cat
+mkdir "$root"
+tar --extract --numeric-owner --file "$work/built.tar" --directory "$root" .

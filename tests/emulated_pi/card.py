@@ -18,9 +18,8 @@ _OLDEST_GLIBC_MINOR = 17  # of any wheel for aarch64
 _SIZE = "4G"  # Debian, and two versions of Island with room to spare; the file is sparse
 _HOST_PACKAGES = {
     "qemu-system-aarch64": "qemu-system-arm",
-    "qemu-aarch64-static": "qemu-user-static",
     "mmdebstrap": "mmdebstrap",
-    "arch-test": "arch-test",
+    "cpio": "cpio",
     "apt-ftparchive": "apt-utils",
     "fdtput": "device-tree-compiler",
     "mke2fs": "e2fsprogs",
@@ -91,7 +90,7 @@ def _cached(name: str, recipe: str, make: Callable[[Path], None]) -> Path:
     if not folder.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
         for old in CACHE.glob(f"{name}-*"):
-            _run("rm", "--recursive", "--force", "--one-file-system", old)  # a killed build leaves /dev mounted in it
+            shutil.rmtree(old)
         make(unfinished := CACHE / f"{name}-unfinished")
         unfinished.rename(folder)
     return folder

@@ -101,7 +101,7 @@ def test_away_from_home_it_boots_into_the_service_and_says_to_join_its_hotspot(p
     with closing(Listener(pi)) as listener:
         pi.wait_until(f"ip address show wlan0 | grep {HOTSPOT}")
         words = "Join the table's own Wi-Fi, which is called Island."
-        eventually(lambda: listener.likeness(words) > LIKE_SPEECH, PATIENCE_SECONDS, pause=POLL_SECONDS0)
+        eventually(lambda: listener.likeness(words) > LIKE_SPEECH, PATIENCE_SECONDS, pause=POLL_SECONDS)
         assert listener.likeness("South has lost a tank, and north must roll the die again.") < LIKE_SPEECH
     assert (service(pi, "ActiveState"), service(pi, "NRestarts")) == ("active", "0")
 
