@@ -21,7 +21,7 @@ mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p
 : "${mirror:?apt knows no Debian mirror. Run apt-get update.}"
 
 # shellcheck disable=SC2016  # each hook is given the folder as $1
-mmdebstrap --arch=arm64 --variant=extract --include='?essential' --include=apt,mawk \
+mmdebstrap --arch=arm64 --variant=extract --include='?essential' --include=apt,mawk,mount \
     --dpkgopt='path-exclude=/usr/share/man/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
     --extract-hook='mkdir -p "$1/first" "$1/srv/apt/partial" && cp "$1"/var/cache/apt/archives/*.deb "$1/first"' \
     --extract-hook='APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get install --yes --download-only \
