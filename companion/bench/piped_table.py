@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -38,13 +39,14 @@ class _PipedCamera(Camera):
 
     def frames(self) -> Iterator[Frame]:
         spent, count = 0.0, 0
-        for jpeg in iter(self._pipe.recv_bytes, END):
-            if jpeg == CHECKPOINT:
-                self._pipe.send(Checkpoint(peak_mb(), spent, count))
-                continue
-            frame, began = Frame(count / self._fps, decoded(np.frombuffer(jpeg, np.uint8))), cpu_ms()
-            yield frame
-            spent, count = spent + cpu_ms() - began, count + 1
+        with ThreadPoolExecutor(1) as thread:  # as a live camera decodes, which keeps its pictures' memory apart
+            for jpeg in iter(self._pipe.recv_bytes, END):
+                if jpeg == CHECKPOINT:
+                    self._pipe.send(Checkpoint(peak_mb(), spent, count))
+                    continue
+                picture, began = thread.submit(decoded, np.frombuffer(jpeg, np.uint8)).result(), cpu_ms()
+                yield Frame(count / self._fps, picture)
+                spent, count = spent + cpu_ms() - began, count + 1
 
     def close(self) -> None:
         """Do nothing, as the pipe has yet to carry the result."""

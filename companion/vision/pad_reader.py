@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 
 from companion.photos import Array
@@ -16,8 +15,6 @@ from companion.vision.squares.matching import NO_TILE, Matcher
 from companion.vision.squares.occupancy import COVERED, find_occupancy
 
 HIDDEN_PAD = PadReading(None, (HIDDEN,) * SLOTS)
-# Top-view pixels: the pad and a ring of squares, as the network takes a board.
-_SURROUND = (SLOTS + 2) * SCALE, 3 * SCALE
 _REACH = SLOTS * SCALE / 2 - CELL  # top-view pixels from its middle that are surely its own
 
 
@@ -42,10 +39,9 @@ class PadReader:
         place = self._finder.locate(top_view)
         if place is None:
             return HIDDEN_PAD
-        seen, bare = (cv2.getRectSubPix(it, _SURROUND, place.middle) for it in (top_view, place.bare))
-        odds, poses, _ = (it[1, 1:-1] for it in find_occupancy(seen, bare, np.ones(3)))
+        odds, poses, _ = (it[1, 1:-1] for it in find_occupancy(place.seen, place.bare, np.ones(3)))
         if (odds.argmax(axis=1) == COVERED).any():  # half a pad under a hand could be a pad that is still sliding
             return HIDDEN_PAD
-        self._slots = matcher.judge(seen, bare, poses, odds, self._slots, others)
-        self._columns = slice(*(max(0, round((place.middle[0] + end * _REACH) / CELL)) for end in (-1, 1)))
+        self._slots = matcher.judge(place.seen, place.bare, poses, odds, self._slots, others)
+        self._columns = slice(*(max(0, round((place.middle + end * _REACH) / CELL)) for end in (-1, 1)))
         return PadReading(place.centre, tuple(sight_on_pad(it) for it in self._slots))

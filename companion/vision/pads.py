@@ -17,6 +17,7 @@ _ASTRAY = 0.375  # squares that the empty photo may have it from there
 _PLAY = 10  # top-view pixels that a pad may lie nearer or further
 _UNLIKE = 26  # a difference of colour that says all there is to say
 _LEAD = 0.04
+_SURROUND = (SLOTS + 2) * SCALE, 3 * SCALE  # top-view pixels
 _STRIDE = 8  # top-view pixels between the columns that show a tint: a few to each square
 # The middle of each pad at its starting place, in grid units.
 STARTS = {
@@ -27,8 +28,9 @@ STARTS = {
 
 class PadPlace(NamedTuple):
     centre: str
-    middle: tuple[float, float]  # in top-view pixels
-    bare: Array  # the top view with the unloaded pad drawn there
+    middle: float  # the column of the top view
+    seen: Array  # the pad and a ring of squares, as the network takes a board
+    bare: Array  # the same, with the unloaded pad drawn there
 
 
 class PadFinder:
@@ -43,7 +45,9 @@ class PadFinder:
         strip, along = bare[self.rows], np.zeros(bare.shape[1], bool)
         along[frame.board()[1]] = True
         along[columns] = False
-        self._ground = strip.copy()
+        self._top = max(0, self.rows.start - SCALE)
+        self._around = bare[self._top : self.rows.stop + SCALE].copy()
+        self._ground = self._around[self.rows.start - self._top :][: len(strip)]
         self._ground[:, columns] = np.median(strip[:, along], axis=1, keepdims=True)
         self._detail = _clipped_detail(softened(bare[self._box]))
         face = bare[self._box][6:-6, 6:-6]
@@ -72,14 +76,11 @@ class PadFinder:
         in_view = 2 < left < scores.shape[1] - 3
         if best < 0.5 or best - scores[:, rivals].max() < _LEAD or not (in_view and 0 <= file < len(FILES)):
             return None
-        x, y = self._middle.tolist()
-        return PadPlace(FILES[file], (x + right, y + down), self._drawn(left, top))
-
-    def _drawn(self, left: int, top: int) -> Array:
-        top_view, pad = self._bare.copy(), self._bare[self._box]
-        top_view[self.rows] = self._ground
-        top_view[self.rows][top : top + pad.shape[0], left : left + pad.shape[1]] = pad
-        return top_view
+        (x, y), pad, around = self._middle.tolist(), self._bare[self._box], self._around.copy()
+        around[self.rows.start - self._top + top :, left:][: pad.shape[0], : pad.shape[1]] = pad
+        seen = cv2.getRectSubPix(top_view, _SURROUND, (x + right, y + down))
+        bare = cv2.getRectSubPix(around, _SURROUND, (x + right, y + down - self._top))
+        return PadPlace(FILES[file], x + right, seen, bare)
 
 
 def find_pads(bare: Array, frame: TopViewFrame) -> dict[str, PadFinder]:

@@ -68,10 +68,10 @@ class BoardAligner:
         telling = [(sketch - _slipped(sketch, slip)) * (known & _slipped(known, slip))[..., None] for slip in _SLIPS]
         self._telling = np.stack([self._by_square(each) for each in telling], axis=1)
 
-    def follow(self, picture: Array, last: BoardFit) -> BoardFit | None:
+    def follow(self, picture: Array, last: Rectifier, likeness: float) -> BoardFit | None:
         """Track a board that has barely moved since the last picture, which is quick; None if it has moved more."""
-        fit = self._tracked(picture, last.rectify, last.rectify(picture), last.rectify)
-        return fit if fit.firm and fit.likeness > _STEADY * last.likeness else None
+        fit = self._tracked(picture, last, last(picture), last)
+        return fit if fit.firm and fit.likeness > _STEADY * likeness else None
 
     def search(self, picture: Array, start: Rectifier) -> BoardFit:
         """The best fit near the start, which may be none that is `found`."""

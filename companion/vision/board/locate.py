@@ -30,18 +30,16 @@ class Locator:
 
     def forget(self) -> None:
         self.rectify = self._home  # for where the board was last found
-        self._last: BoardFit | None = None
+        self._likeness: float | None = None  # of its fit, if that was in the last picture
         self._way_up = _WAYS_UP[0]
 
     def locate(self, picture: Array) -> Array | None:
         """The picture's top view, or None if the board is not in it."""
         same_size = size_of(picture) == self.rectify.geometry.picture_size
-        fit = self._aligner.follow(picture, self._last) if self._last and same_size else None
-        self._last = fit or self._search(picture, same_size)
-        if self._last is None:
-            return None
-        self.rectify = self._last.rectify
-        return self._last.top_view
+        fit = self._aligner.follow(picture, self.rectify, self._likeness) if self._likeness and same_size else None
+        fit = fit or self._search(picture, same_size)
+        self.rectify, self._likeness = (fit.rectify, fit.likeness) if fit else (self.rectify, None)
+        return fit.top_view if fit else None
 
     def _search(self, picture: Array, same_size: bool) -> BoardFit | None:
         way_up, fits = self._likeliest_way_up(picture), []

@@ -1,7 +1,7 @@
 """The top view: the grid and a margin round it as seen from straight above, with north at the top."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -70,14 +70,18 @@ class Rectifier:
         # Sampling far fewer pixels than the picture has would alias, so a large picture is shrunk first.
         step = np.linalg.norm(np.diff(mesh[len(mesh) // 2], axis=0), axis=-1)
         self._shrink = max(1, int(np.median(step) / _MESH / 1.1))
-        mesh = ((mesh + 0.5) / self._shrink - 0.5).astype(np.float32)
-        places = cv2.resize(mesh, None, fx=_MESH, fy=_MESH)[_MESH:-_MESH, _MESH:-_MESH]
-        self._maps = cv2.convertMaps(places, np.empty(0, np.float32), cv2.CV_16SC2)
+        self._mesh = ((mesh + 0.5) / self._shrink - 0.5).astype(np.float32)
 
     def __call__(self, picture: Array) -> Array:
         if self._shrink > 1:
             picture = cv2.resize(picture, None, fx=1 / self._shrink, fy=1 / self._shrink, interpolation=cv2.INTER_AREA)
-        return cv2.remap(picture, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.remap(picture, *self._maps(), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    @lru_cache(maxsize=1)  # noqa: B019 - the maps are large, and a search holds several rectifiers but uses one at a time
+    def _maps(self) -> tuple[Array, Array]:
+        Rectifier._maps.cache_clear()  # first, so that two are never held at once
+        places = cv2.resize(self._mesh, None, fx=_MESH, fy=_MESH)[_MESH:-_MESH, _MESH:-_MESH]
+        return cv2.convertMaps(places, np.empty(0, np.float32), cv2.CV_16SC2)
 
 
 def softened(top_view: Array) -> Array:

@@ -57,10 +57,11 @@ def colour_mixing(known: Array, seen: Array, trust: Array) -> Array:
     return np.linalg.solve(weighted @ known + prior, weighted @ seen + prior).T
 
 
-def evened(picture: Array, gains: Array) -> Array:
+def evened(picture: Array, gains: Array, out: Array | None = None) -> Array:
     """The picture under gains that are spread smoothly over it."""
     unit = 255 / float(gains.max())  # the gain map is in bytes, which are far quicker than floats
-    return cv2.multiply(picture, cv2.resize(cv2.convertScaleAbs(gains, alpha=unit), size_of(picture)), scale=1 / unit)
+    out = cv2.resize(cv2.convertScaleAbs(gains, alpha=unit), size_of(picture), out)
+    return cv2.multiply(picture, out, out, 1 / unit)
 
 
 def _ratio(known: Array, seen: Array) -> Array:

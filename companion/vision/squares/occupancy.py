@@ -40,8 +40,8 @@ def find_occupancy(top_view: Array, bare: Array, gain: Array, favour: Array | fl
     `favour` is added to each square's log odds of being bare.
     """
     logs = log_levels(_LEVELS * np.array([*gain, 1, 1, 1], np.float32))  # a table spares taking one for every pixel
-    both = cv2.LUT(cv2.merge([reduced(top_view, 1), reduced(bare, 1)]), logs)
-    output = run_network(_WEIGHTS, comparison(both)[None])[0]
+    both = cv2.merge([reduced(top_view, 1), reduced(bare, 1)])
+    output = run_network(_WEIGHTS, comparison(cv2.LUT(both, logs))[None])[0]
     scores, (right, down, cosine, sine, size) = (
         output[..., : COVERED + 1],
         output[..., COVERED + 1 :].transpose(2, 0, 1),

@@ -85,7 +85,9 @@ class Surveyor:
         light = cv2.copyMakeBorder(
             cv2.resize(gains, None, fx=4, fy=4), down, down, across, across, cv2.BORDER_REPLICATE
         )
-        self.last = Survey(evened(top_view, light), occupancy)
+        # A survey that follows on from the last takes over its memory too, which keeps the heap from splitting up.
+        spare = self.last.top_view if self.last and stale is not None else None
+        self.last = Survey(evened(top_view, light, spare), occupancy)
         return self.last
 
     def _recolour(self, mixing: Array) -> Array:
