@@ -264,3 +264,26 @@ def test_a_password_that_rtsp_refuses_is_blamed():
 def test_a_wrong_address_is_named_without_its_password(stream):
     with pytest.raises(BadInput, match=f"from http://127.0.0.1:{stream.server_port}/\\.\\.\\.: "):
         open_camera(f"http://me:secret@127.0.0.1:{stream.server_port}/page?key=secret")
+
+
+def test_a_file_repeats_its_last_picture_for_a_frame_that_would_go_unseen(tmp_path):
+    film(path := tmp_path / "a.mp4", "mp4v")
+    with open_camera(str(path)) as camera:
+        every = list(camera.frames())
+    with open_camera(str(path)) as camera:
+        camera.is_spare = lambda t: t < 0.25 or t == 0.5
+        times, pictures = zip(*camera.frames(), strict=True)
+    assert list(times) == [frame.t for frame in every]
+    assert np.array_equal(pictures[:7], [every[number].picture for number in (0, 0, 0, 3, 4, 4, 6)])
+
+
+def test_a_live_camera_keeps_time_while_its_frames_go_unseen_and_then_gives_a_new_one(stream):
+    with open_camera(f"http://127.0.0.1:{stream.server_port}/video") as camera:
+        frames = camera.frames()
+        next_frame(frames, with_picture=True)
+        camera.is_spare = lambda _: True
+        held = eventually(lambda: (frame := next(frames)).picture is next(frames).picture and frame)
+        stream.jpeg, later = jpeg(200), next(frames)
+        assert later.t > held.t and later.picture is held.picture
+        camera.is_spare = lambda _: False
+        eventually(lambda: (picture := next(frames).picture) is not None and picture.mean() > 190)

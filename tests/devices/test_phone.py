@@ -51,6 +51,18 @@ def test_only_the_newest_picture_is_read_whatever_its_shape():
     assert (picture.shape, picture.mean()) == ((64, 48, 3), 200)
 
 
+def test_a_picture_that_is_not_wanted_is_passed_over():
+    phone = Phone()
+    phone.shoot(photo(50))
+    answers = [True, False]
+
+    def wanted():
+        phone.shoot(photo(200))
+        return answers.pop()
+
+    assert phone.inbox.read(wanted).mean() == 200
+
+
 def test_a_damaged_picture_is_skipped():
     phone = Phone()
     assert phone.shoot(photo(50, (640, 480))[:-2000]) == 200

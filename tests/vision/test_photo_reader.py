@@ -96,6 +96,12 @@ def test_an_arm_of_any_colour_hides_only_what_is_under_it(skin):
     assert {"a1", "g7", "h9", "l12"} <= reading.tiles.keys()
 
 
+def test_a_photo_owes_nothing_to_the_one_before():
+    other = lay(TILES | {"f4": "south-soldier N"}, {"south": ("a", "TS.JS"), "north": ("h", "T..J.")})
+    reader().read(tables.renderer().draw(other))
+    assert reader().read(photo()) == PhotoReader(tables.profile()).read(photo())
+
+
 def test_a_hand_on_a_pad_hides_that_pad():
     reading = reader().read(tables.renderer().draw(replace(SCENE, hands=(Hand(6.5, 11.8, "north"),))))
     assert (reading.pads["north"].centre, reading.pads["south"].centre) == (None, "a")

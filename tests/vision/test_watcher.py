@@ -7,6 +7,7 @@ import pytest
 from companion.errors import BadInput
 from companion.reading import DieReading
 from companion.sim import Die, Hand, Piece, centre, lay
+from companion.sim.room import Room
 from companion.vision import Watcher
 from tests import tables
 from tests.tables import TILES
@@ -149,10 +150,37 @@ def test_a_restless_room_does_not_delay_a_move(room):
     assert (readings[-1].tiles, readings[-1].unsure, readings[-1].clear) == (MOVED, [], True)
 
 
-def test_a_tile_turned_where_it_lies_is_seen():
-    camera, turned = Camera(), TILES | {"f4": "south-soldier N"}
+@pytest.mark.parametrize("tile", ["south-soldier N", "south-tank E", "north-soldier E", "block"])
+def test_a_tile_that_is_turned_or_swapped_where_it_lies_is_seen(tile):
+    camera, changed = Camera(), TILES | {"f4": tile}
     camera.show(replace(SCENE, hands=(Hand(5.5, 3.5),)))
-    assert camera.show(replace(lay(turned), die=Die(3)), 4)[-1].tiles == turned
+    assert changed != TILES
+    assert camera.show(replace(lay(changed), die=Die(3)), 4)[-1].tiles == changed
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mast_that_rings_as_the_hand_leaves_is_not_waited_for(seed):
+    camera, room = Camera(), Room(tables.OVERHEAD, {"shake"}, seed)
+
+    def show(scene):
+        return camera.show(scene, spoil=lambda picture: room.film(camera.frames / 10, scene, picture))
+
+    for y in (2, 3.5):
+        show(replace(SCENE, hands=(Hand(5.5, y),)))
+    readings = [reading for _ in range(4) for reading in show(replace(lay(MOVED), die=Die(3)))]
+    assert (readings[-1].tiles, readings[-1].clear, readings[-1].die) == (MOVED, True, DieReading(3, 0))
+
+
+def test_frames_that_it_says_it_will_not_look_at_make_no_difference():
+    hand, moved = replace(SCENE, hands=(Hand(5.5, 3.5),)), lay(MOVED)
+    scenes = [SCENE] * 7 + [hand] * 3 + [replace(moved, die=Die(3))] * 8 + [moved] * 3
+    scenes += [replace(moved, die=Die(5, 16.6, 6.8))] * 12
+    every, sparing, spared = Camera().watcher, Camera().watcher, 0
+    for frame, scene in enumerate(scenes, 10):
+        t, picture = frame / 10, tables.renderer().draw(scene)
+        spared += sparing.rests_at(t)
+        assert sparing.see(t, picture * 0 if sparing.rests_at(t) else picture) == every.see(t, picture)
+    assert spared > 5
 
 
 def test_a_move_beside_something_that_lies_at_the_edge_is_read_once_it_has_lasted():
