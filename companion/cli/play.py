@@ -31,9 +31,9 @@ if TYPE_CHECKING:
     from companion.vision.profile import Profile
 
 
-def _rule(header: str, meaning: str) -> Any:
+def _rule(header: str, meaning: str, default: str = "") -> Any:
     choices = CHOICES[header]
-    help_text = f"{meaning}: {', '.join(choices[:-1])} or {choices[-1]}. Default: {choices[0]}."
+    help_text = f"{meaning}: {', '.join(choices[:-1])} or {choices[-1]}. Default: {default or choices[0]}."
     return typer.Option(metavar="CHOICE", help=help_text, callback=one_of(*choices), rich_help_panel="The match")
 
 
@@ -56,7 +56,7 @@ def play(
     events: Annotated[Path | None, typer.Option(metavar="EVENTS.jsonl", help="Write events as they happen.")] = None,
     record: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Keep the readings and the video.")] = None,
     data_dir: DataDirOption = None,
-    first: Annotated[str | None, _rule("first", "Who starts")] = None,
+    first: Annotated[str | None, _rule("first", "Who starts", "whoever the camera sees start, or else south")] = None,
     variant: Annotated[str | None, _rule("variant", "The variant")] = None,
     blocks: Annotated[str | None, _rule("blocks", "The blocks")] = None,
     chain: Annotated[str | None, _rule("chain", "How far blocks set each other off")] = None,
