@@ -51,7 +51,7 @@ class PadFinder:
         self._ground[:, columns] = np.median(strip[:, along], axis=1, keepdims=True)
         self._detail = _clipped_detail(softened(bare[self._box]))
         face = bare[self._box][6:-6, 6:-6]
-        self._palette = [np.full_like(strip, colour) for colour in _palette(face)]
+        self._palette = [np.floor([*colour, 0]) for colour in _palette(face)]  # as OpenCV's scalars of four
         ground = self._ground[_PLAY + 6 : -_PLAY - 6, columns][:, 6:-6]
         self.present = bool(np.median(strongest(cv2.absdiff(face, ground))) > 0.7 * _UNLIKE)
 

@@ -26,7 +26,7 @@ _STRANGE = 0.5  # the quick distance beyond which its order of the rows says lit
 # by how it fades a print; without one, a dark tile in glare is just like a pale tile.
 _GLARE, _PLAIN_GLARE = 0.02, 0.3
 _STRONG, _TINTED = 0.15, 0.2  # a veil whose own colour matters, and the distance added for allowing it one
-_BATCH = 24  # pairs of a face and a row that are compared at a time, which keeps the memory small
+_BATCH = 24  # faces that are worked on at a time, which keeps the memory small
 _MOST_TRIED = 32  # rows of its own tile that a named face is laid over; in glare the quick distance ranks them badly
 
 
@@ -52,7 +52,7 @@ class Gallery:
 
     @cached_property
     def _prints(self) -> Array:
-        return unit_prints(self._faces)
+        return np.vstack([unit_prints(self._faces[at : at + _BATCH]) for at in range(0, len(self._faces), _BATCH)])
 
     def quick(self, vectors: Array) -> Array:
         """The network's distance from each described face to each row."""
