@@ -16,6 +16,8 @@ from companion.rules import start
 from companion.sim import Die, Renderer, Viewpoint, lay
 from companion.sim.players import Frames, Manner, Players, Tabletop
 
+_MOST_MB = 157  # 150 MiB, which leaves room for the system and the camera in a Pi Zero 2 W's 512
+
 
 def endurance_figures(
     viewpoint: Viewpoint, profile_path: Path, log: Path, stretches: int, actions: int
@@ -33,9 +35,8 @@ def endurance_figures(
     ]
     game, usual = f"after {stretches * actions} actions", f"after {actions}"
     if checkpoints[-1].peak_mb:
-        yield Figure(
-            "memory", f"Peak memory, {game}", checkpoints[-1].peak_mb, "MB", checkpoints[1].peak_mb, usual, 150, 1.05
-        )
+        peak, early = checkpoints[-1].peak_mb, checkpoints[1].peak_mb
+        yield Figure("memory", f"Peak memory, {game}", peak, "MB", early, usual, _MOST_MB, 1.05)
     yield Figure("frame_late", f"CPU a frame, {game}", last, "ms", first, usual, most_ratio=1.5)
 
 
