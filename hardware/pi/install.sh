@@ -90,7 +90,8 @@ remember_table() {
     put 644 "$here/island-restore.service" "$units/island-restore.service"
     systemctl enable --quiet island-restore  # for a power cut
     [[ -e $programs/current ]] || return 0
-    systemd-run --quiet --collect flock "$lock" "$restore_point" restore  # for a kill, which no trap sees
+    # This waits for the script to end, in case of a kill, which no trap sees.
+    systemd-run --quiet --collect flock "$lock" sh -c "$restore_point restore && systemctl start island"
     trap go_back EXIT
     systemctl stop island || true  # a first install that was cut short has left no unit
     if ! "$restore_point" save; then
@@ -102,7 +103,7 @@ remember_table() {
 go_back() {
     trap '' HUP INT PIPE  # a dropped SSH connection must not stop it half way
     "$restore_point" restore >&2 || true  # which fails to speak to a terminal that has gone
-    systemctl start island
+    [[ -e $restore_point.tar ]] || systemctl start island  # never on half its data
     exit 2
 }
 

@@ -34,8 +34,11 @@ drop() {
 restore() {
     [[ -e $copy ]] || return 0
     systemctl stop island || true  # a first install that was cut short has left no unit
-    rm -rf "${replaced[@]}"
-    tar -xpf "$copy"
+    rm -rf "${replaced[@]}" || true  # a folder that is a disk of its own can only be emptied
+    if ! tar -xpf "$copy"; then
+        echo "The earlier version could not be put back. It is safe in $copy: free some space, and restart." >&2
+        exit 1
+    fi
     drop
     systemctl daemon-reload
     systemctl start --no-block island  # at boot it waits for this script

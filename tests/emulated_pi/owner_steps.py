@@ -36,8 +36,8 @@ if "--lan" in sys.argv:
     {}
 """
 GAME = parse_game((HERE / "game.txt").read_text())
-SEEN = replace(GAME, actions=GAME.actions[:-1])  # the last, a roll, is entered on the phone
-SHOWN = 1, 10, 20, 22, 23, 25  # actions so far at each picture: a block, all blocks, armies, pads, a roll, a move
+SEEN = replace(GAME, actions=GAME.actions[:-2])  # the last turn is ended by a roll that is entered on the phone
+SHOWN = 1, 10, 20, 22, 23, 24  # actions so far at each picture: a block, all blocks, armies, pads, a roll, a move
 LIKE_SPEECH = 0.85  # the sentence that was spoken gives 0.96, and another 0.35
 
 
