@@ -13,13 +13,18 @@ _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "
 
 def home_address() -> str:
     """This computer's likeliest address on the home network, or its mDNS name while it has none."""
+    return next(iter(own_addresses()), local_name())
+
+
+def own_addresses() -> list[str]:
+    """Those at which another device could reach this computer, likeliest first."""
     found = [
         (adapter.nice_name.lower().startswith(_VIRTUAL_ADAPTERS), not address.is_private, str(address))
         for adapter in ifaddr.get_adapters()
         for address in (ipaddress.ip_address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str))
         if not (address.is_loopback or address.is_link_local)
     ]
-    return min(found, key=lambda entry: entry[:2])[2] if found else local_name()
+    return [address for *_, address in sorted(found, key=lambda entry: entry[:2])]
 
 
 def local_name() -> str:

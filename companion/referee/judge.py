@@ -78,7 +78,8 @@ class Judge:
         puzzled = lost and not (quiet or astray) and self.unended is None
         events += self._ask(puzzled, wait, t, may_choose=not (silent or believed.loose))
         results = {it.position.result for it in tracker.rivals if it.cost < believed.cost + SURE / 2}
-        settled = self._result_timer.has_lasted(result, 0 if final or results == {result} else RESULT_AFTER, t)
+        undisputed = results == {result} and not tracker.may_be_packing
+        settled = self._result_timer.has_lasted(result, 0 if final or undisputed else RESULT_AFTER, t)
         differ = tuple(sorted(self._loose & PLACE.keys())) if wrong and (lost or quiet) and not packed else ()
         half_done = believed.of_kind(HALF_DONE) or believed.position.waiting
         overdue = bool(tracker.waits and half_done) and not (final or wrong or result or silent)

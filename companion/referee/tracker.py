@@ -54,6 +54,7 @@ class Tracker:
         """Start again from these. The last turn stays open, back to whatever was entered, confirmed or revealed."""
         self.believed, self.hypotheses = hypotheses[0], list(hypotheses)
         self.confirmed = min(self.confirmed, self.believed.length)
+        self.may_be_packing = False  # the result that is believed could be the start of packing away
         self._in_play = [self.believed]  # the likely ones, before any removals that may be the start of packing away
         for played in self.believed.last_turn():
             fixed = played.how in ("entered", "drawn") or isinstance(played.action, Reveal)
@@ -73,11 +74,12 @@ class Tracker:
             seen = replace(seen, guided=self.guided, fresh=seen.fresh - self.guided)
         self._note_play(seen.t - self.changed_at >= RESULT_AFTER)
         keep, in_play = self._oracle or self._is_allowed, [it for it in self._in_play if it.fought and not self._oracle]
-        found = self._advance(seen, keep)
+        found, self.may_be_packing = self._advance(seen, keep), False
         if in_play and seen.lacks_most_of(in_play[0].position) and not _has_ended(in_play, self.believed):
             best = min(found.values(), key=lambda it: it.cost, default=None)
-            # Late in a game a blast can take most of what is left. Packing away does not stop just where that would.
-            if not (best and best.position.result and not best.loose):
+            # Late in a game a blast can take most of what is left. It stands if the table then stays still.
+            self.may_be_packing = bool(best and best.position.result and not best.loose)
+            if not self.may_be_packing:
                 self.hypotheses, seen = in_play, replace(seen, throws=())
                 found = self._advance(seen, partial(_is_packed_away, in_play))
         self.seen = seen

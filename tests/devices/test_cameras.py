@@ -287,3 +287,26 @@ def test_a_live_camera_keeps_time_while_its_frames_go_unseen_and_then_gives_a_ne
         assert later.t > held.t and later.picture is held.picture
         camera.is_spare = lambda _: False
         eventually(lambda: (picture := next(frames).picture) is not None and picture.mean() > 190)
+
+
+@pytest.mark.parametrize(("rest_left", "decoded"), [(0.03, True), (60, False)])
+def test_a_picture_is_decoded_if_the_rest_will_be_over_by_the_time_that_is_done(rest_left, decoded):
+    ends, answers, ready = [], [], threading.Event()
+
+    def is_spare(t):
+        ends.append(t + rest_left)
+        return t < ends[0]
+
+    class Feed:
+        def read(self, wanted):
+            ready.wait()
+            answers.append(wanted())
+            raise BadInput("That was the only picture.")
+
+        def close(self):
+            pass
+
+    with LiveCamera(Feed, wait=True) as camera:
+        camera.is_spare = is_spare
+        ready.set()
+        assert eventually(lambda: answers)[0] is decoded

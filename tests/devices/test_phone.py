@@ -12,6 +12,7 @@ from http.client import HTTPSConnection
 from pathlib import Path
 
 import cv2
+import ifaddr
 import numpy as np
 import pytest
 from cryptography import x509
@@ -142,6 +143,21 @@ def test_the_phone_can_trust_the_certificate_after_a_restart_at_another_address(
     for settings in (phone_settings, phone_settings.model_copy(update={"phone_address": "localhost"})):
         with open_camera("phone", settings=settings, wait=True):
             assert send(connect(settings), load_token(settings), photo(50)) == 200
+
+
+def test_a_second_network_brings_no_new_certificate_while_the_phone_can_use_the_first(phone_settings, monkeypatch):
+    def certificate_on(*addresses):
+        adapters = [ifaddr.Adapter("eth", "eth", [ifaddr.IP(address, 24, "eth")]) for address in addresses]
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+        return ssl.get_server_certificate(("127.0.0.1", settings.phone_port), timeout=20)
+
+    with open_camera("phone", settings=phone_settings, wait=True):  # so that the certificate names loopback too
+        settings = phone_settings.model_copy(update={"phone_address": ""})
+    with open_camera("phone", settings=settings, wait=True):
+        first = certificate_on("192.168.1.5")
+        assert send(connect(phone_settings), load_token(settings), photo(50)) == 200
+        assert certificate_on("10.0.0.7", "192.168.1.5") == first
+        assert certificate_on("10.0.0.7") != first
 
 
 def test_a_late_picture_is_dropped_and_the_silence_is_explained(phone_settings):

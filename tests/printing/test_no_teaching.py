@@ -10,7 +10,7 @@ from tests.printing.printers import PRINTERS, room
 PADS = {"south": ("f", "SJ.TS"), "north": ("b", ".T..J")}
 
 
-@pytest.mark.parametrize(("seed", "printer"), enumerate(PRINTERS))
+@pytest.mark.parametrize(("seed", "printer"), list(enumerate(PRINTERS)))
 def test_the_first_block_gives_a_profile_that_reads_every_tile_and_pad(seed, printer):
     (_, photo), (tiles, scene) = room(printer, seed), every_tile(seed)
     reader = PhotoReader(printed_set_in_use(photo(lay({"e5": "block"}, PADS if seed % 2 else None))).profile)

@@ -157,6 +157,15 @@ def test_a_last_blast_that_takes_most_tiles_wins_however_briskly_they_are_lifted
     assert (played.played[-2:], played.view.position.result) == (["reveal h10 live", "reveal i11 live"], "south")
 
 
+@pytest.mark.parametrize("die", [True, False])
+@pytest.mark.parametrize(("pause", "winners"), [(1, []), (2.5, []), (4, ["south"])])
+def test_a_win_by_a_last_blast_is_announced_only_once_packing_away_cannot_undo_it(die, pause, winners):
+    played = table("turn north blocks f6 h10 i11 south Jd4E north Sh12S", die)
+    played.do("h10 -", "i11 -", seconds=1).do("h12 -", seconds=pause).do("f6 -", "d4 -", seconds=1).finish()
+    assert [event.result for event in played.all(Result)] == winners
+    assert played.view.position.result == next(iter(winners), None)
+
+
 def test_a_second_throw_passes_if_the_first_could_have_been_toying():
     played = table().do("1", "2", "f2 f3", "4", "k11 k7")
     assert (played.played[-2:], played.is_quiet) == (["roll 4", "move k11 k7"], True)

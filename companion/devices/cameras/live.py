@@ -14,6 +14,7 @@ RETRY_SECONDS = 1.0  # between tries; a camera that is plugged in again is soon 
 LOCKED_OUT_SECONDS = 60.0  # between tries of a refused password; cameras bar a computer that keeps on guessing
 TICK_SECONDS = 0.1  # between empty frames while there is no camera
 SILENCE_SECONDS = 1.0  # a longer gap between pictures counts as no camera
+_DECODING_SECONDS = 0.06  # allowed for a slow computer; it is less than the time between frames
 
 _logger = logging.getLogger(__name__)
 
@@ -63,6 +64,11 @@ class LiveCamera(Camera):
     def _clock(self) -> float:
         return round(time.monotonic() - self._started, 3)
 
+    def _is_wanted(self) -> bool:
+        """Whether a picture that arrives now would be looked at, once it has been decoded."""
+        now = self._clock()
+        return not (self.is_spare(now) and self.is_spare(now + _DECODING_SECONDS))
+
     def _expect_picture(self, patience: float) -> None:
         with self._changed:
             self._changed.wait_for(lambda: self._newest is not None, patience)
@@ -77,7 +83,7 @@ class LiveCamera(Camera):
             try:
                 with closing(self._connect()) as self._feed:
                     while not self._closed.is_set():
-                        self._publish(self._feed.read(lambda: not self.is_spare(self._clock())))
+                        self._publish(self._feed.read(self._is_wanted))
             except Exception as error:  # whatever a driver raises, the game goes on and we try again
                 if self._closed.is_set():
                     return

@@ -10,6 +10,7 @@ from companion.devices.cameras.phone.inbox import Inbox
 from companion.devices.cameras.phone.link import load_token, phone_host
 from companion.devices.cameras.phone.routes import phone_app
 from companion.errors import BadInput
+from companion.network.addresses import own_addresses
 from companion.network.certificate import tls_context
 from companion.network.server import serve
 from companion.settings import CameraSettings
@@ -21,10 +22,11 @@ _CONNECTIONS = 30  # a few phones with six each
 class PhoneCamera(LiveCamera):
     def __init__(self, settings: CameraSettings, wait: bool) -> None:
         self._inbox, certificate = Inbox(), Path(settings.phone_keys) / "certificate.pem"
+        self._settings, self._host = settings, ""
         with ExitStack() as stack:
             listener = stack.enter_context(_listen(settings))
             app = phone_app(self._inbox, load_token(settings), settings.fps)
-            tls = tls_context(certificate, lambda: phone_host(settings))
+            tls = tls_context(certificate, self._certified_host)
             stack.enter_context(serve(app, listener, "phone", _CONNECTIONS, tls, ws="none"))
             self._server = stack.pop_all()
         super().__init__(lambda: self._inbox, wait, patience=SCAN_SECONDS, retry_seconds=0)
@@ -34,6 +36,12 @@ class PhoneCamera(LiveCamera):
         self._server.close()
         self._inbox.interrupt()
         super().close()
+
+    def _certified_host(self) -> str:
+        """The link's address, unless a phone can still use the last one: a new certificate would stop it filming."""
+        if not (self._inbox.sender is not None and self._host in own_addresses()):
+            self._host = phone_host(self._settings)
+        return self._host
 
 
 def _listen(settings: CameraSettings) -> socket.socket:

@@ -18,15 +18,15 @@ class Inbox:
         self.locked: list[str] = []
         self._changed = threading.Condition()
         self._jpeg: bytes | None = None
-        self._sender: str | None = None
+        self.sender: str | None = None  # of the last picture
         self._heard = 0.0
 
     def put(self, jpeg: bytes, sender: str, now: float) -> bool:
         """Keep a picture; False if another phone is sending, since two phones' pictures in turn never look still."""
         with self._changed:
-            if self._sender not in (None, sender) and now - self._heard < QUIET_SECONDS:
+            if self.sender not in (None, sender) and now - self._heard < QUIET_SECONDS:
                 return False
-            self._jpeg, self._sender, self._heard = jpeg, sender, now
+            self._jpeg, self.sender, self._heard = jpeg, sender, now
             self._changed.notify()
         return True
 
