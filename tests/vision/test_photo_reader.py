@@ -96,10 +96,12 @@ def test_an_arm_of_any_colour_hides_only_what_is_under_it(skin):
     assert {"a1", "g7", "h9", "l12"} <= reading.tiles.keys()
 
 
-def test_a_photo_owes_nothing_to_the_one_before():
-    other = lay(TILES | {"f4": "south-soldier N"}, {"south": ("a", "TS.JS"), "north": ("h", "T..J.")})
-    reader().read(tables.renderer().draw(other))
-    assert reader().read(photo()) == PhotoReader(tables.profile()).read(photo())
+@pytest.mark.parametrize("place", [centre("c3"), (1.5, -0.6)], ids=["on the board", "on a pad"])
+@pytest.mark.parametrize("glare", [0.8, 0.87])
+def test_a_tile_in_glare_owes_nothing_to_the_photo_before(place, glare):
+    shiny = as_bytes(photo() + (255 - photo()) * glare * spot(place, 0.6))
+    reader().read(photo())
+    assert reader().read(shiny) == PhotoReader(tables.profile()).read(shiny)
 
 
 def test_a_hand_on_a_pad_hides_that_pad():

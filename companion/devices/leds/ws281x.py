@@ -7,7 +7,7 @@ from companion.errors import BadInput
 from companion.settings import LedSettings
 
 _SECOND_CHANNEL_PINS = (13, 19)  # GPIO numbers that the Pi wires to PWM channel 1
-_NEEDS_ROOT = "This pin needs root. Wire the strip to pin 10 and set leds.driver = spi, which does not."
+_NEEDS_ROOT = "This pin needs root. Wire the strip to GPIO10 and set leds.driver = spi, which does not."
 _CURES = {
     -3: "It knows only the Pi 4 and older. Set leds.driver to spi on a Pi 5, or to pico or wled on another computer.",
     -5: _NEEDS_ROOT,
