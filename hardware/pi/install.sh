@@ -244,7 +244,7 @@ grant_devices
 add_hotspot
 start_service
 echo "Waiting to see that Island starts."
-keeps_running || fail "Island does not start. \`journalctl -u island\` says why."
+keeps_running || fail "Island does not start. \`sudo journalctl -u island\` says why."
 "$restore_point" drop
 trap - EXIT
 tell_owner

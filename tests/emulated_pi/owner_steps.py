@@ -222,7 +222,7 @@ def test_it_can_be_kept_from_starting_at_boot(pi):
 
 
 def test_the_service_may_shut_the_pi_down_but_not_restart_it(pi):
-    assert "Access denied" in refused(pi, "sudo -u island systemctl --no-ask-password reboot", status=1)
+    assert "authentication required" in refused(pi, "sudo -u island systemctl --no-ask-password reboot", status=1)
     # No button can be pressed, so its code is run as the unit's reload, which has the service's user and limits.
     press = "from companion.devices.game_devices import _power_off; _power_off()"
     unit = f"[Service]\nExecReload=/opt/island/current/bin/python -c '{press}'\n"
