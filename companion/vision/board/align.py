@@ -77,7 +77,7 @@ class BoardAligner:
         """The best fit near the start, which may be none that is `found`."""
         top_view = start(picture)
         best = self._tracked(picture, start, top_view, start)
-        if best.firm and best.likeness > _SAME and best.leads.min() > _SURE:  # as is usual, it has hardly moved
+        if best.rectify is start and best.firm and best.likeness > _SAME and best.leads.min() > _SURE:  # as is usual
             return self._right_way_round(picture, best)
         sketch, fits = _sketch(top_view), []
         for turns in (_TURNS[:1], _TURNS[1:]):
