@@ -1,5 +1,6 @@
 """Inviting and joining on the page."""
 
+import re
 from contextlib import closing
 
 import pytest
@@ -29,8 +30,12 @@ def test_joining_playing_and_inviting(island, visit, inspect, tmp_path):
         press(page, "Accept")
         expect(banner).to_contain_text("<b>Nain</b>'s table is there.")
         far.meets()
-        far.post("/quick-set-up")
+        held = []
+        page.route(re.compile("/quick-set-up"), lambda route: held.append(route))
         press(page, "Set up for me")
+        far.post("/quick-set-up")
+        expect(banner).to_contain_text("place a block")  # so the other's block has overtaken the tap
+        held[0].continue_()
         far.until(lambda game: game["step"] == "roll")
         face = far.post("/roll")["face"]
         expect(banner).to_contain_text(f"rolled {face}, and is thinking.")

@@ -1,6 +1,6 @@
 // The bar under the banner: the answers to whatever the table is waiting for, or else the buttons of ordinary play.
 
-import { address, tell } from "../api.js";
+import { address, send, tell } from "../api.js";
 import { openDialog } from "../dialog.js";
 import { Photo } from "../history/photo.js";
 import { sharePage } from "../links.js";
@@ -88,8 +88,11 @@ export function directBar({ game, role }, choice) {
     if (recall("real-die")) return faces("die.rolled", "/roll");
     return html`<${Button} label=${t("direct.real-die")} look="plain" act=${() => remember("real-die", true)} />`;
   }
+  // Another table may place a tile at any moment, which must not make this tap stale.
+  const setUp = () => (game.distant ? send : tell)("/quick-set-up");
   const main = ["blocks", "deploy", "load"].includes(step)
-    ? telling("direct.set-up", "/quick-set-up", {}, { look: "primary fixed", disabled: !choosing && !game.distant })
+    ? html`<${Button} label=${t("direct.set-up")} look="primary fixed" act=${setUp} once=${true}
+        disabled=${!choosing && !game.distant} />`
     : html`<${Button} label=${t("direct.roll")} look="primary fixed" act=${roll} disabled=${!canRoll} />`;
   return html`<div>${others()}</div>${main}`;
 }
