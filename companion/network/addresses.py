@@ -13,7 +13,8 @@ _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "
 
 def home_address() -> str:
     """This computer's likeliest address on the home network, or its mDNS name while it has none."""
-    return next(iter(own_addresses()), local_name())
+    addresses = own_addresses()
+    return addresses[0] if addresses else local_name()
 
 
 def own_addresses() -> list[str]:

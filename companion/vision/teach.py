@@ -10,9 +10,11 @@ from companion.vision.squares.survey import Survey, place_of
 def corrected_bare(profile: Profile) -> Array:
     """The bare board with every square that was later taught to be empty, such as one with a new stain."""
     stains = [(look.corrects, look.picture) for look in profile.looks if look.corrects and not look.label]
-    bare, rim = profile.bare.copy() if stains else profile.bare, (LOOK_SIDE - SCALE) // 2
+    if not stains:
+        return profile.bare
+    bare, frame, rim = profile.bare.copy(), TopViewFrame(profile.grid), (LOOK_SIDE - SCALE) // 2
     for square, picture in stains:
-        bare[TopViewFrame(profile.grid).square(square)] = picture[rim:-rim, rim:-rim]
+        bare[frame.square(square)] = picture[rim:-rim, rim:-rim]
     return bare
 
 

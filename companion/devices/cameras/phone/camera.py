@@ -39,7 +39,7 @@ class PhoneCamera(LiveCamera):
 
     def _certified_host(self) -> str:
         """The link's address, unless a phone can still use the last one: a new certificate would stop it filming."""
-        if not (self._inbox.sender is not None and self._host in own_addresses()):
+        if self._inbox.sender is None or self._host not in own_addresses():
             self._host = phone_host(self._settings)
         return self._host
 
